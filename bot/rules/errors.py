@@ -1,0 +1,13 @@
+"""The ways in which a command ends without changing anything."""
+
+
+class Refusal(Exception):
+    """Bad input or a rule that forbids it. The text is shown privately and names the fix."""
+
+
+class Choice(Refusal):
+    """A refusal that offers cast lines to go on with, each under a button's label."""
+
+    def __init__(self, text: str, lines: dict[str, str]) -> None:
+        super().__init__(text)
+        self.lines = lines
