@@ -1,0 +1,1 @@
+"""SQLite storage: the only place with SQL. It knows rows and entries, and nothing of magic."""

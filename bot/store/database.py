@@ -1,0 +1,129 @@
+"""The SQLite file: opening, migrating, copying and checking it."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeVar
+
+import aiosqlite
+
+from bot.store.errors import Unusable
+
+T = TypeVar("T")
+
+APPLICATION_ID = 0x5370656C  # "Spel"
+BUSY_SECONDS = 1.0  # Discord wants an answer in three.
+
+
+class Connection(aiosqlite.Connection):
+    """An aiosqlite connection that can run many statements in one hop to its thread: hops are the cost."""
+
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+async def connect(path: Path) -> Connection:
+    connection = Connection(lambda: _open(path), iter_chunk_size=64)
+    await connection
+    return connection
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
+        db.execute(f"PRAGMA {pragma}")
+    return db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
+    db.execute(f"BEGIN {mode}")
+    try:
+        yield
+        db.commit()
+    except BaseException:
+        db.rollback()
+        raise
+
+
+def migrations() -> list[str]:
+    scripts = [file for file in files("bot.store").joinpath("migrations").iterdir() if file.name.endswith(".sql")]
+    return [file.read_text(encoding="utf-8") for file in sorted(scripts, key=lambda file: file.name)]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
+    """The file and its format number, once it is known to be ours and not from a newer release."""
+    try:
+        with closing(_open(path)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            (owner,) = db.execute("PRAGMA application_id").fetchone()
+            if owner != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise Unusable(f"{path} is another program's database. Choose another file.")
+            if version > len(migrations()):
+                raise Unusable(
+                    f"{path} is from a newer Spellwright (format {version}; this one reads up to "
+                    f"{len(migrations())}). It was left untouched. Upgrade Spellwright, or restore a backup."
+                )
+            yield db, version
+    except (sqlite3.Error, OSError) as error:
+        raise Unusable(f"Cannot use the database {path}: {error}.") from error
+
+
+def migrate(path: Path) -> None:
+    """Create the file or bring it up to date, all or nothing, after copying what was there."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Unusable(f"Cannot make the folder for {path}: {error.strerror}.") from error
+    with _opened(path) as (db, version):
+        scripts = migrations()
+        if version < len(scripts):
+            if version:
+                _copy(db, path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}"))
+            db.executescript(
+                f"BEGIN IMMEDIATE; {' '.join(scripts[version:])} PRAGMA application_id={APPLICATION_ID};"
+                f"PRAGMA user_version={len(scripts)}; COMMIT;"
+            )
+        db.execute("PRAGMA journal_mode=WAL")
+
+
+def _copy(db: sqlite3.Connection, target: Path) -> None:
+    """A copy appears under its name only when it is whole."""
+    partial = target.with_name(target.name + ".partial")
+    try:
+        with closing(_open(partial)) as copy:
+            db.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def backup(path: Path, target: Path) -> None:
+    """Take a consistent copy, whether or not the bot is running."""
+    if not path.is_file():
+        raise Unusable(f"There is no database at {path}. Set SPELLWRIGHT_DB to the file that the bot uses.")
+    if target.exists():
+        raise Unusable(f"{target} exists already. Choose another name.")
+    if not target.parent.is_dir():
+        raise Unusable(f"There is no folder {target.parent}. Make it first.")
+    with _opened(path) as (db, _):
+        _copy(db, target)
+
+
+def check(path: Path) -> str:
+    """Describe a sound database, or raise Unusable."""
+    with _opened(path) as (db, version):
+        (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
+            raise Unusable(f"{path} is damaged. Restore a backup.")
+        if not version:
+            return "empty"
+        (campaigns,) = db.execute("SELECT count(*) FROM campaigns WHERE discard_at IS NULL").fetchone()
+        (entries,) = db.execute("SELECT count(*) FROM entries").fetchone()
+        return f"format {version}, {campaigns:,} campaigns, {entries:,} entries"

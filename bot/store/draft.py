@@ -1,0 +1,152 @@
+"""A campaign's rows in memory, a command's private changes to them, and undo."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, json
+
+from bot.store import patches
+
+T = TypeVar("T")
+Address = tuple[str, str]  # A row's kind and key.
+
+_NO_ROWS: dict[str, Any] = {}
+
+
+class Kind(Generic[T]):
+    """A kind of row, and the type of its documents."""
+
+    def __init__(self, name: str, document: type[T]) -> None:
+        self.name = name
+        self.decode = json.Decoder(document).decode
+
+
+class Snapshot(Struct):
+    """A campaign between two commands. Its documents are shared, and never changed in place."""
+
+    id: int
+    guild: int
+    rows: dict[str, dict[str, Any]]
+    last: dict[Address, int]
+    next_number: int
+    saving: asyncio.Future[None] | None = None
+
+
+class Change(Struct, array_like=True):
+    """How to take back what one entry did to one row. `was` and `left` are its `last`, 0 for no row."""
+
+    kind: str
+    key: str
+    was: int
+    left: int
+    steps: list[patches.Step]
+
+
+class Header(Struct):
+    """What the store can search an entry by."""
+
+    kind: str
+    actor: int
+    caster: int
+    audience: int
+    target: int | None
+
+
+class NewEntry(Struct):
+    number: int
+    header: Header
+    body: bytes
+    undo: bytes | None = None
+    interaction: int | None = None
+    channel: int | None = None
+
+
+read_changes = json.Decoder(list[Change]).decode
+
+
+class Draft:
+    """Nobody else sees a draft's changes until the store commits it; dropping it changes nothing."""
+
+    def __init__(self, base: Snapshot, kinds: Mapping[str, Kind[Any]]) -> None:
+        self.base = base
+        self.rows = dict(base.rows)
+        self.next_number = base.next_number
+        self.entries: list[NewEntry] = []
+        self.written: dict[Address, tuple[int, bytes | None]] = {}
+        self.people: set[int] = set()
+        self._kinds = kinds
+        self._before: dict[Address, bytes] = {}
+        self._reverted: dict[Address, int] = {}
+
+    def all(self, kind: Kind[T]) -> Mapping[str, T]:
+        """For reading only. It is the same object for as long as no row of the kind changes."""
+        return self.rows.get(kind.name, _NO_ROWS)
+
+    def edit(self, kind: Kind[T], key: str) -> T:
+        """The row's document, to change in place until the next entry is appended."""
+        shelf = self.rows[kind.name]
+        if (kind.name, key) not in self._before:
+            shelf = self._own(kind.name, key)
+            shelf[key] = kind.decode(self._before[kind.name, key])
+        document: T = shelf[key]
+        return document
+
+    def put(self, kind: Kind[T], key: str, document: T) -> None:
+        self._own(kind.name, key)[key] = document
+
+    def drop(self, kind: Kind[Any], key: str) -> None:
+        self._own(kind.name, key).pop(key, None)
+
+    def _own(self, kind: str, key: str) -> dict[str, Any]:
+        shelf = self.rows.get(kind, _NO_ROWS)
+        if shelf is self.base.rows.get(kind, _NO_ROWS):
+            shelf = self.rows[kind] = dict(shelf)
+        if (kind, key) not in self._before:
+            self._before[kind, key] = json.encode(shelf.get(key))
+        return shelf
+
+    def last(self, kind: str, key: str) -> int:
+        """The latest standing entry that changed the row, or 0 if there is no such row."""
+        address = kind, key
+        if address in self._reverted:
+            return self._reverted[address]
+        return self.written[address][0] if address in self.written else self.base.last.get(address, 0)
+
+    def blocked(self, changes: list[Change]) -> list[Change]:
+        """Those of an entry's changes whose rows another standing entry has changed since."""
+        return [change for change in changes if self.last(change.kind, change.key) != change.left]
+
+    def revert(self, changes: list[Change]) -> None:
+        """Put back the old values. No change may be blocked."""
+        for change in changes:
+            shelf = self._own(change.kind, change.key)
+            old = patches.apply(json.decode(json.encode(shelf.pop(change.key, None))), change.steps)
+            if old is not None:
+                shelf[change.key] = self._kinds[change.kind].decode(json.encode(old))
+            self._reverted[change.kind, change.key] = change.was
+
+    def append(self, entry: NewEntry, *, undoable: bool = True, rewinds: bool = False) -> None:
+        """Log an entry as the cause of every change since the one before.
+
+        One that `rewinds` hands the rows that it reverted back to the entries that had changed them before.
+        """
+        reverted, self._reverted = self._reverted, {}
+        changes = []
+        for address, before in self._before.items():
+            kind, key = address
+            document = self.rows[kind].get(key)
+            after = json.encode(document)
+            if after == before and address not in reverted:
+                continue
+            was, left = self.last(kind, key), 0
+            if document is not None:
+                self._kinds[kind].decode(after)  # A row that could not be read back must never be stored.
+                left = reverted.get(address, entry.number) if rewinds else entry.number
+            changes.append(Change(kind, key, was, left, patches.steps_back(json.decode(after), json.decode(before))))
+            self.written[address] = left, None if document is None else after
+        self._before = {}
+        entry.undo = json.encode(changes) if undoable else None
+        self.entries.append(entry)
+        self.people.add(entry.header.actor)
+        self.next_number = entry.number + 1

@@ -1,0 +1,46 @@
+"""What it takes to turn a JSON document back into an earlier one, field by field.
+
+A step is `[path]` (remove the key), `[path, value]` (set it) or `[path, start, stop, items]` (splice a list).
+"""
+
+from typing import Any
+
+Step = list[Any]
+
+
+def steps_back(new: Any, old: Any, path: tuple[str, ...] = ()) -> list[Step]:
+    if isinstance(new, dict) and isinstance(old, dict):
+        steps: list[Step] = [[(*path, key)] for key in new if key not in old]
+        for key, value in old.items():
+            if key not in new:
+                steps.append([(*path, key), value])
+            elif new[key] != value:
+                steps += steps_back(new[key], value, (*path, key))
+        return steps
+    if isinstance(new, list) and isinstance(old, list):
+        head = _shared(new, old)
+        tail = _shared(new[head:][::-1], old[head:][::-1])
+        return [[path, head, len(new) - tail, old[head : len(old) - tail]]]
+    return [[path, old]]
+
+
+def _shared(one: list[Any], other: list[Any]) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def apply(document: Any, steps: list[Step]) -> Any:
+    root = {"": document}
+    for path, *change in steps:
+        *parents, key = ("", *path)
+        node = root
+        for parent in parents:
+            node = node[parent]
+        match change:
+            case []:
+                del node[key]
+            case [value]:
+                node[key] = value
+            case [start, stop, items]:
+                node[key][start:stop] = items
+    return root[""]

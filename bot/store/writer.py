@@ -1,0 +1,132 @@
+"""Batched, durable writes: commands that arrive together share one commit and one sync."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Struct
+
+from bot.store.database import Connection, transaction
+from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
+
+Work = Callable[[sqlite3.Connection], object]
+
+LAZY_SECONDS = 1.0
+
+
+class _Job(Struct):
+    work: Work
+    campaigns: frozenset[int]  # Each job is built on the earlier jobs of these campaigns.
+    done: asyncio.Future[None]
+
+
+class Writer:
+    def __init__(self, connection: Connection, discard: Callable[[int], object]) -> None:
+        """`discard` is told of each campaign whose write failed, before anything else can run."""
+        self._connection = connection
+        self._discard = discard
+        self._queue: list[_Job] = []
+        self._lazy: list[Work] = []
+        self._alarm: asyncio.TimerHandle | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    def write(self, work: Work, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
+        """The future is done when the work is on disk, all of it or none."""
+        job = _Job(work, campaigns, asyncio.get_running_loop().create_future())
+        self._queue.append(job)
+        self._start()
+        return job.done
+
+    def write_later(self, work: Work) -> None:
+        """For work that a crash may lose: it rides with the next commit, or goes alone in a moment."""
+        self._lazy.append(work)
+        if self._alarm is None:
+            self._alarm = asyncio.get_running_loop().call_later(LAZY_SECONDS, self._ring)
+
+    def _ring(self) -> None:
+        self._alarm = None
+        if self._lazy:
+            self._start()
+
+    async def close(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        await self._start()
+        await self._connection.close()
+
+    def _start(self) -> asyncio.Task[None]:
+        if self._task is None:
+            self._task = asyncio.create_task(self._drain())
+        return self._task
+
+    async def _drain(self) -> None:
+        try:
+            while True:
+                batch, self._queue = self._queue, []
+                lazy, self._lazy = self._lazy, []
+                errors, lazy_saved = await self._connection.run(partial(_commit, batch, lazy))
+                if not lazy_saved:
+                    self._lazy[:0] = lazy
+                self._finish(batch, errors)
+                if not self._queue:
+                    return
+        finally:
+            self._task = None
+
+    def _finish(self, batch: list[_Job], errors: list[Exception | None]) -> None:
+        failed: set[int] = set()
+        for job, error in zip(batch, errors, strict=True):
+            if error is None:
+                job.done.set_result(None)
+            else:
+                job.done.set_exception(error)
+                failed |= job.campaigns
+        if failed:
+            waiting, self._queue = self._queue, []
+            for job in waiting:
+                if job.campaigns & failed:
+                    job.done.set_exception(Stale())
+                    failed |= job.campaigns
+                else:
+                    self._queue.append(job)
+            for campaign in failed:
+                self._discard(campaign)
+
+
+def _commit(batch: list[_Job], lazy: list[Work], db: sqlite3.Connection) -> tuple[list[Exception | None], bool]:
+    """Try the whole batch; if that fails, each job alone, so that one failure takes no other with it."""
+    error = _attempt(db, [*lazy, *(job.work for job in batch)])
+    if error is None:
+        return [None] * len(batch), True
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return [_explain(error) for _ in batch], False
+    errors: list[Exception | None] = []
+    failed: set[int] = set()
+    for job in batch:
+        error = Stale() if job.campaigns & failed else _attempt(db, [job.work])
+        errors.append(error and _explain(error))
+        if error:
+            failed |= job.campaigns
+    return errors, False
+
+
+def _attempt(db: sqlite3.Connection, works: list[Work]) -> Exception | None:
+    try:
+        if works:
+            with transaction(db):
+                for work in works:
+                    work(db)
+    except Exception as error:
+        return error
+    return None
+
+
+def _explain(error: Exception) -> Exception:
+    if isinstance(error, sqlite3.OperationalError):
+        return Unavailable(str(error))
+    if isinstance(error, sqlite3.IntegrityError):
+        for column, meaning in ("entries.interaction", Replayed), ("rows.key", ChannelTaken), ("entries.number", Stale):
+            if column in str(error):
+                return meaning()
+    return error
