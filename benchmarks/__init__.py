@@ -1,0 +1,1 @@
+"""Measurements of the real process, beside a bare discord.py bot."""

@@ -1,0 +1,331 @@
+"""Discord's REST API: the routes that a bot needs, and the faults injected into them."""
+
+import asyncio
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from aiohttp import web
+from msgspec import json
+
+from tests.wire.gateway import Gateway
+from tests.wire.records import LOADING, PRIVATE, Call, Interaction, Message
+from tests.wire.world import Channel, File, Guild, Json, User, snowflake
+
+T = TypeVar("T")
+
+ROUTES = {
+    "login": "GET /users/@me",
+    "application": "GET /oauth2/applications/@me",
+    "gateway": "GET /gateway/bot",
+    "sync": "PUT /applications/{application}/commands",
+    "commands": "GET /applications/{application}/commands",
+    "callback": "POST /interactions/{interaction}/{token}/callback",
+    "followup": "POST /webhooks/{application}/{token}",
+    "get_response": "GET /webhooks/{application}/{token}/messages/{message}",
+    "edit_response": "PATCH /webhooks/{application}/{token}/messages/{message}",
+    "delete_response": "DELETE /webhooks/{application}/{token}/messages/{message}",
+    "get_channel": "GET /channels/{channel}",
+    "post": "POST /channels/{channel}/messages",
+    "get_post": "GET /channels/{channel}/messages/{message}",
+    "edit_post": "PATCH /channels/{channel}/messages/{message}",
+    "member": "GET /guilds/{guild}/members/{user}",
+}
+REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
+UPLOAD_LIMIT = 10 * 2**20
+REMEMBERED = 2_000
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, code: int, message: str, **extra: object) -> None:
+        self.status = status
+        self.body = {"code": code, "message": message, **extra}
+
+
+@dataclass(eq=False)
+class Fault:
+    """See `StandIn.fail`. `times` counts down as calls match; set it to 0 to lift the fault."""
+
+    route: str
+    status: int | None
+    times: float
+    accept: bool
+    delay: float
+    retry_after: float
+    when: Callable[[Call], bool] | None
+
+    def error(self) -> ApiError:
+        assert self.status
+        if self.status == 429:
+            return ApiError(429, 0, "You are being rate limited.", retry_after=self.retry_after)
+        known = {403: (50013, "Missing Permissions"), 404: (10062, "Unknown interaction")}
+        return ApiError(self.status, *known.get(self.status, (0, "Injected failure")))
+
+
+class Rest:
+    """The server's state and its answers. Route `name` is handled by the method `_name`."""
+
+    def __init__(self, *, token: str, shards: int, record: bool, echo: bool, deadline: float) -> None:
+        self.token = token
+        self.shards = shards
+        self.record = record
+        self.echo = echo
+        self.deadline = deadline
+        self.url = ""
+        self.bot = User(snowflake(), "Spellwright", bot=True)
+        self.guilds: dict[int, Guild] = {}
+        self.channels: dict[int, Channel] = {}
+        self.users = {self.bot.id: self.bot}
+        self.gateway = Gateway(token, self.bot, self.guilds)
+        self.commands: list[Json] = []
+        self.calls: list[Call] = []
+        self.counts: Counter[str] = Counter()
+        self.faults: list[Fault] = []
+        self._history: defaultdict[Channel, list[Message]] = defaultdict(list)
+        self._interactions: OrderedDict[str, Interaction] = OrderedDict()
+        self._messages: OrderedDict[str, Message] = OrderedDict()
+        self._nonces: OrderedDict[str, Message] = OrderedDict()
+        self._files: OrderedDict[str, File] = OrderedDict()
+
+    def _app(self) -> web.Application:
+        app = web.Application(client_max_size=2 * UPLOAD_LIMIT)
+        for name, route in ROUTES.items():
+            method, path = route.split()
+            app.router.add_route(method, f"/api/v10{path}", partial(self._serve, name))
+        app.router.add_get("/", self.gateway.serve)
+        app.router.add_get("/attachments/{file}", self._download)
+        app.router.add_route("*", "/{path:.+}", partial(self._serve, "unknown"))
+        return app
+
+    def _remember(self, table: OrderedDict[str, T], key: object, value: T) -> None:
+        table[str(key)] = value
+        if not self.record and len(table) > REMEMBERED:
+            table.popitem(last=False)
+
+    async def _download(self, request: web.Request) -> web.Response:
+        file = self._files.get(request.match_info["file"])
+        return web.Response(body=file.data) if file else web.Response(status=404)
+
+    async def _serve(self, route: str, request: web.Request) -> web.Response:
+        try:
+            call = Call(route, dict(request.match_info), *await _read(request))
+        except ConnectionError:
+            return web.Response(status=400)
+        self.counts[route] += 1
+        if self.record:
+            self.calls.append(call)
+        try:
+            if "token" not in call.params and request.headers.get("Authorization") != f"Bot {self.token}":
+                raise ApiError(401, 0, "401: Unauthorized")
+            body = await self._attempt(call)
+            call.status = 204 if body is None else 200
+        except ApiError as error:
+            call.status, body = error.status, error.body
+        if interaction := self._interactions.get(call.params.get("token", "")):
+            interaction.calls.append(call)
+            interaction.changed.set()
+        if body is None:
+            return web.Response(status=204)
+        # discord.py parses only this exact type, and takes a 429 without Via for a Cloudflare ban.
+        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+        return web.Response(status=call.status, body=json.encode(body), headers=headers)
+
+    async def _attempt(self, call: Call) -> object:
+        handler = getattr(self, f"_{call.route}")
+        if any(len(file.data) > UPLOAD_LIMIT for file in call.files):
+            raise ApiError(413, 40005, "Request entity too large")
+        for fault in self.faults:
+            if fault.times > 0 and fault.route == call.route and (not fault.when or fault.when(call)):
+                break
+        else:
+            return handler(call)
+        fault.times -= 1
+        body = handler(call) if fault.accept else None
+        await asyncio.sleep(fault.delay)
+        if fault.status is None:
+            return body if fault.accept else handler(call)
+        if fault.status == 404 and (interaction := self._interactions.get(call.params.get("token", ""))):
+            interaction.expired = True
+        raise fault.error()
+
+    def _unknown(self, call: Call) -> None:
+        raise ApiError(404, 0, f"The stand-in has no route for /{call.params['path']}")
+
+    def _login(self, call: Call) -> Json:
+        return self.bot.json()
+
+    def _application(self, call: Call) -> Json:
+        return {
+            "id": str(self.bot.id),
+            "name": self.bot.name,
+            "description": "",
+            "icon": None,
+            "bot_public": True,
+            "bot_require_code_grant": False,
+            "owner": User(1, "owner").json(),
+            "verify_key": "",
+        }
+
+    def _gateway(self, call: Call) -> Json:
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return {"url": self.gateway.url, "shards": self.shards, "session_start_limit": limit}
+
+    def _sync(self, call: Call) -> list[Json]:
+        owner = {"application_id": str(self.bot.id)}
+        self.commands = [command | owner | {"id": str(snowflake())} for command in call.body["items"]]
+        return self.commands
+
+    def _commands(self, call: Call) -> list[Json]:
+        return self.commands
+
+    def _callback(self, call: Call) -> Json:
+        interaction = self._interactions.get(call.params["token"])
+        if interaction and interaction.accepted:
+            raise ApiError(400, 40060, "Interaction has already been acknowledged.")
+        if not interaction or interaction.expired or call.at - interaction.at > self.deadline:
+            raise ApiError(404, 10062, "Unknown interaction")
+        kind, data = call.body["type"], call.body.get("data") or {}
+        if kind == REPLY:
+            interaction.original = self._create(interaction.channel, data, call.files)
+        elif kind == DEFER_REPLY:
+            interaction.original = self._create(interaction.channel, data, [], LOADING)
+        elif kind in (DEFER_UPDATE, UPDATE):
+            if not interaction.pressed:
+                raise ApiError(400, 50035, "Invalid Form Body")
+            interaction.original = interaction.pressed
+            if kind == UPDATE:
+                self._edit(interaction.pressed, data, call.files)
+        interaction.accepted = call
+
+        summary: Json = {"id": str(interaction.id), "type": interaction.event["type"]}
+        resource: Json = {"type": kind}
+        if message := interaction.original:
+            summary["response_message_id"] = str(message.id)
+            summary["response_message_loading"] = message.loading
+            summary["response_message_ephemeral"] = message.private
+            if kind in (REPLY, UPDATE):
+                resource["message"] = self._shown(interaction, message)
+        interaction.changed.set()
+        return {"interaction": summary, "resource": resource}
+
+    def _followup(self, call: Call) -> Json:
+        interaction = self._webhook(call)
+        if interaction.original and interaction.original.loading:
+            # The first follow-up replaces the placeholder, so it cannot choose to be private.
+            return self._shown(interaction, self._edit(interaction.original, call.body, call.files))
+        return self._shown(interaction, self._create(interaction.channel, call.body, call.files))
+
+    def _get_response(self, call: Call) -> Json:
+        return self._response(call).json(self.url)
+
+    def _edit_response(self, call: Call) -> Json:
+        return self._shown(self._webhook(call), self._edit(self._response(call), call.body, call.files))
+
+    def _delete_response(self, call: Call) -> None:
+        interaction, message = self._webhook(call), self._response(call)
+        self._messages.pop(str(message.id), None)
+        if message is interaction.original:
+            interaction.original = None
+        for messages in (interaction.messages, self._history[message.channel]):
+            if message in messages:
+                messages.remove(message)
+
+    def _get_channel(self, call: Call) -> Json:
+        return self._channel(call).json()
+
+    def _post(self, call: Call) -> Json:
+        nonce = str(call.body["nonce"]) if call.body.get("enforce_nonce") else None
+        message = self._nonces.get(nonce or "") or self._create(self._channel(call), call.body, call.files)
+        if nonce:
+            self._remember(self._nonces, nonce, message)
+        return message.json(self.url)
+
+    def _get_post(self, call: Call) -> Json:
+        return self._public(call).json(self.url)
+
+    def _edit_post(self, call: Call) -> Json:
+        return self._edit(self._public(call), call.body, call.files).json(self.url)
+
+    def _member(self, call: Call) -> Json:
+        return _found(self.users.get(int(call.params["user"])), 10007, "Member").member()
+
+    def _channel(self, call: Call) -> Channel:
+        channel = _found(self.channels.get(int(call.params["channel"])), 10003, "Channel")
+        if channel.guild.id not in self.guilds:
+            raise ApiError(403, 50001, "Missing Access")
+        return channel
+
+    def _public(self, call: Call) -> Message:
+        channel, message = self._channel(call), self._messages.get(call.params["message"])
+        visible = message and message.channel is channel and not message.private
+        return _found(message if visible else None, 10008, "Message")
+
+    def _webhook(self, call: Call) -> Interaction:
+        interaction = self._interactions.get(call.params["token"])
+        usable = interaction and interaction.accepted and not interaction.expired
+        return _found(interaction if usable else None, 10015, "Webhook")
+
+    def _response(self, call: Call) -> Message:
+        interaction, key = self._webhook(call), call.params["message"]
+        return _found(
+            interaction.original if key == "@original" else self._messages.get(key), 10008, "Message"
+        )
+
+    def _shown(self, interaction: Interaction, message: Message) -> Json:
+        if message not in interaction.messages:
+            interaction.messages.append(message)
+            interaction.changed.set()
+        return message.json(self.url)
+
+    def _create(self, channel: Channel, body: Json, files: list[File], flags: int = 0) -> Message:
+        if not (flags or files or body.get("content") or body.get("embeds") or body.get("components")):
+            raise ApiError(400, 50006, "Cannot send an empty message")
+        message = Message(channel, self.bot)
+        message.write(body, files)
+        message.flags = flags | (body.get("flags", 0) & PRIVATE)
+        self._keep(message)
+        self._announce("MESSAGE_CREATE", message)
+        return message
+
+    def _edit(self, message: Message, body: Json, files: list[File]) -> Message:
+        message.write(body, files)
+        self._announce("MESSAGE_UPDATE", message)
+        return message
+
+    def _keep(self, message: Message) -> None:
+        self._remember(self._messages, message.id, message)
+        if self.record:
+            self._history[message.channel].append(message)
+
+    def _announce(self, name: str, message: Message) -> None:
+        for file in message.files:
+            self._remember(self._files, file.id, file)
+        if self.echo and not message.private:
+            self.gateway.dispatch(message.channel.guild, name, self._message_event(message))
+
+    def _message_event(self, message: Message) -> Json:
+        where = {"guild_id": str(message.channel.guild.id), "member": message.author.member()}
+        return message.json(self.url) | where
+
+
+def _found(value: T | None, code: int, noun: str) -> T:
+    if value is None:
+        raise ApiError(404, code, f"Unknown {noun}")
+    return value
+
+
+async def _read(request: web.Request) -> tuple[Json, list[File]]:
+    """The JSON and the uploads of a request. A bare list comes back under "items"."""
+    if request.content_type != "multipart/form-data":
+        body = json.decode(await request.read() or b"{}")
+        return {"items": body} if isinstance(body, list) else body, []
+    body, files = {}, []
+    async for part in await request.multipart():
+        data = bytes(await part.read())
+        if part.name == "payload_json":
+            body = json.decode(data)
+        else:
+            files.append(File(part.filename, data))
+    return body, files
