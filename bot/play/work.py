@@ -1,0 +1,52 @@
+"""Knows when a bot has finished answering, by following the tasks that it starts."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import ContextVar, copy_context
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PATIENCE = 60  # seconds
+
+_owner: ContextVar["Work | None"] = ContextVar("owner", default=None)
+
+
+def _make_task(loop: asyncio.AbstractEventLoop, coro: Any, **options: Any) -> asyncio.Task[Any]:
+    task = asyncio.Task(coro, loop=loop, **options)
+    if work := _owner.get():
+        # discord.py keeps a task asleep for 15 minutes beside each private message that has buttons.
+        asleep = getattr(coro, "__name__", "") == "__timeout_task_impl"
+        tasks = work.asleep if asleep else work.busy
+        tasks.add(task)
+        task.add_done_callback(tasks.discard)
+    return task
+
+
+class Work:
+    """The tasks that descend from calls made through `run`. Timers keep real time and are not awaited."""
+
+    def __init__(self) -> None:
+        self.busy: set[asyncio.Task[Any]] = set()
+        self.asleep: set[asyncio.Task[Any]] = set()
+        self.context = copy_context()
+        self.context.run(_owner.set, self)
+        asyncio.get_running_loop().set_task_factory(_make_task)
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self.context.copy().run(function, *args, **kwargs)
+
+    async def settle(self) -> None:
+        await asyncio.sleep(0)
+        while self.busy:
+            done, stuck = await asyncio.wait(self.busy, timeout=PATIENCE)
+            if not done:
+                raise TimeoutError(f"The bot is still busy after {PATIENCE} seconds: {stuck}")
+            await asyncio.sleep(0)  # A task's last callback may start another.
+
+    async def cancel(self) -> None:
+        tasks = self.busy | self.asleep
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
