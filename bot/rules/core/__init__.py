@@ -1,0 +1,1 @@
+"""The pure pieces that every magic system is built from."""

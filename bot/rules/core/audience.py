@@ -1,0 +1,51 @@
+"""Lines of text, who may see each one, and the one function that decides."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+# An audience is a set of these three.
+OTHERS, OWNER, DMS = 1, 2, 4
+ALL = OTHERS | OWNER | DMS
+INNER = OWNER | DMS
+PLAYERS = OTHERS | OWNER
+
+
+class Line(Struct, array_like=True, omit_defaults=True):
+    """Plain text, with commands in backticks. One with a `value` is a row of a sum.
+
+    OWNER means the owner of `caster`, or else of the caster whom the whole post is about.
+    """
+
+    text: str
+    to: int = ALL
+    value: str = ""
+    caster: int = 0
+
+
+class Viewer(Struct, frozen=True):
+    dm: bool = False
+    casters: frozenset[int] = frozenset()
+
+    def role(self, caster: int) -> int:
+        return DMS if self.dm else OWNER if caster in self.casters else OTHERS
+
+
+PUBLIC = Viewer()
+A_DM = Viewer(dm=True)
+
+
+def visible(lines: Iterable[Line], viewer: Viewer, caster: int = 0) -> list[Line]:
+    """Every view of a campaign goes through here."""
+    return [line for line in lines if line.to == ALL or line.to & viewer.role(line.caster or caster)]
+
+
+def narrowed(lines: Iterable[Line | str], to: int, caster: int = 0) -> list[Line]:
+    """The lines, for no wider an audience than `to`. Empty ones are dropped."""
+    return [
+        Line(line, to, "", caster)
+        if isinstance(line, str)
+        else Line(line.text, line.to & to, line.value, line.caster or caster)
+        for line in lines
+        if line
+    ]

@@ -1,0 +1,21 @@
+"""The ways in which a command ends without changing anything."""
+
+
+class Refusal(Exception):
+    """Bad input or a rule that forbids it. The text is shown privately and names the fix."""
+
+
+class Choice(Refusal):
+    """A refusal that offers cast lines to go on with, each under a button's label."""
+
+    def __init__(self, text: str, lines: dict[str, str]) -> None:
+        super().__init__(text)
+        self.lines = lines
+
+
+class Amendable(Refusal):
+    """A refusal of a cast that offers a modifier to add, under each button's label. "" drops all modifiers."""
+
+    def __init__(self, text: str, modifiers: dict[str, str]) -> None:
+        super().__init__(text)
+        self.modifiers = modifiers

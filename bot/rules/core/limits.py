@@ -1,0 +1,55 @@
+"""Every limit, each set above real use. docs/limits.md is made from this table."""
+
+from msgspec import Struct
+
+from bot.rules.core.errors import Refusal
+
+
+class Limit(Struct, frozen=True):
+    most: int
+    what: str
+    fix: str
+
+    def check(self, count: int) -> None:
+        if count > self.most:
+            raise Refusal(f"The limit is {self.most:,} {self.what}. {self.fix}")
+
+
+CASTERS = Limit(100, "players' casters in a campaign, retired ones included", "Reuse one with `/caster edit`.")
+NPCS = Limit(200, "NPCs in a campaign, retired ones included", "Reuse one with `/caster edit`.")
+DMS = Limit(20, "DMs and DM roles in a campaign", "Give them one role instead.")
+CHANNELS = Limit(50, "channels in a campaign", "Threads need no link; drop one with `/campaign unlink`.")
+KNOWN = Limit(2_500, "spells known by a caster", "Drop some with `/spells forget`.")
+HOMEBREW = Limit(2_000, "homebrew spells in a campaign", "Drop some with `/dm spell remove:true`.")
+MODIFIERS = Limit(50, "standing modifiers in a campaign", "Drop one with `/dm modifier remove`.")
+CAST_MODIFIERS = Limit(8, "modifiers added to one cast", "Fold some into one.")
+RULINGS = Limit(2_000, "remembered rulings in a campaign", "Drop some with `/dm rulings drop:`.")
+QUESTIONS = Limit(200, "open questions in the inbox; past that the oldest closes as it stands", "")
+DOSES = Limit(500, "doses held by a caster", "Use some, or `/reagents discard` them.")
+TABLE_ROWS = Limit(1_000, "rows in an outcome table", "Merge some rows.")
+
+NAME = Limit(40, "characters in the name of a caster, campaign or unit", "Shorten it.")
+LABEL = Limit(60, "characters in a spell's name, a label or a component", "Shorten it.")
+LINE = Limit(300, "characters in a cast line, a roll or a spell's details", "Shorten it.")
+RESULT = Limit(1_000, "characters in a table's result", "Shorten it.")
+LIST = Limit(6_000, "characters in a list of spells", "Send it in parts.")
+
+DICE = Limit(200, "dice in one roll", "Roll fewer.")
+SIDES = Limit(1_000, "sides on a die", "Use a smaller die.")
+MODIFIER = Limit(100, "either way for a modifier", "Use a smaller one.")
+POINTS = Limit(9_999, "for points, hit points and other amounts", "Use a smaller number.")
+GOLD = Limit(1_000_000_000, "gp in a purse", "Use a smaller number.")
+DAYS = Limit(1_000, "days in one duration or clock jump", "Pass the time in steps.")
+DATE = Limit(1_000_000, "for the campaign's day number", "Use a smaller day.")
+
+CSV_BYTES = Limit(2 * 2**20, "bytes in a CSV file", "Split it.")
+EXPORT_BYTES = Limit(25 * 2**20, "bytes in a file to restore", "Is it the file that `/campaign export` gave?")
+UNPACKED_BYTES = Limit(400 * 2**20, "bytes in a file to restore, unpacked", "Is it an export?")
+RECORD_BYTES = Limit(2**20, "bytes in one line of a file to restore", "Is it an export?")
+ENTRIES = Limit(500_000, "entries in a file to restore", "Move the database itself, with `spellwright backup`.")
+
+MAX_LEVEL = 20
+MAX_SCORE = 50
+MAX_SPELL_LEVEL = 9
+KEEP_DAYS = 30  # How long a server's campaigns outlive the bot's removal.
+OFFER_DAYS = 90  # How long a Confirm or "did you mean" button works.

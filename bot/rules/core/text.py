@@ -1,0 +1,109 @@
+"""Text as people type it: tidying it, comparing it, and reading numbers and names from it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz import fuzz, process
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+
+_HINT = re.compile(r" ?⟨[^⟩]*⟩?")
+_PLAIN = str.maketrans(dict.fromkeys("‘’‚‛`", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
+_MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
+_NOT_KEY = re.compile(r"[\W_]+")
+_NUMBER = re.compile(r"([-+=]?) ?(\d{1,3}(?:[, ]\d{3})+|\d+)")
+
+
+def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
+    """One line of inert text: it has no backtick, which the bot's own text keeps for code, and no mention."""
+    limit.check(len(text.strip()))
+    if not (text.isascii() and text.isprintable()):
+        text = " ".join(unicodedata.normalize("NFKC", text).split())
+        text = "".join(c for c in text if c.isprintable() or c == "\u200d")
+    text = _MENTION.sub("‹", " ".join(text.translate(_PLAIN).split()))
+    limit.check(len(text))
+    return text
+
+
+def hinted(value: str, hint: str) -> str:
+    """An autocomplete label. Clients sometimes send it back in place of the value, or with more typed after it."""
+    return f"{value} ⟨{hint}⟩" if hint else value
+
+
+def unhinted(text: str, limit: limits.Limit = limits.LINE) -> str:
+    return clean(_HINT.sub("", text), limit)
+
+
+def key(name: str) -> str:
+    """A name without case, accents, spaces or punctuation."""
+    return _NOT_KEY.sub("", name.lower() if name.isascii() else unicodedata.normalize("NFKD", name.casefold()))
+
+
+def name(text: str, limit: limits.Limit = limits.NAME) -> str:
+    """A name that a cast line and a comma-separated list can both hold."""
+    text = clean(text, limit)
+    if not key(text) or any(mark in text for mark in ":#·,;⟨"):
+        raise Refusal("A name needs a letter or digit, and cannot hold any of : ; # · or a comma. Leave those out.")
+    return text
+
+
+def amount(text: str, example: str, limit: limits.Limit = limits.POINTS) -> tuple[str, int]:
+    """The sign (`+`, `-`, `=` or none) and size of a typed amount. A unit may follow."""
+    match = _NUMBER.fullmatch(re.sub(r" ?[a-z%]*\.?$", "", clean(text, limits.LABEL).lower()))
+    if not match:
+        raise Refusal(f"That is not a whole number. Write it like {example}.")
+    size = int(re.sub("[, ]", "", match[2]))
+    limit.check(size)
+    return match[1], size
+
+
+def changed(value: int, change: str, example: str, limit: limits.Limit = limits.POINTS) -> int:
+    """The value after `-3`, `+2` or `=10`."""
+    sign, size = amount(change, example, limit)
+    if not sign:
+        raise Refusal(f"Say which way: `-{size}` takes away, `+{size}` adds, and `={size}` sets it.")
+    return {"+": value + size, "-": value - size, "=": size}[sign]
+
+
+def pick(text: str, choices: Iterable[str], what: str) -> str:
+    """The choice that was typed, in full or by a unique beginning."""
+    typed = key(unhinted(text))
+    choices = list(choices)
+    found = [c for c in choices if key(c) == typed] or [c for c in choices if typed and key(c).startswith(typed)]
+    if len(found) == 1:
+        return found[0]
+    near = found or choices
+    if len(near) > 12:
+        near = [choice for choice, _, _ in process.extract(typed, near, scorer=fuzz.WRatio, processor=key, limit=5)]
+    raise Refusal(f"“{unhinted(text)}” is not {what}. Choose {listed(map(code, near), 'or')}.")
+
+
+def code(text: str) -> str:
+    return f"`{text}`"
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def some(items: Sequence[str], most: int = 12) -> str:
+    return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def bar(part: float, whole: float, width: int = 8) -> str:
+    """Only nothing looks empty, and only everything looks full."""
+    filled = 0 if part <= 0 else width if part >= whole else min(width - 1, max(1, round(width * part / whole)))
+    return "▰" * filled + "▱" * (width - filled)
+
+
+def percent(chance: float) -> str:
+    if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
+        return "<0.1%" if chance < 0.5 else ">99.9%"
+    return f"{100 * chance:.1f}".removesuffix(".0") + "%"
