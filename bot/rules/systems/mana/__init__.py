@@ -1,0 +1,1 @@
+"""The mana system of "Magic-User Rework" (2019)."""

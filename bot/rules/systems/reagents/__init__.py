@@ -1,0 +1,1 @@
+"""The reagent system of "Alternative spell casting system" (2012)."""

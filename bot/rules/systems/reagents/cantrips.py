@@ -1,0 +1,42 @@
+"""The base cantrip of every spell, and the ingredients that we name for each."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import data
+from bot.rules.core import spells, text
+from bot.rules.core.spells import Spell
+
+
+@cache
+def _rows() -> list[dict[str, str]]:
+    return data.rows("reagents/cantrips.csv")
+
+
+@cache
+def _bases() -> dict[str, str]:
+    """A cantrip's name for each spell key and school."""
+    return {
+        text.key(spells.shown_name(name)): row["name"]
+        for row in _rows()
+        for name in f"{row['spells']};{row['schools']}".split(";")
+    }
+
+
+@cache
+def _ingredients() -> dict[str, tuple[str, ...]]:
+    rows = data.rows("reagents/components.csv")
+    return {text.key(spells.shown_name(row["spell"])): tuple(row["components"].split(";")) for row in rows}
+
+
+def as_spells() -> Iterable[Spell]:
+    return [Spell(row["name"], text.key(row["name"]), 0, components=("V",), scaling=row["does"]) for row in _rows()]
+
+
+def base_of(spell: Spell) -> str:
+    found = (_bases().get(name) for name in (spell.key, *sorted(spell.school_names())))
+    return spell.cantrip or next(filter(None, found), _rows()[-1]["name"])
+
+
+def ingredients(spell: Spell) -> tuple[str, ...]:
+    return spell.reagents or _ingredients().get(spell.key, ())

@@ -1,0 +1,1 @@
+"""Spellpoints v2.3."""

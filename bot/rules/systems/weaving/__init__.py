@@ -1,0 +1,1 @@
+"""Spell Weaving v1.5, by Robert Winkel."""
