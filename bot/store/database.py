@@ -58,6 +58,8 @@ def migrations() -> list[str]:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
     """The file and its format number, once it is known to be ours and not from a newer release."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise Unusable(f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with SQLite 3.35 or later.")
     try:
         with closing(_open(path)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()

@@ -31,6 +31,7 @@ class Snapshot(Struct):
     last: dict[Address, int]
     next_number: int
     saving: asyncio.Future[None] | None = None
+    memo: dict[object, Any] = {}  # For whatever is worth keeping until the campaign changes.
 
 
 class Change(Struct, array_like=True):
@@ -99,9 +100,7 @@ class Draft:
         self._own(kind.name, key).pop(key, None)
 
     def _own(self, kind: str, key: str) -> dict[str, Any]:
-        shelf = self.rows.get(kind, _NO_ROWS)
-        if shelf is self.base.rows.get(kind, _NO_ROWS):
-            shelf = self.rows[kind] = dict(shelf)
+        shelf = self.rows[kind] = dict(self.rows.get(kind, _NO_ROWS))
         if (kind, key) not in self._before:
             self._before[kind, key] = json.encode(shelf.get(key))
         return shelf

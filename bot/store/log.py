@@ -4,16 +4,18 @@ import time
 from collections.abc import AsyncIterator, Collection
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from bot.store.draft import Change, Draft, NewEntry, read_changes
 from bot.store.store import Store, insert_entries
 
 CHUNK = 500  # Entries read or written at a time, so that a long job lets others in between.
+MOST_ROWS = 50
 RECENT = 2_000  # How far back a search that no index serves will look.
 
 _UNDONE = """(SELECT m.kind = 'undo' FROM entries m INDEXED BY entries_by_target WHERE m.campaign = e.campaign
     AND m.target = e.number AND m.kind IN ('undo', 'redo') ORDER BY m.number DESC LIMIT 1) IS 1"""
+_STANDING = f"kind NOT IN ('undo', 'redo') AND NOT {_UNDONE}"
 
 
 class Logged(Struct):
@@ -56,7 +58,7 @@ class Log:
         """The newest standing entry that is not itself an undo."""
         found = await self._select(
             f"number > ? {'AND caster = ?' if caster else 'AND ? = 0'} AND ? IN (0, actor) AND ? IN ('', kind)"
-            f" AND kind NOT IN ('undo', 'redo') AND NOT {_UNDONE} ORDER BY number DESC LIMIT 1",
+            f" AND {_STANDING} ORDER BY number DESC LIMIT 1",
             *(0 if caster else self._draft.base.next_number - RECENT, caster, actor, kind),
             index="entries_by_caster" if caster else "",
         )
@@ -65,6 +67,16 @@ class Log:
     async def about(self, number: int) -> list[Logged]:
         """The entries that undo, redo, refund or amend this one, oldest first."""
         return await self._select("target = ? ORDER BY number", number, index="entries_by_target")
+
+    async def touching(self, changes: list[Change], after: int, count: int) -> list[int]:
+        """The newest standing entries since `after` that changed one of these rows."""
+        rows = [json.encode((change.kind, change.key))[:-1] for change in changes[:MOST_ROWS]]
+        found = await self._select(
+            f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(rows))}) AND {_STANDING}"
+            " ORDER BY number DESC LIMIT ?",
+            *(max(after, self._draft.base.next_number - RECENT), *rows, count),
+        )
+        return [entry.number for entry in found]
 
     async def chunks(self) -> AsyncIterator[list[Logged]]:
         for start in range(0, self._draft.base.next_number, CHUNK):

@@ -31,12 +31,13 @@ def _shared(one: list[Any], other: list[Any]) -> int:
 
 def apply(document: Any, steps: list[Step]) -> Any:
     root = {"": document}
-    for path, *change in steps:
-        *parents, key = ("", *path)
+    for step in steps:
+        path: list[str] = ["", *step[0]]
+        *parents, key = path
         node = root
         for parent in parents:
             node = node[parent]
-        match change:
+        match step[1:]:
             case []:
                 del node[key]
             case [value]:

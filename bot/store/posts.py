@@ -1,5 +1,8 @@
 """Where entries were posted, and which are still owed to a channel."""
 
+from contextlib import suppress
+
+from bot.store.errors import Unavailable
 from bot.store.store import Store
 
 _ENTRY = "(SELECT id FROM entries WHERE campaign = ? AND number = ?)"
@@ -12,7 +15,8 @@ def delivered(store: Store, campaign: int, number: int, message: int) -> None:
 
 
 async def _flush(store: Store) -> None:
-    await store.write(lambda _: None)
+    with suppress(Unavailable):
+        await store.write(lambda _: None)
 
 
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:

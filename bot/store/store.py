@@ -100,7 +100,9 @@ class Store:
             if head is None:
                 return None
             snapshot = Snapshot(campaign, head[0], {}, {}, head[1] + 1)
-            for kind, key, last, doc in db.execute("SELECT kind, key, last, doc FROM rows WHERE campaign = ?", (campaign,)):
+            for kind, key, last, doc in db.execute(
+                "SELECT kind, key, last, doc FROM rows WHERE campaign = ?", (campaign,)
+            ):
                 snapshot.rows.setdefault(kind, {})[key] = self._kinds[kind].decode(doc)
                 snapshot.last[kind, key] = last
         return snapshot

@@ -50,7 +50,8 @@ async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes
 
     def save(rows: Collection[tuple[int, bytes]], db: sqlite3.Connection) -> None:
         db.executemany(
-            "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor) WHERE id = ?",
+            "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor)"
+            " WHERE id = ?",
             [(rewrite(body), user, entry) for entry, body in rows],
         )
 

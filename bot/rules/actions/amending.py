@@ -1,0 +1,227 @@
+"""The DM's word on a past cast. The dice are kept, and the outcome is worked out again."""
+
+from copy import deepcopy
+
+from msgspec import Struct
+
+from bot.rules import castpost, history, inbox, timers
+from bot.rules.actions import casting, modifiers
+from bot.rules.cards import Card
+from bot.rules.core import castline, limits, text
+from bot.rules.core.audience import ALL, DMS, Line
+from bot.rules.core.errors import Refusal
+from bot.rules.core.plan import Mod
+from bot.rules.entries import Cast, Entry
+from bot.rules.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS
+from bot.rules.session import Session
+from bot.rules.systems.base import Ruling, ruling_key
+from bot.store.log import Logged
+
+
+class Past(Struct):
+    """A cast's entry, and a copy of the cast as it now stands."""
+
+    entry: Entry
+    logged: Logged
+    cast: Cast
+    was: str
+    amendments: list[tuple[Entry, Logged]]
+
+    def mods(self) -> list[Mod]:
+        if self.cast.outcome == castpost.INTERRUPTED:
+            raise Refusal(f"#{self.entry.number} was interrupted. `/undo` the interruption first.")
+        if self.cast.plan.check is None:
+            raise Refusal(f"#{self.entry.number} had no roll for a modifier to change. To redo it, use `spell:`.")
+        return self.cast.plan.check.mods
+
+
+async def _past(session: Session, number: int) -> Past:
+    entry, logged = await history.fetch(session, number)
+    if entry.kind == "amend":
+        entry, logged = await history.fetch(session, entry.target)
+    if entry.cast is None:
+        raise Refusal(f"#{number} is not a cast. `/log` shows the numbers.")
+    if entry.imported or logged.undone:
+        raise Refusal(
+            f"#{number} was {'imported' if entry.imported else 'undone'}, so it cannot be amended. Use `/dm adjust`."
+        )
+    amendments = await history.sequels(session, entry.number, "amend")
+    casts = [entry.cast, *(each.cast for each, logged in amendments if each.cast and not logged.undone)]
+    cast = deepcopy(casts[-1])
+    for each, _ in amendments:  # Undoing an amendment does not free its dice to be rolled again.
+        cast.rolls = {**(each.cast.rolls if each.cast else {}), **cast.rolls}
+    return Past(entry, logged, cast, cast.outcome, amendments)
+
+
+async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Past:
+    """The entry given, or the latest cast, unless the label answers an open question about an earlier one."""
+    whose = session.find(caster).id if caster else 0
+    if number:
+        return await _past(session, number)
+    for _, question in reversed(inbox.open_questions(session)):
+        if question.say and text.key(question.say.words) == text.key(label):
+            entry, _ = await history.fetch(session, question.entry)
+            if whose in (0, entry.caster) and not entry.imported:
+                return await _past(session, question.entry)
+    latest = await session.history.latest(caster=whose, kind="cast")
+    if latest is None:
+        raise Refusal("There is no cast to change. Give `entry:` with a number from `/log`.")
+    return await _past(session, latest.number)
+
+
+def _record(session: Session, past: Past, remark: str, to: int = ALL) -> None:
+    cast, sheet = past.cast, session.sheet(past.entry.caster)
+    entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
+    entry.caster = past.entry.caster
+    entry.typed_to &= to
+    changed = cast.outcome != past.was
+    verdict = f"it was {past.was}" if changed else "the outcome stands"
+    entry.remarks = [
+        Line(f"The DM amends #{past.entry.number}: {verdict}."),
+        *[Line(remark, entry.typed_to)] * bool(remark),
+    ]
+    if changed and sheet and sheet.owner not in (0, session.who.user):
+        entry.pings = [f"<@{sheet.owner}>"]
+    session.corrections.add(past.entry.number)
+    session.record(entry)
+
+
+def _labelled(mods: list[Mod], label: str) -> Mod | None:
+    key = text.key(label)
+    return next(
+        (mod for mod in mods if key in (text.key(mod.label), text.key(mod.say.words) if mod.say else None)), None
+    )
+
+
+async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
+    """Remember a ruling, and apply it to this cast and to every other that is waiting for it."""
+    key = ruling_key(ruling.spell, ruling.words)
+    session.draft.put(RULINGS, key, ruling)
+    limits.RULINGS.check(len(session.draft.all(RULINGS)))
+    waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
+    pasts = {first.entry.number: first} if first else {}
+    for question_key, question in waiting:
+        session.draft.drop(QUESTIONS, question_key)
+        if question.entry not in pasts and not (await history.fetch(session, question.entry))[0].imported:
+            pasts[question.entry] = await _past(session, question.entry)
+    remark = f"Ruling, remembered: {describe(ruling)}"
+    for past in pasts.values():
+        for mod in past.mods():
+            if mod.say and text.key(mod.say.words) == text.key(ruling.words):
+                mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
+        casting.score(session, past.cast)
+        _record(session, past, remark)
+    if not pasts:
+        session.log("dm", "Ruling", [remark], to=DMS)
+
+
+async def rule_by_button(session: Session, asker: int, place: int, value: int) -> None:
+    question = inbox.take(session, asker, place)
+    if question.say is None or not question.say.low <= value <= question.say.high:
+        raise Refusal("That button no longer fits. Use `/dm inbox` again.")
+    await _rule(session, None, Ruling(question.spell, question.say.words, value))
+
+
+async def _modify(session: Session, past: Past, value: int, label: str, level: int | None) -> None:
+    mods = past.mods()
+    mod = _labelled(mods, label)
+    if mod and mod.say:
+        if not mod.say.low <= value <= mod.say.high:
+            raise Refusal(
+                f"A ruling on “{mod.say.words}” runs from {mod.say.low:+} to {mod.say.high:+}. For more, add a "
+                "modifier under another label."
+            )
+        await _rule(session, past, Ruling(past.cast.plan.spell, mod.say.words, value, level or 0))
+        return
+    if level:
+        raise Refusal("`level:` goes with a ruling on a variation. Give its words as `label:`.")
+    if mod is None:
+        mods.append(mod := Mod(label, value, "amended"))
+        limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
+    mod.value, mod.origin = value, "hidden" if mod.origin == "hidden" else "amended"
+    casting.score(session, past.cast)
+    _record(session, past, f"{mod.label} {value:+}", DMS if mod.origin == "hidden" else ALL)
+
+
+async def _redo(session: Session, past: Past, typed: str) -> None:
+    number, draft = past.entry.number, session.draft
+    latest = await session.history.latest(caster=past.entry.caster, kind="cast")
+    standing = [(past.entry, past.logged), *(pair for pair in past.amendments if not pair[1].undone)]
+    for _, logged in reversed(standing):
+        changes = [change for change in logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
+        blocked = draft.blocked(changes)
+        if logged.undo is None or not latest or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
+            raise Refusal(
+                f"Only a caster's latest change can be redone, and #{number} is not. `/undo` the later ones first."
+            )
+        draft.revert([change for change in changes if change not in blocked])
+    inbox.drop_for(session, number)
+    sheet = session.sheet(past.entry.caster)
+    if sheet is None:
+        raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
+    line = casting.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
+    magic = session.act(sheet)
+    request = castline.parse(line, casting.grammar(magic))
+    told = timers.cut_short(magic)
+    plan = casting.planned(session, magic, request)
+    old = past.cast.plan.check
+    if plan.check and old:
+        kept = [mod for mod in old.mods if mod.origin == "amended"]
+        plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
+    session.dice.reuse(die for entry, _ in [standing[0], *past.amendments] for die in entry.dice)
+    past.cast = casting.resolve(session, magic, request, plan, told)
+    casting.score(session, past.cast)
+    inbox.ask_about(session, number, past.cast)
+    _record(session, past, "Redone from a corrected line, on the same dice.")
+
+
+async def amend(
+    session: Session,
+    *,
+    value: str | None,
+    label: str | None,
+    spell: str | None,
+    entry: int | None,
+    caster: str | None,
+    level: int | None,
+) -> None:
+    session.need_dm()
+    if spell and not (value or label or level):
+        name, colon, _ = text.unhinted(spell).partition(":")
+        await _redo(
+            session, await _chosen(session, entry, caster or (name if colon and session.named(name) else None)), spell
+        )
+    elif value and not spell:
+        label = modifiers.read_label(label or "Amendment")
+        await _modify(session, await _chosen(session, entry, caster, label), modifiers.read_value(value), label, level)
+    else:
+        raise Refusal("Give `value:` and `label:` to change a modifier, or `spell:` alone to redo the cast.")
+
+
+async def interrupt(session: Session, entry: int | None, caster: str | None) -> None:
+    session.need_dm()
+    past = await _chosen(session, entry, caster)
+    if past.was == castpost.INTERRUPTED:
+        raise Refusal(f"#{past.entry.number} was interrupted already. `/undo` takes that back.")
+    past.cast.outcome = castpost.INTERRUPTED
+    inbox.drop_for(session, past.entry.number)
+    _record(session, past, "")
+
+
+def describe(ruling: Ruling) -> str:
+    raised = f", and level {ruling.level} from now on" * bool(ruling.level)
+    return f"{ruling.spell}, “{ruling.words}” is {ruling.value:+}{raised}"
+
+
+def rulings(session: Session, drop: str | None) -> Card | None:
+    session.need_dm()
+    rows = sorted(session.draft.all(RULINGS).items())
+    if not drop:
+        return session.show("Rulings", [describe(ruling) for _, ruling in rows] or ["None yet."])
+    typed = text.key(text.unhinted(drop))
+    found = [(key, ruling) for key, ruling in rows if typed in (text.key(key), text.key(ruling.words))]
+    if len(found) != 1:
+        raise Refusal("Name one ruling by its spell and words, like `fireball sulphur`. `/dm rulings` lists them.")
+    session.draft.drop(RULINGS, found[0][0])
+    session.log("dm", "Ruling dropped", [describe(found[0][1]), "The next such cast asks again."], to=DMS)
+    return None

@@ -1,0 +1,206 @@
+"""Autocomplete. Each function gives (value, hint) pairs, and holds only what the asker may see."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from bot.rules import inbox, timers
+from bot.rules.actions import campaigns, casting, lookup, modifiers
+from bot.rules.core import castline, limits, spells, text
+from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.core.plan import Request
+from bot.rules.core.spells import Spell
+from bot.rules.rows import OPTIONS, RULINGS
+from bot.rules.session import Session, label
+from bot.rules.systems.base import AnyMagic
+
+Choices = Iterable[tuple[str, str]]
+
+MOST = 25
+MOST_REFUSED = 40  # Spells tried in vain before giving up.
+
+
+def matching(typed: str, choices: Choices) -> Choices:
+    """Those that begin with what was typed, then those that hold it."""
+    key = text.key(text.unhinted(typed))
+    keyed = [(text.key(choice[0]), choice) for choice in choices]
+    found = [(not name.startswith(key), place, choice) for place, (name, choice) in enumerate(keyed) if key in name]
+    return [choice for _, _, choice in sorted(found)]
+
+
+def _spells_matching(typed: str, among: list[Spell]) -> list[Spell]:
+    key = text.key(typed)
+    found = [spell for spell in among if key in spell.key] if key else among
+    return sorted(found, key=lambda spell: not spell.key.startswith(key)) if key else found
+
+
+def _repertoire(session: Session, magic: AnyMagic) -> list[Spell]:
+    memo = session.draft.base.memo
+    if magic.sheet.id not in memo:
+        memo[magic.sheet.id] = magic.repertoire()
+    known: list[Spell] = memo[magic.sheet.id]
+    return known
+
+
+def _hint(session: Session, magic: AnyMagic, request: Request) -> str:
+    return magic.hint(casting.planned(session, magic, request))
+
+
+def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[str, str]]:
+    refused = 0
+    for spell in _spells_matching(typed, _repertoire(session, magic)):
+        try:
+            yield spell.name, _hint(session, magic, Request(spell))
+        except Amendable as fix:
+            yield from (
+                (f"{spell.name} {modifier}", name.lower()) for name, modifier in fix.modifiers.items() if modifier
+            )
+        except Refusal:
+            refused += 1
+            if refused == MOST_REFUSED:
+                return
+
+
+def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[str, str]]:
+    """The line as it stands if it can be cast, then the line with each modifier that fits."""
+    grammar, stem, partial = casting.grammar(magic), line, ""
+    try:
+        request = castline.parse(line, grammar)
+    except Refusal:
+        stem, _, partial = line.rpartition(" ")
+        request = castline.parse(stem, grammar)
+    if request.guessed and not partial and _spells_matching(line, _repertoire(session, magic)):
+        return
+    if not partial:
+        with suppress(Refusal):
+            yield line, _hint(session, magic, request)
+    if "#" in line or "free" in request.flags:
+        return
+    comma = "," * bool(request.target or request.texts or request.mods)
+    digits = partial.lstrip("+").rstrip("abcdefghijklmnopqrstuvwxyz")
+    for word, form in grammar.words.items():
+        example = (
+            f"+{digits}{form.example.lstrip('+0123456789')}"
+            if form.shape == "amount" and digits.isdecimal()
+            else form.example
+        )
+        if word in (*request.numbers, *request.flags, *request.texts) or not example.lstrip("+").startswith(
+            partial.lower().lstrip("+")
+        ):
+            continue
+        with suppress(Refusal):
+            plan = casting.planned(session, magic, castline.extended(request, example, grammar))
+            if word != "confirm" or plan.warning:
+                yield f"{stem.rstrip(',')}{comma} {example}", f"{magic.hint(plan)}; {form.means}"
+
+
+def cast_line(session: Session, typed: str, caster: str | None) -> Choices:
+    whole = text.unhinted(typed)
+    sheet, line = casting.addressed(session, whole, caster)
+    magic = session.act(sheet) if sheet.timer else session.read(sheet)
+    timers.cut_short(magic)
+    name = whole.removesuffix(line).strip()
+    found = dict(islice(_castable(session, magic, line), MOST))
+    if line and (not found or magic.catalog.get(line)):
+        with suppress(Refusal):
+            for value, hint in _modified(session, magic, line):
+                if text.key(value) not in map(text.key, list(found)[:1]):
+                    found[value] = hint
+    return [(f"{name} {value}".strip(), hint) for value, hint in found.items()]
+
+
+def cast_or_caster(session: Session, typed: str, caster: str | None) -> Choices:
+    """A DM with no caster of their own is first offered whom to cast for."""
+    if session.is_dm and not caster and ":" not in typed and session.active() is None:
+        return [(f"{name}:", hint) for name, hint in casters(session, typed)]
+    return cast_line(session, typed, caster)
+
+
+def casters(session: Session, typed: str) -> Choices:
+    sheets = sorted(session.in_view(), key=lambda sheet: (sheet.retired, sheet.owner != session.who.user, sheet.id))
+    return matching(
+        typed, ((label(sheet, sheets), "retired" if sheet.retired else "NPC" * sheet.npc) for sheet in sheets)
+    )
+
+
+def last_of_list(typed: str) -> tuple[str, str]:
+    """What is finished in a comma-separated list, and what is being typed."""
+    done, comma, last = text.unhinted(typed, limits.LIST).rpartition(",")
+    return f"{done}{comma} ".lstrip(), last
+
+
+def caster_list(session: Session, typed: str) -> Choices:
+    done, last = last_of_list(typed)
+    return [(done + name, hint) for name, hint in casters(session, last)]
+
+
+def _listed(typed: str, among: list[Spell], magic: AnyMagic | None = None) -> Choices:
+    done, last = last_of_list(typed)
+    for spell in _spells_matching(last, among)[:MOST]:
+        yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", magic.mark(spell) if magic else ""]))
+
+
+def known_spells(session: Session, typed: str, caster: str | None) -> Choices:
+    magic = session.read(session.control(session.find(caster)))
+    return _listed(typed, _repertoire(session, magic), magic)
+
+
+def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
+    magic = session.read(session.control(session.find(caster)))
+
+    def open_to(spell: Spell) -> bool:
+        with suppress(Refusal):
+            magic.learnable(spell)
+            return not magic.knows(spell)
+        return False
+
+    found = _spells_matching(last_of_list(typed)[1], magic.catalog.ordered)
+    return _listed(typed, list(islice(filter(open_to, found), MOST)))
+
+
+def any_spells(session: Session, typed: str) -> Choices:
+    found: dict[str, Spell] = {}
+    for catalog in lookup.catalogs(session):
+        for spell in _spells_matching(last_of_list(typed)[1], catalog.ordered)[:MOST]:
+            found.setdefault(spell.key, spell)
+    return _listed(typed, list(found.values()))
+
+
+def spells_or_schools(session: Session, typed: str) -> Choices:
+    return [*matching(typed, ((school, "school") for school in spells.SCHOOLS)), *any_spells(session, typed)]
+
+
+def options(session: Session, typed: str) -> Choices:
+    session.need_dm()
+    return matching(typed, ((name, f"now {session.options[name]}; {option.means}") for name, option in OPTIONS.items()))
+
+
+def option_values(session: Session, typed: str, option: str | None) -> Choices:
+    session.need_dm()
+    name = campaigns.option_name(option or "")
+    return matching(typed, ((value, "now" * (value == session.options[name])) for value in OPTIONS[name].values))
+
+
+def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
+    session.need_dm()
+    party = session.party()
+    magic = session.read(party[0] if not caster and len(party) == 1 else session.find(caster))
+    return matching(typed, ((what, "") for what in magic.adjustable()))
+
+
+def standing_modifiers(session: Session, typed: str) -> Choices:
+    session.need_dm()
+    return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in modifiers.current(session)))
+
+
+def open_wordings(session: Session, typed: str) -> Choices:
+    session.need_dm()
+    asked = reversed(inbox.open_questions(session))
+    return matching(typed, ((each.say.words, f"#{each.entry} {each.spell}") for _, each in asked if each.say))
+
+
+def rulings(session: Session, typed: str) -> Choices:
+    session.need_dm()
+    return matching(
+        typed, ((f"{each.spell} {each.words}", f"{each.value:+}") for each in session.draft.all(RULINGS).values())
+    )

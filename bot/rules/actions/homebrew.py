@@ -1,0 +1,146 @@
+"""A campaign's own spells, and its changes to listed ones."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import structs
+
+from bot.rules.actions import lookup
+from bot.rules.core import effects, limits, spells, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.spells import Homebrew
+from bot.rules.rows import CLASSES, HOMEBREW
+from bot.rules.session import Session
+
+MOST_ITEMS = 8
+
+_ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
+    each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
+}
+
+
+def spell_name(typed: str) -> str:
+    name = text.name(spells.shown_name(text.unhinted(typed, limits.LABEL)), limits.LABEL)
+    if re.search(r"\+|(?:^| )- ?\d", name):
+        raise Refusal(f"“{name}” has a signed number, which a cast line would read as a modifier. Write it in words.")
+    return " ".join(word[0].upper() + word[1:] for word in name.split()) if name.islower() else name
+
+
+def read_level(typed: str) -> int:
+    word = re.sub(r"\b(?:level|lvl|lv|circle)\b|^l(?=\d)|[-. ']+$|^[' ]+", "", typed.lower()).strip(" -")
+    if word in _ORDINALS:
+        return _ORDINALS.index(word)
+    if match := re.fullmatch(r"0*([0-9])(?:st|nd|rd|th|[.,]0+)?", word):
+        return int(match[1])
+    raise Refusal(f"“{typed}” is not a spell level. Write 0 to 9, like `3` or `3rd`.")
+
+
+def _items(typed: str, separators: str = ",;") -> list[str]:
+    items = [item.strip() for item in re.split(f"[{separators}]", typed) if item.strip()]
+    if len(items) > MOST_ITEMS:
+        raise Refusal(f"List {MOST_ITEMS} at most.")
+    return items
+
+
+def _schools(typed: str) -> tuple[str, ...]:
+    choices = [*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all"]
+    names = (re.sub(r"(?i)^(?:lesser|greater) ", "", item) for item in _items(typed, ",;/"))
+    return tuple(dict.fromkeys(text.pick(name, choices, "a school") for name in names))
+
+
+def _letters(typed: str) -> tuple[str, ...]:
+    words = _items(re.sub(r"\(.*?\)", "", typed.lower()), ",;/ ")
+    words = [part for word in words for part in (word if re.fullmatch("[vsm]+", word) else [word])]
+    if not set(words) <= set(_LETTERS):
+        raise Refusal(f"“{typed}” is not a list of components. Write it like `V, S, M`; ingredients go in `reagents`.")
+    return tuple(dict.fromkeys(_LETTERS[word] for word in words))
+
+
+def _flag(typed: str) -> bool:
+    return text.pick(typed, ("true", "yes", "x", "1", "false", "no", "0"), "yes or no") in ("true", "yes", "x", "1")
+
+
+def _label(typed: str) -> str:
+    return text.clean(typed, limits.LABEL)
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    "level": read_level,
+    "classes": lambda typed: tuple(text.pick(item, CLASSES, "a class") for item in _items(typed)),
+    "schools": _schools,
+    "components": _letters,
+    "needs": _letters,
+    "casting_time": _label,
+    "duration": _label,
+    "effect": str,
+    "scaling": str,
+    "aliases": lambda typed: tuple(map(spell_name, _items(typed))),
+    "reagents": lambda typed: tuple(map(_label, _items(typed))),
+    "rare": lambda typed: tuple(map(_label, _items(typed))),
+    "cantrip": lambda typed: typed and spell_name(typed),
+    "banned": _flag,
+}
+
+
+def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
+    """A spell from typed options or a row of a file. An empty cell changes nothing, and `none` clears."""
+    given = {field: text.unhinted(cell) for field, cell in cells.items() if cell and cell.strip()}
+    values = {
+        field: READERS[field]("" if cell.lower() in ("none", "-") and field not in ("level", "banned") else cell)
+        for field, cell in given.items()
+    }
+    brew = Homebrew(spell_name(name), **values)
+    effects.check(brew.effect or "", brew.scaling or "")
+    return brew
+
+
+def cells(brew: Homebrew) -> dict[str, str]:
+    """The fields as they could be typed."""
+    return {
+        field: (", ".join(value) if isinstance(value, tuple) else str(value)) or "none"
+        for field, value in brew.given().items()
+        if field != "name"
+    }
+
+
+def put(session: Session, brew: Homebrew) -> bool:
+    """Add a spell or lay changes over it, and say whether it is new. The session needs a refresh afterwards."""
+    listed = lookup.exact(session, brew.name)
+    if listed is None and brew.level is None:
+        raise Refusal(f"No spell here is called “{brew.name}”. Check the spelling, or give a level to add it.")
+    key = listed.key if listed else text.key(brew.name)
+    for alias in brew.aliases or ():
+        if (taken := lookup.exact(session, alias)) and taken.key != key:
+            raise Refusal(f"“{alias}” means {taken.name} already. Choose another alias.")
+    old = session.draft.all(HOMEBREW).get(key) or Homebrew(listed.name if listed else brew.name)
+    session.draft.put(HOMEBREW, key, structs.replace(old, **brew.given() | {"name": old.name}))
+    limits.HOMEBREW.check(len(session.draft.all(HOMEBREW)))
+    return listed is None
+
+
+def edit(session: Session, name: str, given: Mapping[str, str | None], remove: bool) -> None:
+    session.need_dm()
+    brew = read(name, given)
+    if remove:
+        listed = lookup.exact(session, brew.name)
+        key = listed.key if listed else text.key(brew.name)
+        if key not in session.draft.all(HOMEBREW):
+            raise Refusal(
+                f"This campaign has not added or changed “{brew.name}”. To forbid a spell, use `banned:true`."
+            )
+        session.draft.drop(HOMEBREW, key)
+        session.log(
+            "dm",
+            f"Homebrew removed · {listed.name if listed else brew.name}",
+            ["A listed spell is as its list has it again."],
+        )
+        return
+    if not cells(brew):
+        raise Refusal("Give what should change, like `level:3`, `effect:1d6/level max 10` or `banned:true`.")
+    new = put(session, brew)
+    listed = lookup.exact(session, brew.name)
+    lines = [f"{field.replace('_', ' ').capitalize()}: {value}" for field, value in cells(brew).items()]
+    verb = "New spell" if new else "Spell banned" if brew.banned else "Spell changed"
+    session.log("dm", f"{verb} · {listed.name if listed else brew.name}", lines)

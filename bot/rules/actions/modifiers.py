@@ -1,0 +1,158 @@
+"""The DM's standing modifiers."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from bot.rules.actions import lookup
+from bot.rules.cards import Card
+from bot.rules.core import clock, limits, spells, text
+from bot.rules.core.audience import ALL, DMS, Line, narrowed
+from bot.rules.core.errors import Refusal
+from bot.rules.core.plan import Mod
+from bot.rules.core.sheet import Sheet
+from bot.rules.core.spells import Spell
+from bot.rules.rows import MODIFIERS, Modifier
+from bot.rules.session import Session
+
+
+def read_value(typed: str) -> int:
+    sign, size = text.amount(typed, "`+2` or `-3`", limits.MODIFIER)
+    return -size if sign == "-" else size
+
+
+def read_label(typed: str) -> str:
+    label = text.unhinted(typed, limits.LABEL)
+    if not text.key(label):
+        raise Refusal("Give it a label that says why, like `howling wind`.")
+    return label
+
+
+def _left(session: Session, modifier: Modifier) -> int | None:
+    """Its minutes to run: None if it has no end, 0 if it has ended or its caster is gone."""
+    sheet = session.sheet(modifier.caster)
+    if modifier.caster and sheet is None:
+        return 0
+    return None if modifier.ends is None else max(0, modifier.ends - (sheet.elapsed if sheet else session.date()))
+
+
+def current(session: Session) -> list[tuple[str, Modifier]]:
+    rows = session.draft.all(MODIFIERS).items()
+    return sorted((row for row in rows if _left(session, row[1]) != 0), key=lambda row: int(row[0]))
+
+
+def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
+    return [
+        (key, each) for key, each in current(session) if each.caster in (0, sheet.id) and sheet.id not in each.used_by
+    ]
+
+
+def on_spell(session: Session, sheet: Sheet, spell: Spell, to: str) -> list[tuple[str, Modifier]]:
+    if not session.draft.all(MODIFIERS):
+        return []
+    names = {"", spell.key, *spell.school_names(), *map(text.key, spell.aliases)}
+    return [(key, each) for key, each in on_caster(session, sheet) if each.to == to and text.key(each.only) in names]
+
+
+def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:
+    return [Mod(each.label, each.value, "hidden" if each.hidden else "dm") for _, each in rows]
+
+
+def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> list[Mod]:
+    """A modifier for everyone's next cast counts once for each caster."""
+    for key, modifier in rows:
+        if modifier.once:
+            waiting = {other.id for other in session.party()} - {sheet.id, *modifier.used_by}
+            if modifier.caster or not waiting:
+                session.draft.drop(MODIFIERS, key)
+            else:
+                session.draft.edit(MODIFIERS, key).used_by.append(sheet.id)
+    return as_mods(rows)
+
+
+def describe(session: Session, modifier: Modifier) -> Line:
+    sheet, left = session.sheet(modifier.caster), _left(session, modifier)
+    parts = [
+        f"{modifier.value:+} {modifier.label}: {sheet.name + chr(39) + 's' if sheet else 'every'} {modifier.to}",
+        f"{modifier.only} only" * bool(modifier.only),
+        "next cast" if modifier.once else f"for {clock.span(left)}" if left else "",
+        "hidden" * modifier.hidden,
+    ]
+    return Line(", ".join(filter(None, parts)), DMS if modifier.hidden else ALL)
+
+
+def _only(session: Session, typed: str) -> str:
+    word = text.key(text.unhinted(typed))
+    school = spells.SAME_SCHOOL.get(word, word)
+    return school if school in spells.SCHOOLS else lookup.any_spell(session, typed).name
+
+
+def add(
+    session: Session,
+    *,
+    value: str,
+    label: str,
+    caster: str | None,
+    to: Literal["roll", "cost"],
+    only: str | None,
+    until: str | None,
+    hidden: bool,
+) -> None:
+    session.need_dm()
+    sheet = session.find(caster) if caster else None
+    modifier = Modifier(
+        read_label(label), read_value(value), sheet.id if sheet else 0, to, _only(session, only) if only else "", hidden
+    )
+    if not modifier.value:
+        raise Refusal("A modifier of 0 does nothing. Give a value like `+2` or `-3`.")
+    if hidden and to == "cost":
+        raise Refusal(
+            "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
+        )
+    ending = text.key(text.unhinted(until or "removed"))
+    if ending in ("next", "nextcast", "nextspell", "once"):
+        modifier.once = True
+    elif until and ending not in ("removed", "never", "forever"):
+        modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(text.unhinted(until))
+    for key, old in session.draft.all(MODIFIERS).items():
+        same = (text.key(old.label), old.caster, old.to, old.only, old.hidden) == (
+            text.key(modifier.label),
+            modifier.caster,
+            to,
+            modifier.only,
+            hidden,
+        )
+        if same or _left(session, old) == 0:
+            session.draft.drop(MODIFIERS, key)
+    session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
+    limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))
+    line = describe(session, modifier)
+    session.log("dm", f"Modifier for {sheet.name if sheet else 'everyone'}", [line], sheet, line.to)
+
+
+def remove(session: Session, label: str, caster: str | None) -> None:
+    session.need_dm()
+    whose, typed = session.find(caster).id if caster else None, text.unhinted(label)
+    rows = [(key, each) for key, each in current(session) if whose in (None, each.caster)]
+    found = [
+        (key, each) for key, each in rows if text.key(typed) in (key, text.key(each.label), key + text.key(each.label))
+    ]
+    if not found:
+        raise Refusal(f"No modifier is labelled “{typed}”. `/dm modifier list` shows them.")
+    if len(found) > 1:
+        raise Refusal(
+            f"Several have that label. Give the number: {text.listed((f'`label:#{key}`' for key, _ in found), 'or')}."
+        )
+    [(key, modifier)] = found
+    line = describe(session, modifier)
+    session.draft.drop(MODIFIERS, key)
+    session.log("dm", "Modifier removed", [line], session.sheet(modifier.caster), line.to)
+
+
+def listing(session: Session) -> Card:
+    session.need_dm()
+    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in current(session)]
+    return session.show("Modifiers", lines or ["None. Add one with `/dm modifier add`."])
+
+
+def lines_for(session: Session, sheet: Sheet) -> Iterator[Line]:
+    yield from narrowed((describe(session, modifier) for _, modifier in on_caster(session, sheet)), ALL)

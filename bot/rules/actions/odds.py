@@ -1,0 +1,73 @@
+"""`/odds`: the exact chance of each outcome of a plan."""
+
+from fractions import Fraction
+
+from bot.rules import castpost, timers
+from bot.rules.actions import casting
+from bot.rules.cards import Card
+from bot.rules.core import castline, text
+from bot.rules.core.audience import Line
+from bot.rules.core.errors import Refusal
+from bot.rules.core.plan import Plan, Request
+from bot.rules.session import Session
+from bot.rules.systems.base import AnyMagic
+
+
+def _as_seen(session: Session, magic: AnyMagic, request: Request) -> Plan:
+    """The plan, less whatever is the DM's secret."""
+    plan = casting.planned(session, magic, request)
+    if not session.viewer.dm:
+        plan.outcome = plan.seems or plan.outcome
+        if plan.check:
+            plan.check.mods = [mod for mod in plan.check.mods if mod.origin != "hidden"]
+    return plan
+
+
+def _one_more(session: Session, magic: AnyMagic, request: Request, now: dict[str, Fraction]) -> str:
+    if "sp" not in magic.words or "free" in request.flags:
+        return ""
+    request.numbers["sp"] = request.number("sp") + 1
+    try:
+        plan = _as_seen(session, magic, request)
+    except Refusal:
+        return "One more point cannot go into this cast."
+    then = magic.chances(plan)
+    changes = [
+        f"{outcome} {text.percent(float(now.get(outcome, 0)))} → {text.percent(float(then.get(outcome, 0)))}"
+        for outcome in magic.outcomes
+        if now.get(outcome) != then.get(outcome)
+    ]
+    gains = [*(f"{label} {dice}" for label, dice in plan.effects), *plan.notes[:1]]
+    return f"One more point: {', '.join(changes or ['the same odds', *gains])}"
+
+
+def odds(session: Session, spell: str, caster: str | None) -> Card:
+    sheet, line = casting.addressed(session, text.unhinted(spell), caster)
+    magic = session.act(sheet)
+    request = castline.parse(line, casting.grammar(magic))
+    told = timers.cut_short(magic)
+    plan = _as_seen(session, magic, request)
+    chances, check = magic.chances(plan), plan.check
+    lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." * bool(request.guessed)]
+    if check:
+        label = check.dice_name()
+        total = (
+            Line(f"{label} needs at most", value=f"{check.modifier()}")
+            if check.under
+            else Line(f"Added to {label}", value=f"{check.modifier():+}")
+        )
+        lines += [*castpost.mod_rows(check, total.to), total]
+    lines += [
+        f"{text.bar(float(chance), 1, 10)} {outcome} {text.percent(float(chance))}"
+        for outcome, chance in chances.items()
+    ]
+    lines += [
+        "Only the DM knows for sure." * bool(plan.seems and not session.viewer.dm),
+        *(f"{label} {dice}" for label, dice in plan.effects),
+        *plan.notes,
+        plan.warning,
+        f"Cost {plan.cost} · now {magic.summary()}",
+        "Casting would end their timer early." * bool(told),
+        _one_more(session, magic, request, chances),
+    ]
+    return session.show(f"Odds · {sheet.name}'s {plan.spell}", lines)

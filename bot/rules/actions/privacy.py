@@ -1,0 +1,87 @@
+"""Erasing a person, and removing what a server left behind."""
+
+import re
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+
+from msgspec import json
+
+from bot.rules import inbox, rows
+from bot.rules.cards import Card, Reply
+from bot.rules.core import limits
+from bot.rules.core.audience import DMS, Line
+from bot.rules.entries import Button, read_entry
+from bot.rules.service import NoCampaign, Rules
+from bot.rules.session import Session, Who
+from bot.store import upkeep
+from bot.store.draft import Draft
+
+_DAY = 24 * 3600
+
+
+def _without(user: int, body: bytes) -> bytes:
+    entry = read_entry(body)
+    if entry.actor == user:
+        entry.typed = ""
+        if entry.cast:
+            entry.cast.note = entry.cast.target = entry.cast.guessed = ""
+    return re.sub(rb"(?<![0-9])%d(?![0-9])" % user, b"0", json.encode(entry))
+
+
+def _let_go(user: int, session: Session) -> None:
+    draft = session.draft
+    for sheet in session.sheets():
+        if sheet.owner == user:
+            draft.edit(rows.CASTERS, str(sheet.id)).owner = 0
+    if user in session.dms().users:
+        draft.edit(rows.DMS, rows.ONLY).users.remove(user)
+    for key, question in inbox.open_questions(session):
+        if question.move and question.move[2] == user:
+            draft.drop(rows.QUESTIONS, key)
+    draft.drop(rows.ACTIVE, str(user))
+    session.key = None
+    entry = session.draft_entry(
+        "erase", "Somebody erased their data", ["Their casters, if any, have no player now."], to=DMS
+    )
+    session.record(entry, undoable=False)
+
+
+async def _load(rules: Rules, campaign: int) -> Draft:
+    draft = await rules.store.draft(campaign)
+    if draft is None:
+        raise NoCampaign
+    return draft
+
+
+async def forget(rules: Rules, user: int, confirm: bool) -> Reply:
+    if not confirm:
+        lines = [
+            "This erases your Discord id from every campaign that this bot keeps, with the commands, targets and notes "
+            "that you typed. It cannot be undone.",
+            "Your casters and their rolls stay with their campaigns, without a player. You stop being a DM. "
+            "Posts already in Discord stay there.",
+            "Press the button, or use `/forget-me confirm:true`.",
+        ]
+        return Reply(
+            private=Card("Erase your data?", list(map(Line, lines)), buttons=[Button("Confirm: erase me", "forget")])
+        )
+    for campaign in await upkeep.campaigns_naming(rules.store, user):
+        with suppress(NoCampaign):
+            await rules.run_in(partial(_load, rules, campaign), Who(0, 0, 0, 0), partial(_let_go, user))
+        await upkeep.erase(rules.store, campaign, user, partial(_without, user))
+    return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id.")]))
+
+
+async def mark_server(rules: Rules, guild: int, *, present: bool) -> None:
+    await upkeep.mark_guild(rules.store, guild, None if present else int(time.time()))
+
+
+async def tidy(rules: Rules, present: Collection[int], ours: Callable[[int], bool]) -> None:
+    """`present` includes servers in an outage. Only those that `ours` picks, this process's shards, are touched."""
+    for guild, was_present in (await upkeep.guilds(rules.store)).items():
+        if ours(guild) and was_present != (guild in present):
+            await mark_server(rules, guild, present=guild in present)
+    now = int(time.time())
+    await upkeep.sweep(rules.store, now, now - limits.KEEP_DAYS * _DAY, now - limits.OFFER_DAYS * _DAY, ours)

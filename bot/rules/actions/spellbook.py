@@ -1,0 +1,162 @@
+"""The spells that a caster knows."""
+
+from itertools import groupby
+
+from bot.rules import inbox
+from bot.rules.actions import homebrew, lookup, resting
+from bot.rules.cards import Card
+from bot.rules.core import effects, names, text
+from bot.rules.core.audience import ALL, DMS, Line
+from bot.rules.core.errors import Refusal
+from bot.rules.core.spells import Homebrew, Spell
+from bot.rules.rows import Question
+from bot.rules.session import Session
+from bot.rules.systems.base import Act, AnyMagic
+
+MOST_GUESSES = 50
+
+
+def _unlisted(magic: AnyMagic) -> list[str]:
+    return sorted(name for key, name in magic.sheet.known.items() if key not in magic.catalog.spells)
+
+
+def refile(magic: AnyMagic) -> list[str]:
+    """The caster's list has changed: follow each spell to its name there. One that is not there is kept."""
+    known, catalog = magic.sheet.known, magic.catalog
+    for key in [key for key in known if key not in catalog.spells and key in catalog.by_key]:
+        magic.forget(key)
+        known[catalog.by_key[key].key] = catalog.by_key[key].name
+    missing = _unlisted(magic)
+    return [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] * bool(missing)
+
+
+def grant_all(session: Session, magic: AnyMagic, typed: str) -> tuple[list[Spell], list[str]]:
+    """Grant what can be granted, and say what became of each name."""
+    added, missing, notes, guesses = [], [], [], 0
+    for name in names.split(typed, magic.catalog):
+        guesses += magic.catalog.get(name) is None
+        found = (
+            names.guess(name, magic.catalog, lambda _: False)
+            if guesses <= MOST_GUESSES or magic.catalog.get(name)
+            else names.Guess([])
+        )
+        if not found.clear:
+            missing.append(
+                name + (f" ({text.listed((s.name for s in found.spells[:2]), 'or')}?)" if found.spells else "")
+            )
+            continue
+        spell = found.spells[0]
+        try:
+            if magic.knows(spell):
+                raise Refusal(f"{spell.name} is known already.")
+            magic.grant(spell, by_dm=session.is_dm)
+            added.append(spell)
+            notes += [f"Read “{name}” as {spell.name}."] * (magic.catalog.get(name) is None)
+        except Refusal as refusal:
+            notes.append(str(refusal))
+    return added, [
+        *[f"Spells added: {text.some([spell.name for spell in added], 40)}"] * bool(added),
+        *[f"Not found: {text.some(missing, 20)}. Check the spelling, or use `/spells add` with `level:`."]
+        * bool(missing),
+        *notes[:10],
+        *[f"And {len(notes) - 10} more like these."] * (len(notes) > 10),
+    ]
+
+
+def add(session: Session, typed: str, level: int | None, caster: str | None) -> None:
+    session.need_sheet_rights()
+    magic = session.caster(caster)
+    new = [] if level is None else [name for name in names.split(typed, magic.catalog) if not magic.catalog.get(name)]
+    for name in new:
+        homebrew.put(session, Homebrew(homebrew.spell_name(name), level))
+    session.refresh()
+    magic = session.read(magic.sheet)
+    added, lines = grant_all(session, magic, typed)
+    if not added:
+        raise Refusal(" ".join(lines))
+    magic.settle()
+    news = f"New to the campaign, at level {level}: {text.some([homebrew.spell_name(name) for name in new])}."
+    lines += ["`level:` was not used: those spells are listed already."] * (level is not None and not new)
+    entry = session.draft_entry(
+        "sheet", f"{magic.sheet.name} adds {text.count(len(added), 'spell')}", lines, magic.sheet
+    )
+    if new:
+        entry.remarks = [Line(news, DMS if magic.sheet.npc else ALL)]
+        if not session.is_dm:
+            inbox.ask(
+                session, Question(entry.number, f"From {magic.sheet.name}. {news} `/dm spell` edits or bans one.")
+            )
+            entry.pings = session.dms().mentions()
+    session.record(entry)
+
+
+def learn(session: Session, typed: str, caster: str | None) -> None:
+    magic = session.caster(caster)
+    spell = names.find(typed, magic.catalog, lambda spell: not spell.listed and not magic.knows(spell))
+    if magic.knows(spell):
+        raise Refusal(f"{magic.sheet.name} knows {spell.name} already. `/spells list` shows the rest.")
+    act = magic.learn(spell, session.dice)
+    if not session.dice.rolled:
+        session.need_sheet_rights()
+    resting.announce(session, magic, act)
+
+
+def forget(session: Session, typed: str, caster: str | None) -> None:
+    session.need_sheet_rights()
+    magic = session.caster(caster)
+    known, gone = magic.sheet.known, []
+    for name in names.split(typed, magic.catalog):
+        key = text.key(name) if text.key(name) in known else magic.find(name).key
+        if key not in known:
+            raise Refusal(f"{magic.find(name).name} is not among {magic.sheet.name}'s own spells. See `/spells list`.")
+        gone.append(known[key])
+        magic.forget(key)
+    resting.announce(session, magic, Act(f"forgets {text.count(len(gone), 'spell')}", [text.some(gone, 40)]))
+
+
+def listing(session: Session, caster: str | None) -> Card:
+    sheet = session.find(caster)
+    magic = session.read(sheet)
+    lines = []
+    for level, spells in groupby(magic.repertoire(), lambda spell: spell.level):
+        marked = ((spell.name, "banned" if spell.banned else magic.mark(spell)) for spell in spells)
+        lines.append(f"Level {level}: {', '.join(f'{name} ({mark})' if mark else name for name, mark in marked)}")
+    lines += [f"Not on their spell list: {', '.join(_unlisted(magic))}"] * bool(_unlisted(magic))
+    shown = session.about(sheet, lines or ["None yet. Use `/spells add` or `/spells learn`."])
+    return session.show(
+        f"{sheet.name}'s spells", [*shown, Line("These are private.", ALL & ~session.guard(sheet), caster=sheet.id)]
+    )
+
+
+def facts(spell: Spell, level: int) -> list[str]:
+    kinds = [
+        f"Level {spell.level}",
+        f"{spell.listed} list" * bool(spell.listed),
+        ", ".join(spell.schools),
+        "banned" * spell.banned,
+    ]
+    parts = {
+        "Components": ", ".join(spell.components),
+        "Cannot do without": ", ".join(spell.needs),
+        "Casting time": spell.casting_time,
+        "Duration": spell.duration,
+        "Also called": ", ".join(spell.aliases),
+        **{f"{label} at level {level}": dice for label, dice in effects.dice_of(spell.effect, level)},
+    }
+    return [
+        " · ".join(filter(None, kinds)),
+        *(f"{label}: {value}" for label, value in parts.items() if value),
+        effects.scaled(spell.scaling, level),
+        "Extra points make it stronger." * effects.takes_points(spell.effect, spell.scaling),
+    ]
+
+
+def info(session: Session, typed: str, caster: str | None) -> Card:
+    sheet = session.control(session.find(caster)) if caster else session.active()
+    if sheet is None:
+        spell = lookup.any_spell(session, typed)
+        return session.show(spell.name, facts(spell, max(1, 2 * spell.level - 1)))
+    magic = session.read(sheet)
+    spell = magic.catalog.get(text.unhinted(typed)) or lookup.exact(session, text.unhinted(typed)) or magic.find(typed)
+    known = f"{sheet.name} {'knows' if magic.knows(spell) else 'does not know'} it."
+    return session.show(spell.name, [*facts(spell, sheet.level), *magic.facts(spell), known])

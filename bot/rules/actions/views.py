@@ -1,0 +1,88 @@
+"""`/status` and `/party`."""
+
+from bot.rules import cards, timers
+from bot.rules.actions import modifiers
+from bot.rules.cards import Card, Notice, Reply
+from bot.rules.core import armor, clock
+from bot.rules.core.audience import ALL, DMS, PUBLIC, Line, narrowed
+from bot.rules.core.schools import SCHOOLS
+from bot.rules.core.sheet import ENCUMBRANCE, SCORES
+from bot.rules.entries import Post
+from bot.rules.session import Session
+from bot.rules.systems.base import AnyMagic
+
+
+def _calling(magic: AnyMagic) -> str:
+    sheet = magic.sheet
+    kind = (
+        SCHOOLS.specialists[sheet.school].title
+        if sheet.school and sheet.caster_class == "wizard"
+        else sheet.caster_class
+    )
+    return f"Level {sheet.level} {kind}, {magic.title}"
+
+
+def particulars(magic: AnyMagic) -> dict[str, str]:
+    """The parts of a sheet, each as one line."""
+    sheet = magic.sheet
+    gear = [
+        armor.show(sheet.armor, sheet.armor_plus),
+        "shield" * sheet.shield,
+        f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" * bool(sheet.encumbrance),
+        "no spellbook to hand" * (not sheet.book),
+    ]
+    player = "an NPC" if sheet.npc else f"played by <@{sheet.owner}>" if sheet.owner else "with no player"
+    return {
+        "who": f"{sheet.name}, {player}" + ", retired" * sheet.retired,
+        "calling": _calling(magic),
+        "scores": " · ".join(f"{name.upper()} {sheet.scores[name]}" for name in SCORES if name in sheet.scores),
+        "magic": magic.summary(),
+        "health": sheet.health(),
+        "gear": ", ".join(filter(None, gear)).capitalize(),
+    }
+
+
+def _doing(magic: AnyMagic) -> str:
+    timer = magic.sheet.timer
+    return f"{timers.name(magic, timer)}, {clock.span(timers.left(magic))} to go" if timer else ""
+
+
+def _shared(session: Session, post: Post, caster: int = 0) -> Reply:
+    """The post as everyone may see it, and privately whatever more the asker may."""
+    public, own = cards.card(post, PUBLIC, caster), cards.card(post, session.viewer, caster)
+    notice = Notice(public, session.id, session.channel) if public else None
+    return Reply(public=notice, private=own if own != public else None)
+
+
+def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
+    magic = session.act(session.find(caster))
+    sheet, parts = magic.sheet, particulars(magic)
+    lines = [
+        *(parts[part] for part in ("magic", "health", "calling", "scores", "gear")),
+        *magic.status(),
+        f"Timer: {_doing(magic)}. Then {timers.promise(magic)}" if sheet.timer else "",
+        *modifiers.lines_for(session, sheet),
+        "Others see none of this until their next full sleep." * sheet.veiled,
+    ]
+    guard = session.guard(sheet)
+    shown = [*session.about(sheet, lines), Line("Their numbers are private.", ALL & ~guard, caster=sheet.id)]
+    title = sheet.name + " (retired)" * sheet.retired + " (NPC)" * sheet.npc
+    if share:
+        return _shared(session, Post(title, shown, DMS if sheet.npc and not sheet.revealed else ALL), sheet.id)
+    return session.show(title, shown)
+
+
+def party(session: Session, share: bool) -> Card | Reply:
+    lines = narrowed([clock.date(session.date())], ALL)
+    for sheet in sorted(session.sheets(), key=lambda sheet: (sheet.npc, sheet.id)):
+        if not sheet.retired:
+            magic = session.act(sheet) if sheet.timer else session.read(sheet)
+            parts = [magic.summary(), sheet.health() * bool(sheet.max_hp), _doing(magic)]
+            kind = "NPC" if sheet.npc else _calling(magic).lower()
+            lines += session.about(sheet, [f"{sheet.name} ({kind}): {' · '.join(filter(None, parts))}"])
+            if not sheet.npc or sheet.revealed:
+                lines.append(Line(f"{sheet.name} ({kind}): private", ALL & ~session.guard(sheet), caster=sheet.id))
+    if not session.party():
+        lines.append(Line("No casters yet. Make one with `/caster create`."))
+    title = session.options["name"]
+    return _shared(session, Post(title, lines)) if share else session.show(title, lines)

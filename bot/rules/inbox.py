@@ -1,0 +1,108 @@
+"""The DM's inbox: what is open, and the buttons that settle it."""
+
+from bot.rules import castpost, history
+from bot.rules.cards import Card
+from bot.rules.core import limits
+from bot.rules.core.audience import DMS
+from bot.rules.core.errors import Refusal
+from bot.rules.entries import Button, Cast
+from bot.rules.rows import QUESTIONS, Question
+from bot.rules.session import Session
+
+PAGE = 5  # A message has five rows of buttons.
+
+
+def open_questions(session: Session, entry: int | None = None) -> list[tuple[str, Question]]:
+    """Oldest first."""
+    rows = [row for row in session.draft.all(QUESTIONS).items() if entry in (None, row[1].entry)]
+    return sorted(rows, key=lambda row: (row[1].entry, row[0]))
+
+
+def ask(session: Session, question: Question) -> None:
+    """Its key names the entry being written, so a button for a question that was replaced finds nothing."""
+    rows, asker = session.draft.all(QUESTIONS), session.draft.next_number
+    place = next(place for place in range(len(rows) + 1) if f"{asker}:{place}" not in rows)
+    if len(rows) >= limits.QUESTIONS.most:
+        session.draft.drop(QUESTIONS, open_questions(session)[0][0])
+    session.draft.put(QUESTIONS, f"{asker}:{place}", question)
+
+
+def ask_about(session: Session, entry: int, cast: Cast) -> None:
+    plan = cast.plan
+    for mod, say in castpost.open_says(cast):
+        ask(
+            session,
+            Question(entry, f"{cast.caster}'s {plan.spell}. {mod.label}, {mod.value:+} for now.", plan.spell, say),
+        )
+    if plan.report:
+        ask(session, Question(entry, f"{cast.caster}'s {plan.spell}, {cast.outcome}. {plan.report}"))
+
+
+def drop_for(session: Session, entry: int) -> None:
+    for key, _ in open_questions(session, entry):
+        session.draft.drop(QUESTIONS, key)
+
+
+def take(session: Session, asker: int, place: int) -> Question:
+    session.need_dm()
+    question = session.draft.all(QUESTIONS).get(f"{asker}:{place}")
+    if question is None:
+        raise Refusal("That is settled already. `/dm inbox` shows what is open, and `/dm amend` changes a ruling.")
+    return question
+
+
+def _buttons(key: str, question: Question, row: int) -> list[Button]:
+    say, tag = question.say, f"#{question.entry}"
+    if say:
+        values = range(say.low, say.high + 1, 1 if say.high - say.low < 5 else 2)
+        return [Button(f"{value:+} · {tag} {say.words[:12]}", f"rule:{key}:{value}", row=row) for value in values[:5]]
+    if question.move:
+        return [
+            Button(f"Accept · {tag}", f"accept:{key}", row=row),
+            Button(f"Decline · {tag}", f"close:{key}", row=row),
+        ]
+    return [Button(f"Seen · {tag}", f"close:{key}", row=row)]
+
+
+def buttons_for(session: Session, entry: int) -> list[Button]:
+    rows = open_questions(session, entry)[:PAGE]
+    return [button for row, (key, question) in enumerate(rows) for button in _buttons(key, question, row)]
+
+
+async def _stakes(session: Session, question: Question) -> str:
+    entry, _ = await history.as_it_stands(session, question.entry)
+    cast = entry.cast
+    found = (
+        (castpost.stakes(cast, mod, say) for mod, say in castpost.open_says(cast) if say == question.say)
+        if cast
+        else iter(())
+    )
+    return f" {cast.outcome}. {next(found, '')}".rstrip() if cast else ""
+
+
+async def show(session: Session, page: int = 1) -> Card:
+    session.need_dm()
+    rows = open_questions(session)
+    shown = rows[(page - 1) * PAGE : page * PAGE] or rows[:PAGE]
+    lines = [f"#{each.entry} {each.text}{await _stakes(session, each) if each.say else ''}" for _, each in shown]
+    if len(rows) > len(shown):
+        lines.append(f"{len(rows) - len(shown)} more: settle these, or use `/dm inbox page:`.")
+    buttons = [button for row, (key, question) in enumerate(shown) for button in _buttons(key, question, row)]
+    return session.show("Inbox", lines or ["Nothing is open."], buttons)
+
+
+def close_entry(session: Session, entry: int) -> None:
+    """Close an entry's questions and leave it as it stands."""
+    session.need_dm()
+    rows = open_questions(session, entry)
+    if not rows:
+        raise Refusal(f"Nothing about #{entry} is open. `/dm inbox` shows what is.")
+    drop_for(session, entry)
+    if any(question.move for _, question in rows):
+        session.log("dm", f"The DM declines #{entry}", [question.text for _, question in rows])
+    else:
+        session.log("dm", f"Closed #{entry} in the inbox", [question.text for _, question in rows], to=DMS)
+
+
+def close(session: Session, asker: int, place: int) -> None:
+    close_entry(session, take(session, asker, place).entry)

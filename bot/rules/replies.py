@@ -1,0 +1,64 @@
+"""From what a command logged to who is shown what, and where."""
+
+from collections.abc import Iterator
+
+from bot.rules import cards, castpost, history, inbox, rows
+from bot.rules.cards import Card, Notice, Reply
+from bot.rules.core.audience import A_DM, ALL, PUBLIC
+from bot.rules.entries import Entry, Post
+from bot.rules.session import Session
+
+
+def _plain(session: Session) -> bool:
+    return session.options["style"] == "plain"
+
+
+def _public(session: Session, entry: Entry, post: Post, channel: int) -> Notice | None:
+    card = cards.card(post, PUBLIC, entry.caster, cards.stamp(entry))
+    if card is None:
+        return None
+    card.pings = entry.pings
+    return Notice(card, session.id, channel, _plain(session), entry.number)
+
+
+def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> Iterator[Notice]:
+    channel = session.options[rows.DM_CHANNEL]
+    if channel == "none":
+        return
+    card = cards.card(post, A_DM, entry.caster, cards.stamp(entry))
+    buttons = inbox.buttons_for(session, entry.number)
+    if card and (buttons or public is None or (card.title, card.lines) != (public.card.title, public.card.lines)):
+        card.buttons = buttons or card.buttons
+        if entry.kind == "cast" and entry.cast and not entry.pings and castpost.could_change(entry.cast):
+            card.pings = session.dms().mentions()
+        yield Notice(card, session.id, int(channel[2:-1]), _plain(session), dms_only=True)
+
+
+def build(session: Session, answer: Card | Reply | None) -> Reply:
+    reply = answer if isinstance(answer, Reply) else Reply(private=answer)
+    reply.campaign, reply.plain = session.id, _plain(session)
+    for each in filter(None, (session, session.other)):
+        for entry in each.logged:
+            post = cards.post_of(entry)
+            public = _public(each, entry, post, each.channel)
+            if each is session and entry is session.logged[0]:
+                reply.public, reply.quiet = public, entry.typed_to != ALL
+                if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
+                    own = cards.card(post, session.viewer, entry.caster, cards.stamp(entry))
+                    if reply.quiet or public is None or (own and own.lines != public.card.lines):
+                        reply.private = own
+            elif public:
+                reply.notices.append(public)
+            reply.notices += _dm_copy(each, entry, post, public)
+    if reply.public:
+        reply.public.plain = reply.plain
+    return reply
+
+
+async def again(session: Session, number: int, channel: int, message: int = 0) -> list[Notice]:
+    """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
+    entry, post = await history.as_it_stands(session, number)
+    notice = _public(session, entry, post, channel)
+    if notice and message:
+        notice.entry, notice.message = 0, message
+    return [notice] if notice else []

@@ -1,0 +1,106 @@
+"""What a campaign stores besides its log: each kind of row, and the options."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from bot.rules.core import limits, spells, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.options import Option
+from bot.rules.core.plan import Say
+from bot.rules.core.sheet import Count, Id, Sheet, Stored
+from bot.rules.core.tables import Table
+from bot.rules.systems import SYSTEMS
+from bot.rules.systems.base import Ruling
+from bot.store.draft import Kind
+from bot.store.store import CHANNELS as CHANNELS
+
+
+class Dms(Stored):
+    users: list[Id] = []
+    roles: list[Id] = []
+
+    def mentions(self) -> list[str]:
+        return [*(f"<@{user}>" for user in self.users), *(f"<@&{role}>" for role in self.roles)]
+
+
+class Modifier(Stored):
+    label: str
+    value: Annotated[int, Meta(ge=-limits.MODIFIER.most, le=limits.MODIFIER.most)]
+    caster: Count = 0  # 0: everyone.
+    to: Literal["roll", "cost"] = "roll"
+    only: str = ""
+    hidden: bool = False
+    once: bool = False
+    used_by: list[Count] = []
+    ends: Count | None = None  # On the caster's own time, or for everyone on the campaign's date.
+
+
+class Question(Stored):
+    """An item in the DM's inbox."""
+
+    entry: Count
+    text: str
+    spell: str = ""
+    say: Say | None = None
+    move: tuple[Id, Id, Id] | None = None  # The campaign, caster and owner of a caster who asks to join.
+
+
+ONLY = ""  # The key of a kind that has one row.
+
+CASTERS = Kind("caster", Sheet)
+ACTIVE = Kind("active", int)  # The caster that a player has chosen, by user.
+DMS = Kind("dms", Dms)
+DATE = Kind("date", int)
+SETTINGS = Kind("option", str)
+MODIFIERS = Kind("modifier", Modifier)
+RULINGS = Kind("ruling", Ruling)
+QUESTIONS = Kind("question", Question)
+HOMEBREW = Kind("spell", spells.Homebrew)
+TABLES = Kind("table", Table)
+KINDS: tuple[Kind[Any], ...] = (
+    CASTERS,
+    ACTIVE,
+    DMS,
+    DATE,
+    SETTINGS,
+    MODIFIERS,
+    RULINGS,
+    QUESTIONS,
+    HOMEBREW,
+    TABLES,
+    CHANNELS,
+)
+
+DM_CHANNEL = "dm-channel"
+
+
+def _channel(typed: str) -> str:
+    if typed.lower() in ("none", "off"):
+        return "none"
+    if match := re.fullmatch(r"[<‹]#([0-9]{1,19})>", typed):
+        return f"<#{match[1]}>"
+    raise Refusal("Name a text channel of this server, like `#dm-notes`, or `none`.")
+
+
+def _campaign_name(typed: str) -> str:
+    if not text.clean(typed, limits.NAME):
+        raise Refusal("Give the campaign a name.")
+    return typed
+
+
+OPTIONS = {
+    "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
+    "system": Option("the magic system of new casters", tuple(SYSTEMS)),
+    "spell-list": Option("each system's own spell list, or one for all", ("default", *spells.EDITIONS)),
+    "sheets": Option("who may make and edit sheets", ("players", "dm")),
+    "timers": Option("who passes a timer's time, or real time does", ("players", "dm", "real")),
+    "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
+    DM_CHANNEL: Option("where secrets and the inbox are copied", ("none",), _channel),
+    **{name: option for system in SYSTEMS.values() for name, option in system.options.items()},
+}
+DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
+TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.table_kinds.items()}
+CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.classes))
+RESTS = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.rests))

@@ -1,0 +1,140 @@
+"""The way in: load the campaign, decide, commit, and say what to post."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from inspect import isawaitable
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from bot.rules import replies, rows
+from bot.rules.cards import Card, Notice, Reply
+from bot.rules.core.dice import Dice, Source
+from bot.rules.core.errors import Refusal
+from bot.rules.session import Session, Who
+from bot.store import posts
+from bot.store.draft import Draft
+from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
+from bot.store.store import Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Answer = Card | Reply | None  # None: the entries that were logged are the answer.
+Action = Callable[Concatenate[Session, P], Answer | Awaitable[Answer]]
+
+
+class NoCampaign(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no campaign in this channel. A DM can begin one with `/campaign start`, "
+            "or add this channel to theirs with `/campaign link`."
+        )
+
+
+class Done(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That is done already, and was not done again. `/log` shows it.")
+
+
+class Rules:
+    def __init__(self, store: Store, source: Source) -> None:
+        self.store = store
+        self.source = source
+        self.posting: set[tuple[int, int]] = set()  # Entries that are on their way to Discord right now.
+        self.owing = True  # Some entry may be waiting to be posted again.
+
+    @classmethod
+    async def open(cls, path: Path, source: Source) -> Self:
+        return cls(await Store.open(path, rows.KINDS), source)
+
+    async def close(self) -> None:
+        await self.store.close()
+
+    async def locate(self, who: Who) -> Draft:
+        """The channel's campaign; a thread without its own has its parent's."""
+        for channel in filter(None, (who.channel, who.parent)):
+            found = await self.store.campaign_in(channel)
+            draft = await self.store.draft(found) if found else None
+            if draft and draft.base.guild == who.guild:
+                return draft
+        raise NoCampaign
+
+    def session(self, draft: Draft, who: Who) -> Session:
+        return Session(self.store, draft, who, Dice(self.source))
+
+    async def ask(
+        self, who: Who, question: Callable[Concatenate[Session, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Read the campaign as it is in memory. Nothing is kept."""
+        return question(self.session(await self.locate(who), who), *args, **kwargs)
+
+    async def run(self, who: Who, action: Action[P], /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+        """Carry out a command in the campaign where it was typed. What it changed is on disk when this returns."""
+        return await self.run_in(lambda: self.locate(who), who, lambda session: action(session, *args, **kwargs))
+
+    async def run_in(self, load: Callable[[], Awaitable[Draft]], who: Who, action: Action[[]]) -> Reply:
+        try:
+            while True:
+                with suppress(Stale):  # Somebody else got there first, so the retries always come to an end.
+                    return await self._attempt(self.session(await load(), who), action)
+        except Replayed:
+            raise Done from None
+        except ChannelTaken:
+            raise Refusal(
+                "That channel has a campaign already. Choose another, or `/campaign unlink` it there."
+            ) from None
+
+    async def _attempt(self, session: Session, action: Action[[]]) -> Reply:
+        try:
+            answer = action(session)
+            if isawaitable(answer):
+                answer = await answer
+        except Refusal:
+            await self.store.settled(session.draft)
+            raise
+        changed = [each for each in (session, session.other) if each and each.logged]
+        reply = replies.build(session, answer)
+        if not changed:
+            await self.store.settled(session.draft)
+            if session.offered:
+                await session.history.keep_offer(session.who.key, session.who.user, session.offered)
+            return reply
+        owed = {(notice.campaign, notice.entry) for notice in (reply.public, *reply.notices) if notice and notice.entry}
+        owed -= self.posting
+        self.posting |= owed
+        try:
+            await self.store.commit([each.draft for each in changed])
+        except BaseException:
+            self.posting -= owed
+            raise
+        if session.corrections:
+            with suppress(Stale, Unavailable):  # It is committed: nothing may look like a failure now.
+                reply.notices += await self._corrections(session)
+        return reply
+
+    async def _corrections(self, before: Session) -> list[Notice]:
+        draft, notices = await self.store.draft(before.id), []
+        for number in sorted(before.corrections):
+            if draft and (place := await posts.place(self.store, before.id, number)):
+                notices += await replies.again(self.session(draft, before.who), number, *place)
+        return notices
+
+    def posted(self, notice: Notice, message: int | None) -> None:
+        """Say how a notice fared: its message, 0 if it can never be posted, or None to try again later."""
+        if notice.entry:
+            if message is None:
+                self.owing = True
+            else:
+                posts.delivered(self.store, notice.campaign, notice.entry, message)
+            self.posting.discard((notice.campaign, notice.entry))
+
+    async def unposted(self, wanted: Callable[[int, int], bool]) -> list[Notice]:
+        """Committed entries that nobody has seen, in the servers and channels that `wanted` picks."""
+        busy, notices = set(self.posting), []
+        owed = [row for row in await posts.undelivered(self.store) if row[1:3] not in busy | self.posting]
+        self.owing = bool(owed or busy)
+        for guild, found, number, channel in owed:
+            if wanted(guild, channel) and (draft := await self.store.draft(found)):
+                with suppress(Stale):
+                    notices += await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
+        return notices
