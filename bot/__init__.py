@@ -1,0 +1,1 @@
+"""Spellwright, the application."""

@@ -226,9 +226,7 @@ class Server:
         found: Json = {}
         match Kind(option["type"]):
             case Kind.attachment:
-                return interactions.store_interaction_attachment(
-                    backend, channel, value.filename, value.data, resolved
-                )
+                return interactions.store_interaction_attachment(backend, channel, value.filename, value.data, resolved)
             case Kind.user:
                 member = guild.members[int(value)]
                 found["users"] = serializers.user_payload(backend.get_user(int(value)))

@@ -132,9 +132,7 @@ class Table:
             case _ if word == f"@{BOT_NAME.lower()}":
                 return await self._mention(rest)
             case _:
-                raise Blocked(
-                    "Start a command with `/`, as in `/help`. Type `help` for the table's own lines."
-                )
+                raise Blocked("Start a command with `/`, as in `/help`. Type `help` for the table's own lines.")
         return []
 
     def _become(self, name: str) -> None:
@@ -223,9 +221,7 @@ def _label(button: Json) -> str:
 
 
 @asynccontextmanager
-async def open_table(
-    database: Path, *, seed: int | None = None, downloads: Path | None = None
-) -> AsyncIterator[Table]:
+async def open_table(database: Path, *, seed: int | None = None, downloads: Path | None = None) -> AsyncIterator[Table]:
     """Run the bot on `database`, starting as `dm` in `#table`.
 
     `seed` makes the dice repeatable. `downloads` is where the folder for the bot's files is made.

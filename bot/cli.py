@@ -1,0 +1,109 @@
+"""The `spellwright` command. Each subcommand imports only what it needs, so that each starts quickly."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from bot import settings
+from bot.store.errors import Unusable
+
+NEEDS_A_PERSON = 78  # EX_CONFIG: restarting would not help, and would use up Discord's daily logins.
+
+ABOUT = """Spellwright keeps the books for spellcasters in play-by-post games on Discord.
+
+  spellwright play   Try it here, on a sample party. It needs no account.
+  spellwright run    Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
+
+TOKEN_STEPS = """To get one:
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. Under Bot, choose Reset Token and copy it. No privileged intent is needed.
+  3. Put DISCORD_TOKEN=<the token> in a file called .env in this folder, and run this again.
+`spellwright play` works without a token."""
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("spellwright", description=ABOUT, formatter_class=argparse.RawTextHelpFormatter)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    play = commands.add_parser("play", help="the real bot at a prompt, without Discord")
+    play.add_argument("--empty", action="store_true", help="start with no sample party, as the DM")
+    play.add_argument("--db", type=Path, metavar="FILE", help="keep the campaigns in this file")
+    play.add_argument("--json", action="store_true", help="answer each line with one line of JSON")
+    play.set_defaults(do=_play)
+    commands.add_parser("run", help="connect to Discord").set_defaults(do=_run)
+    backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", type=Path, nargs="?", help="a new file, or a folder for a dated one (default: here)")
+    backup.set_defaults(do=_backup)
+    commands.add_parser("doctor", help="check the settings, database and connection").set_defaults(do=_doctor)
+    return parser
+
+
+def _fail(words: object, status: int = NEEDS_A_PERSON) -> int:
+    print(words, file=sys.stderr)
+    return status
+
+
+def _play(arguments: argparse.Namespace) -> int:
+    from bot import play
+
+    return play.main(arguments.empty, arguments.db, arguments.json)
+
+
+def _run(_: argparse.Namespace) -> int:
+    chosen = settings.load()
+    if not chosen.token:
+        return _fail(f"DISCORD_TOKEN is not set. {TOKEN_STEPS}")
+    import asyncio
+    import logging
+
+    import discord
+
+    from bot import daemon
+    from bot.ui.courier import SEND_ERRORS
+
+    daemon.start_logging(chosen.token)
+    try:
+        asyncio.run(daemon.serve(chosen))
+    except discord.LoginFailure:
+        return _fail(f"Discord rejected DISCORD_TOKEN. {TOKEN_STEPS}")
+    except (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed) as error:
+        logging.error("Discord cannot be reached: %s. Check the network, then try `spellwright doctor`.", error)
+        return 1
+    except Unusable:
+        raise
+    except Exception:
+        logging.exception("Spellwright stopped")
+        return 1
+    return 0
+
+
+def _backup(arguments: argparse.Namespace) -> int:
+    from bot.store import database
+
+    target: Path = arguments.file or Path()
+    if target.is_dir():
+        target /= f"spellwright-{datetime.now():%Y%m%d-%H%M%S}.db"
+    database.backup(settings.load().database, target)
+    print(f"{target}: {database.check(target)}")
+    return 0
+
+
+def _doctor(_: argparse.Namespace) -> int:
+    from bot import doctor
+
+    return 0 if doctor.examine(settings.load()) else 1
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if "do" not in arguments:
+        parser.print_help()
+        return 0
+    try:
+        return int(arguments.do(arguments))
+    except (settings.BadSetting, Unusable) as error:
+        return _fail(error)
+    except KeyboardInterrupt:
+        return 130

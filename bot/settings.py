@@ -1,0 +1,55 @@
+"""Settings, from the environment or a `.env` file in the present folder."""
+
+import os
+from pathlib import Path
+
+from dotenv import dotenv_values
+from msgspec import Struct
+from platformdirs import user_data_path
+
+
+class BadSetting(Exception):
+    """The text says which setting, and what to write."""
+
+
+class Shards(Struct, frozen=True):
+    """With no count, Discord chooses it and this process runs them all."""
+
+    count: int | None = None
+    ids: tuple[int, ...] = ()
+
+    def hold(self, guild: int) -> bool:
+        return not self.count or not self.ids or (guild >> 22) % self.count in self.ids
+
+
+class Settings(Struct, frozen=True):
+    token: str
+    database: Path
+    shards: Shards
+
+    def __repr__(self) -> str:
+        return f"Settings(database={self.database}, shards={self.shards})"
+
+
+def _shards(count: str, ids: str) -> Shards:
+    numbers = ids.replace(",", " ").split()
+    if count and (not count.isdecimal() or not int(count)):
+        raise BadSetting("SHARD_COUNT must be a whole number of 1 or more, or left out.")
+    if numbers and not (count and all(each.isdecimal() and int(each) < int(count) for each in numbers)):
+        raise BadSetting("SHARD_IDS needs SHARD_COUNT, and lists numbers below it, like SHARD_COUNT=4 SHARD_IDS=0,1.")
+    return Shards(int(count) if count else None, tuple(sorted(set(map(int, numbers)))))
+
+
+def load() -> Settings:
+    try:
+        saved = dotenv_values(".env", encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError):
+        raise BadSetting("The .env file here cannot be read. Check its permissions, and save it as UTF-8.") from None
+
+    def get(name: str) -> str:
+        return (os.environ.get(name) or saved.get(name) or "").strip()
+
+    database = Path(get("SPELLWRIGHT_DB") or user_data_path("spellwright", appauthor=False) / "spellwright.db")
+    return Settings(
+        get("DISCORD_TOKEN").removeprefix("Bot "), database.expanduser(), _shards(get("SHARD_COUNT"), get("SHARD_IDS"))
+    )

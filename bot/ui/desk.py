@@ -1,0 +1,182 @@
+"""Every interaction passes over this desk: it is answered in time, whatever happens."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import ParamSpec
+
+import discord
+from discord import app_commands
+
+from bot.rules.cards import Card, Notice, Reply
+from bot.rules.core.audience import Line
+from bot.rules.core.errors import Refusal
+from bot.rules.service import Action, Rules
+from bot.rules.session import Who
+from bot.store.errors import Unavailable
+from bot.ui import origin, render
+from bot.ui.courier import SEND_ERRORS, Courier
+
+P = ParamSpec("P")
+Work = Callable[[Who], Awaitable[Reply]]
+
+log = logging.getLogger(__name__)
+
+DEFER_SECONDS = 1.5
+ALREADY_ANSWERED = 40060
+CANNOT_POST = (
+    "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds here."
+)
+
+
+def note(words: str) -> Card:
+    return Card("", [Line(words)])
+
+
+def explain(error: BaseException) -> Reply:
+    """The one error handler."""
+    if isinstance(error, app_commands.CommandInvokeError):
+        error = error.original
+    if isinstance(error, Refusal):
+        words = str(error)
+    elif isinstance(error, Unavailable):
+        log.warning("The database is unavailable: %s", error)
+        words = (
+            "I cannot save right now: my disk is full or my database is locked. Nothing was changed. "
+            "Try again shortly, and tell my host if it lasts."
+        )
+    elif isinstance(error, app_commands.TransformerError):
+        words = "I cannot use that channel or person. Choose one that I can see in this server."
+    elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        words = "That command has changed. Restart Discord, and type it again."
+    else:
+        log.error("A command failed", exc_info=error)
+        words = "Sorry, something went wrong on my side. Check `/log` before you try again."
+    return Reply(private=note(words))
+
+
+class _Deferral:
+    """Buys time if the answer is slow. It is private, because a refusal or a secret may follow."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.task: asyncio.Task[None] | None = None
+        self.alarm = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._ring, interaction)
+
+    def _ring(self, interaction: discord.Interaction) -> None:
+        self.task = asyncio.create_task(self._defer(interaction))
+
+    async def _defer(self, interaction: discord.Interaction) -> None:
+        try:
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        except SEND_ERRORS as error:
+            log.warning("Could not defer: %s", error)
+
+
+class Desk:
+    def __init__(self, client: discord.Client, rules: Rules) -> None:
+        self.rules = rules
+        self.courier = Courier(client, rules)
+        self.closing = False
+        self._busy: set[int] = set()
+
+    @contextmanager
+    def _working_on(self, key: int) -> Iterator[None]:
+        self._busy.add(key)
+        try:
+            yield
+        finally:
+            self._busy.discard(key)
+
+    async def finish(self, seconds: float) -> None:
+        """Take no new work, and give what is in flight this long."""
+        self.closing = True
+        for _ in range(int(seconds / 0.02)):
+            if not self._busy:
+                return
+            await asyncio.sleep(0.02)
+
+    async def _decide(self, who: Callable[[], Who], work: Work) -> Reply:
+        try:
+            if self.closing:
+                raise Refusal("I am restarting, and nothing was changed. Try again in a minute.")
+            return await work(who())
+        except Exception as error:
+            return explain(error)
+
+    async def run(
+        self, interaction: discord.Interaction, action: Action[P], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        await self.respond(interaction, lambda who: self.rules.run(who, action, *args, **kwargs))
+
+    async def respond(self, interaction: discord.Interaction, work: Work, typed: str = "") -> None:
+        if interaction.id in self._busy:  # Delivered twice. The first is being answered.
+            return
+        with self._working_on(interaction.id):
+            deferral = _Deferral(interaction)
+            reply = await self._decide(
+                lambda: origin.of_interaction(interaction, typed or origin.typed(interaction)), work
+            )
+            deferral.alarm.cancel()
+            if deferral.task:
+                await deferral.task
+            await self.deliver(interaction, reply)
+
+    async def respond_aloud(self, message: discord.Message, typed: str, work: Work) -> None:
+        """A message's answer is public. The rules know that, and put nothing private in it."""
+        if message.id in self._busy:
+            return
+        with self._working_on(message.id):
+            reply = await self._decide(lambda: origin.of_message(message, typed), work)
+            if reply.private and not reply.public:
+                reply.public = Notice(reply.private, reply.campaign, message.channel.id, reply.plain)
+            for notice in filter(None, (reply.public, *reply.notices)):
+                await self.courier.post(notice)
+
+    async def deliver(self, interaction: discord.Interaction, reply: Reply) -> None:
+        public, private = reply.public, reply.private
+        if public and not reply.quiet and not interaction.response.is_done():
+            if await self._answer_publicly(interaction, public, reply.plain):
+                public = None
+        elif private is None:
+            private = note("Done.")
+        if private:
+            await self._tell(interaction, private, reply)
+        if public and not await self.courier.post(public):
+            await self._tell(interaction, note(CANNOT_POST), reply)
+        for notice in reply.notices:
+            await self.courier.post(notice)
+
+    async def _answer_publicly(self, interaction: discord.Interaction, notice: Notice, plain: bool) -> bool:
+        try:
+            sent = await interaction.response.send_message(**render.message(notice.card, notice.campaign, plain))
+            message = sent.message_id or 0
+        except SEND_ERRORS as error:
+            message = await _already_shown(interaction) if getattr(error, "code", 0) == ALREADY_ANSWERED else 0
+            if not message:
+                log.warning("Could not answer, so posting in the channel: %s", error)
+                return False
+        except BaseException:
+            self.rules.posted(notice, None)
+            raise
+        self.rules.posted(notice, message)
+        return True
+
+    async def _tell(self, interaction: discord.Interaction, card: Card, reply: Reply) -> None:
+        parts = render.message(card, reply.campaign, reply.plain)
+        try:
+            if interaction.response.is_done():
+                await interaction.followup.send(ephemeral=True, **parts)
+            else:
+                await interaction.response.send_message(ephemeral=True, **parts)
+        except SEND_ERRORS as error:
+            log.warning("Could not send a private reply: %s", error)
+
+
+async def _already_shown(interaction: discord.Interaction) -> int:
+    """Discord can take an answer and still report a failure. The retry then finds it answered."""
+    try:
+        shown = await interaction.original_response()
+    except SEND_ERRORS:
+        return 0
+    return 0 if shown.flags.ephemeral else shown.id

@@ -1,0 +1,113 @@
+"""A card as an embed or as plain text, within Discord's limits."""
+
+import io
+import re
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import discord
+
+from bot.rules.cards import Card
+from bot.rules.core.audience import Line
+from bot.ui.buttons import view
+
+TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
+LABEL_WIDTH = 21  # With a value and its band, what a phone shows of a code block.
+CUT = "… The rest is in the file."
+
+_COLOURS = {
+    "plain": 0x7A6FF0,
+    "great": 0xF1C40F,
+    "good": 0x3BA55C,
+    "mixed": 0xE67E22,
+    "bad": 0x8A8F98,
+    "dire": 0xD83C3E,
+}
+_MARKUP = re.compile(
+    r"`[^`\n]+`|[\\*_~|`\[\]]|:(?=//)|@(?=everyone|here)|^(?:[#>]|-#|[-+])(?=[ #>])|^\d+\.(?= )", re.MULTILINE
+)
+_BARS = re.compile("[▰▱]+ ?")
+
+
+def _inert(match: re.Match[str]) -> str:
+    found = match[0]
+    if found == "@":
+        return "@\u200b"
+    if found[0] == "`" and len(found) > 1:
+        return found
+    return f"{found[:-1]}\\." if found[0].isdigit() else f"\\{found}"
+
+
+def escape(text: str) -> str:
+    """Everything is text, except what the bot itself put in backticks: users' text never holds one."""
+    return _MARKUP.sub(_inert, text)
+
+
+def _table(rows: list[Line]) -> str:
+    width = min(LABEL_WIDTH, max([len(row.text) for row in rows]))
+    lines = []
+    for row in rows:
+        label, (number, _, band) = row.text, row.value.partition(" ")
+        if len(label) > width:
+            *above, label = textwrap.wrap(label, width, subsequent_indent=" ", break_on_hyphens=False) or [""]
+            lines += above
+        lines.append(f"{label:<{width}} {number:>3} {band}".rstrip())
+    return "```\n" + "\n".join(lines).replace("`", "'") + "\n```"
+
+
+def _blocks(lines: list[Line]) -> Iterator[str]:
+    for is_sum, run in groupby(lines, lambda line: bool(line.value)):
+        rows = list(run)
+        yield _table(rows) if is_sum else escape("\n".join([line.text for line in rows]))
+
+
+def _spoken(lines: list[Line]) -> str:
+    return _BARS.sub("", "\n".join(f"{line.text}: {line.value}" if line.value else line.text for line in lines))
+
+
+def _fit(body: str, room: int, card: Card, files: list[discord.File]) -> str:
+    """Nothing is lost to a limit: a body that is too long is cut, and attached whole."""
+    if len(body) <= room:
+        return body
+    files.append(discord.File(io.BytesIO(f"{card.title}\n{_spoken(card.lines)}\n".encode()), "full.txt"))
+    kept = body[: room - len(CUT) - 5]
+    kept = kept.rpartition("\n")[0] or kept.rpartition(" ")[0]
+    return kept + "\n```" * (kept.count("```") % 2) + f"\n{CUT}"
+
+
+def _mentions(pings: list[str]) -> discord.AllowedMentions:
+    users = [discord.Object(int(ping[2:-1])) for ping in pings if ping[2] != "&"]
+    roles = [discord.Object(int(ping[3:-1])) for ping in pings if ping[2] == "&"]
+    return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
+
+
+def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
+    """The keyword arguments that send the card. One with no title is a line of text, as a refusal is."""
+    files = [discord.File(io.BytesIO(card.file.content), card.file.name)] if card.file else []
+    pings, title = " ".join(card.pings), escape(card.title)[:TITLE]
+    parts: dict[str, Any]
+    if plain or not title:
+        head, foot = f"{pings} **{title}**\n".lstrip() * bool(title), f"\n{escape(card.footer)}" * bool(card.footer)
+        parts = {"content": head + _fit(escape(_spoken(card.lines)), CONTENT - len(head + foot), card, files) + foot}
+    else:
+        body = _fit("\n".join(_blocks(card.lines)), DESCRIPTION, card, files)
+        embed = discord.Embed(title=title, description=body or None, colour=_COLOURS[card.tone])
+        parts = {"embed": embed.set_footer(text=card.footer) if card.footer else embed}
+        if pings:
+            parts["content"] = pings
+    if pings:
+        parts["allowed_mentions"] = _mentions(card.pings)
+    if files:
+        parts["files"] = files
+    if card.buttons:
+        parts["view"] = view(card.buttons, campaign)
+    return parts
+
+
+def edit(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
+    """The keyword arguments that turn an old message into the card, and ping nobody."""
+    parts = {"content": None, "embed": None, "view": None, **message(card, campaign, plain)}
+    parts["attachments"] = parts.pop("files", [])
+    return parts | {"allowed_mentions": discord.AllowedMentions.none()}

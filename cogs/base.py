@@ -1,0 +1,119 @@
+"""What the cogs share: their base classes, and options that complete themselves."""
+
+from collections.abc import Callable, Coroutine, Iterable
+from itertools import islice
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.rules.actions import acts, completion
+from bot.rules.core import text
+from bot.rules.core.dice import Dice
+from bot.rules.core.errors import Refusal
+from bot.rules.core.limits import Limit
+from bot.rules.systems.base import Act, AnyMagic, Standing
+from bot.store.errors import Unavailable
+from bot.ui import origin
+from bot.ui.courier import SEND_ERRORS
+from bot.ui.desk import Desk
+
+T = TypeVar("T")
+M = TypeVar("M", bound=AnyMagic)
+
+CHOICE = 100  # Characters.
+
+EntryNumber = app_commands.Range[int, 1, 2**31]
+SpellLevel = app_commands.Range[int, 0, 9]
+Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.Thread
+Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+class Cog(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    async def perform(
+        self,
+        interaction: discord.Interaction,
+        system: type[M],
+        caster: str | None,
+        do: Callable[[M, Dice, Standing], Act],
+        manner: acts.Manner = "play",
+    ) -> None:
+        """Run one of a magic system's own commands."""
+        await self.desk.run(interaction, lambda session: acts.perform(session, system, caster, manner, do))
+
+
+def _choice(value: str, hint: str) -> app_commands.Choice[str]:
+    room = CHOICE - len(text.hinted(value, "…")) + 1
+    hint = hint if len(hint) <= room else f"{hint[: room - 1]}…" * (room > 8)
+    return app_commands.Choice(name=text.hinted(value, hint), value=value)
+
+
+def _as_choices(found: completion.Choices) -> list[app_commands.Choice[str]]:
+    return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
+
+
+def completer(find: Callable[..., completion.Choices], *others: str) -> Completer:
+    """Autocomplete by `find(session, typed, *the values of the other options named)`."""
+
+    async def complete(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+        given = {option["name"]: option["value"] for option in origin.options(interaction)[1]}
+        desk: Desk = interaction.client.desk
+        try:
+            who = origin.of_interaction(interaction, "")
+            return _as_choices(await desk.rules.ask(who, find, typed, *map(given.get, others)))
+        except (Refusal, Unavailable):
+            return []
+
+    return complete
+
+
+def suggestions(values: Iterable[str]) -> Completer:
+    """Autocomplete from a fixed list, for an option that takes other words too."""
+    pairs = [(value, "") for value in values]
+    return completer(lambda _, typed: completion.matching(typed, pairs))
+
+
+def choices(values: Iterable[str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=value, value=value) for value in values]
+
+
+def with_caster(command: T) -> T:
+    """Describe and complete the `caster:` option."""
+    command = app_commands.describe(caster="Which caster; your active one if left out")(command)
+    return app_commands.autocomplete(caster=completer(completion.casters))(command)
+
+
+def known_spell(description: str, option: str = "spell") -> Callable[[T], T]:
+    """Describe an option, and complete it from the caster's own spells."""
+
+    def decorate(command: T) -> T:
+        command = app_commands.describe(**{option: description})(command)
+        return app_commands.autocomplete(**{option: completer(completion.known_spells, "caster")})(command)
+
+    return decorate
+
+
+def person(user: discord.User | None) -> int | None:
+    if user and user.bot:
+        raise Refusal("A bot cannot play or run a game. Choose a person.")
+    return user.id if user else None
+
+
+def permissions_in(channel: Channel, interaction: discord.Interaction) -> discord.Permissions:
+    member = interaction.user
+    return channel.permissions_for(member) if isinstance(member, discord.Member) else discord.Permissions.none()
+
+
+async def download(file: discord.Attachment, limit: Limit) -> bytes:
+    limit.check(file.size)
+    try:
+        return await file.read()
+    except SEND_ERRORS:
+        raise Refusal("I could not fetch that file from Discord. Attach it again.") from None
+
+
+DURATION = suggestions(("8h", "6h", "3h", "2h", "1h30", "1h", "1 turn", "1d", "7d"))

@@ -1,0 +1,96 @@
+"""What a player does on their turn, by slash command or by mentioning the bot."""
+
+from collections.abc import Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.rules import rows
+from bot.rules.actions import acts, casting, completion, odds, resting, views
+from bot.rules.core import text
+from bot.rules.core.errors import Refusal
+from bot.rules.service import Answer
+from bot.rules.session import Session
+from cogs.base import DURATION, Cog, choices, completer, with_caster
+
+LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
+CAST_LINE = completer(completion.cast_or_caster, "caster")
+
+
+def _rest_aloud(session: Session, words: str) -> None:
+    kind = next((word for word in words.lower().split() if word in rows.RESTS), "")
+    resting.rest(session, words.lower().replace(kind, ""), kind or "sleep", None)
+
+
+_ALOUD: dict[str, Callable[[Session, str], Answer]] = {
+    "cast": casting.cast,
+    "roll": lambda session, words: acts.roll(session, words, None),
+    "hp": lambda session, words: resting.hp(session, words, None),
+    "rest": _rest_aloud,
+    "wait": resting.wait,
+    "wake": resting.wake,
+    "party": lambda session, _: views.party(session, share=True),
+}
+
+
+def _aloud(session: Session, typed: str) -> Answer:
+    verb, _, words = text.clean(typed).lstrip(",:/ ").partition(" ")
+    if text.key(verb) not in _ALOUD:
+        raise Refusal(
+            f"After my name, write {text.listed(map(text.code, _ALOUD), 'or')}, like `cast fireball +2sp`. "
+            "The rest needs a private reply, so use its slash command: see `/help`."
+        )
+    return _ALOUD[text.key(verb)](session, words)
+
+
+class Cast(Cog):
+    @app_commands.command(description="Cast a spell")
+    @app_commands.describe(spell=LINE)
+    @app_commands.autocomplete(spell=CAST_LINE)
+    @with_caster
+    async def cast(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
+        await self.desk.run(interaction, casting.cast, spell, caster)
+
+    @app_commands.command(description="See a cast's cost and exact chances, privately")
+    @app_commands.describe(spell=LINE)
+    @app_commands.autocomplete(spell=CAST_LINE)
+    @with_caster
+    async def odds(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
+        await self.desk.run(interaction, odds.odds, spell, caster)
+
+    @app_commands.command(description="Start a rest timer")
+    @app_commands.describe(time="How long, in game time: 8h, 1h30, 90 min", kind="Sleep, if left out")
+    @app_commands.choices(kind=choices(rows.RESTS))
+    @app_commands.autocomplete(time=DURATION)
+    @with_caster
+    async def rest(
+        self, interaction: discord.Interaction, time: str, kind: str = "sleep", caster: str | None = None
+    ) -> None:
+        await self.desk.run(interaction, resting.rest, time, kind, caster)
+
+    @app_commands.command(description="Pass the time to the end of your timer")
+    @with_caster
+    async def wait(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.desk.run(interaction, resting.wait, caster)
+
+    @app_commands.command(description="End your timer now, with credit for the time that has passed")
+    @with_caster
+    async def wake(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.desk.run(interaction, resting.wake, caster)
+
+    @app_commands.command(description="Take damage or heal")
+    @app_commands.describe(change="-3 for damage, +2 for healing, =10 to set it")
+    @with_caster
+    async def hp(self, interaction: discord.Interaction, change: str, caster: str | None = None) -> None:
+        await self.desk.run(interaction, resting.hp, change, caster)
+
+    @app_commands.command(description="Roll dice into the log")
+    @app_commands.describe(dice="A sum of dice and numbers, then what it is for: 2d6+1 save vs poison")
+    @with_caster
+    async def roll(self, interaction: discord.Interaction, dice: str, caster: str | None = None) -> None:
+        await self.desk.run(interaction, acts.roll, dice, caster)
+
+    @commands.Cog.listener()
+    async def on_mention(self, message: discord.Message, typed: str) -> None:
+        await self.desk.respond_aloud(message, typed, lambda who: self.desk.rules.run(who, _aloud, typed))

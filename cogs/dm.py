@@ -1,0 +1,273 @@
+"""`/dm`. Discord's command permissions are per server, so the rules check who is a DM of this campaign."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.rules import inbox, rows
+from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, resting
+from bot.rules.cards import Reply
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.service import Answer
+from bot.rules.session import Session, Who
+from cogs.base import DURATION, Cog, EntryNumber, choices, completer, download, suggestions, with_caster
+
+CASTER_LIST = completer(completion.caster_list)
+WHICH_CAST = {
+    "entry": "The cast's number in the log; the latest if left out",
+    "caster": "Take this caster's latest cast",
+}
+WHO_ELSE = {"caster": "Only these casters, and the date stays: Dave, Mira", "npcs": "NPCs to include: The Lich"}
+
+
+class Dm(Cog):
+    group = app_commands.Group(name="dm", description="For the campaign's DMs")
+    modifier = app_commands.Group(name="modifier", description="Standing modifiers", parent=group)
+
+    @modifier.command(name="add", description="Add a modifier to later casts")
+    @app_commands.describe(
+        value="+2 or -3",
+        label="Why: howling wind",
+        caster="Whom it is for; everyone if left out",
+        to="What it changes; the roll if left out",
+        only="One spell or school",
+        until="next cast, a game duration such as 2h, or removed (the default)",
+        hidden="Players see neither it nor the total",
+    )
+    @app_commands.autocomplete(
+        only=completer(completion.spells_or_schools), until=suggestions(("next cast", "1 turn", "1h", "1d", "removed"))
+    )
+    @with_caster
+    async def add_modifier(
+        self,
+        interaction: discord.Interaction,
+        value: str,
+        label: str,
+        caster: str | None = None,
+        to: Literal["roll", "cost"] = "roll",
+        only: str | None = None,
+        until: str | None = None,
+        hidden: bool = False,
+    ) -> None:
+        await self.desk.run(
+            interaction,
+            modifiers.add,
+            value=value,
+            label=label,
+            caster=caster,
+            to=to,
+            only=only,
+            until=until,
+            hidden=hidden,
+        )
+
+    @modifier.command(name="remove", description="Remove a modifier")
+    @app_commands.describe(label="Its label or number", caster="Whose it is, if several share the label")
+    @app_commands.autocomplete(label=completer(completion.standing_modifiers))
+    @with_caster
+    async def remove_modifier(self, interaction: discord.Interaction, label: str, caster: str | None = None) -> None:
+        await self.desk.run(interaction, modifiers.remove, label, caster)
+
+    @modifier.command(name="list", description="See every modifier, hidden ones too")
+    async def list_modifiers(self, interaction: discord.Interaction) -> None:
+        await self.desk.run(interaction, modifiers.listing)
+
+    @group.command(description="Change a past cast or rule on it, keeping its dice")
+    @app_commands.describe(
+        value="The modifier: +2 or -3",
+        label="A new modifier's label, an old one's to replace it, or the player's words to rule on them",
+        spell="Redo the latest cast from this corrected line",
+        level="With a ruling on a variation: its spell level from now on",
+        **WHICH_CAST,
+    )
+    @app_commands.autocomplete(label=completer(completion.open_wordings))
+    @with_caster
+    async def amend(
+        self,
+        interaction: discord.Interaction,
+        value: str | None = None,
+        label: str | None = None,
+        spell: str | None = None,
+        entry: EntryNumber | None = None,
+        caster: str | None = None,
+        level: Range[int, 1, limits.MAX_SPELL_LEVEL] | None = None,
+    ) -> None:
+        await self.desk.run(
+            interaction, amending.amend, value=value, label=label, spell=spell, entry=entry, caster=caster, level=level
+        )
+
+    @group.command(description="Spoil a cast. Its cost stays spent")
+    @app_commands.describe(**WHICH_CAST)
+    @with_caster
+    async def interrupt(
+        self, interaction: discord.Interaction, caster: str | None = None, entry: EntryNumber | None = None
+    ) -> None:
+        await self.desk.run(interaction, amending.interrupt, entry, caster)
+
+    @group.command(description="Change a caster's points, or whatever else their system keeps")
+    @app_commands.describe(
+        by="+2 or -3", what="Points, if left out: maximum, slot 3, dose Sleep, binding Web, gold", caster="Whose"
+    )
+    @app_commands.autocomplete(what=completer(completion.adjustables, "caster"))
+    @with_caster
+    async def adjust(
+        self, interaction: discord.Interaction, by: str, what: str | None = None, caster: str | None = None
+    ) -> None:
+        await self.desk.run(interaction, acts.adjust, by, what, caster)
+
+    @group.command(description="Pass game time for the party, or set the date")
+    @app_commands.describe(
+        by="How long: 2 turns, 3h, 7d",
+        awake="Nobody sleeps or studies, even over days",
+        to="Only set the date: Day 3, 14:00",
+        **WHO_ELSE,
+    )
+    @app_commands.autocomplete(by=DURATION, caster=CASTER_LIST, npcs=CASTER_LIST)
+    async def time(
+        self,
+        interaction: discord.Interaction,
+        by: str | None = None,
+        awake: bool = False,
+        to: str | None = None,
+        caster: str | None = None,
+        npcs: str | None = None,
+    ) -> None:
+        await self.desk.run(interaction, resting.dm_time, by=by, awake=awake, to=to, caster=caster, npcs=npcs)
+
+    @group.command(description="The party finishes what it was doing, then sleeps")
+    @app_commands.rename(without="except")
+    @app_commands.describe(
+        time="How long: 8h",
+        without="Who stays awake: Dave, Mira",
+        interrupted="They are woken. Sleep begun within two hours goes on from it",
+        **WHO_ELSE,
+    )
+    @app_commands.autocomplete(time=DURATION, without=CASTER_LIST, caster=CASTER_LIST, npcs=CASTER_LIST)
+    async def rest(
+        self,
+        interaction: discord.Interaction,
+        time: str,
+        without: str | None = None,
+        interrupted: bool = False,
+        caster: str | None = None,
+        npcs: str | None = None,
+    ) -> None:
+        await self.desk.run(
+            interaction, resting.dm_rest, time=time, without=without, interrupted=interrupted, caster=caster, npcs=npcs
+        )
+
+    @group.command(description="Heal the party's wounded")
+    @app_commands.describe(by="Hit points each; all of them if left out", caster="Only these casters: Dave, Mira")
+    @app_commands.autocomplete(caster=CASTER_LIST)
+    async def heal(
+        self,
+        interaction: discord.Interaction,
+        by: Range[int, 1, limits.POINTS.most] | None = None,
+        caster: str | None = None,
+    ) -> None:
+        await self.desk.run(interaction, resting.heal, by, caster)
+
+    @group.command(name="inbox", description="See what waits for your word")
+    @app_commands.describe(
+        page="A later page",
+        close="Close this entry's item and leave it as it stands",
+        accept="Accept the caster who asks to join in this entry",
+    )
+    async def open_inbox(
+        self,
+        interaction: discord.Interaction,
+        page: Range[int, 1, limits.QUESTIONS.most] = 1,
+        close: EntryNumber | None = None,
+        accept: EntryNumber | None = None,
+    ) -> None:
+        async def act(session: Session) -> Answer:
+            if close and accept:
+                raise Refusal("Give `close:` or `accept:`, one at a time.")
+            if close:
+                inbox.close_entry(session, close)
+            elif accept:
+                await moving.accept(session, accept)
+            else:
+                return await inbox.show(session, page)
+            return None
+
+        await self.desk.run(interaction, act)
+
+    @group.command(description="See the remembered rulings, or drop one")
+    @app_commands.describe(drop="The ruling to forget: its spell and words")
+    @app_commands.autocomplete(drop=completer(completion.rulings))
+    async def rulings(self, interaction: discord.Interaction, drop: str | None = None) -> None:
+        await self.desk.run(interaction, amending.rulings, drop)
+
+    @group.command(description="Add, edit, alias or ban a spell. none clears a field")
+    @app_commands.rename(schools="school", casting_time="casting-time", aliases="alias")
+    @app_commands.describe(
+        name="A listed spell to change, or a new name",
+        level="0 to 9. A new spell needs it",
+        schools="Its school or schools",
+        components="V, S, M",
+        needs="Components that it cannot do without: V, S",
+        casting_time="3 segments, 1 round, 2 turns",
+        duration="As it should be shown",
+        effect="Its dice: 1d6/level max 10, or Healing: 1d8+{level}",
+        scaling="Other figures that grow: Range {30+20*points} yards",
+        aliases="Other names for it",
+        classes="Whose lists it is on; anyone may take it up if left out",
+        reagents="Its named ingredients",
+        rare="Ingredients that are not for sale",
+        cantrip="Its base cantrip",
+        banned="Nobody may cast or learn it",
+        remove="Drop all that this campaign changed about it",
+    )
+    @app_commands.autocomplete(name=completer(completion.any_spells))
+    async def spell(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        level: str | None = None,
+        schools: str | None = None,
+        components: str | None = None,
+        needs: str | None = None,
+        casting_time: str | None = None,
+        duration: str | None = None,
+        effect: str | None = None,
+        scaling: str | None = None,
+        aliases: str | None = None,
+        classes: str | None = None,
+        reagents: str | None = None,
+        rare: str | None = None,
+        cantrip: str | None = None,
+        banned: bool | None = None,
+        remove: bool = False,
+    ) -> None:
+        given = {
+            field: str(value) for field, value in locals().items() if field in homebrew.READERS and value is not None
+        }
+        await self.desk.run(interaction, homebrew.edit, name, given, remove)
+
+    @group.command(name="import", description="Load spells or an outcome table from a CSV file, after a preview")
+    @app_commands.describe(
+        file="Spells need the columns name and level; a table needs roll and result",
+        what="Spells, if left out",
+        confirm="Skip the preview",
+    )
+    @app_commands.choices(what=choices(["spells", *rows.TABLE_KINDS]))
+    async def import_file(
+        self, interaction: discord.Interaction, file: discord.Attachment, what: str = "spells", confirm: bool = False
+    ) -> None:
+        async def load(who: Who) -> Reply:
+            await self.desk.rules.ask(who, Session.need_dm)
+            return await self.desk.rules.run(
+                who, importing.preview, await download(file, limits.CSV_BYTES), what, confirm
+            )
+
+        await self.desk.respond(interaction, load)
+
+    @group.command(description="Get an outcome table as a CSV file to edit, or go back to the shipped one")
+    @app_commands.describe(what="Which table", reset="Drop this campaign's own version")
+    @app_commands.choices(what=choices(rows.TABLE_KINDS))
+    async def table(self, interaction: discord.Interaction, what: str, reset: bool = False) -> None:
+        await self.desk.run(interaction, importing.table, what, reset)

@@ -1,0 +1,87 @@
+"""Looking things up, taking things back, and every button."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.rules import history
+from bot.rules.actions import buttons, guide, privacy, undoing, views
+from bot.rules.cards import Reply
+from bot.rules.core import limits
+from bot.rules.service import NoCampaign
+from bot.rules.session import Who
+from bot.ui.buttons import Press
+from cogs.base import Cog, EntryNumber, choices, with_caster
+
+SHARE = "Post it for everyone, less whatever is secret"
+
+
+class General(Cog):
+    @app_commands.command(description="See a caster's sheet, privately")
+    @app_commands.describe(share=SHARE)
+    @with_caster
+    async def status(self, interaction: discord.Interaction, caster: str | None = None, share: bool = False) -> None:
+        await self.desk.run(interaction, views.status, share, caster)
+
+    @app_commands.command(description="See each caster in a line, and the clock")
+    @app_commands.describe(share=SHARE)
+    async def party(self, interaction: discord.Interaction, share: bool = False) -> None:
+        await self.desk.run(interaction, views.party, share)
+
+    @app_commands.command(description="Take back the latest entry, or the one you name")
+    @app_commands.describe(entry="Its number in the log", refund="DMs: leave a cast standing, and give back its cost")
+    @with_caster
+    async def undo(
+        self,
+        interaction: discord.Interaction,
+        entry: EntryNumber | None = None,
+        caster: str | None = None,
+        refund: bool = False,
+    ) -> None:
+        await self.desk.run(interaction, undoing.undo, entry, caster, refund)
+
+    @app_commands.command(description="Read the campaign's history, privately")
+    @app_commands.describe(
+        entry="Show this entry in full",
+        caster="Only this caster's entries",
+        before="Show the page before this entry",
+        csv="Send the whole log as a spreadsheet file",
+    )
+    @with_caster
+    async def log(
+        self,
+        interaction: discord.Interaction,
+        entry: EntryNumber | None = None,
+        caster: str | None = None,
+        before: EntryNumber | None = None,
+        csv: bool = False,
+    ) -> None:
+        await self.desk.run(interaction, history.log, entry, caster, before, csv)
+
+    @app_commands.command(description="How to play your caster, with lines you can copy")
+    @app_commands.describe(topic="Your caster's system, if left out", level="For compare: the wizard's level")
+    @app_commands.choices(topic=choices(guide.TOPICS))
+    async def help(
+        self,
+        interaction: discord.Interaction,
+        topic: str | None = None,
+        level: app_commands.Range[int, 1, limits.MAX_LEVEL] | None = None,
+    ) -> None:
+        async def page(who: Who) -> Reply:
+            try:
+                return await self.desk.rules.run(who, guide.page, topic, level)
+            except NoCampaign:
+                return Reply(private=guide.page(None, topic, level))
+
+        await self.desk.respond(interaction, page)
+
+    @app_commands.command(name="forget-me", description="Erase what identifies you, from every campaign")
+    @app_commands.describe(confirm="Skip the Confirm button")
+    async def forget_me(self, interaction: discord.Interaction, confirm: bool = False) -> None:
+        await self.desk.respond(interaction, lambda who: privacy.forget(self.desk.rules, who.user, confirm))
+
+    @commands.Cog.listener()
+    async def on_press(self, interaction: discord.Interaction, press: Press) -> None:
+        await self.desk.respond(
+            interaction, lambda who: buttons.press(self.desk.rules, who, press.campaign, press.action), "a button"
+        )

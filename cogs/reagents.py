@@ -1,0 +1,67 @@
+"""`/reagents`."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.rules.core import limits
+from bot.rules.core.dice import Dice
+from bot.rules.systems.base import Act, Standing
+from bot.rules.systems.reagents.system import Reagents
+from cogs.base import Cog, known_spell, with_caster
+
+Doses = app_commands.Range[int, 1, limits.DOSES.most] | None
+
+
+class ReagentsCog(Cog):
+    group = app_commands.Group(name="reagents", description="The Reagents system")
+
+    @group.command(description="Pay for doses, and start preparing them")
+    @app_commands.describe(doses="How many of each; one if left out", place="In the field a dose may not take")
+    @known_spell("A spell, or a list: fireball x2, sleep x3")
+    @with_caster
+    async def prepare(
+        self,
+        interaction: discord.Interaction,
+        spell: str,
+        doses: Doses = None,
+        place: Literal["lab", "field"] = "lab",
+        caster: str | None = None,
+    ) -> None:
+        def do(magic: Reagents, dice: Dice, standing: Standing) -> Act:
+            return magic.prepare(spell, doses, field=place == "field", standing=standing, dice=dice)
+
+        await self.perform(interaction, Reagents, caster, do)
+
+    @group.command(description="See your doses, their weight and your purse")
+    @with_caster
+    async def stock(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.stock(), "view")
+
+    @group.command(description="Change your purse, or your found reagents")
+    @app_commands.describe(change="Gold: +100, -25 or =500", found="Found reagents, by value: +100, -25 or =500")
+    @with_caster
+    async def gold(
+        self,
+        interaction: discord.Interaction,
+        change: str | None = None,
+        found: str | None = None,
+        caster: str | None = None,
+    ) -> None:
+        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.change_gold(change, found), "sheet")
+
+    @group.command(description="Throw doses away, oldest first")
+    @app_commands.describe(doses="How many; one, or all that are spoiled, if left out")
+    @known_spell("A spell, or spoiled")
+    @with_caster
+    async def discard(
+        self, interaction: discord.Interaction, spell: str, doses: Doses = None, caster: str | None = None
+    ) -> None:
+        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.discard(spell, doses))
+
+    @group.command(description="Take your mentor's gift of one or two doses, once")
+    @known_spell("One or two doses: sleep x2")
+    @with_caster
+    async def boon(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
+        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.boon(spell), "sheet")
