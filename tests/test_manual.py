@@ -1,0 +1,49 @@
+"""The manual's examples are played, so that they cannot drift.
+
+A block marked `play` starts on the sample party, `play empty` on an empty table, and `play more` goes on from the
+block before. A line after `> ` is typed. Every other line must be in the answer to it.
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import data
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```play ?(empty|more|)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def examples():
+    for page in PAGES:
+        found = []
+        for kind, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+            if kind == "more":
+                found[-1][1].extend(body.splitlines())
+            else:
+                found.append((kind, body.splitlines()))
+        for number, (kind, lines) in enumerate(found, 1):
+            yield pytest.param(kind, lines, id=f"{page.stem}-{number}")
+
+
+@pytest.mark.parametrize(("kind", "lines"), examples())
+async def test_example(table, kind, lines):
+    if kind != "empty":
+        await table("\n".join(tomllib.loads(data.read("sample.toml"))["lines"]))
+    shown = [line for line in lines if line.strip() and not line.startswith("> ")]
+    assert shown, "an example must show some of an answer"
+    for line in filter(str.strip, lines):
+        if line.startswith("> "):
+            answer = await table(line[2:])
+            assert not answer.blocked, answer
+        else:
+            assert line in answer
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
