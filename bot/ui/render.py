@@ -14,7 +14,7 @@ from bot.rules.core.audience import Line
 from bot.ui.buttons import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
-LABEL_WIDTH = 21  # With a value and its band, what a phone shows of a code block.
+LABEL_WIDTH = 19  # With a value and its band, what a phone shows of a code block.
 CUT = "… The rest is in the file."
 
 _COLOURS = {
@@ -57,10 +57,17 @@ def _table(rows: list[Line]) -> str:
     return "```\n" + "\n".join(lines).replace("`", "'") + "\n```"
 
 
+def _prose(line: Line) -> str:
+    if line.lead <= 0:
+        return escape(line.text)
+    lead, rest = line.text[: line.lead], line.text[line.lead :]
+    return f"**{escape(lead)}**{escape(rest)}" if rest else f"\n**{escape(lead)}**"
+
+
 def _blocks(lines: list[Line]) -> Iterator[str]:
     for is_sum, run in groupby(lines, lambda line: bool(line.value)):
         rows = list(run)
-        yield _table(rows) if is_sum else escape("\n".join([line.text for line in rows]))
+        yield _table(rows) if is_sum else "\n".join(map(_prose, rows)).strip()
 
 
 def _spoken(lines: list[Line]) -> str:

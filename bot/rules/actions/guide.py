@@ -1,13 +1,16 @@
 """`/help`. It works in a channel with no campaign too."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import cycle
 
 from bot.rules import rows
 from bot.rules.cards import Card
-from bot.rules.core import castline, text
-from bot.rules.core.audience import ALL, narrowed
+from bot.rules.core import castline, limits, text
+from bot.rules.core.audience import ALL, Line, led, narrowed
 from bot.rules.core.dice import Dice
+from bot.rules.core.errors import Refusal
 from bot.rules.core.sheet import SCORES, Sheet
 from bot.rules.core.spells import Spell
 from bot.rules.session import Session
@@ -46,39 +49,48 @@ TOPICS = (*_PAGES, "compare", *SYSTEMS)
 TYPICAL = dict.fromkeys(SCORES, 10) | {"int": 16, "wis": 12}
 
 
-def _card(title: str, *lines: str) -> Card:
+def _card(title: str, *lines: Line | str) -> Card:
     return Card(title, narrowed(lines, ALL))
+
+
+def _points(lines: Iterable[str]) -> list[str]:
+    return [f"• {line}" for line in lines]
 
 
 def _system(system: type[AnyMagic], spell: str) -> Card:
     forms = (f"`{word.example}` {word.means}" for word in (*system.words.values(), *castline.SHARED.values()))
     return _card(
         system.title,
-        *system.guide,
-        f"Try `/odds {spell}`, then `/cast {spell} at the ogre # a note`. After the spell you can add:",
+        *_points(system.guide),
+        led("Try"),
+        f"`/odds {spell}`",
+        f"`/cast {spell} at the ogre # a note`",
+        led("After the spell you can add"),
         *forms,
-        f"More: `/help topic:` with {text.listed([*_PAGES, 'compare'], 'or')}.",
+        led("More"),
+        f"`/help topic:` with {text.listed([*_PAGES, 'compare'], 'or')}.",
     )
+
+
+def _days(house: House, level: int, spell_level: int) -> Iterator[Line | str]:
+    best, least = (Spell(f"a level {each} spell", f"sample{each}", each) for each in (spell_level, 1))
+    for system in SYSTEMS.values():
+        known = {spell.key: spell.name for spell in (best, least)}
+        magic = system(Sheet(1, "The wizard", system.name, "wizard", level, scores=dict(TYPICAL), known=known), house)
+        magic.enrol(Dice(partial(next, cycle((4, 3)))))  # Average d6.
+        yield from (led(system.title), *magic.compare(best, least))
 
 
 def _compare(house: House, level: int) -> Card:
-    """A typical wizard's day under each system, found by running its rules."""
-    top = min((level + 1) // 2, 8)
-    top -= level in (11, 13, 15)  # The older slot tables open levels 6 to 8 a level later.
-    best, least = (Spell(f"a level {each} spell", f"sample{each}", each) for each in (top, 1))
-    lines = []
-    for system in SYSTEMS.values():
-        sheet = Sheet(
-            1, "The wizard", system.name, "wizard", level, scores=dict(TYPICAL), known={best.key: "", least.key: ""}
-        )
-        magic = system(sheet, house)
-        magic.enrol(Dice(partial(next, cycle((4, 3)))))  # Average d6.
-        lines.append(f"{system.title}. {' '.join(magic.compare(best, least))}")
-    return _card(
-        f"A level {level} wizard's day",
-        f"With INT {TYPICAL['int']} and WIS {TYPICAL['wis']}. `level:` compares another level.",
-        *lines,
-    )
+    """A typical wizard's day, found by running each system's rules on the best spell that all of them allow."""
+    lines: list[Line | str] = []
+    spell_level = limits.MAX_SPELL_LEVEL
+    while not lines and spell_level:
+        with suppress(Refusal):
+            lines = list(_days(house, level, spell_level))
+        spell_level -= 1
+    head = f"With INT {TYPICAL['int']} and WIS {TYPICAL['wis']}. `level:` compares another level."
+    return _card(f"A level {level} wizard's day", head, *lines)
 
 
 def page(session: Session | None, topic: str | None, level: int | None) -> Card:
@@ -87,6 +99,6 @@ def page(session: Session | None, topic: str | None, level: int | None) -> Card:
     if topic == "compare":
         return _compare(session.house if session else House(rows.DEFAULTS), level or 5)
     if topic in _PAGES:
-        return _card(*_PAGES[topic])
+        return _card(_PAGES[topic][0], *_points(_PAGES[topic][1:]))
     known = session.read(sheet).repertoire() if session and sheet and sheet.system == topic else []
     return _system(SYSTEMS[topic], next((spell.name.lower() for spell in known if spell.level), "sleep"))

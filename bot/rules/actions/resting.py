@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from bot.rules import history, timers
 from bot.rules.actions import modifiers
 from bot.rules.core import clock, limits, text
-from bot.rules.core.audience import ALL, DMS, Line, narrowed
+from bot.rules.core.audience import ALL, DMS, led, narrowed
 from bot.rules.core.errors import Refusal
 from bot.rules.core.sheet import Sheet
 from bot.rules.entries import Button
@@ -120,11 +120,11 @@ def _party_post(
     for sheet in sheets:
         magic = session.edit(sheet)
         notes = " ".join(filter(None, each(magic)))
-        lines += session.about(magic.sheet, [f"{sheet.name}: {magic.summary()}", notes and f"↳ {notes}"])
+        lines += session.about(magic.sheet, [led(sheet.name, f": {magic.summary()}"), notes and f"↳ {notes}"])
         guard = session.guard(magic.sheet)
         if not sheet.npc:
             unseen = False
-            lines += [Line(f"{sheet.name}: private", ALL & ~guard, caster=sheet.id)] * (guard != ALL)
+            lines += [led(sheet.name, ": private", ALL & ~guard, sheet.id)] * (guard != ALL)
         if magic.sheet.wounds:
             wounded += session.about(magic.sheet, [f"Wounded: {sheet.name}, {magic.sheet.health()}"])
     entry = session.draft_entry("dm", title, lines + wounded, to=DMS if unseen and not head else ALL)

@@ -21,6 +21,11 @@ class Line(Struct, array_like=True, omit_defaults=True):
     to: int = ALL
     value: str = ""
     caster: int = 0
+    lead: int = 0  # How many characters stand out, at the start. If all do, it is a heading.
+
+
+def led(lead: str, rest: str = "", to: int = ALL, caster: int = 0) -> Line:
+    return Line(lead + rest, to, "", caster, len(lead))
 
 
 class Viewer(Struct, frozen=True):
@@ -45,7 +50,7 @@ def narrowed(lines: Iterable[Line | str], to: int, caster: int = 0) -> list[Line
     return [
         Line(line, to, "", caster)
         if isinstance(line, str)
-        else Line(line.text, line.to & to, line.value, line.caster or caster)
+        else Line(line.text, line.to & to, line.value, line.caster or caster, line.lead)
         for line in lines
         if line
     ]
