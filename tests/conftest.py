@@ -3,7 +3,7 @@ from collections.abc import AsyncIterator, Iterator
 
 import pytest
 
-from tests.harness import ErrorLog, Harness, new_table
+from tests.harness import SAMPLE, ErrorLog, Harness, new_table
 
 
 @pytest.fixture(autouse=True)
@@ -22,3 +22,10 @@ async def table(errors: ErrorLog) -> AsyncIterator[Harness]:
     """An empty table on a temporary database, as `dm` in `#table`, with repeatable dice."""
     async with new_table() as harness:
         yield harness
+
+
+@pytest.fixture
+async def party(table: Harness) -> Harness:
+    """The terminal table's sample party, as `dave`: Dave, Morg, Ash, Cor and Zed, one for each system."""
+    await table(SAMPLE)
+    return table

@@ -2,17 +2,20 @@
 
 import logging
 import re
+import tomllib
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import data
 from bot.client import Spellwright
 from bot.play import Message, Table, open_table
 from bot.play.server import UPLOAD_LIMIT
 from bot.play.table import CONTENT_LIMIT, NO_ANSWER
 
+SAMPLE = "\n".join(tomllib.loads(data.read("sample.toml"))["lines"])
 CHOICES_LIMIT = 25
 CHOICE_LENGTH_LIMIT = 100
 NOT_SHOWN = {"type", "url", "icon_url", "timestamp", "files"}

@@ -12,6 +12,7 @@ from bot.rules.core.audience import narrowed
 from bot.rules.core.dice import SUM, Dice, Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.plan import Mod
+from bot.rules.core.sheet import Sheet
 from bot.rules.core.spells import Spell
 from bot.rules.session import Session
 from bot.rules.systems.base import Act, AnyMagic, Standing
@@ -67,10 +68,15 @@ def _words(name: str) -> set[str]:
     return set(words) - {"a", "the", "of", "level", "st", "nd", "rd", "th"}
 
 
+def to_adjust(session: Session, caster: str | None) -> Sheet:
+    """With one caster in the party, there is no need to name them."""
+    party = session.party()
+    return session.control(party[0] if not caster and len(party) == 1 else session.find(caster))
+
+
 def adjust(session: Session, by: str, what: str | None, caster: str | None) -> None:
     session.need_dm()
-    party = session.party()
-    magic = session.act(session.control(party[0] if not caster and len(party) == 1 else session.find(caster)))
+    magic = session.act(to_adjust(session, caster))
     choices, typed = magic.adjustable(), _words(text.unhinted(what or ""))
     found = [c for c in choices if _words(c) == typed] or [c for c in choices if typed and typed <= _words(c)]
     if what is None and "points" in choices:

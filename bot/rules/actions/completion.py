@@ -1,14 +1,15 @@
 """Autocomplete. Each function gives (value, hint) pairs, and holds only what the asker may see."""
 
-from collections.abc import Iterable, Iterator
+import string
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from bot.rules import inbox, timers
-from bot.rules.actions import campaigns, casting, lookup, modifiers
+from bot.rules.actions import acts, campaigns, casting, lookup, modifiers
 from bot.rules.core import castline, limits, spells, text
 from bot.rules.core.errors import Amendable, Refusal
-from bot.rules.core.plan import Request
+from bot.rules.core.plan import Request, Word
 from bot.rules.core.spells import Spell
 from bot.rules.rows import OPTIONS, RULINGS
 from bot.rules.session import Session, label
@@ -28,10 +29,11 @@ def matching(typed: str, choices: Choices) -> Choices:
     return [choice for _, _, choice in sorted(found)]
 
 
-def _spells_matching(typed: str, among: list[Spell]) -> list[Spell]:
+def _spells_matching(typed: str, among: Sequence[Spell]) -> Iterator[Spell]:
     key = text.key(typed)
-    found = [spell for spell in among if key in spell.key] if key else among
-    return sorted(found, key=lambda spell: not spell.key.startswith(key)) if key else found
+    holding = [spell for spell in among if key in spell.key] if key else among
+    yield from (spell for spell in holding if spell.key.startswith(key))
+    yield from (spell for spell in holding if not spell.key.startswith(key))
 
 
 def _repertoire(session: Session, magic: AnyMagic) -> list[Spell]:
@@ -61,6 +63,19 @@ def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[s
                 return
 
 
+def _examples(grammar: castline.Grammar, request: Request, partial: str) -> Iterator[tuple[str, str, Word]]:
+    """Each modifier that is not in the line yet and begins as `partial` does, with the amount typed so far."""
+    partial = partial.lower().lstrip("+")
+    digits = partial.rstrip(string.ascii_lowercase)
+    used = {*request.numbers, *request.flags, *request.texts}
+    for word, form in grammar.words.items():
+        example = form.example
+        if form.shape == "amount" and digits.isdecimal():
+            example = f"+{digits}{example.lstrip('+' + string.digits)}"
+        if word not in used and example.lstrip("+").startswith(partial):
+            yield word, example, form
+
+
 def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[str, str]]:
     """The line as it stands if it can be cast, then the line with each modifier that fits."""
     grammar, stem, partial = casting.grammar(magic), line, ""
@@ -69,29 +84,24 @@ def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[st
     except Refusal:
         stem, _, partial = line.rpartition(" ")
         request = castline.parse(stem, grammar)
-    if request.guessed and not partial and _spells_matching(line, _repertoire(session, magic)):
-        return
-    if not partial:
-        with suppress(Refusal):
-            yield line, _hint(session, magic, request)
+    plain = None
+    with suppress(Refusal):
+        plain = casting.planned(session, magic, request)
+    if plain and not partial:
+        yield line, magic.hint(plain)
     if "#" in line or "free" in request.flags:
         return
-    comma = "," * bool(request.target or request.texts or request.mods)
-    digits = partial.lstrip("+").rstrip("abcdefghijklmnopqrstuvwxyz")
-    for word, form in grammar.words.items():
-        example = (
-            f"+{digits}{form.example.lstrip('+0123456789')}"
-            if form.shape == "amount" and digits.isdecimal()
-            else form.example
-        )
-        if word in (*request.numbers, *request.flags, *request.texts) or not example.lstrip("+").startswith(
-            partial.lower().lstrip("+")
-        ):
-            continue
-        with suppress(Refusal):
-            plan = casting.planned(session, magic, castline.extended(request, example, grammar))
-            if word != "confirm" or plan.warning:
-                yield f"{stem.rstrip(',')}{comma} {example}", f"{magic.hint(plan)}; {form.means}"
+    stem = stem.rstrip(",") + "," * bool(request.target or request.texts or request.mods)
+    for word, example, form in _examples(grammar, request, partial):
+        plan = plain
+        if word == "free" or (form.shape not in ("text", "mod") and word not in castline.SHARED):
+            try:
+                plan = casting.planned(session, magic, castline.extended(request, example, grammar))
+            except Refusal:
+                continue
+        if plan and (word != "confirm" or plan.warning):
+            same_cost = word == "free" or (plain and magic.hint(plan) == magic.hint(plain))
+            yield f"{stem} {example}", form.means if same_cost else f"{magic.hint(plan)}; {form.means}"
 
 
 def cast_line(session: Session, typed: str, caster: str | None) -> Choices:
@@ -99,14 +109,13 @@ def cast_line(session: Session, typed: str, caster: str | None) -> Choices:
     sheet, line = casting.addressed(session, whole, caster)
     magic = session.act(sheet) if sheet.timer else session.read(sheet)
     timers.cut_short(magic)
-    name = whole.removesuffix(line).strip()
     found = dict(islice(_castable(session, magic, line), MOST))
-    if line and (not found or magic.catalog.get(line)):
+    named = magic.catalog.get(line)
+    if named or (line and not found):
         with suppress(Refusal):
-            for value, hint in _modified(session, magic, line):
-                if text.key(value) not in map(text.key, list(found)[:1]):
-                    found[value] = hint
-    return [(f"{name} {value}".strip(), hint) for value, hint in found.items()]
+            found.update(_modified(session, magic, named.name if named else line))
+    name = whole.removesuffix(line).strip()
+    return [(f"{name} {value}", hint) for value, hint in found.items()] if name else found.items()
 
 
 def cast_or_caster(session: Session, typed: str, caster: str | None) -> Choices:
@@ -136,7 +145,7 @@ def caster_list(session: Session, typed: str) -> Choices:
 
 def _listed(typed: str, among: list[Spell], magic: AnyMagic | None = None) -> Choices:
     done, last = last_of_list(typed)
-    for spell in _spells_matching(last, among)[:MOST]:
+    for spell in islice(_spells_matching(last, among), MOST):
         yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", magic.mark(spell) if magic else ""]))
 
 
@@ -161,7 +170,7 @@ def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
 def any_spells(session: Session, typed: str) -> Choices:
     found: dict[str, Spell] = {}
     for catalog in lookup.catalogs(session):
-        for spell in _spells_matching(last_of_list(typed)[1], catalog.ordered)[:MOST]:
+        for spell in islice(_spells_matching(last_of_list(typed)[1], catalog.ordered), MOST):
             found.setdefault(spell.key, spell)
     return _listed(typed, list(found.values()))
 
@@ -183,8 +192,7 @@ def option_values(session: Session, typed: str, option: str | None) -> Choices:
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
     session.need_dm()
-    party = session.party()
-    magic = session.read(party[0] if not caster and len(party) == 1 else session.find(caster))
+    magic = session.read(acts.to_adjust(session, caster))
     return matching(typed, ((what, "") for what in magic.adjustable()))
 
 

@@ -45,7 +45,7 @@ DATE = Limit(1_000_000, "for the campaign's day number", "Use a smaller day.")
 CSV_BYTES = Limit(2 * 2**20, "bytes in a CSV file", "Split it.")
 EXPORT_BYTES = Limit(25 * 2**20, "bytes in a file to restore", "Is it the file that `/campaign export` gave?")
 UNPACKED_BYTES = Limit(400 * 2**20, "bytes in a file to restore, unpacked", "Is it an export?")
-RECORD_BYTES = Limit(2**20, "bytes in one line of a file to restore", "Is it an export?")
+RECORD_BYTES = Limit(5 * 2**20, "bytes in one line of a file to restore", "Is it an export?")
 ENTRIES = Limit(500_000, "entries in a file to restore", "Move the database itself, with `spellwright backup`.")
 
 MAX_LEVEL = 20
