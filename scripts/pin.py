@@ -22,7 +22,9 @@ def main() -> None:
     versions = Counter(package["name"] for package in packages)
     newest = {package["name"]: package["version"] for package in packages if package["name"] != "spellwright"}
     # A package that needs different versions on different Pythons is held to the newest of them.
-    pins = "".join(f'    "{name}{"==" if versions[name] == 1 else "<="}{version}",\n' for name, version in newest.items())
+    pins = "".join(
+        f'    "{name}{"==" if versions[name] == 1 else "<="}{version}",\n' for name, version in newest.items()
+    )
     project.write_text(f"{unpinned}{MARK}[tool.uv]\nconstraint-dependencies = [\n{pins}]\n", encoding="utf-8")
 
 

@@ -5,12 +5,12 @@ block before. A line after `> ` is typed. Every other line must be in the answer
 """
 
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
 
-import data
+from scripts import reference
+from tests.harness import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -32,7 +32,7 @@ def examples():
 @pytest.mark.parametrize(("kind", "lines"), examples())
 async def test_example(table, kind, lines):
     if kind != "empty":
-        await table("\n".join(tomllib.loads(data.read("sample.toml"))["lines"]))
+        await table(SAMPLE)
     shown = [line for line in lines if line.strip() and not line.startswith("> ")]
     assert shown, "an example must show some of an answer"
     for line in filter(str.strip, lines):
@@ -47,3 +47,8 @@ async def test_example(table, kind, lines):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_generated_pages_are_current():
+    stale = [path.name for path, page in reference.pages().items() if path.read_text(encoding="utf-8") != page]
+    assert not stale, "run scripts/reference.py"
