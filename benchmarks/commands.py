@@ -1,0 +1,48 @@
+"""Every other command, button and autocomplete, on a usual campaign."""
+
+from benchmarks import databases
+from benchmarks.bench import Bench, Pairs, floor
+from benchmarks.cases import CASES, FILES, uncovered
+from benchmarks.party import Party
+from benchmarks.report import Table
+from benchmarks.steps import TABLES_A_SERVER, singly
+
+ENTRIES = 2_000
+IN_FLIGHT = 10
+BARE_BATCH = 30  # A smaller batch would make the bare bot look slow, as it wakes with cold caches.
+
+
+async def every_command(bench: Bench) -> list[Table]:
+    """Each round plays the cases in order, on fresh copies of one campaign, each in a server of its own."""
+    database = bench.folder / "commands.db"
+    copies = [TABLES_A_SERVER * (1 + copy) for copy in range(1 + IN_FLIGHT * min(bench.rounds, 5))]
+    tables = copies[-1] + TABLES_A_SERVER
+    async with bench.spellwright(1, database) as bot:
+        if missing := uncovered(bot.discord.commands):
+            raise SystemExit(f"benchmarks/cases.py has no case for: {', '.join(missing)}")
+        await Party(0).live(bot, ENTRIES)
+    with databases.editing(database) as db:
+        databases.replicate(db, 0, copies)
+
+    measured = {case: Pairs(case.name) for case in CASES if case.timed}
+    async with bench.spellwright(tables, database) as bot, bench.bare(tables) as bare:
+        bot.files |= FILES
+        warm_up = [[case.step.at(copies[0] + case.step.table) for case in CASES]]
+        await bot.play(warm_up)
+        await bare.play(floor(warm_up))
+        for first in range(1, len(copies), IN_FLIGHT):
+            for case in CASES:
+                chosen = copies[first : first + (1 if case.heavy else IN_FLIGHT)]
+                scripts = singly([case.step.at(copy + case.step.table) for copy in chosen])
+                if case.timed:
+                    beside = floor(scripts) * (BARE_BATCH // len(chosen))
+                    await bench.round(measured[case], (bot, scripts), (bare, beside), IN_FLIGHT)
+                else:
+                    await bot.play(scripts)
+    rows = sorted((pairs.cpu(10) for pairs in measured.values()), key=lambda row: -row.score)
+    method = (
+        f"CPU for each, worst first, sent at once to {IN_FLIGHT} campaigns (to one, if it handles the whole log). Each "
+        f"has five casters, three modifiers and {ENTRIES:,} entries. Autocomplete is beside 25 fixed choices, and all "
+        "else beside the fixed embed."
+    )
+    return [Table("Every command", method, rows)]

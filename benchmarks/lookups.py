@@ -1,0 +1,117 @@
+"""Autocomplete for casters who know 2,000 spells, and `/odds` at 20d6."""
+
+from functools import partial
+from itertools import product
+from random import Random
+
+from benchmarks.bench import Bench
+from benchmarks.driver import Bot
+from benchmarks.party import STYLES, Caster, Party
+from benchmarks.report import Table
+from benchmarks.steps import DM, Script, Step
+from tests.wire.world import File
+
+KNOWN = 2_000
+GRANTED_AT_ONCE = 200  # As many names as fit in one option.
+IN_FLIGHT = 10
+
+OWNERS = (
+    "Abra Belmor Cazz Drusk Elvar Fenn Gorm Hesper Ilyra Jorn Kestrel Lumo Mirabel Nox Orrin Pell Quill Rook Sable Tarn"
+)
+QUALITIES = ["Ashen", "Bitter", "Creeping", "Dire", "Frozen", "Gilded", "Hollow", "Lurking", "Radiant", "Woven"]
+THINGS = ["Arrow", "Bolt", "Cloak", "Door", "Eye", "Flame", "Grasp", "Mist", "Sphere", "Ward"]
+HOMEBREW = [f"{owner}'s {quality} {thing}" for owner, quality, thing in product(OWNERS.split(), QUALITIES, THINGS)]
+TYPED_MODIFIERS = {
+    "weaving": ("+1sp", "slow 2", "distracted 2"),
+    "spellpoints": ("+2lvl",),
+    "mana": ("+1mana", "+2hp"),
+}
+
+
+def _spreadsheet() -> File:
+    random = Random(0)
+    rows = [f"{name},{random.randint(1, 4)},{random.choice(('', '', '1d6/level max 10'))}" for name in HOMEBREW]
+    return File("homebrew.csv", "\n".join(["name,level,effect", *rows]).encode())
+
+
+def _founding(party: Party) -> Script:
+    script = [*party.founding(), Step(DM, "/dm import file:homebrew confirm:true", party.table)]
+    for caster, start in product(party.casters, range(0, KNOWN, GRANTED_AT_ONCE)):
+        names = ", ".join(HOMEBREW[start : start + GRANTED_AT_ONCE])
+        script.append(Step(caster.player, f"/spells add spells:{names}", party.table))
+    return script
+
+
+def _caster(party: Party, system: str) -> Caster:
+    return next(caster for caster in party.casters if caster.system == system)
+
+
+async def _spells_in_hand(bot: Bot, parties: list[Party], system: str) -> list[str]:
+    """Each caster rests and casts, so that the sheet is new to any cache, and is left able to cast one more spell."""
+    scripts, kept = [], []
+    for party in parties:
+        spent, spare = party.random.sample(HOMEBREW, 2)
+        day = party.casting([(_caster(party, system), [spent, spare])])
+        scripts.append([*day.refill, next(cast for cast in day.casts if spent.lower() in cast.line)])
+        kept.append(spare)
+    await bot.play(scripts)
+    return kept
+
+
+def _keystrokes(party: Party, system: str, done: str, typing: str, pressed: int) -> Script:
+    """The first few keys, one request each. Only the last, which sees all the text, must find something."""
+    ask = partial(Step, _caster(party, system).player, table=party.table)
+    early = [ask(f"?cast spell:{done}{typing[:count]}", may_be_empty=True) for count in range(pressed)]
+    return [*early, ask(f"?cast spell:{done}{typing}")]
+
+
+async def _names(bot: Bot, parties: list[Party], system: str) -> list[Script]:
+    spells = await _spells_in_hand(bot, parties, system)
+    return [
+        _keystrokes(party, system, "", spell.lower(), party.random.randint(6, 14))
+        for party, spell in zip(parties, spells, strict=True)
+    ]
+
+
+async def _modifiers(bot: Bot, parties: list[Party], system: str) -> list[Script]:
+    spells, scripts = await _spells_in_hand(bot, parties, system), []
+    for party, spell in zip(parties, spells, strict=True):
+        modifier = party.random.choice(TYPED_MODIFIERS.get(system, ("secret",)))
+        scripts.append(_keystrokes(party, system, f"{spell} ", modifier, len(modifier)))
+    return scripts
+
+
+async def _odds(parties: list[Party]) -> list[Script]:
+    """The Chaos Conduit rolls 3d6, less the spell's level, plus the mana."""
+    scripts = []
+    for party in parties * 10:
+        caster, level = _caster(party, "mana"), party.random.randint(1, 3)
+        line = f"{party.random.choice(caster.book[level])} +{17 + level}mana mod -{party.random.randint(40, 70)} curse"
+        scripts.append([Step(caster.player, f"/odds spell:{line}", party.table, private=True)])
+    return scripts
+
+
+async def autocomplete(bench: Bench) -> list[Table]:
+    parties, rows = [Party(table, table) for table in range(3 if bench.quick else IN_FLIGHT)], []
+    async with bench.spellwright(len(parties), bench.folder / "lookups.db") as bot, bench.bare(len(parties)) as bare:
+        bot.files["homebrew"] = _spreadsheet()
+        await bot.play([_founding(party) for party in parties], 1)
+        for (words, keystrokes), system in product((("a spell's name", _names), ("modifiers", _modifiers)), STYLES):
+            prepare = partial(keystrokes, bot, parties, system)
+            rows.append((await bench.beside_bare(f"{system.title()}, {words}", bot, bare, prepare, IN_FLIGHT)).cpu(3))
+    method = (
+        f"CPU for each keystroke in `/cast`, beside 25 fixed choices. {len(parties)} casters in as many campaigns type "
+        f"at once, and each knows {KNOWN:,} imported spells. Each round is a new spell, after an untimed cast. "
+        "Modifiers are typed after a whole name."
+    )
+    return [Table(f"Autocomplete with {KNOWN:,} known spells", method, rows)]
+
+
+async def odds(bench: Bench) -> list[Table]:
+    parties = [Party(table, table) for table in range(IN_FLIGHT)]
+    async with bench.spellwright(len(parties), bench.folder / "odds.db") as bot, bench.bare(len(parties)) as bare:
+        more = Step(DM, f"/dm adjust by:+20 what:maximum caster:{STYLES['mana'].caster}")
+        await bot.play([[*party.founding(), more.at(party.table)] for party in parties])
+        pairs = await bench.beside_bare("`/odds` at 20d6", bot, bare, partial(_odds, parties), IN_FLIGHT)
+        assert all("20d6" in answer.text for answer in bot.latest.values())
+    return [Table("Odds", f"CPU for each, {IN_FLIGHT} in flight, with varied spells and modifiers.", [pairs.cpu(3)])]

@@ -1,0 +1,58 @@
+"""What a person does, written as a line of text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tests.wire.world import Json
+
+DM = "dm"
+GUEST = "guest"  # A different person in each server.
+HOST = "host"  # Manages channels too, and is no DM of the usual campaign.
+TABLES_A_SERVER = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    """`line` is `/command option:value`, `?command option:typed so far`, `!button` or `@words after a mention`.
+
+    A channel is given as a distance from this step's `table`, a user by name, and an attachment by a name in
+    `Bot.files`. A button is named by its action, and must be on the latest answer in the same server.
+    """
+
+    who: str
+    line: str
+    table: int = 0
+    private: bool = False  # Otherwise a private answer is a failure.
+    may_be_empty: bool = False  # Otherwise an autocomplete without choices is a failure.
+
+    @cached_property
+    def parts(self) -> tuple[str, dict[str, str]]:
+        """The command's full name, and the text of each option."""
+        path, *named = re.split(r" ([a-z-]+):(?! )", self.line[1:])
+        return path, dict(zip(named[::2], named[1::2], strict=True))
+
+    def at(self, table: int) -> "Step":
+        return replace(self, table=table)
+
+    def floor(self) -> "Step":
+        """What the bare bot is sent in its place."""
+        return Step(self.who, "?cast spell:fire" if self.line[0] == "?" else "/cast spell:fireball", self.table)
+
+
+Script = list[Step]  # Each step waits for the answer to the one before.
+
+
+def singly(steps: list[Step]) -> list[Script]:
+    return [[step] for step in steps]
+
+
+def leaves(tree: list[Json], above: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
+    """Each command that can be run in a synced tree, with its options by name."""
+    for node in tree:
+        path, options = f"{above} {node['name']}".lstrip(), node.get("options", [])
+        if any(option["type"] in (1, 2) for option in options):
+            yield from leaves(options, path)
+        else:
+            yield path, {option["name"]: option for option in options}
