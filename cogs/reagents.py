@@ -53,7 +53,7 @@ class ReagentsCog(Cog):
 
     @group.command(description="Throw doses away, oldest first")
     @app_commands.describe(doses="How many; one, or all that are spoiled, if left out")
-    @known_spell("A spell, or spoiled")
+    @known_spell("A spell, a list like sleep x2, or spoiled")
     @with_caster
     async def discard(
         self, interaction: discord.Interaction, spell: str, doses: Doses = None, caster: str | None = None

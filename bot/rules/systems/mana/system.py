@@ -96,7 +96,7 @@ class Mana(PoolMagic[State]):
             )
         self.start("bind", clock.HOUR)
         self.state.binding = wanted
-        return Act("binds spells", [text.listed(wanted), f"Cost {cost} · {self.pool()}"])
+        return Act("binds spells", [text.listed(wanted), f"Cost {cost} mana · {self.pool()}"])
 
     def release(self, typed: str) -> Act:
         bound = {text.key(name): name for name in self.state.bound}
@@ -106,9 +106,16 @@ class Mana(PoolMagic[State]):
         self.adjust(f"binding {name}", -1)
         return Act(f"releases {name}", [self.summary()])
 
+    def forget(self, key: str) -> None:
+        name = self.sheet.known[key]
+        super().forget(key)
+        self.adjust(f"binding {name}", -1)
+        self.state.binding.pop(name, None)
+
     def advance(self, span: Span) -> list[str]:
         if span.kind == "bind":
-            self.state.bound |= self.state.binding if span.whole else {}
+            if span.whole:
+                self.state.bound |= self.state.binding
             self.state.binding = {}
         elif span.kind in self.rests and span.earlier < FULL_SLEEP <= span.total:
             self.state.spent = 0
@@ -134,13 +141,14 @@ class Mana(PoolMagic[State]):
             self.recover(spell.level)
 
     def mark(self, spell: Spell) -> str:
-        return "bound" * (spell.name in self.state.bound)
+        return "bound" if spell.name in self.state.bound else ""
 
     def summary(self) -> str:
-        return self.pool() + f" · bound: {text.some(list(self.state.bound))}" * bool(self.state.bound)
+        bound = list(self.state.bound)
+        return f"{self.pool()} · bound: {text.some(bound)}" if bound else self.pool()
 
     def status(self) -> Sequence[Line | str]:
-        return [f"Being bound: {text.some(list(self.state.binding))}"] * bool(self.state.binding)
+        return [f"Being bound: {text.some(list(self.state.binding))}"] if self.state.binding else []
 
     def when_short(self) -> str:
         return "Offer less, or `/rest` first."
@@ -172,20 +180,27 @@ class Mana(PoolMagic[State]):
     def through_conduit(self, request: Request, plan: Plan) -> None:
         self.need_book("An unbound cast")
         mana, blood, level = request.number("sp"), request.number("hp"), request.spell.level
-        self.charge(plan, request, mana, f"{mana}")
+        self.charge(plan, request, mana, f"{mana} mana")
         if blood:
             self.sacrifice(plan, "hp", blood)
+            plan.cost += f" and {blood} HP"
         dice = TABLES.dice + mana - level
         limits.DICE.check(dice)
-        working = f"Chaos Conduit: {TABLES.dice}d6 - {level} for the spell's level" + f" + {mana} for mana" * bool(mana)
+        working = f"Chaos Conduit: {TABLES.dice}d6 - {level} for the spell's level"
+        if mana:
+            working += f" + {mana} for mana"
         if dice < 0:
             plan.outcome = HORROR
             plan.notes.append(f"{working} is fewer than 0d6, so nothing is rolled.")
             return
         score, conduit = self.score("int"), self.table("conduit")
         assert conduit
-        values = f"Intelligence {score}", at(TABLES.intelligence, score - 1)
-        mods = [Mod(*pair) for pair in (values, ("Encumbrance", -self.sheet.encumbrance), ("Blood", blood)) if pair[1]]
+        values = {
+            f"Intelligence {score}": at(TABLES.intelligence, score - 1),
+            "Encumbrance": -self.sheet.encumbrance,
+            "Blood": blood,
+        }
+        mods = [Mod(label, value) for label, value in values.items() if value]
         plan.check = Check(dice, 6, [*mods, *request.mods], [Band(row.result, row.low) for row in conduit.rows])
         plan.notes.append(f"{working}.")
 
@@ -201,7 +216,7 @@ class Mana(PoolMagic[State]):
 
         mana = self.maximum()
         return [
-            f"{mana} mana: {mana} levels of different spells, of any level, bound safely; then endless unbound casts.",
+            f"{mana} mana: {text.count(mana, 'level')} of different spells bound safely, then endless unbound casts.",
             f"Risk of a Horror: {horror(Request(best, {'sp': best.level}))} for level {best.level} with {best.level} "
             f"mana, {horror(Request(least))} for level {least.level} with none.",
         ]

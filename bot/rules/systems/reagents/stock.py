@@ -1,5 +1,6 @@
 """A reagent caster's purse and doses."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,10 +9,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 import data
-from bot.rules.core import clock, limits, text
+from bot.rules.core import clock, limits, names, text
 from bot.rules.core.audience import DMS, Line
 from bot.rules.core.errors import Refusal
 from bot.rules.core.sheet import Count, Stored
+from bot.rules.core.spells import Spell
 from bot.rules.systems.base import Act, Magic
 
 
@@ -23,6 +25,8 @@ class Tables(Struct):
 TABLES = data.toml("systems/reagents.toml", Tables)
 
 minutes = lru_cache(maxsize=64)(clock.duration)
+
+_COUNTED = re.compile(r"(?:(\d{1,9}) ?[x×*]? )?(.+?)(?:(?: ?[x×*] ?| )(\d{1,9}))?", re.IGNORECASE)
 
 
 class Dose(Stored):
@@ -69,6 +73,13 @@ class Stock(Magic[State]):
     def spoiled(self) -> list[Dose]:
         return [dose for dose in self.state.doses if self.life_left(dose) == 0]
 
+    def add(self, doses: list[Dose]) -> None:
+        self.state.doses = sorted([*self.state.doses, *doses], key=lambda dose: dose.made)
+
+    def give(self, spell: Spell, count: int) -> None:
+        self.make_room(count)
+        self.add([Dose(spell.name, spell.level, self.sheet.elapsed) for _ in range(count)])
+
     def remove(self, doses: list[Dose]) -> None:
         gone = set(map(id, doses))
         self.state.doses = [dose for dose in self.state.doses if id(dose) not in gone]
@@ -80,7 +91,8 @@ class Stock(Magic[State]):
         return text.count(int(self.option("weight")) * sum(dose.level for dose in self.state.doses), "coin")
 
     def purse(self) -> str:
-        return f"{self.state.gold:,} gp" + f" and {self.state.found:,} gp of found reagents" * bool(self.state.found)
+        gold, found = self.state.gold, self.state.found
+        return f"{gold:,} gp and {found:,} gp of found reagents" if found else f"{gold:,} gp"
 
     def set_gold(self, gold: int) -> None:
         self.state.gold = gold
@@ -98,26 +110,45 @@ class Stock(Magic[State]):
                 setattr(self.state, field, value)
         return Act("counts the purse", [f"{before} → {self.purse()}"])
 
-    def discard(self, typed: str, count: int | None) -> Act:
-        if text.key(text.unhinted(typed)) in ("spoiled", "spoilt"):
-            name, doses = "spoiled", self.spoiled()
-        else:
-            held = {text.key(dose.spell): dose.spell for dose in self.state.doses}
-            name = held.get(text.key(text.unhinted(typed))) or self.find(typed).name
-            doses, count = [dose for dose in self.state.doses if dose.spell == name], count or 1
-        if len(doses) < (count or 1):
-            raise Refusal(f"{self.sheet.name} has {text.count(len(doses), f'{name} dose')}. See `/reagents stock`.")
-        self.remove(doses[:count])
-        return Act("discards doses", [tally(doses[:count]), self.summary()])
+    def counted(self, typed: str, each: int | None) -> list[tuple[str, int | None]]:
+        """Each name in `fireball x2, 3 sleep, web`, and its number of doses if one is given."""
+        found = []
+        for part in names.split(typed, self.catalog):
+            match = None if self.catalog.get(part) else _COUNTED.fullmatch(part)
+            before, name, after = match.groups() if match else (None, part, None)
+            counts = [int(count) for count in (before, after, each) if count is not None]
+            if len(counts) > 1:
+                raise Refusal("The number of doses is given twice. Use `x2` after each spell, or `doses:`.")
+            if counts == [0]:
+                raise Refusal(f"Give at least one dose, like `{name} x1`.")
+            found.append((name, counts[0] if counts else None))
+        return found
+
+    def discard(self, typed: str, each: int | None) -> Act:
+        gone: list[Dose] = []
+        for name, count in self.counted(typed, each):
+            if text.key(name) in ("spoiled", "spoilt"):
+                kind, doses = "spoiled", self.spoiled()
+            else:
+                held = {text.key(dose.spell): dose.spell for dose in self.state.doses}
+                kind = held.get(text.key(name)) or self.find(name).name
+                doses, count = [dose for dose in self.state.doses if dose.spell == kind], count or 1
+            if len(doses) < (count or 1):
+                raise Refusal(f"{self.sheet.name} has {text.count(len(doses), f'{kind} dose')}. See `/reagents stock`.")
+            self.remove(doses[:count])
+            gone += doses[:count]
+        return Act("discards doses", [tally(gone), self.summary()])
 
     def rare_ingredients(self) -> list[str]:
         named = (name for brew in self.house.homebrew.values() for name in brew.rare or ())
         return sorted({name.lower() for name in named} | set(self.state.rare))
 
     def adjustable(self) -> list[str]:
+        known = (spell.name for spell in self.repertoire() if spell.level)
+        held = (dose.spell for dose in self.state.doses)
         return [
             *("gold", "found reagents", *super().adjustable()),
-            *(f"dose {spell.name}" for spell in self.repertoire() if spell.level),
+            *(f"dose {name}" for name in dict.fromkeys([*known, *held])),
             *(f"component {name}" for name in self.rare_ingredients()),
         ]
 
@@ -131,8 +162,7 @@ class Stock(Magic[State]):
             case ("dose", _, name) if by < 0:
                 self.remove(self.fresh(name)[:-by])
             case ("dose", _, name) if spell := self.catalog.get(name):
-                self.make_room(by)
-                state.doses += [Dose(spell.name, spell.level, self.sheet.elapsed) for _ in range(by)]
+                self.give(spell, by)
             case _:
                 super().adjust(what, by)
 
@@ -145,31 +175,34 @@ class Stock(Magic[State]):
         return super().gauge(what)
 
     def summary(self) -> str:
-        return f"{text.count(len(self.fresh()), 'dose')} · {self.purse()}"
+        fresh = len(self.fresh())
+        doses, spoiled = text.count(fresh, "dose"), len(self.state.doses) - fresh
+        return f"{doses} and {spoiled} spoiled · {self.purse()}" if spoiled else f"{doses} · {self.purse()}"
+
+    def shelf(self, doses: list[Dose]) -> list[Line]:
+        """One spell's fresh doses. Only DMs see which are duds."""
+        parts = [tally(doses)]
+        if in_field := sum(dose.field for dose in doses):
+            parts.append(f"{in_field} made in the field")
+        if life := self.life_left(doses[0]):
+            parts.append(f"oldest keeps {clock.span(life)}")
+        lines = [Line(" · ".join(parts))]
+        if duds := [f"no. {place}" for place, dose in enumerate(doses, 1) if dose.dud]:
+            lines.append(Line(f"↳ Dud, in order of use: {text.some(duds)} (DMs only)", DMS))
+        return lines
 
     def status(self) -> Sequence[Line | str]:
-        lines: list[Line | str] = []
         kinds: dict[str, list[Dose]] = {}
         for dose in self.fresh():
             kinds.setdefault(dose.spell, []).append(dose)
-        for spell, doses in sorted(kinds.items()):
-            in_field, life = sum(dose.field for dose in doses), self.life_left(doses[0])
-            details = [
-                f"{in_field} made in the field" * bool(in_field),
-                f"oldest keeps {clock.span(life)}" if life else "",
-            ]
-            lines.append(" · ".join(filter(None, [f"{spell} x{len(doses)}", *details])))
-            if duds := [f"{place}" for place, dose in enumerate(doses, 1) if dose.dud]:
-                lines.append(Line(f"Dud, in order of use: {text.some(duds)}", DMS))
-        rare = [f"{name} x{count}" for name, count in self.state.rare.items() if count]
-        brewing = [each.dose for each in self.state.brewing]
-        return [
-            *lines,
-            f"Spoiled: {tally(self.spoiled())}. `/reagents discard spell:spoiled`" * bool(self.spoiled()),
-            f"In preparation: {tally(brewing)}" * bool(brewing),
-            f"Rare components: {text.some(rare)}" * bool(rare),
-            f"Weight: {self.weight()}",
-        ]
+        lines: list[Line | str] = [line for spell in sorted(kinds) for line in self.shelf(kinds[spell])]
+        if spoiled := self.spoiled():
+            lines.append(f"Spoiled: {tally(spoiled)}. `/reagents discard spell:spoiled` throws them out.")
+        if brewing := [each.dose for each in self.state.brewing]:
+            lines.append(f"In preparation: {tally(brewing)}")
+        if rare := [f"{name} x{count}" for name, count in self.state.rare.items() if count]:
+            lines.append(f"Rare components: {text.some(rare)}")
+        return [*lines, f"Weight: {self.weight()}"]
 
     def stock(self) -> Act:
         return Act("and their reagents", [self.summary(), *self.status()])

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.core import clock, names, spells, text
+from bot.rules.core import clock, spells, text
 from bot.rules.core.audience import DMS, Line
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Outcome, Plan, Request
+from bot.rules.core.plan import Mod, Outcome, Plan, Request
 from bot.rules.core.spells import Spell
 from bot.rules.systems.base import SUCCESS, Act, Span, Standing
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.reagents.stock import TABLES, Brewing, Dose, Stock, minutes, tally
-
-_COUNTED = re.compile(r"(?:(\d{1,9}) ?[x×*]? )?(.+?)(?: ?[x×*] ?(\d{1,9}))?", re.IGNORECASE)
 
 
 def _price(typed: str) -> str:
@@ -77,6 +75,9 @@ class Reagents(Stock):
     def time(self, spell: Spell) -> int:
         return spell.level * minutes(self.option("time"))
 
+    def mark(self, spell: Spell) -> str:
+        return f"{self.price(spell):,} gp a dose" if spell.level else ""
+
     def facts(self, spell: Spell) -> list[str]:
         if not spell.level:
             return ["A cantrip: cast at will, with the voice alone."]
@@ -101,20 +102,13 @@ class Reagents(Stock):
     def order(self, typed: str, each: int | None) -> list[Spell]:
         """One spell for each dose in `fireball x2, sleep x3`."""
         wanted: list[Spell] = []
-        for part in names.split(typed, self.catalog):
-            counted = None if self.catalog.get(part) else _COUNTED.fullmatch(part)
-            before, name, after = counted.groups() if counted else (None, part, None)
-            if each and (before or after):
-                raise Refusal("The number of doses is given twice. Use `x2` after each spell, or `doses:`.")
-            count = int(before or after or each or 1)
+        for name, count in self.counted(typed, each):
             spell = self.known(self.find(name))
             self.gate(spell)
             if not spell.level:
                 raise Refusal(f"{spell.name} is a cantrip and needs no dose. Just `/cast {spell.name}`.")
-            if not count:
-                raise Refusal("Prepare at least one dose, like `sleep x1`.")
-            self.make_room(len(wanted) + count)
-            wanted += [spell] * count
+            self.make_room(len(wanted) + (count or 1))
+            wanted += [spell] * (count or 1)
         return wanted
 
     def buy(self, spell: Spell, price: int, made: int) -> Brewing:
@@ -145,30 +139,30 @@ class Reagents(Stock):
             )
         self.start("prepare", sum(map(self.time, wanted)))
         made, checks = self.sheet.elapsed, []
+        conditions = {spell: standing(spell, "roll") for spell in extras} if field else {}
         for spell, price in zip(wanted, prices, strict=True):
             made += self.time(spell)
             self.state.brewing.append(brewing := self.buy(spell, price, made))
             if field:
-                checks.append(self.field_check(brewing.dose, spell, standing, dice))
-        labels = {f"{mod.value:+} gp a dose: {mod.label}": None for mods in extras.values() for mod in mods}
+                checks.append(self.field_check(brewing.dose, conditions[spell], dice))
         return Act(
             f"prepares doses in {'the field' if field else 'a laboratory'}",
             [
                 tally([brewing.dose for brewing in self.state.brewing]),
                 *map(self.recipe, extras),
-                *labels,
+                *dict.fromkeys(f"{mod.value:+} gp a dose: {mod.label}" for mods in extras.values() for mod in mods),
                 f"Cost {sum(prices):,} gp · {self.purse()} left",
-                "Only the DM knows how well each dose took." * field,
+                "Only the DM knows how well each dose took." if field else "",
                 *checks,
             ],
         )
 
-    def field_check(self, dose: Dose, spell: Spell, standing: Standing, dice: Dice) -> Line:
-        mods, face = standing(spell, "roll"), dice.roll(20)
+    def field_check(self, dose: Dose, mods: list[Mod], dice: Dice) -> Line:
+        face = dice.roll(20)
         needs = self.score("int") + sum(mod.value for mod in mods)
         dose.field, dose.dud = True, face > needs
         working = ", ".join([f"INT {self.score('int')}", *(f"{mod.value:+} {mod.label}" for mod in mods)])
-        return Line(f"{spell.name}, d20: {face} against {needs} ({working}): {'dud' if dose.dud else 'good'}", DMS)
+        return Line(f"{dose.spell}, d20: {face} against {needs} ({working}): {'dud' if dose.dud else 'good'}", DMS)
 
     def boon(self, typed: str) -> Act:
         if self.state.boon_taken:
@@ -178,7 +172,7 @@ class Reagents(Stock):
             raise Refusal(f"The boon is {TABLES.boon} doses at most, like `sleep x2` or `sleep, light`.")
         self.state.boon_taken = True
         for spell in wanted:
-            self.adjust(f"dose {spell.name}", 1)
+            self.give(spell, 1)
         return Act("receives the mentor's boon", [tally(self.state.doses[-len(wanted) :]), self.summary()])
 
     def advance(self, span: Span) -> list[str]:
@@ -192,9 +186,9 @@ class Reagents(Stock):
             refund += brewing.gold + brewing.found
             for name in brewing.rare:
                 self.adjust(f"component {name}", 1)
-        state.doses += finished
+        self.add(finished)
         state.brewing = []
-        return [f"Finished: {tally(finished)}." * bool(finished), f"{refund:,} gp refunded." * bool(refund)]
+        return [f"Ready: {tally(finished)}." if finished else "", f"{refund:,} gp refunded." if refund else ""]
 
     def plan(self, request: Request) -> Plan:
         spell = request.spell
@@ -204,7 +198,7 @@ class Reagents(Stock):
         if spell.level:
             doses = self.fresh(spell.name)
             if not doses:
-                spoiled = " that has not spoiled" * any(dose.spell == spell.name for dose in self.state.doses)
+                spoiled = " that has not spoiled" if spell.name in (dose.spell for dose in self.state.doses) else ""
                 raise Refusal(
                     f"{self.sheet.name} has no dose of {spell.name}{spoiled}. Make one with "
                     f"`/reagents prepare spell:{spell.name}`."

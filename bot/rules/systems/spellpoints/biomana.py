@@ -6,7 +6,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.plan import Plan, Request
 from bot.rules.systems.base import at
 from bot.rules.systems.scholar import percentile
-from bot.rules.systems.spellpoints.caster import SHOCK_PENALTY, TABLES, Caster, Overload
+from bot.rules.systems.spellpoints.caster import Caster
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload
+from bot.rules.systems.spellpoints.tables import TABLES
 
 
 def _save(caster: Caster) -> int:
@@ -17,7 +19,8 @@ def _shock(caster: Caster) -> int:
     """The chance to live through a failed save."""
     if caster.bard:
         return 0
-    return at(TABLES.shock, caster.score("con") - caster.calling.fatigue["Exhausted"][2] - 1)
+    *_, con_lost = caster.calling.fatigue["Exhausted"]
+    return at(TABLES.shock, caster.score("con") - con_lost - 1)
 
 
 def draw(caster: Caster, request: Request, plan: Plan, cost: int) -> None:
@@ -36,32 +39,43 @@ def draw(caster: Caster, request: Request, plan: Plan, cost: int) -> None:
         raise Refusal(f"{name} can hold Biomana for {longest / 10:g} rounds of casting. Choose a quicker spell.")
     fails = min(20, _save(caster) + spell.level - 1) / 20
     plan.cost = f"{cost} from Biomana"
-    plan.notes.append(f"It lasts {text.count(level - caster.bard, 'round')} at most.")
+    plan.notes.append(f"Its duration is {text.count(level - 1 if caster.bard else level, 'round')} at most.")
     plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(caster)) / 100)} chance of death for {name}."
+
+
+def _coma_hours(caster: Caster, circle: int, dice: Dice, lines: list[str]) -> int | None:
+    """Roll the save and whatever it leads to, telling each roll in `lines`. None is death."""
+    face = dice.roll(20)
+    saved = face - circle >= _save(caster)
+    verdict = "made" if saved else "failed"
+    lines.append(f"Save vs paralyzation, d20: {face} - {circle} against {_save(caster)}: {verdict}.")
+    if caster.bard:
+        return caster.sheet.level + circle if saved else None
+    if saved:
+        return 0
+    lives, roll = percentile(_shock(caster), dice)
+    lines.append(f"System shock, {roll}: {'survived' if lives else 'failed'}.")
+    if not lives:
+        return None
+    face = dice.roll(4)
+    lines.append(f"Hours of coma, d4: {face} + {circle}.")
+    return face + circle
 
 
 def overload(caster: Caster, circle: int, dice: Dice) -> list[str]:
     """Roll what follows the spell."""
-    name, now, face = caster.sheet.name, caster.sheet.elapsed, dice.roll(20)
-    saved = face - circle >= _save(caster)
-    lines = [f"Save vs paralyzation, d20: {face} - {circle} against {_save(caster)}: {'made' if saved else 'failed'}."]
-    lives, hours = saved, (caster.sheet.level + circle) * caster.bard
-    if not saved and not caster.bard:
-        lives, roll = percentile(_shock(caster), dice)
-        lines.append(f"System shock, {roll}: {'survived' if lives else 'failed'}.")
-        if lives:
-            hours = dice.roll(4) + circle
-            lines.append(f"Coma, d4: {hours - circle} + {circle}.")
-    if not lives:
+    lines: list[str] = []
+    name, hours = caster.sheet.name, _coma_hours(caster, circle, dice, lines)
+    if hours is None:
         caster.state.overload = Overload(dead=True)
         return [*lines, f"When the spell ends, {name} dies."]
-    wakes = now + hours * clock.HOUR
+    wakes = caster.sheet.elapsed + hours * clock.HOUR
     frail_days = 0 if caster.bard else hours
     caster.state.overload = Overload(wakes, wakes + frail_days * clock.DAY)
-    coma = f"falls into a coma for {text.count(hours, 'hour')}" if hours else "collapses"
+    fate = f"falls into a coma for {text.count(hours, 'hour')}" if hours else "collapses"
     worse = "" if caster.bard else f", and AC, saves and movement are {SHOCK_PENALTY} worse"
-    after = f" They stay so for {text.count(frail_days, 'day')} after waking." * bool(frail_days)
+    stay = f" They stay so for {text.count(frail_days, 'day')} after waking." if frail_days else ""
     return [
         *lines,
-        f"When the spell ends, {name} {coma}. STR, DEX and CON drop to 1{worse}.{after} Each day of rest gives back 1.",
+        f"When the spell ends, {name} {fate}. STR, DEX and CON drop to 1{worse}.{stay} Each day of rest gives back 1.",
     ]

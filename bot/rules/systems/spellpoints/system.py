@@ -12,19 +12,18 @@ from bot.rules.core.spells import Spell
 from bot.rules.core.tables import TableKind
 from bot.rules.systems.base import SUCCESS, Act
 from bot.rules.systems.spellpoints import biomana
-from bot.rules.systems.spellpoints.caster import TABLES, Caster
+from bot.rules.systems.spellpoints.caster import Caster
+from bot.rules.systems.spellpoints.tables import TABLES
 
 PRIEST_LISTS = ("priest", "cleric", "druid")
 CANTRIP = "cantrip"
+NOT_UNITS = ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
+MOST_DOUBLINGS = 30  # Far beyond any pool.
 
 
 def _unit(typed: str) -> str:
     unit = text.name(typed)
-    if (
-        not unit.isalpha()
-        or len(unit) > 20
-        or unit.lower() in ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
-    ):
+    if not unit.isalpha() or len(unit) > 20 or unit.lower() in NOT_UNITS:
         raise Refusal("A unit is one word of up to 20 letters that the cast line does not use, like `Gilves`.")
     return unit
 
@@ -72,8 +71,13 @@ class Spellpoints(Caster):
         return spell.listed in PRIEST_LISTS
 
     def learnable(self, spell: Spell) -> None:
-        if not (self.priestly(self.allowed(spell)) and self.bard and self.on("jack-of-all-spells")):
+        if not (self.bard and self.priestly(self.allowed(spell))):
             super().learnable(spell)
+        elif not self.on("jack-of-all-spells"):
+            raise Refusal(
+                f"{spell.name} is a priest spell. A DM can open those to bards with "
+                "`/campaign set option:spellpoints.jack-of-all-spells value:on`."
+            )
 
     def open_to(self, spell: Spell) -> None:
         """Refuse what this caster's kind can never take up."""
@@ -81,6 +85,8 @@ class Spellpoints(Caster):
         self.mind(spell.level)
         if self.priestly(spell) and spell.level > TABLES.priest_circles:
             raise Refusal(f"Bards reach priest spells up to circle {TABLES.priest_circles}. Choose a lower one.")
+        if spell.level > len(self.calling.circles):
+            raise Refusal(f"Circle {spell.level} is beyond any {self.sheet.caster_class}. Choose a lower spell.")
         if self.opposed(spell) and not self.on("semi-opposition"):
             raise Refusal(
                 f"{spell.name} is of a school barred to {self.sheet.name}. A DM can allow it with "
@@ -106,12 +112,6 @@ class Spellpoints(Caster):
             raise Refusal(f"INT {self.score('int')} knows {most} spells of a circle. Make room with `/spells forget`.")
         return super().learn(spell, dice)
 
-    def packed(self, spell: Spell) -> bool:
-        return self.sheet.book and spell.key not in self.state.left_behind
-
-    def mark(self, spell: Spell) -> str:
-        return "left behind" * (spell.key in self.state.left_behind)
-
     def spelltrip(self, spell: Spell) -> bool:
         return spell.key == CANTRIP and self.on("spelltrips")
 
@@ -119,40 +119,55 @@ class Spellpoints(Caster):
         """A Major Effect from a Cantrip that is still running."""
         return "major" in request.flags and self.sheet.elapsed < self.state.cantrip_until
 
-    def base_cost(self, spell: Spell) -> int:
-        return spell.level * (3 if self.priestly(spell) else 4 if self.opposed(spell) else 2)
+    def base_cost(self, spell: Spell) -> tuple[int, str]:
+        """The cost of a first cast, and the word for a spell that is dearer than most."""
+        if self.spelltrip(spell):
+            return 1, ""
+        if self.priestly(spell):
+            return 3 * spell.level, "priest spell"
+        if self.opposed(spell):
+            return 4 * spell.level, "opposition"
+        return 2 * spell.level, ""
 
-    def repeated_cost(self, request: Request) -> tuple[int, str]:
+    def terms(self, request: Request) -> dict[str, int]:
+        """The cost before any doubling, under the label of each part. The first may have no label."""
         spell = request.spell
         casts = self.state.casts.get(spell.key, 0)
+        base, dear = self.base_cost(spell)
+        repeats = max(0, casts - 1) if self.own_school(spell) else casts
         if self.spelltrip(spell):
-            cost = 0 if self.option("spelltrips") == "free" or self.only_effect(request) else 2 if casts else 1
-            return cost, f"{cost}"
-        base, repeats = self.base_cost(spell), max(0, casts - self.own_school(spell))
-        kind = " priest spell" if self.priestly(spell) else " opposition" if self.opposed(spell) else ""
-        rule = "double" if kind else self.option("repeat")
-        more = {"add": spell.level * repeats, "double": base * (2 ** min(repeats, 30) - 1), "off": 0}[rule]
-        return base + more, f"{base}{kind}" + f" + {more} repeat" * bool(more)
-
-    def price(self, request: Request, plan: Plan) -> None:
-        spell = request.spell
-        cost, working = self.repeated_cost(request)
-        extras = {
+            free = self.option("spelltrips") == "free" or self.only_effect(request)
+            base, repeat = (0, 0) if free else (base, min(casts, 1))
+        elif dear or self.option("repeat") == "double":
+            repeat = base * 2 ** min(repeats, MOST_DOUBLINGS) - base
+        else:
+            repeat = spell.level * repeats if self.option("repeat") == "add" else 0
+        return {
+            dear: base,
+            "repeat": repeat,
             "casting high": spell.level * request.number("lvl"),
             "extra": request.number("sp"),
             "Major Effect": int("major" in request.flags),
         }
-        for label, points in extras.items():
-            cost += points
-            working += f" + {points} {label}" * bool(points)
-        for label, applies in ("outside the book", not self.packed(spell)), ("Cogitation Day", self.cogitating()):
-            if applies:
-                cost *= 2
-                working += f", x2 {label}"
+
+    def price(self, request: Request, plan: Plan) -> None:
+        terms = {label: points for label, points in self.terms(request).items() if points}
+        cost = sum(terms.values())
+        working = " + ".join(f"{points} {label}".rstrip() for label, points in terms.items()) or "0"
+        doubled = {"outside the book": not self.packed(request.spell), "Cogitation Day": self.cogitating()}
+        doublings = [f" x2 {label}" for label, applies in doubled.items() if applies and cost]
+        if doublings:
+            cost *= 2 ** len(doublings)
+            working = (f"({working})" if len(terms) > 1 else working) + "".join(doublings)
         self.charge(plan, request, cost, working)
+        if doublings:
+            plan.cost += f" = {plan.spend['points']}"
 
     def when_short(self) -> str:
         return "Add `biomana`, or `/rest` first." if self.on("biomana") and not self.points() else super().when_short()
+
+    def failure(self) -> str:
+        return "Wild Surge" if self.option("surge") == "table" else "Fizzle"
 
     def check(self, request: Request) -> Check | None:
         circle = request.spell.level
@@ -165,18 +180,16 @@ class Spellpoints(Caster):
         mods = [Mod(label, -penalty) for label, penalty in penalties.items() if penalty]
         if not mods:
             return None
-        failure = "Wild Surge" if self.option("surge") == "table" else "Fizzle"
         mods = [Mod("Wisdom", self.score("wis")), *mods, *request.mods]
-        return Check(1, 20, mods, [Band(failure), Band(SUCCESS, 0)], under=True)
+        return Check(1, 20, mods, [Band(self.failure()), Band(SUCCESS, 0)], under=True)
 
     def plan(self, request: Request) -> Plan:
         spell, sheet, extra = request.spell, self.sheet, request.number("sp")
         self.open_to(spell)
         if spell.level > self.circle():
-            circles = self.calling.circles
-            when = f"opens at level {circles[spell.level - 1]}" if spell.level <= len(circles) else "is beyond any bard"
             raise Refusal(
-                f"Circle {spell.level} {when}, and {sheet.name} is level {sheet.level}. Choose a lower spell."
+                f"Circle {spell.level} opens at level {self.calling.circles[spell.level - 1]}, and {sheet.name} is "
+                f"level {sheet.level}. Choose a lower spell."
             )
         if extra and not effects.takes_points(spell.effect, spell.scaling):
             raise Refusal(
@@ -189,7 +202,7 @@ class Spellpoints(Caster):
         level = max(1, sheet.level // 2 if self.priestly(spell) else sheet.level) + request.number("lvl")
         plan = self.new_plan(spell, level, extra)
         if "biomana" in request.flags:
-            biomana.draw(self, request, plan, 1 if self.spelltrip(spell) else self.base_cost(spell))
+            biomana.draw(self, request, plan, self.base_cost(spell)[0])
         else:
             self.price(request, plan)
         if level != sheet.level:
@@ -212,9 +225,9 @@ class Spellpoints(Caster):
         return biomana.overload(self, spell.level, dice) if "biomana" in request.flags else []
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
-        surge = self.chances(self.plan(Request(least, {"lvl": 1}))).get("Wild Surge", 0)
+        surge = self.chances(self.plan(Request(least, {"lvl": 1}))).get(self.failure(), 0)
         return [
             self.day(best, least),
-            f"Different spells go further. Plain casts never fail, but they tire; casting one level high risks a "
-            f"Wild Surge, {text.percent(float(surge))}.",
+            "Different spells go further. Plain casts never fail, but they tire; casting one level high risks a "
+            f"{self.failure()}, {text.percent(float(surge))}.",
         ]

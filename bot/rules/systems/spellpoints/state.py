@@ -1,0 +1,31 @@
+"""What a Spellpoints sheet stores. Times and days are the caster's own."""
+
+from bot.rules.core import clock
+from bot.rules.core.sheet import Count, Stored
+from bot.rules.systems.scholar import Studies
+
+SHOCK_PENALTY = 4  # To a wizard's AC, saves and movement, after Biomana.
+
+
+class Overload(Stored):
+    """What Biomana left behind."""
+
+    wakes: Count = 0
+    mends: Count = 0  # Until then, rest does nothing.
+    rested: Count = 0
+    dead: bool = False
+
+    def days_rested(self) -> int:
+        return self.rested // clock.DAY
+
+
+class State(Studies):
+    casts: dict[str, Count] = {}  # Since the last full rest, by the spell's key.
+    exhausted: bool = False
+    studied_at: Count = 0
+    left_behind: list[str] = []  # Known, and not in the travelling book.
+    cogitation_day: Count | None = None  # The next one, or an unfinished one, while that rule is on.
+    withheld: Count = 0  # Unspent points that a Cogitation Day keeps out of reach.
+    trance: tuple[bool, Count] | None = None  # The latest Cogitation check, and when it was made.
+    cantrip_until: Count = 0
+    overload: Overload | None = None

@@ -1,0 +1,45 @@
+"""The article's tables, and the pool that they give."""
+
+from bisect import bisect_right
+from functools import cache
+
+from msgspec import Struct
+
+import data
+from bot.rules.systems.base import at
+from bot.rules.systems.scholar import Mind
+
+FIRST_BONUS_INT = 15
+
+
+class Calling(Struct):
+    circles: list[int]
+    gain: list[int]
+    saves: list[int]
+    fatigue: dict[str, tuple[int, int, int]]
+    levels_a_biomana_round: int
+
+    def circle(self, level: int) -> int:
+        return bisect_right(self.circles, level)
+
+
+class Tables(Struct):
+    intelligence: list[Mind]
+    bonus: list[int]
+    shock: list[int]
+    priest_circles: int
+    priest_learning: int
+    opposition_learning: int
+    classes: dict[str, Calling]
+
+
+TABLES = data.toml("systems/spellpoints.toml", Tables)
+
+
+@cache
+def pool_for(caster_class: str, level: int, intelligence: int) -> int:
+    """The INT bonus comes 2 with each circle for a wizard, and 1 a level from the third for a bard."""
+    calling = TABLES.classes[caster_class]
+    points = sum(calling.gain[calling.circle(each) - 1] for each in range(calling.circles[0], level + 1))
+    bonus_so_far = max(0, level - 2) if caster_class == "bard" else 2 * calling.circle(level)
+    return points + min(bonus_so_far, at(TABLES.bonus, intelligence - FIRST_BONUS_INT))
