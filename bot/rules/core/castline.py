@@ -17,16 +17,22 @@ SHARED = {
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
 TARGET = ("at", "on")
-UNITS = dict.fromkeys(("sp", "mana", "mp", "pt", "point", "spellpoint"), "sp") | {
-    "level": "lvl",
-    "lv": "lvl",
-    "hp": "hp",
+UNITS = {
+    **dict.fromkeys(("sp", "mana", "mp", "pt", "point", "spellpoint"), "sp"),
+    **dict.fromkeys(("level", "lv"), "lvl"),
+    "hitpoint": "hp",
+    "strength": "str",
+    "constitution": "con",
 }
+MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
-_TOKEN = re.compile(r"(?:\+|(?<![^ ,])-) ?\d+[^ ,+]*|,|[^ ,+]+|\+")
+# A signed amount; `mod` up against its minus; a comma; a word; a stray plus. The hyphen of `goblin-2` is no sign.
+_TOKEN = re.compile(r"(?:\+|(?<![^ ,])-) ?\d+[^ ,+]*|(?i:mod)(?=-\d)|,|[^ ,+]+|\+")
 _AMOUNT = re.compile(r"([-+]?) ?(\d+)([^\d].*|)")
 _SIGNED = re.compile(r"[-+] ?\d")
 _GLUED = re.compile(r"([a-z]+)(\d+)")
+_LETTERS = re.compile(r"[a-z]+")
+_BEGIN = "Begin with a spell's name, and put a space before the rest, like `fireball secret` or `sleep at the guards`."
 
 
 class Grammar(Struct):
@@ -111,35 +117,59 @@ class _Reader:
 
     def spell(self) -> Request:
         """The longest exact name, unless what follows it shows that a longer one was mistyped."""
-        grammar, exact, key = self.grammar, None, ""
-        for index, word in enumerate(self.words):
-            key += text.key(word)
-            if _SIGNED.match(word) or len(key) > limits.LABEL.most:
-                break
-            if key in grammar.catalog.by_key:
-                exact, self.at = grammar.catalog.by_key[key], index + 1
-        ends = [index for index in range(self.at or 1, len(self.words) + 1) if self.opens(index)][:3]
-        if exact and ends[0] == self.at:
+        exact = self.exact_name()
+        if exact and self.opens(self.at):
             return Request(exact)
-        if not key or not ends:
-            raise Refusal("Begin with a spell's name, like `fireball` or `sleep at the guards`.")
-        guesses = [(end, names.guess(self.typed(0, end), grammar.catalog, grammar.knows)) for end in ends]
-        for end, found in reversed(guesses):
-            spell = found.spells[0] if found.clear else None
-            if (
-                spell
-                and (end == ends[0] or len(spell.name.split()) > ends[0])
-                and (spell is not exact or end == ends[0])
-            ):
+        if not any(map(text.key, self.words)) or _SIGNED.match(self.words[0]):
+            raise Refusal(_BEGIN)
+        places = range(self.at or 1, len(self.words) + 1)
+        ends = [end for end in places if self.opens(end) or self.word(end).isdecimal()][:MOST_ENDS]
+        guesses = {end: names.guess(self.typed(0, end), self.grammar.catalog, self.grammar.knows) for end in ends}
+        for end, found in reversed(guesses.items()):
+            if not found.clear or found.spells[0] is exact:
+                continue
+            # Only a name with words to spare takes in a keyword or a number: `speak with ded`, but not `firebal 2`.
+            if end == ends[0] or len(found.spells[0].name.split()) > ends[0]:
                 self.at = end
-                return Request(spell, guessed=self.typed(0, end))
+                return Request(found.spells[0], guessed=self.typed(0, end))
         if exact:
             return Request(exact)
-        end, found = guesses[0]
-        if not found.spells:
-            raise names.unlisted(self.typed(0, end))
-        choices = {spell.name: self.rewritten(0, end, spell.name) for spell in found.spells}
-        raise Choice(f"Which spell is “{self.typed(0, end)}”? Pick one, or type its name in full.", choices)
+        raise self.which_spell(ends[0], guesses[ends[0]].spells)
+
+    def exact_name(self) -> Spell | None:
+        """Read the longest name that the line begins with."""
+        found, key = None, ""
+        for index, word in enumerate(self.words):
+            key += text.key(word)
+            if word.startswith("+") or _SIGNED.match(word) or len(key) > limits.LABEL.most:
+                break
+            if spell := self.grammar.catalog.by_key.get(key):
+                found, self.at = spell, index + 1
+        return found
+
+    def which_spell(self, end: int, suggestions: list[Spell]) -> Refusal:
+        """Offer each suggestion that would lose no keyword: Fireball is no answer to `silent fireball`."""
+        typed = self.typed(0, end)
+        keywords = [
+            word for word in _LETTERS.findall(typed.lower()) if word in self.grammar.every_word or word in TARGET
+        ]
+        choices = {
+            spell.name: self.rewritten(0, self.end_of(spell, end), spell.name)
+            for spell in suggestions
+            if all(word in spell.key for word in keywords)
+        }
+        if choices:
+            return Choice(f"Which spell is “{typed}”? Pick one, or type its name in full.", choices)
+        if suggestions or not set(TARGET).isdisjoint(keywords):
+            return Refusal(f"No spell on this list is called “{typed}”. {_BEGIN}")
+        return names.unlisted(typed)
+
+    def end_of(self, spell: Spell, end: int) -> int:
+        """Go on past keywords that are the name's own, like the last word of `speak with`."""
+        name = spell.name.lower().split()
+        while end < len(name) and self.word(end) == name[end]:
+            end += 1
+        return end
 
     def modifier(self) -> None:
         word, request = self.words[self.at], self.request
@@ -217,12 +247,13 @@ class _Reader:
         self.request.numbers[word] = self.request.number(word) + number
 
     def other_spell(self, known: Word) -> Spell:
-        start = self.at
-        while self.word(self.at) and not self.word(self.at).lstrip("+- ").isdecimal():
-            self.at += 1
-        if self.at == start or not self.word(self.at):
+        """The name runs to the first number, unless that is part of it: `monster summoning 2 3`."""
+        catalog, start = self.grammar.catalog, self.at + (self.word(self.at) == "as")
+        numbers = [index for index in range(start, len(self.words)) if self.words[index].lstrip("+- ").isdecimal()]
+        if not numbers or numbers[0] == start:
             raise Refusal(f"That needs a spell and a number. Write it like `{known.example}`.")
-        return names.find(self.typed(start, self.at), self.grammar.catalog, self.grammar.knows)
+        self.at = max((end for end in numbers if catalog.get(self.typed(start, end))), default=numbers[0])
+        return names.find(self.typed(start, self.at), catalog, self.grammar.knows)
 
     def own_mod(self, known: Word) -> Mod:
         typed = self.take()
@@ -234,13 +265,7 @@ class _Reader:
     def free_text(self, word: str, example: str, *, target: bool = False, optional: bool = False) -> str:
         """Up to a comma or a signed amount, and for all but a target up to `at` or `on`. Quotes keep it whole."""
         start = self.at
-        if self.word(start).startswith('"'):
-            closing = (
-                i
-                for i in range(start, len(self.words))
-                if self.words[i].endswith('"') and (i > start or len(self.words[i]) > 1)
-            )
-            self.at = next(closing, start - 1) + 1
+        self.skip_quoted()
         while self.at < len(self.words):
             ahead = self.words[self.at]
             if ahead == "," or _SIGNED.match(ahead) or (not target and ahead in TARGET):
@@ -256,6 +281,15 @@ class _Reader:
         if not target:
             limits.LABEL.check(len(found))
         return found
+
+    def skip_quoted(self) -> None:
+        if not self.word(self.at).startswith('"'):
+            return
+        first = self.at + (self.words[self.at] == '"')
+        for index in range(first, len(self.words)):
+            if self.words[index].endswith('"'):
+                self.at = index + 1
+                return
 
     def ask_if_unclear(self, start: int) -> None:
         cut = self.at
@@ -276,6 +310,8 @@ class _Reader:
         """Where the modifier that ends at `stop` begins, or `stop` if none does."""
         words, last, before = self.grammar.words, self.word(stop - 1), self.word(max(0, stop - 2))
         if last in words and words[last].shape != "amount":
+            return stop - 1
+        if (glued := _GLUED.fullmatch(last)) and glued[1] in words and words[glued[1]].shape == "number":
             return stop - 1
         if last.isdecimal() and before in words and words[before].shape != "amount":
             return stop - 2

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import cache
 from itertools import takewhile
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.spells import Catalog, Spell
+from bot.rules.core.spells import EDITIONS, Catalog, Spell, edition
 
 Knows = Callable[[Spell], bool]
 
@@ -26,6 +27,12 @@ class Guess(Struct):
 
 def _distinct(spells: list[Spell]) -> list[Spell]:
     return list({spell.key: spell for spell in spells}.values())
+
+
+@cache
+def _real_names() -> frozenset[str]:
+    """The spells of every edition. One that this list lacks is no typo: Blight is not Light."""
+    return frozenset(spell.key for name in EDITIONS for spell in edition(name))
 
 
 def _slip(typed: str, spell: Spell, edits: int) -> bool:
@@ -55,7 +62,7 @@ def guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
     known = list(filter(knows, begun))
     candidates = _distinct((known or begun) + typos)
     if len(candidates) == 1 and len(key) > 2 and (begun or len(nearest) == 1):
-        return Guess(candidates, clear=True)
+        return Guess(candidates, clear=key not in _real_names())
     if not candidates and len(key) > 3:
         candidates = nearest + [catalog.by_key[k] for k in keys if key in k]
     if not candidates:

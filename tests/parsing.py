@@ -1,0 +1,41 @@
+"""The cast line's parser without a table, for tests that read thousands of lines."""
+
+from collections.abc import Iterable
+
+from bot.rules.actions import casting
+from bot.rules.core import castline, text
+from bot.rules.core.plan import Request
+from bot.rules.core.sheet import Sheet
+from bot.rules.rows import OPTIONS
+from bot.rules.systems import SYSTEMS
+from bot.rules.systems.base import House
+
+DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
+
+
+def grammar(
+    system: str = "weaving", known: Iterable[str] = (), caster_class: str = "wizard", options: dict | None = None
+) -> castline.Grammar:
+    sheet = Sheet(1, "Dave", system, caster_class, 20, known={text.key(name): name for name in known})
+    return casting.grammar(SYSTEMS[system](sheet, House(DEFAULTS | (options or {}))))
+
+
+def parse(line: str, grammar: castline.Grammar) -> Request:
+    return castline.parse(text.unhinted(line), grammar)
+
+
+def reading(line: str, grammar: castline.Grammar) -> dict:
+    """Everything that was read from the line, in one flat dict."""
+    request = parse(line, grammar)
+    found = {
+        "spell": request.spell.name,
+        **request.numbers,
+        **dict.fromkeys(request.flags, True),
+        **request.texts,
+        "as": request.disguise and request.disguise.name,
+        "mods": [(mod.label, mod.value) for mod in request.mods],
+        "at": request.target,
+        "note": request.note,
+        "guessed": request.guessed,
+    }
+    return {key: value for key, value in found.items() if value}
