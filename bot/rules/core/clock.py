@@ -23,21 +23,45 @@ _UNITS = {
     )
     for word in words.split()
 }
-_PART = re.compile(r"([0-9]+(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}|an?\b) ?([a-z]*)(?:,? and |, | |)")
-_DATE = re.compile(r"(?:d(?:ay)? ?([0-9]+)[, ]*)?(?:at )?(?:([0-9]{1,2})(?:[:.]([0-5][0-9])|(?= ?[ap]m)) ?([ap]m)?)?")
+_NUMBERS = {
+    word: str(number)
+    for number, word in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
+    )
+} | {"a": "1", "an": "1"}
+_IDIOMS = [  # Tried in order, once the numbers are in figures.
+    (re.compile(r"^(?:for |\+)"), ""),
+    (re.compile(r"^([0-9]+):([0-5][0-9])$"), r"\1h\2"),
+    (re.compile(r"^([0-9]+) and 1 half "), r"\1.5 "),
+    (re.compile(r"^([0-9]+) ?([a-z]+) and 1 half$"), r"\1.5 \2"),
+    (re.compile(r"\bhalf 1 "), "0.5 "),
+]
+_PART = re.compile(r"([0-9]+(?:[.,][0-9]{1,2})?|\.[0-9]{1,2})(?![0-9]) ?([a-z]*)(?:,? and |, ?| |)")
+_DATE = re.compile(
+    r"(?:d(?:ay)? ?(?P<day>[0-9]+)(?:[, ]+|$))?"
+    r"(?:(?:at )?(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-5][0-9])|(?= ?[ap])) ?(?:(?P<half>[ap])\.?m)?)?"
+)
+
+
+def _in_figures(typed: str) -> str:
+    """`an hour and a half` is `1.5 hour`."""
+    *words, last = typed.lower().rstrip(".!").split(" ")
+    typed = " ".join([*(_NUMBERS.get(word, word) for word in words), last])
+    for idiom, plain in _IDIOMS:
+        typed = idiom.sub(plain, typed)
+    return typed
 
 
 def duration(text: str) -> int:
-    """`8h`, `6.5 hours`, `1h30`, `1:30`, `90 min`, `2 turns`, `3d`."""
+    """`8h`, `6.5 hours`, `1h30`, `1:30`, `90 min`, `2 turns`, `3d`, `half a day`."""
     typed = clean(text, limits.LABEL)
-    rest = re.sub(r"^([0-9]+):([0-5][0-9])$", r"\1h\2", typed.lower().removeprefix("+").rstrip("."))
-    rest = rest.replace("half an hour", "30m")
+    rest = _in_figures(typed)
     minutes, unit = Fraction(0), 0
     while part := _PART.match(rest):
         unit = _UNITS.get(part[2], ROUND if unit == HOUR and not part[2] else 0)
         if not unit:
             break
-        minutes += unit * (1 if part[1][0] == "a" else Fraction(part[1].replace(",", ".")))
+        minutes += unit * Fraction(part[1].replace(",", "."))
         rest = rest[part.end() :]
     if rest or minutes < 1:
         raise Refusal(f"“{typed}” is not a length of time. Write it like `8h`, `1h30`, `90 min`, `2 turns` or `3d`.")
@@ -56,12 +80,14 @@ def date(minutes: int) -> str:
 
 def read_date(text: str, now: int) -> int:
     """`Day 3, 14:10`, `day 3` or `2pm`. What is left out stays as it is."""
-    match = _DATE.fullmatch(clean(text, limits.LABEL).lower().rstrip("."))
-    if not match or not match[0] or int(match[1] or 1) < 1 or int(match[2] or 0) > (12 if match[4] else 23):
+    typed = clean(text, limits.LABEL).lower().rstrip(".")
+    match = _DATE.fullmatch(typed.replace("noon", "12:00").replace("midnight", "0:00"))
+    day, hour, minute, half = match.groups() if match else (None,) * 4
+    hours = range(1, 13) if half else range(24)
+    if not (day or hour) or (day and not int(day)) or (hour and int(hour) not in hours):
         raise Refusal("That is not a date. Write it like `Day 3, 14:10`, `day 3` or `14:10`.")
-    day, hour, minute, half = match.groups()
     limits.DATE.check(int(day or 0))
     time = now % DAY
     if hour:
-        time = (int(hour) % 12 + 12 * (half == "pm") if half else int(hour)) * HOUR + int(minute or 0)
+        time = (int(hour) % 12 + 12 * (half == "p") if half else int(hour)) * HOUR + int(minute or 0)
     return (int(day) - 1 if day else now // DAY) * DAY + time
