@@ -1,13 +1,11 @@
 """`/odds`: the exact chance of each outcome of a plan."""
 
-from fractions import Fraction
-
 from bot.rules import castpost, timers
 from bot.rules.actions import casting
 from bot.rules.cards import Card
 from bot.rules.core import castline, text
 from bot.rules.core.audience import Line
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Choice, Refusal
 from bot.rules.core.plan import Plan, Request
 from bot.rules.session import Session
 from bot.rules.systems.base import AnyMagic
@@ -23,28 +21,43 @@ def _as_seen(session: Session, magic: AnyMagic, request: Request) -> Plan:
     return plan
 
 
-def _one_more(session: Session, magic: AnyMagic, request: Request, now: dict[str, Fraction]) -> str:
+def _gains(magic: AnyMagic, request: Request, now: Plan, then: Plan) -> list[str]:
+    """What differs in the second plan: chances, effect dice and scaled values."""
+    before, after = magic.chances(now), magic.chances(then)
+    gains = [
+        f"{outcome} {text.percent(float(before.get(outcome, 0)))} → {text.percent(float(after.get(outcome, 0)))}"
+        for outcome in magic.outcomes
+        if before.get(outcome) != after.get(outcome)
+    ]
+    gains += [f"{label} {dice}" for label, dice in then.effects if (label, dice) not in now.effects]
+    if request.spell.scaling and then.notes[0] != now.notes[0]:
+        gains.append(then.notes[0])
+    return gains
+
+
+def _one_more(session: Session, magic: AnyMagic, request: Request, now: Plan) -> str:
     if "sp" not in magic.words or "free" in request.flags:
         return ""
-    request.numbers["sp"] = request.number("sp") + 1
     try:
-        plan = _as_seen(session, magic, request)
+        then = _as_seen(session, magic, castline.extended(request, "+1sp", casting.grammar(magic)))
     except Refusal:
         return "One more point cannot go into this cast."
-    then = magic.chances(plan)
-    changes = [
-        f"{outcome} {text.percent(float(now.get(outcome, 0)))} → {text.percent(float(then.get(outcome, 0)))}"
-        for outcome in magic.outcomes
-        if now.get(outcome) != then.get(outcome)
-    ]
-    gains = [*(f"{label} {dice}" for label, dice in plan.effects), *plan.notes[:1]]
-    return f"One more point: {', '.join(changes or ['the same odds', *gains])}"
+    gains = _gains(magic, request, now, then)
+    return f"One more point: {', '.join(gains)}" if gains else "One more point would change nothing."
+
+
+def _read(line: str, magic: AnyMagic) -> Request:
+    """Where `/cast` would offer buttons, spell out the lines."""
+    try:
+        return castline.parse(line, casting.grammar(magic))
+    except Choice as choice:
+        raise Refusal(f"{choice} Try {text.listed(map(text.code, choice.lines.values()), 'or')}.") from None
 
 
 def odds(session: Session, spell: str, caster: str | None) -> Card:
     sheet, line = casting.addressed(session, text.unhinted(spell), caster)
     magic = session.act(sheet)
-    request = castline.parse(line, casting.grammar(magic))
+    request = _read(line, magic)
     told = timers.cut_short(magic)
     plan = _as_seen(session, magic, request)
     chances, check = magic.chances(plan), plan.check
@@ -68,6 +81,6 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
         plan.warning,
         f"Cost {plan.cost} · now {magic.summary()}",
         "Casting would end their timer early." * bool(told),
-        _one_more(session, magic, request, chances),
+        _one_more(session, magic, request, plan),
     ]
     return session.show(f"Odds · {sheet.name}'s {plan.spell}", lines)
