@@ -11,6 +11,7 @@ from bot.rules.systems.weaving.weaver import TABLES, Weaver
 
 VALUE = TABLES.modifiers
 ROUND = 10  # Phases.
+TIMINGS = ("slow", "rush", "instant", "disguise")
 
 
 def at_most(request: Request, word: str, form: str) -> int:
@@ -49,10 +50,8 @@ def condition(weaver: Weaver, request: Request) -> Iterator[tuple[str, int]]:
     yield "Distracted", -at_most(request, "distracted", "distracted {}")
     yield "Chained casting", -request.number("chain") * (spell.key != weaver.state.last_spell)
     if sheet.armor:
-        yield (
-            armor.show(sheet.armor, sheet.armor_plus).capitalize(),
-            min(0, armor.CLASSES[sheet.armor] - 10 + sheet.armor_plus),
-        )
+        penalty = armor.CLASSES[sheet.armor] - armor.CLASSES["none"] + sheet.armor_plus
+        yield armor.show(sheet.armor, sheet.armor_plus).capitalize(), min(0, penalty)
     yield "Shield", VALUE["shield"] * sheet.shield
     yield "Not memorized", VALUE["unmemorized"] * (not weaver.memorized(spell))
 
@@ -79,9 +78,7 @@ def _saved(spell: Spell, phases: int) -> int:
 
 def timing(request: Request) -> Iterator[tuple[str, int]]:
     spell, fake = request.spell, request.disguise
-    chosen = [
-        word for word in ("slow", "rush", "instant", "disguise") if word in request.numbers or word in request.flags
-    ]
+    chosen = [word for word in TIMINGS if word in request.numbers or word in request.flags]
     if len(chosen) > 1:
         raise Refusal(f"`{chosen[0]}` and `{chosen[1]}` both set the casting time. Keep one.")
     match chosen:
@@ -107,7 +104,7 @@ def energy(weaver: Weaver, request: Request, plan: Plan) -> Iterator[tuple[str, 
     yield "Extra points", request.number("sp")
     if hp := at_most(request, "hp", "+{}hp"):
         if hp % 2:
-            raise Refusal(f"Hit points count in pairs, +1 for every 2. Use `+{hp + 1}hp`.")
+            raise Refusal(f"Hit points count in pairs, +1 for every 2. Use `+{max(2, hp - 1)}hp`.")
         weaver.sacrifice(plan, "hp", hp)
         yield f"{hp} HP sacrificed", hp // 2
     for score in "str", "con":

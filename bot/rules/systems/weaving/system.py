@@ -45,39 +45,41 @@ class Weaving(Weaver):
         "`/weaving cancel spell:` gives up a spell before the roll, and still pays for it.",
     )
 
+    def gate(self, level: int) -> None:
+        self.mind(level)
+        if level > len(self.slots()):
+            needed = next(index for index, slots in enumerate(TABLES.slots, 1) if len(slots) >= level)
+            raise Refusal(
+                f"Level {level} spells open at level {needed}, and {self.sheet.name} is level {self.sheet.level}. "
+                "Choose a lower spell."
+            )
+
+    def lowest_free_slot(self, level: int) -> int:
+        """Of this level or higher; 0 if there is none."""
+        return next(filter(self.free_slots, range(level, len(self.slots()) + 1)), 0)
+
     def slot_for(self, request: Request, level: int) -> int:
         name, highest = self.sheet.name, len(self.slots())
         slot = request.number("slot") or level
-        if level > highest:
-            needed = next(index for index, slots in enumerate(TABLES.slots, 1) if len(slots) >= level)
-            raise Refusal(
-                f"Level {level} spells open at level {needed}, and {name} is level {self.sheet.level}. "
-                "Choose a lower spell."
-            )
         if not level <= slot <= highest:
-            raise Refusal(
-                f"{request.spell.name} fits {name}'s slots of level {level} to {highest}. Choose one of those."
-            )
-        if not self.free_slots(slot):
-            other = next((other for other in range(level, highest + 1) if self.free_slots(other)), 0)
-            if other and "slot" not in request.numbers:
-                raise Amendable(
-                    f"{name} has no level {slot} slot left. Add `slot {other}`, or `/rest`.",
-                    {f"Use a level {other} slot": f"slot {other}"},
-                )
-            raise Refusal(
-                f"{name} has no level {slot} slot left. " + (f"Use `slot {other}`." if other else "`/rest` first.")
-            )
-        return slot
+            fits = f"`slot {level}`" + f" to `slot {highest}`" * (highest > level)
+            raise Refusal(f"{name} cannot put {request.spell.name} in a level {slot} slot. Use {fits}.")
+        if self.free_slots(slot):
+            return slot
+        none_left, other = f"{name} has no level {slot} slot left.", self.lowest_free_slot(level)
+        if not other:
+            raise Refusal(f"{none_left} `/rest` first.")
+        if "slot" in request.numbers:
+            raise Refusal(f"{none_left} Use `slot {other}`.")
+        raise Amendable(f"{none_left} Add `slot {other}`, or `/rest`.", {f"Use a level {other} slot": f"slot {other}"})
 
     def price(self, request: Request, level: int) -> Plan:
-        plan, extra = self.new_plan(request.spell, points=request.number("sp")), request.number("sp")
+        self.gate(level)
+        base, extra = 2 * level, request.number("sp")
         if extra > level:
             raise Refusal(f"Extra points stop at the spell's level. Use `+{level}sp` or less.")
-        self.mind(level)
-        if level > len(self.slots()):
-            self.slot_for(request, level)
-        self.charge(plan, request, 2 * level + extra, f"{2 * level} + {extra} extra" if extra else f"{2 * level}")
+        plan = self.new_plan(request.spell, points=extra)
+        self.charge(plan, request, base + extra, f"{base} + {extra} extra" if extra else f"{base}")
         plan.spend[f"slot {self.slot_for(request, level)}"] = 1
         return plan
 
@@ -124,8 +126,7 @@ class Weaving(Weaver):
         return Act(f"cancels {plan.spell}", [" · ".join(filter(None, [f"Cost {plan.cost}", *self.receipt(plan)]))])
 
     def plainest(self, spell: Spell) -> Request:
-        slots = range(spell.level, len(self.slots()) + 1)
-        return Request(spell, {"slot": next(filter(self.free_slots, slots), spell.level)})
+        return Request(spell, {"slot": self.lowest_free_slot(spell.level)})
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
         chances = self.chances(self.plan(Request(best)))

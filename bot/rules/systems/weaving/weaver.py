@@ -88,8 +88,8 @@ class Weaver(Scholar[State]):
         return super().gauge(what)
 
     def summary(self) -> str:
-        slots = " ".join(f"{self.free_slots(level)}/{most}" for level, most in enumerate(self.slots(), 1))
-        return f"{self.pool()} · slots {slots.replace(' ', ', ')}"
+        slots = ", ".join(f"{self.free_slots(level)}/{most}" for level, most in enumerate(self.slots(), 1))
+        return f"{self.pool()} · slots {slots}"
 
     def status(self) -> Sequence[Line | str]:
         known, days = self.sheet.known, self.sleepless_days()
@@ -131,7 +131,8 @@ class Weaver(Scholar[State]):
         if spell.key in self.state.blocked:
             raise Refusal(f"{spell.name} would not stay in mind today. Sleep five hours with `/rest`, then try again.")
         self.need_book("Memorizing")
-        most = self.mind(spell.level).most
+        mind = self.mind(spell.level)
+        most, automatic = mind.most, min(len(self.slots()), mind.highest)
         held = [other.level for other in self.repertoire() if self.memorized(other)]
         if most and held.count(spell.level) >= most:
             raise Refusal(
@@ -139,8 +140,8 @@ class Weaver(Scholar[State]):
             )
         if not most:
             line = f"INT {self.score('int')} needs no roll."
-        elif len(held) < len(self.slots()):
-            line = f"No roll: the first {text.count(len(self.slots()), 'spell')} held need none."
+        elif len(held) < automatic:
+            line = f"No roll is needed to hold {text.count(automatic, 'spell')}."
         else:
             passed, line = self.learning_roll(spell, dice)
             if not passed:
@@ -173,6 +174,9 @@ class Weaver(Scholar[State]):
                     raise Refusal(f"Nobody can study under “{mod.label}”. Sleep instead, or ask a DM to remove it.")
         return []
 
+    def share(self, quarters: int) -> int:
+        return max(1, self.maximum() * quarters // 4) if quarters else 0
+
     def advance(self, span: Span) -> list[str]:
         if span.slept(SHORT_SLEEP):
             self.state.slept_at = self.sheet.elapsed
@@ -180,8 +184,7 @@ class Weaver(Scholar[State]):
         edges = TABLES.recovery.get(span.kind, ())
         paid, quarters = bisect_right(edges, span.earlier), bisect_right(edges, span.total)
         if quarters > paid:
-            maximum = self.maximum()
-            self.recover(max(1, maximum * quarters // 4) - (paid and max(1, maximum * paid // 4)))
+            self.recover(self.share(quarters) - self.share(paid))
             for level, most in enumerate(self.slots(), 1):
                 self.give_slots(level, most * quarters // 4 - most * paid // 4)
             if not self.state.spent:
