@@ -25,6 +25,7 @@ class Calling(Struct):
     opens: list[int]
     book: bool = False
     prays: bool = False  # And so knows the whole list.
+    half_level: bool = False  # Their spells take effect at half their level.
 
 
 class Tables(Struct):
@@ -33,6 +34,7 @@ class Tables(Struct):
 
 
 TABLES = data.toml("systems/stamina.toml", Tables)
+DANGEROUS = "Dangerous"
 
 
 class State(Pool):
@@ -54,7 +56,7 @@ class Stamina(PoolMagic[State]):
     lowest_level = 0
     rests = ("sleep", "rest")
     timers = {"daily": "daily study or prayer"}
-    outcomes = {SUCCESS: Outcome("good", works=True), "Dangerous": Outcome("mixed", works=True, table="dangerous")}
+    outcomes = {SUCCESS: Outcome("good", works=True), DANGEROUS: Outcome("mixed", works=True, table="dangerous")}
     table_kinds = {"dangerous": TableKind("Danger")}
     options = {
         "stamina.formula": Option("the article's headline pool, or the fuller one in its prose", ("short", "full")),
@@ -104,7 +106,11 @@ class Stamina(PoolMagic[State]):
 
     def summary(self) -> str:
         lacks_con = self.full() and "con" not in self.sheet.scores
-        return self.pool() + " (half CON is missing: `/caster edit con:`)" * lacks_con
+        overdue = f" · {self.practice} overdue" * bool(self.days_missed())
+        return self.pool() + " (half CON is missing: `/caster edit con:`)" * lacks_con + overdue
+
+    def hint(self, plan: Plan) -> str:
+        return super().hint(plan) + f", {DANGEROUS}" * (plan.outcome == DANGEROUS)
 
     def breakdown(self) -> Act:
         parts = [*self.parts(), *[("The DM's change", self.state.offset)] * bool(self.state.offset)]
@@ -124,9 +130,9 @@ class Stamina(PoolMagic[State]):
     def enrol(self, dice: Dice) -> list[str]:
         new = [dice.roll(6) for _ in range(len(self.state.rolls), self.sheet.level)]
         self.state.rolls += new
-        return [f"Pool by the {self.option('formula')} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"] * bool(
-            new
-        )
+        if not new:
+            return []
+        return [f"Pool by the {self.option('formula')} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"]
 
     def knows(self, spell: Spell) -> bool:
         return (self.calling.prays and not spell.listed and not spell.loose) or super().knows(spell)
@@ -148,7 +154,7 @@ class Stamina(PoolMagic[State]):
         if self.calling.book:
             self.need_book("Study")
         self.start("daily", clock.HOUR)
-        return Act("prays" if self.calling.prays else "studies")
+        return Act("prays" if self.calling.prays else "studies", ["Once finished, it keeps casts safe for 24 hours."])
 
     def advance(self, span: Span) -> list[str]:
         generous = self.option("recovery") == "generous"
@@ -171,11 +177,14 @@ class Stamina(PoolMagic[State]):
                 f"A {sheet.caster_class}'s level {spell.level} spells open at level {opens[spell.level]}, and "
                 f"{sheet.name} is level {sheet.level}. Choose a lower spell."
             )
-        plan = self.new_plan(spell)
+        level = sheet.level // 2 if self.calling.half_level else sheet.level
+        plan = self.new_plan(spell, level)
+        if level != sheet.level:
+            plan.notes.append(f"Cast at level {level}.")
         self.charge(plan, request, TABLES.costs[spell.level], f"{TABLES.costs[spell.level]}")
         plan.outcome = SUCCESS
         if days := self.days_missed():
-            plan.outcome = "Dangerous"
+            plan.outcome = DANGEROUS
             plan.report = f"{text.count(days, 'day')} of {self.practice} missed. The DM decides what the danger is."
         return plan
 
