@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot import settings
-from bot.store.errors import Unusable
+from bot.store.errors import Unavailable, Unusable
 
 NEEDS_A_PERSON = 78  # EX_CONFIG: restarting would not help, and would use up Discord's daily logins.
 
@@ -15,12 +15,6 @@ ABOUT = """Spellwright keeps the books for spellcasters in play-by-post games on
 
   spellwright play   Try it here, on a sample party. It needs no account.
   spellwright run    Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
-
-TOKEN_STEPS = """To get one:
-  1. Open https://discord.com/developers/applications and choose New Application.
-  2. Under Bot, choose Reset Token and copy it. No privileged intent is needed.
-  3. Put DISCORD_TOKEN=<the token> in a file called .env in this folder, and run this again.
-`spellwright play` works without a token."""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,29 +47,10 @@ def _play(arguments: argparse.Namespace) -> int:
 def _run(_: argparse.Namespace) -> int:
     chosen = settings.load()
     if not chosen.token:
-        return _fail(f"DISCORD_TOKEN is not set. {TOKEN_STEPS}")
-    import asyncio
-    import logging
-
-    import discord
-
+        return _fail(settings.TOKEN_MISSING)
     from bot import daemon
-    from bot.ui.courier import SEND_ERRORS
 
-    daemon.start_logging(chosen.token)
-    try:
-        asyncio.run(daemon.serve(chosen))
-    except discord.LoginFailure:
-        return _fail(f"Discord rejected DISCORD_TOKEN. {TOKEN_STEPS}")
-    except (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed) as error:
-        logging.error("Discord cannot be reached: %s. Check the network, then try `spellwright doctor`.", error)
-        return 1
-    except Unusable:
-        raise
-    except Exception:
-        logging.exception("Spellwright stopped")
-        return 1
-    return 0
+    return daemon.run(chosen)
 
 
 def _backup(arguments: argparse.Namespace) -> int:
@@ -105,5 +80,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.do(arguments))
     except (settings.BadSetting, Unusable) as error:
         return _fail(error)
+    except Unavailable as error:
+        return _fail(error, 1)
     except KeyboardInterrupt:
         return 130

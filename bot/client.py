@@ -22,6 +22,8 @@ PERMISSIONS = discord.Permissions(
 )
 EVERY_SHARD = Shards()
 
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no use for voice.
+
 
 def invite(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=PERMISSIONS)
@@ -49,14 +51,17 @@ class Spellwright(commands.AutoShardedBot):
         )
         if shards.count:
             self.shard_count, self.shard_ids = shards.count, list(shards.ids) or None
-        self.ours = shards.hold
+        self._ours = shards.hold
         self._database, self._source, self._always_sync = database, source, always_sync
         self._rules: Rules | None = None
+        self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
+        self._departed: dict[int, discord.Guild] = {}
         self.tree.error(self._on_command_error)
 
     async def setup_hook(self) -> None:
         self._rules = await Rules.open(self._database, self._source)
         self.desk = Desk(self, self._rules)
+        await self.desk.courier.recall()
         self.add_dynamic_items(Press)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
@@ -66,9 +71,10 @@ class Spellwright(commands.AutoShardedBot):
         """Discord allows few changes a day, so it hears of the commands only when they differ."""
         payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         digest, store = hashlib.sha256(payload.encode()).hexdigest(), self.desk.rules.store
-        if self._always_sync or await upkeep.fact(store, f"commands {self.application_id}") != digest:
+        name = f"commands {self.application_id}"
+        if self._always_sync or await upkeep.fact(store, name) != digest:
             await self.tree.sync()
-            await upkeep.set_fact(store, f"commands {self.application_id}", digest)
+            await upkeep.set_fact(store, name, digest)
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         await self.desk.deliver(interaction, explain(error))
@@ -88,8 +94,26 @@ class Spellwright(commands.AutoShardedBot):
         """An outage is another event, `on_guild_unavailable`."""
         await privacy.mark_server(self.desk.rules, guild.id, present=False)
 
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._before_drop[shard] = [guild for guild in self.guilds if guild.shard_id == shard]
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self._before_drop.pop(shard, None)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        """A new session misses what happened since the last, and discord.py keeps the servers that left meanwhile.
+
+        It makes a new object for each that the bot is still in, so an old object is one that left.
+        """
+        departed = {old.id: old for old in self._before_drop.pop(shard, []) if self.get_guild(old.id) is old}
+        self._departed |= departed
+        if departed and self.is_ready():
+            await self.tidy()
+
     async def tidy(self) -> None:
-        await privacy.tidy(self.desk.rules, {guild.id for guild in self.guilds}, self.ours)
+        """Only once the bot is ready: until then, a server may be missing because its shard has not connected."""
+        present = {guild.id for guild in self.guilds if self._departed.get(guild.id) is not guild}
+        await privacy.tidy(self.desk.rules, present, self._ours)
 
     async def close(self) -> None:
         try:

@@ -3,17 +3,27 @@
 import asyncio
 import logging
 import signal
-import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+
+import discord
 
 from bot.client import Spellwright, invite
-from bot.settings import Settings
+from bot.settings import TOKEN_REJECTED, BadSetting, Settings
+from bot.store.errors import Unavailable, Unusable
+from bot.ui.courier import SEND_ERRORS
 
 log = logging.getLogger(__name__)
 
-CATCH_UP_SECONDS = 2
+CATCH_UP_SECONDS = 0.5
 TIDY_SECONDS = 6 * 3600
 FINISH_SECONDS = 20
+REFUSALS = {  # By the code with which Discord closes the gateway.
+    4004: TOKEN_REJECTED,
+    4010: "Discord rejected the shards. Check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT: `spellwright doctor` suggests a number.",
+}
 
 
 class _Redacting(logging.Formatter):
@@ -27,24 +37,24 @@ class _Redacting(logging.Formatter):
         return super().format(record).replace(self.token, "[token]")
 
 
-def start_logging(token: str) -> None:
+def _start_logging(token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Redacting(token))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
 
 
-async def _chores(bot: Spellwright) -> None:
-    tidied = None
+async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
     while True:
-        await bot.wait_until_ready()
         try:
-            await bot.desk.courier.catch_up(bot.ours)
-            if tidied is None or time.monotonic() - tidied > TIDY_SECONDS:
-                tidied = time.monotonic()
-                await bot.tidy()
+            await chore()
         except Exception:
             log.exception("A chore failed, and will be tried again")
-        await asyncio.sleep(CATCH_UP_SECONDS)
+        await asyncio.sleep(seconds)
+
+
+async def _tidy(bot: Spellwright) -> None:
+    await bot.wait_until_ready()
+    await bot.tidy()
 
 
 async def serve(settings: Settings) -> None:
@@ -57,14 +67,37 @@ async def serve(settings: Settings) -> None:
         await bot.login(settings.token)
         print(f"Running as {bot.user}, with campaigns in {settings.database}")
         print(f"Invite it with {invite(bot.application_id or 0)}", flush=True)
-        connection = asyncio.create_task(bot.connect())
-        tasks = [connection, asyncio.create_task(stop.wait()), asyncio.create_task(_chores(bot))]
+        connection, stopped = asyncio.create_task(bot.connect()), asyncio.create_task(stop.wait())
+        chores = asyncio.gather(
+            _repeat(bot.desk.courier.catch_up, CATCH_UP_SECONDS), _repeat(partial(_tidy, bot), TIDY_SECONDS)
+        )
         try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
             if connection.done():
                 connection.result()
         finally:
-            tasks[-1].cancel()
+            log.info("Stopping, once the commands in flight are finished")
+            chores.cancel()
             await bot.desk.finish(FINISH_SECONDS)
-            for task in tasks:
-                task.cancel()
+            connection.cancel()
+            await asyncio.gather(chores, connection, return_exceptions=True)
+
+
+def run(settings: Settings) -> int:
+    """The exit status, unless it raises something that the host must read."""
+    _start_logging(settings.token)
+    try:
+        asyncio.run(serve(settings))
+    except discord.LoginFailure:
+        raise BadSetting(TOKEN_REJECTED) from None
+    except (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code in REFUSALS:
+            raise BadSetting(REFUSALS[error.code]) from None
+        log.error("Discord cannot be reached: %s. Check the network, then try `spellwright doctor`.", error)
+        return 1
+    except (Unusable, Unavailable):
+        raise
+    except Exception:
+        log.exception("Spellwright stopped")  # Python's own traceback would not be redacted.
+        return 1
+    return 0

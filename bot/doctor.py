@@ -3,13 +3,14 @@
 import asyncio
 import os
 import shutil
+import stat
 
 import discord
 
 from bot.client import invite
-from bot.settings import Settings
+from bot.settings import Settings, Shards
 from bot.store import database
-from bot.store.errors import Unusable
+from bot.store.errors import Unavailable, Unusable
 from bot.ui.courier import SEND_ERRORS
 
 LEAST_FREE_BYTES = 50 * 2**20
@@ -23,10 +24,12 @@ def _storage(settings: Settings) -> tuple[bool, str]:
         return False, f"{path} cannot be written. Change its permissions, or SPELLWRIGHT_DB."
     if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
         return False, f"The disk of {path} is nearly full. Free some space."
-    try:
-        return True, f"{path}: {database.check(path) if path.exists() else 'will be made on the first run'}"
-    except Unusable as error:
-        return False, str(error)
+    if not path.exists():
+        return True, f"{path}: will be made on the first run"
+    contents = database.check(path)
+    if os.name == "posix" and path.stat().st_mode & stat.S_IROTH:
+        return False, f"{path} holds secrets, and any user of this machine may read it. Use `chmod 600` on it."
+    return True, f"{path}: {contents}"
 
 
 async def _connection(settings: Settings) -> tuple[bool, str]:
@@ -46,14 +49,21 @@ async def _connection(settings: Settings) -> tuple[bool, str]:
         return False, f"Discord cannot be reached ({type(error).__name__}). Check the network."
 
 
+def _shards(shards: Shards) -> str:
+    return f"shards {', '.join(map(str, shards.ids))} of {shards.count}" if shards.ids else "one process, all shards"
+
+
+def _storage_or_error(settings: Settings) -> tuple[bool, str]:
+    try:
+        return _storage(settings)
+    except (Unusable, Unavailable, OSError) as error:
+        return False, str(error)
+
+
 def examine(settings: Settings) -> bool:
-    shards = settings.shards
     findings = {
-        "Settings": (
-            True,
-            f"shards {', '.join(map(str, shards.ids))} of {shards.count}" if shards.ids else "one process, all shards",
-        ),
-        "Database": _storage(settings),
+        "Settings": (True, _shards(settings.shards)),
+        "Database": _storage_or_error(settings),
         "Discord": asyncio.run(_connection(settings)),
     }
     for name, (sound, words) in findings.items():

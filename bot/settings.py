@@ -1,11 +1,20 @@
 """Settings, from the environment or a `.env` file in the present folder."""
 
 import os
+import re
 from pathlib import Path
 
 from dotenv import dotenv_values
 from msgspec import Struct
 from platformdirs import user_data_path
+
+_TOKEN_STEPS = """To get one:
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. Under Bot, choose Reset Token and copy it. No privileged intent is needed.
+  3. Put DISCORD_TOKEN=<the token> in a file called .env in this folder, and run this again.
+`spellwright play` works without a token."""
+TOKEN_MISSING = f"DISCORD_TOKEN is not set. {_TOKEN_STEPS}"
+TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {_TOKEN_STEPS}"
 
 
 class BadSetting(Exception):
@@ -40,6 +49,20 @@ def _shards(count: str, ids: str) -> Shards:
     return Shards(int(count) if count else None, tuple(sorted(set(map(int, numbers)))))
 
 
+def _token(typed: str) -> str:
+    token = typed.removeprefix("Bot ")
+    if not re.fullmatch("[!-~]*", token):
+        raise BadSetting("DISCORD_TOKEN holds a space or another character that no token has. Copy it again.")
+    return token
+
+
+def _database(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser() if typed else user_data_path("spellwright", appauthor=False) / "spellwright.db"
+    except RuntimeError:
+        raise BadSetting("The home folder in SPELLWRIGHT_DB cannot be found. Give the file's full path.") from None
+
+
 def load() -> Settings:
     try:
         saved = dotenv_values(".env", encoding="utf-8-sig")
@@ -49,7 +72,6 @@ def load() -> Settings:
     def get(name: str) -> str:
         return (os.environ.get(name) or saved.get(name) or "").strip()
 
-    database = Path(get("SPELLWRIGHT_DB") or user_data_path("spellwright", appauthor=False) / "spellwright.db")
     return Settings(
-        get("DISCORD_TOKEN").removeprefix("Bot "), database.expanduser(), _shards(get("SHARD_COUNT"), get("SHARD_IDS"))
+        _token(get("DISCORD_TOKEN")), _database(get("SPELLWRIGHT_DB")), _shards(get("SHARD_COUNT"), get("SHARD_IDS"))
     )

@@ -1,5 +1,6 @@
 """The way in: load the campaign, decide, commit, and say what to post."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from inspect import isawaitable
@@ -13,11 +14,13 @@ from bot.rules.core.errors import Refusal
 from bot.rules.session import Session, Who
 from bot.store import posts
 from bot.store.draft import Draft
-from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
+from bot.store.errors import ChannelTaken, Replayed, Stale
 from bot.store.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 Answer = Card | Reply | None  # None: the entries that were logged are the answer.
 Action = Callable[Concatenate[Session, P], Answer | Awaitable[Answer]]
@@ -40,8 +43,6 @@ class Rules:
     def __init__(self, store: Store, source: Source) -> None:
         self.store = store
         self.source = source
-        self.posting: set[tuple[int, int]] = set()  # Entries that are on their way to Discord right now.
-        self.owing = True  # Some entry may be waiting to be posted again.
 
     @classmethod
     async def open(cls, path: Path, source: Source) -> Self:
@@ -99,42 +100,37 @@ class Rules:
             if session.offered:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply
-        owed = {(notice.campaign, notice.entry) for notice in (reply.public, *reply.notices) if notice and notice.entry}
-        owed -= self.posting
-        self.posting |= owed
-        try:
-            await self.store.commit([each.draft for each in changed])
-        except BaseException:
-            self.posting -= owed
-            raise
-        if session.corrections:
-            with suppress(Stale, Unavailable):  # It is committed: nothing may look like a failure now.
-                reply.notices += await self._corrections(session)
+        await self.store.commit([each.draft for each in changed])
+        for each in changed:
+            if each.corrections:
+                reply.notices += await self._corrections(each)
         return reply
 
     async def _corrections(self, before: Session) -> list[Notice]:
-        draft, notices = await self.store.draft(before.id), []
-        for number in sorted(before.corrections):
-            if draft and (place := await posts.place(self.store, before.id, number)):
-                notices += await replies.again(self.session(draft, before.who), number, *place)
+        notices = []
+        try:
+            draft = await self.store.draft(before.id)
+            for number in sorted(before.corrections):
+                if draft and (place := await posts.place(self.store, before.id, number)):
+                    notices += await replies.again(self.session(draft, before.who), number, *place)
+        except Exception:  # It is committed: nothing may look like a failure now.
+            log.exception("Campaign %s: could not correct an old post", before.id)
         return notices
 
-    def posted(self, notice: Notice, message: int | None) -> None:
-        """Say how a notice fared: its message, 0 if it can never be posted, or None to try again later."""
+    def posted(self, notice: Notice, message: int) -> None:
+        """Note an entry's message, or 0 if it can never have one."""
         if notice.entry:
-            if message is None:
-                self.owing = True
-            else:
-                posts.delivered(self.store, notice.campaign, notice.entry, message)
-            self.posting.discard((notice.campaign, notice.entry))
+            posts.delivered(self.store, notice.campaign, notice.entry, message)
 
-    async def unposted(self, wanted: Callable[[int, int], bool]) -> list[Notice]:
-        """Committed entries that nobody has seen, in the servers and channels that `wanted` picks."""
-        busy, notices = set(self.posting), []
-        owed = [row for row in await posts.undelivered(self.store) if row[1:3] not in busy | self.posting]
-        self.owing = bool(owed or busy)
-        for guild, found, number, channel in owed:
-            if wanted(guild, channel) and (draft := await self.store.draft(found)):
-                with suppress(Stale):
-                    notices += await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
-        return notices
+    async def unposted(self) -> list[tuple[int, int, int]]:
+        """At start-up: the channel, campaign and number of each entry that nobody is known to have seen."""
+        return await posts.undelivered(self.store)
+
+    async def post_again(self, channel: int, campaign: int, number: int) -> tuple[int, Notice] | None:
+        """The entry's server, and its public post as it now stands. None if there is no longer one to make."""
+        while draft := await self.store.draft(campaign):
+            with suppress(Stale):
+                guild = draft.base.guild
+                notices = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
+                return (guild, notices[0]) if notices else None
+        return None

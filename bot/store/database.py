@@ -1,21 +1,23 @@
 """The SQLite file: opening, migrating, copying and checking it."""
 
+import errno
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
 
 import aiosqlite
 
-from bot.store.errors import Unusable
+from bot.store.errors import Unavailable, Unusable
 
 T = TypeVar("T")
 
 APPLICATION_ID = 0x5370656C  # "Spel"
 BUSY_SECONDS = 1.0  # Discord wants an answer in three.
+PRAGMAS = "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"
 
 
 class Connection(aiosqlite.Connection):
@@ -34,9 +36,35 @@ async def connect(path: Path) -> Connection:
 
 def _open(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
-        db.execute(f"PRAGMA {pragma}")
+    try:
+        for pragma in PRAGMAS:
+            db.execute(f"PRAGMA {pragma}")
+    except sqlite3.Error:
+        db.close()
+        raise
     return db
+
+
+def is_locked(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
+@contextmanager
+def _explained(problem: str) -> Iterator[None]:
+    """Tell a fault that may pass by itself from one that needs a person."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        disk = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+        if disk or is_locked(error) or getattr(error, "errno", 0) == errno.ENOSPC:
+            raise Unavailable(f"{problem}: {error}. Free some disk space, or close what holds the file.") from error
+        raise Unusable(f"{problem}: {error}.") from error
+
+
+def _create_private(path: Path) -> None:
+    """Campaigns hold secrets. SQLite gives its -wal and -shm files the same permissions."""
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
 
 
 @contextmanager
@@ -60,50 +88,82 @@ def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
     """The file and its format number, once it is known to be ours and not from a newer release."""
     if sqlite3.sqlite_version_info < (3, 35):
         raise Unusable(f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with SQLite 3.35 or later.")
-    try:
-        with closing(_open(path)) as db:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            (owner,) = db.execute("PRAGMA application_id").fetchone()
-            if owner != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise Unusable(f"{path} is another program's database. Choose another file.")
-            if version > len(migrations()):
-                raise Unusable(
-                    f"{path} is from a newer Spellwright (format {version}; this one reads up to "
-                    f"{len(migrations())}). It was left untouched. Upgrade Spellwright, or restore a backup."
-                )
-            yield db, version
-    except (sqlite3.Error, OSError) as error:
-        raise Unusable(f"Cannot use the database {path}: {error}.") from error
+    with _explained(f"Cannot use the database {path}"), closing(_open(path)) as db:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        (owner,) = db.execute("PRAGMA application_id").fetchone()
+        if owner != APPLICATION_ID and (owner or version or db.execute("SELECT 1 FROM sqlite_master").fetchone()):
+            raise Unusable(f"{path} is another program's database. Choose another file.")
+        if version > len(migrations()):
+            raise Unusable(
+                f"{path} is from a newer Spellwright (format {version}; this one reads up to "
+                f"{len(migrations())}). It was left untouched. Upgrade Spellwright, or restore a backup."
+            )
+        yield db, version
 
 
-def migrate(path: Path) -> None:
-    """Create the file or bring it up to date, all or nothing, after copying what was there."""
+def claim(path: Path) -> Callable[[], None]:
+    """Make the file ready, and keep every other bot from it until the result is called or this process ends.
+
+    A bot decides from what it holds in memory, so two on one file would show stale sheets and repeat posts.
+    """
+    with _explained(f"Cannot use the database {path}"):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        _create_private(path)
+        with _opened(path):  # Leave nothing beside a file that is not ours.
+            lock = _lock(path.resolve())
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Unusable(f"Cannot make the folder for {path}: {error.strerror}.") from error
+        _migrate(path)
+    except BaseException:
+        lock.close()
+        raise
+    return lock.close
+
+
+def _lock(path: Path) -> sqlite3.Connection:
+    """An open transaction on an empty file: SQLite's lock works on every system, and dies with the process."""
+    file = path.with_name(f"{path.name}-lock")
+    _create_private(file)
+    lock = sqlite3.connect(file, timeout=BUSY_SECONDS, check_same_thread=False)
+    try:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if is_locked(error):
+            raise Unusable(f"Another Spellwright is using {path}. Stop it, or give this one its own file.") from None
+        raise
+    return lock
+
+
+def _migrate(path: Path) -> None:
+    """Bring the file up to date, all or nothing, after copying what was there."""
     with _opened(path) as (db, version):
         scripts = migrations()
         if version < len(scripts):
             if version:
                 _copy(db, path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}"))
-            db.executescript(
-                f"BEGIN IMMEDIATE; {' '.join(scripts[version:])} PRAGMA application_id={APPLICATION_ID};"
-                f"PRAGMA user_version={len(scripts)}; COMMIT;"
-            )
+            db.execute("PRAGMA foreign_keys=OFF")  # Or a script that rebuilds a table would empty its dependants.
+            db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:]]))
+            if db.execute("PRAGMA foreign_key_check").fetchone():
+                raise Unusable(f"Upgrading {path} would leave it damaged, so it was left as it was.")
+            db.execute(f"PRAGMA application_id={APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version={len(scripts)}")
+            db.commit()
         db.execute("PRAGMA journal_mode=WAL")
 
 
 def _copy(db: sqlite3.Connection, target: Path) -> None:
     """A copy appears under its name only when it is whole."""
     partial = target.with_name(target.name + ".partial")
-    try:
-        with closing(_open(partial)) as copy:
-            db.backup(copy)
-            copy.execute("PRAGMA journal_mode=DELETE")
-        partial.replace(target)
-    finally:
+    with _explained(f"Cannot write the copy {target}"):
         partial.unlink(missing_ok=True)
+        try:
+            _create_private(partial)
+            with closing(_open(partial)) as copy:
+                db.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def backup(path: Path, target: Path) -> None:
@@ -119,7 +179,7 @@ def backup(path: Path, target: Path) -> None:
 
 
 def check(path: Path) -> str:
-    """Describe a sound database, or raise Unusable."""
+    """Describe a sound database, or raise Unusable or Unavailable."""
     with _opened(path) as (db, version):
         (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():

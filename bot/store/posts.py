@@ -14,23 +14,20 @@ def delivered(store: Store, campaign: int, number: int, message: int) -> None:
     store.writer.write_later(lambda db: db.execute(sql, (message, campaign, number)))
 
 
-async def _flush(store: Store) -> None:
-    with suppress(Unavailable):
-        await store.write(lambda _: None)
-
-
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:
     """The channel and message of an entry's post."""
-    await _flush(store)
+    with suppress(Unavailable):
+        await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
     rows = await store.query(f"SELECT channel, message FROM posts WHERE entry = {_ENTRY} AND message", campaign, number)
     return rows[0] if rows else None
 
 
-async def undelivered(store: Store) -> list[tuple[int, int, int, int]]:
-    """The server, campaign, entry number and channel of each post that Discord has not taken."""
-    await _flush(store)
+async def undelivered(store: Store) -> list[tuple[int, int, int]]:
+    """The channel, campaign and entry number of each post not noted as delivered.
+
+    Notes lag behind posts, so this is true only before the first command.
+    """
     return await store.query(
-        "SELECT guild, campaign, number, channel FROM posts INDEXED BY posts_undelivered"
-        " JOIN entries e ON e.id = entry JOIN campaigns c ON c.id = campaign"
-        " WHERE message IS NULL AND left_at IS NULL AND discard_at IS NULL ORDER BY entry"
+        "SELECT channel, campaign, number FROM posts INDEXED BY posts_undelivered"
+        " JOIN entries e ON e.id = entry WHERE message IS NULL"
     )

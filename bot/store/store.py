@@ -30,21 +30,30 @@ class Store:
     the write then fails, the campaign is read again from disk and whatever was built on it is Stale.
     """
 
-    def __init__(self, writing: database.Connection, reading: database.Connection, kinds: Iterable[Kind[Any]]):
+    def __init__(
+        self,
+        writing: database.Connection,
+        reading: database.Connection,
+        kinds: Iterable[Kind[Any]],
+        release: Callable[[], None],
+    ) -> None:
         self._kinds = {kind.name: kind for kind in kinds}
         self._reading = reading
+        self._release = release
         self._cache: OrderedDict[int, Snapshot] = OrderedDict()
         self._channels: dict[int, int | None] = {}
-        self.writer = Writer(writing, self.discard)
+        self._hidden: set[int] = set()
+        self.writer = Writer(writing, self._discard)
 
     @classmethod
     async def open(cls, path: Path, kinds: Iterable[Kind[Any]]) -> Self:
-        await asyncio.to_thread(database.migrate, path)
-        return cls(await database.connect(path), await database.connect(path), kinds)
+        release = await asyncio.to_thread(database.claim, path)
+        return cls(await database.connect(path), await database.connect(path), kinds, release)
 
     async def close(self) -> None:
         await self._reading.close()
         await self.writer.close()
+        self._release()
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
@@ -67,8 +76,24 @@ class Store:
         await self.write(work)
         return rows
 
-    def discard(self, campaign: int) -> None:
+    def _discard(self, campaign: int) -> None:
         self._cache.pop(campaign, None)
+        self._channels = {}
+
+    async def hide(self, campaign: int) -> None:
+        """Mark the campaign as deleted. From this call on, nothing can load it or commit to it."""
+
+        def work(db: sqlite3.Connection) -> None:
+            db.execute("UPDATE campaigns SET discard_at = 0 WHERE id = ?", (campaign,))
+            db.execute("DELETE FROM rows WHERE campaign = ?", (campaign,))
+
+        self._hidden.add(campaign)
+        self._discard(campaign)
+        try:
+            await self.write(work)
+        except Exception:
+            self._hidden.discard(campaign)
+            raise
         self._channels = {}
 
     async def campaign_in(self, channel: int) -> int | None:
@@ -84,7 +109,7 @@ class Store:
         snapshot = self._cache.get(campaign)
         if snapshot is None:
             snapshot = await self.read(partial(self._load, campaign))
-            if snapshot is None:
+            if snapshot is None or campaign in self._hidden:
                 return None
             snapshot = self._remember(snapshot)
         self._cache.move_to_end(campaign)

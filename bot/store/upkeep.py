@@ -2,25 +2,23 @@
 
 import sqlite3
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 
+from bot.store.errors import Unavailable
 from bot.store.log import CHUNK
 from bot.store.store import Store
 
 
 async def delete(store: Store, campaign: int) -> None:
     """The campaign is gone at the first commit. Its log follows in pieces, or at a later sweep."""
-
-    def hide(db: sqlite3.Connection) -> None:
-        db.execute("UPDATE campaigns SET discard_at = 0 WHERE id = ?", (campaign,))
-        db.execute("DELETE FROM rows WHERE campaign = ?", (campaign,))
-
-    await store.write(hide)
-    store.discard(campaign)
+    await store.hide(campaign)
     some = f"SELECT id FROM entries WHERE campaign = ? LIMIT {CHUNK}"
-    while await store.execute(f"DELETE FROM entries WHERE id IN ({some}) RETURNING 1", campaign):
-        pass
-    await store.execute("DELETE FROM campaigns WHERE id = ?", campaign)
+    with suppress(Unavailable):
+        while await store.execute(f"DELETE FROM entries WHERE id IN ({some}) RETURNING 1", campaign):
+            pass
+        await store.execute("DELETE FROM campaigns WHERE id = ?", campaign)
+    await store.writer.scrub()
 
 
 async def guilds(store: Store) -> dict[int, bool]:
@@ -39,14 +37,19 @@ async def sweep(store: Store, now: int, left_before: int, offered_before: int, o
         if ours(guild):
             await delete(store, campaign)
     await store.execute("DELETE FROM offers WHERE made_at < ?", offered_before)
+    await store.writer.scrub()
 
 
 async def campaigns_naming(store: Store, user: int) -> list[int]:
-    return [campaign for (campaign,) in await store.query("SELECT campaign FROM people WHERE user = ?", user)]
+    sql = "SELECT campaign FROM people WHERE user = ?1 UNION SELECT campaign FROM offers WHERE user = ?1"
+    return [campaign for (campaign,) in await store.query(sql, user)]
 
 
 async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes], bytes]) -> None:
-    """Rewrite each entry that holds the user's id. It loses its undo data, which could bring the id back."""
+    """Rewrite each entry that holds the user's id, or amends one of theirs and so repeats their words.
+
+    It loses its undo data, which could bring the id back. Newest go first, while the amended still name their actor.
+    """
 
     def save(rows: Collection[tuple[int, bytes]], db: sqlite3.Connection) -> None:
         db.executemany(
@@ -56,16 +59,18 @@ async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes
         )
 
     [(newest,)] = await store.query("SELECT max(number) FROM entries WHERE campaign = ?", campaign)
-    for start in range(0, (newest or 0) + 1, CHUNK):
+    for start in reversed(range(0, (newest or 0) + 1, CHUNK)):
         rows = await store.query(
-            "SELECT id, body FROM entries WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
-            " AND (instr(body, ?4) OR instr(undo, ?4))",
-            *(campaign, start, start + CHUNK, str(user).encode()),
+            "SELECT id, body FROM entries e WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
+            " AND (instr(body, ?4) OR instr(undo, ?4) OR kind = 'amend'"
+            " AND (SELECT actor FROM entries WHERE campaign = ?1 AND number = e.target) = ?5)",
+            *(campaign, start, start + CHUNK, str(user).encode(), user),
         )
         if rows:
             await store.write(partial(save, rows))
     await store.execute("DELETE FROM offers WHERE campaign = ? AND user = ?", campaign, user)
     await store.execute("DELETE FROM people WHERE campaign = ? AND user = ?", campaign, user)
+    await store.writer.scrub()
 
 
 async def fact(store: Store, name: str) -> str | None:

@@ -3,11 +3,12 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from msgspec import Struct
 
-from bot.store.database import Connection, transaction
+from bot.store.database import Connection, is_locked, transaction
 from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
 
 Work = Callable[[sqlite3.Connection], object]
@@ -30,9 +31,12 @@ class Writer:
         self._lazy: list[Work] = []
         self._alarm: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
+        self._closed = False
 
     def write(self, work: Work, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
         """The future is done when the work is on disk, all of it or none."""
+        if self._closed:
+            raise Unavailable("the database is closed")
         job = _Job(work, campaigns, asyncio.get_running_loop().create_future())
         self._queue.append(job)
         self._start()
@@ -41,7 +45,7 @@ class Writer:
     def write_later(self, work: Work) -> None:
         """For work that a crash may lose: it rides with the next commit, or goes alone in a moment."""
         self._lazy.append(work)
-        if self._alarm is None:
+        if self._alarm is None and not self._closed:
             self._alarm = asyncio.get_running_loop().call_later(LAZY_SECONDS, self._ring)
 
     def _ring(self) -> None:
@@ -49,7 +53,13 @@ class Writer:
         if self._lazy:
             self._start()
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, where deleted text would linger. If that cannot be done now, it waits."""
+        with suppress(sqlite3.OperationalError):
+            await self._connection.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+
     async def close(self) -> None:
+        self._closed = True
         if self._alarm:
             self._alarm.cancel()
         await self._start()
@@ -99,7 +109,7 @@ def _commit(batch: list[_Job], lazy: list[Work], db: sqlite3.Connection) -> tupl
     error = _attempt(db, [*lazy, *(job.work for job in batch)])
     if error is None:
         return [None] * len(batch), True
-    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+    if is_locked(error):
         return [_explain(error) for _ in batch], False
     errors: list[Exception | None] = []
     failed: set[int] = set()
@@ -108,7 +118,7 @@ def _commit(batch: list[_Job], lazy: list[Work], db: sqlite3.Connection) -> tupl
         errors.append(error and _explain(error))
         if error:
             failed |= job.campaigns
-    return errors, False
+    return errors, _attempt(db, lazy) is None
 
 
 def _attempt(db: sqlite3.Connection, works: list[Work]) -> Exception | None:

@@ -1,26 +1,57 @@
 """Posting to channels, and making up for posts that Discord did not take."""
 
+import hashlib
 import logging
 import time
-from collections.abc import Callable
 
 import aiohttp
 import discord
+from msgspec import Struct
 
 from bot.rules.cards import Notice
 from bot.rules.service import Rules
+from bot.store.errors import Unavailable
 from bot.ui import render
 
 log = logging.getLogger(__name__)
 
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
-FIRST_WAIT, LONGEST_WAIT = 2.0, 3600.0  # Seconds before a channel that failed is tried again.
+FIRST_WAIT, LONGEST_WAIT = 1.0, 600.0  # Seconds before a channel that failed is tried again.
+UNFIT = {40005, 50035, 200000}  # Too large, malformed, blocked by AutoMod: the fault is in the post, not the channel.
+
+
+class _Debt(Struct):
+    """What one channel is owed: campaigns and entry numbers."""
+
+    entries: set[tuple[int, int]] = set()
+    due: float = 0
+    wait: float = FIRST_WAIT
+
+
+def _nonce(notice: Notice) -> str | None:
+    """For a few minutes, Discord answers a repeated nonce with the first message, and posts no second."""
+    if not notice.entry:
+        return None
+    post = notice.channel, notice.campaign, notice.entry, notice.card.title, notice.card.lines
+    return hashlib.blake2b(repr(post).encode(), digest_size=12).hexdigest()
 
 
 class Courier:
+    """An entry is owed once an attempt to post it has failed, so one that is still on its way is never sent twice.
+
+    The database's list of posts is read only at start-up, for what the last run left behind.
+    """
+
     def __init__(self, client: discord.Client, rules: Rules) -> None:
         self.client, self.rules = client, rules
-        self._waits: dict[int, tuple[float, float]] = {}  # By channel: when to try again, and the last wait.
+        self._debts: dict[int, _Debt] = {}
+
+    async def recall(self) -> None:
+        for channel, campaign, number in await self.rules.unposted():
+            self._owe(channel, campaign, number)
+
+    def _owe(self, channel: int, campaign: int, number: int) -> None:
+        self._debts.setdefault(channel, _Debt()).entries.add((campaign, number))
 
     def _closed_to_everyone(self, channel_id: int) -> bool:
         channel = self.client.get_channel(channel_id)
@@ -33,32 +64,55 @@ class Courier:
         if notice.dms_only and not self._closed_to_everyone(notice.channel):
             log.warning("Campaign %s: its dm-channel is gone or open to all, so nothing was copied", notice.campaign)
             return False
-        channel, message = self.client.get_partial_messageable(notice.channel), None
         try:
-            if notice.message:
-                await channel.get_partial_message(notice.message).edit(
-                    **render.edit(notice.card, notice.campaign, notice.plain)
-                )
-            else:
-                message = (await channel.send(**render.message(notice.card, notice.campaign, notice.plain))).id
-            self._waits.pop(notice.channel, None)
-            return True
+            await self._send(notice)
         except discord.NotFound:
-            message = 0
+            self.rules.posted(notice, 0)
         except SEND_ERRORS as error:
             log.warning("Could not post in channel %s: %s", notice.channel, error)
-            wait = min(LONGEST_WAIT, 2 * self._waits.get(notice.channel, (0, FIRST_WAIT / 2))[1])
-            self._waits[notice.channel] = time.monotonic() + wait, wait
-        finally:
-            self.rules.posted(notice, message)
+            if notice.entry and getattr(error, "code", 0) not in UNFIT:
+                self._owe(notice.channel, notice.campaign, notice.entry)
+        else:
+            return True
         return False
 
-    def _due(self, channel: int) -> bool:
-        return channel not in self._waits or self._waits[channel][0] <= time.monotonic()
+    async def _send(self, notice: Notice) -> None:
+        channel = self.client.get_partial_messageable(notice.channel)
+        if notice.message:
+            parts = render.edit(notice.card, notice.campaign, notice.plain)
+            await channel.get_partial_message(notice.message).edit(**parts)
+        else:
+            parts = render.message(notice.card, notice.campaign, notice.plain) | {"nonce": _nonce(notice)}
+            self.rules.posted(notice, (await channel.send(**parts)).id)
 
-    async def catch_up(self, ours: Callable[[int], bool]) -> None:
-        """Post every committed entry that nobody has seen, oldest first."""
-        if self.rules.owing:
-            for notice in await self.rules.unposted(lambda guild, channel: ours(guild) and self._due(channel)):
-                if self._due(notice.channel):
-                    await self.post(notice)
+    async def catch_up(self) -> None:
+        """Post what is owed to each channel whose wait is over."""
+        for channel, debt in list(self._debts.items()):
+            if debt.due <= time.monotonic():
+                await self._pay(channel, debt)
+                debt.due, debt.wait = time.monotonic() + debt.wait, min(2 * debt.wait, LONGEST_WAIT)
+                if not debt.entries:
+                    del self._debts[channel]
+
+    async def _pay(self, channel: int, debt: _Debt) -> None:
+        """Oldest first, until one has to wait. One that can never be sent waits for the next start-up instead."""
+        for entry in sorted(debt.entries):
+            try:
+                found = await self.rules.post_again(channel, *entry)
+                if found and not self._present_in(found[0]):
+                    return
+                debt.entries.remove(entry)
+                if found:
+                    await self.post(found[1])
+            except Unavailable:
+                return
+            except Exception:
+                log.exception("Campaign %s: could not make the post for entry %s", *entry)
+                debt.entries.discard(entry)
+            if entry in debt.entries:
+                return
+
+    def _present_in(self, guild_id: int) -> bool:
+        """Not if the server is another shard's, is in an outage, or has removed the bot."""
+        guild = self.client.get_guild(guild_id)
+        return guild is not None and not guild.unavailable

@@ -24,10 +24,12 @@ Work = Callable[[Who], Awaitable[Reply]]
 log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.5
+POLL_SECONDS = 0.02
 ALREADY_ANSWERED = 40060
 CANNOT_POST = (
     "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds here."
 )
+CANNOT_SHARE = "I could not post that. Check that I may send messages and embeds here."
 
 
 def note(words: str) -> Card:
@@ -70,7 +72,19 @@ class _Deferral:
         try:
             await interaction.response.defer(ephemeral=True, thinking=True)
         except SEND_ERRORS as error:
-            log.warning("Could not defer: %s", error)
+            if _taken_already(error):
+                interaction.extras["answered"] = True
+            else:
+                log.warning("Could not defer: %s", error)
+
+
+def _taken_already(error: Exception) -> bool:
+    """Discord can take an answer and still report a failure. The retry then finds it answered."""
+    return isinstance(error, discord.HTTPException) and error.code == ALREADY_ANSWERED
+
+
+def _answered(interaction: discord.Interaction) -> bool:
+    return interaction.response.is_done() or "answered" in interaction.extras
 
 
 class Desk:
@@ -91,10 +105,11 @@ class Desk:
     async def finish(self, seconds: float) -> None:
         """Take no new work, and give what is in flight this long."""
         self.closing = True
-        for _ in range(int(seconds / 0.02)):
-            if not self._busy:
+        in_flight = set(self._busy)  # Refusals of new work must not keep the bot up.
+        for _ in range(int(seconds / POLL_SECONDS)):
+            if in_flight.isdisjoint(self._busy):
                 return
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _decide(self, who: Callable[[], Who], work: Work) -> Reply:
         try:
@@ -135,37 +150,37 @@ class Desk:
 
     async def deliver(self, interaction: discord.Interaction, reply: Reply) -> None:
         public, private = reply.public, reply.private
-        if public and not reply.quiet and not interaction.response.is_done():
-            if await self._answer_publicly(interaction, public, reply.plain):
-                public = None
-        elif private is None:
-            private = note("Done.")
-        if private:
-            await self._tell(interaction, private, reply)
-        if public and not await self.courier.post(public):
-            await self._tell(interaction, note(CANNOT_POST), reply)
-        for notice in reply.notices:
-            await self.courier.post(notice)
+        try:
+            if public and not reply.quiet and not _answered(interaction):
+                if await self._answer_publicly(interaction, public, reply.plain):
+                    public = None
+            elif private is None:
+                private = note("Done.")
+            if private:
+                await self._tell(interaction, private, reply)
+        finally:  # What was committed is posted, whatever became of the answer.
+            if public and not await self.courier.post(public):
+                await self._tell(interaction, note(CANNOT_POST if public.entry else CANNOT_SHARE), reply)
+            for notice in reply.notices:
+                await self.courier.post(notice)
 
     async def _answer_publicly(self, interaction: discord.Interaction, notice: Notice, plain: bool) -> bool:
         try:
             sent = await interaction.response.send_message(**render.message(notice.card, notice.campaign, plain))
             message = sent.message_id or 0
         except SEND_ERRORS as error:
-            message = await _already_shown(interaction) if getattr(error, "code", 0) == ALREADY_ANSWERED else 0
+            message = await _public_answer(interaction) if _taken_already(error) else 0
             if not message:
                 log.warning("Could not answer, so posting in the channel: %s", error)
                 return False
-        except BaseException:
-            self.rules.posted(notice, None)
-            raise
+            interaction.extras["answered"] = True
         self.rules.posted(notice, message)
         return True
 
     async def _tell(self, interaction: discord.Interaction, card: Card, reply: Reply) -> None:
         parts = render.message(card, reply.campaign, reply.plain)
         try:
-            if interaction.response.is_done():
+            if _answered(interaction):
                 await interaction.followup.send(ephemeral=True, **parts)
             else:
                 await interaction.response.send_message(ephemeral=True, **parts)
@@ -173,8 +188,8 @@ class Desk:
             log.warning("Could not send a private reply: %s", error)
 
 
-async def _already_shown(interaction: discord.Interaction) -> int:
-    """Discord can take an answer and still report a failure. The retry then finds it answered."""
+async def _public_answer(interaction: discord.Interaction) -> int:
+    """The id of the message that answered it, or 0 if there is none that everyone can see."""
     try:
         shown = await interaction.original_response()
     except SEND_ERRORS:

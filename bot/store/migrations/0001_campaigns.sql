@@ -37,6 +37,11 @@ CREATE TRIGGER entries_are_append_only BEFORE UPDATE ON entries WHEN NEW.undo IS
 BEGIN
     SELECT RAISE(ABORT, 'an entry is rewritten only to erase a person');
 END;
+CREATE TRIGGER entries_go_with_their_campaign BEFORE DELETE ON entries
+WHEN (SELECT discard_at IS NULL FROM campaigns WHERE id = OLD.campaign)
+BEGIN
+    SELECT RAISE(ABORT, 'an entry is deleted only with its campaign');
+END;
 
 -- Where an entry is posted. `message` is NULL until Discord has taken it, and 0 if it never can.
 CREATE TABLE posts (

@@ -1,0 +1,134 @@
+"""Settings, `backup` and `doctor`. Whatever has a token is tried on the stand-in, in tests/wire."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bot import cli, settings
+from bot.store import database
+from tests.store.shelf import sql
+
+NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "SHARD_COUNT", "SHARD_IDS"
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def bare_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in *NAMES, "XDG_DATA_HOME":
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def made(path, monkeypatch):
+    monkeypatch.setenv("SPELLWRIGHT_DB", str(path))
+    database.claim(path)()
+    return path
+
+
+@pytest.fixture
+def spellwright(capsys):
+    def run(*args):
+        assert "DISCORD_TOKEN" not in os.environ and not Path(".env").exists(), "this could reach Discord"
+        return cli.main(args), "".join(capsys.readouterr())
+
+    return run
+
+
+def test_bare_it_explains_both_ways_in(spellwright):
+    status, output = spellwright()
+    assert status == 0 and all(words in output for words in ("spellwright play", "spellwright run", "DISCORD_TOKEN"))
+
+
+def test_the_example_lists_every_setting_and_changes_none(tmp_path):
+    defaults = settings.load()
+    example = shutil.copy(ROOT / ".env.example", tmp_path / ".env")
+    assert re.findall(r"^(\w+)=", example.read_text(), re.MULTILINE) == list(NAMES)
+    assert settings.load() == defaults
+    assert defaults.database.parts[-2:] == ("spellwright", "spellwright.db") and defaults.database.is_absolute()
+
+
+def test_the_environment_overrides_a_file_saved_by_notepad(tmp_path, monkeypatch):
+    lines = '\ufeffDISCORD_TOKEN="Bot abc.def" \r\nSPELLWRIGHT_DB=~/my games.db\r\nSHARD_COUNT=2\r\nSHARD_IDS=3, 1\r\n'
+    Path(".env").write_bytes(lines.encode())
+    monkeypatch.setenv("SHARD_COUNT", "4")
+    found = settings.load()
+    assert found == settings.Settings("abc.def", tmp_path / "my games.db", settings.Shards(4, (1, 3)))
+    assert "abc.def" not in repr(found)
+    assert [found.shards.hold(guild << 22) for guild in range(4, 8)] == [False, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"SHARD_COUNT=0", "SHARD_COUNT must be"),
+        (b"SHARD_COUNT=two", "SHARD_COUNT must be"),
+        (b"SHARD_IDS=0", "SHARD_IDS needs"),
+        (b"SHARD_COUNT=2\nSHARD_IDS=2", "SHARD_IDS needs"),
+        (b"SHARD_COUNT=2\nSHARD_IDS=-1", "SHARD_IDS needs"),
+        ("DISCORD_TOKEN=“abc”".encode(), "Copy it again"),
+        (b"SPELLWRIGHT_DB=~nobody-at-all/x.db", "full path"),
+        ("SHARD_COUNT=1".encode("utf-16"), "save it as UTF-8"),
+    ],
+)
+def test_a_bad_setting_names_its_fix(content, words):
+    Path(".env").write_bytes(content)
+    with pytest.raises(settings.BadSetting, match=words):
+        settings.load()
+
+
+def test_a_bad_setting_needs_a_person_and_the_service_knows_it(spellwright, monkeypatch):
+    monkeypatch.setenv("SHARD_COUNT", "0")
+    status, output = spellwright("backup")
+    assert "SHARD_COUNT" in output
+    assert f"\nRestartPreventExitStatus={status}\n" in (ROOT / "deploy/spellwright.service").read_text()
+
+
+def test_backup_dates_its_file(spellwright, made):
+    status, output = spellwright("backup")
+    [copy] = Path().glob("spellwright-2*.db")
+    assert status == 0 and f"{copy}: format" in output
+
+
+@pytest.mark.parametrize(("target", "words"), [("data/spellwright.db", "exists already"), ("no/b.db", "no folder no")])
+def test_backup_overwrites_nothing_and_makes_no_folder(spellwright, made, target, words):
+    status, output = spellwright("backup", target)
+    assert status and words in output and list(Path().iterdir()) == [Path("data")]
+
+
+def test_backup_without_a_database_makes_none(spellwright, tmp_path):
+    status, output = spellwright("backup")
+    assert status and "There is no database" in output and not any(tmp_path.iterdir())
+
+
+def test_doctor_without_a_token_checks_the_rest(spellwright, made):
+    status, output = spellwright("doctor")
+    assert status == 1 and "PROBLEM Discord: Not tried" in output
+    assert "ok      Settings" in output and f"ok      Database: {made}: format" in output
+
+
+def _overwrite_a_page(path, _):
+    with path.open("r+b") as file:
+        file.seek(3 * 4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (_overwrite_a_page, "damaged. Restore a backup"),
+        (lambda path, _: sql(path, "INSERT INTO people VALUES (9, 9)"), "damaged. Restore a backup"),
+        (lambda path, _: sql(path, "PRAGMA user_version=99"), "newer Spellwright"),
+        (lambda path, _: path.chmod(0o644), "chmod 600"),
+        (lambda path, patch: patch.setenv("SPELLWRIGHT_DB", str(path / "inside.db")), "cannot be written"),
+        (lambda _, patch: patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=9)), "nearly full"),
+    ],
+)
+def test_doctor_finds_what_is_wrong_with_the_database(spellwright, made, monkeypatch, spoil, words):
+    spoil(made, monkeypatch)
+    assert re.search(f"PROBLEM Database: .*{words}", spellwright("doctor")[1])
