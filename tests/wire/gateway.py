@@ -35,9 +35,7 @@ class Connection:
         with suppress(ConnectionError):
             while isinstance(item := await self.outbox.get(), bytes):
                 if self._zlib:
-                    await self.socket.send_bytes(
-                        self._zlib.compress(item) + self._zlib.flush(zlib.Z_SYNC_FLUSH)
-                    )
+                    await self.socket.send_bytes(self._zlib.compress(item) + self._zlib.flush(zlib.Z_SYNC_FLUSH))
                 else:
                     await self.socket.send_str(item.decode())
             await self.socket.close(code=item)
@@ -85,6 +83,7 @@ class Gateway:
         self.sessions: list[Session] = []
         self.identifies = 0
         self.resumes = 0
+        self.intents = 0  # What the latest session asked for.
         self._token = token
         self._bot = bot
         self._guilds = guilds
@@ -134,6 +133,7 @@ class Gateway:
         elif op in (IDENTIFY, RESUME) and data["token"] != self._token:
             connection.close(AUTHENTICATION_FAILED)
         elif op == IDENTIFY:
+            self.intents = data["intents"]
             self._identify(connection, *data.get("shard", (0, 1)))
         elif op == RESUME:
             self._resume(connection, data["session_id"], data["seq"] or 0)

@@ -9,9 +9,7 @@ from tests.wire.world import Channel, File, Json, User, role_json
 PLAIN = {Kind.string: str, Kind.integer: int, Kind.boolean: bool, Kind.number: int | float}
 
 
-def command_data(
-    tree: list[Json], path: str, values: Mapping[str, object], focused: str | None, base_url: str
-) -> Json:
+def command_data(tree: list[Json], path: str, values: Mapping[str, object], focused: str | None, base_url: str) -> Json:
     """The `data` of an interaction. Raises `ValueError` for what the client would not let a person send."""
     name, *subcommands = path.removeprefix("/").split()
     node = command = _named(tree, name)

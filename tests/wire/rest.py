@@ -269,9 +269,7 @@ class Rest:
 
     def _response(self, call: Call) -> Message:
         interaction, key = self._webhook(call), call.params["message"]
-        return _found(
-            interaction.original if key == "@original" else self._messages.get(key), 10008, "Message"
-        )
+        return _found(interaction.original if key == "@original" else self._messages.get(key), 10008, "Message")
 
     def _shown(self, interaction: Interaction, message: Message) -> Json:
         if message not in interaction.messages:

@@ -139,9 +139,7 @@ class StandIn(Rest):
         self, message: Message, custom_id: str, *, user: User, permissions: Permissions | None = None
     ) -> Interaction:
         """Press a button that is on the message now. For a double press, call twice before awaiting."""
-        if not any(
-            b["custom_id"] == custom_id and not b.get("disabled") for b in buttons(message.components)
-        ):
+        if not any(b["custom_id"] == custom_id and not b.get("disabled") for b in buttons(message.components)):
             raise ValueError(f"{custom_id!r} is disabled or not among {message.custom_ids}")
         data = {"component_type": 2, "custom_id": custom_id}
         return self._interact(InteractionType.component, data, message.channel, user, permissions, message)

@@ -1,0 +1,40 @@
+"""One channel's export, restore or import does not stall another."""
+
+from tests.wire.game import PATIENCE, query
+from tests.wire.world import File
+
+ENTRIES = 40_000
+TURNS = 3
+
+COPY_THE_CAST = f"""
+WITH RECURSIVE counter(n) AS (SELECT 4 UNION ALL SELECT n + 1 FROM counter WHERE n < {ENTRIES})
+INSERT INTO entries (campaign, number, kind, actor, caster, audience, body)
+SELECT campaign, n, kind, actor, caster, audience, CAST(json_set(CAST(body AS TEXT), '$.number', n) AS BLOB)
+FROM counter, entries WHERE interaction = ?
+"""
+
+
+async def test_other_channels_are_answered_meanwhile(host):
+    async def plays_on_during(job):
+        for _ in range(TURNS):
+            await other.cast().answer(PATIENCE)
+        assert not job.messages, "it ended before the other channel had its turns"
+        return await job.answer(PATIENCE)
+
+    async with host.run():
+        big, other = await host.game(), await host.game()
+        cast = big.cast()
+        await big.post(3)
+    query(host.database, COPY_THE_CAST, cast.id)
+    async with host.run():
+        await other.cast().answer(PATIENCE)
+        [export] = (await plays_on_during(big.by_dm("campaign export"))).files
+        big.channel = host.discord.add_channel(big.channel.guild)
+        await plays_on_during(big.by_dm("campaign restore", file=export))
+        assert f"the log to #{ENTRIES}" in (await big.post(ENTRIES + 1)).text
+
+        spells = File("spells.csv", b"name,level\n" + b"".join(b"Charm %d,1\n" % n for n in range(2_000)))
+        preview = await big.by_dm("dm import", file=spells).answer(PATIENCE)
+        host.discord.press(preview, preview.custom_ids[0], user=big.dm)
+        other.cast()
+        await other.post(2 * TURNS + 4), await big.post(ENTRIES + 2)
