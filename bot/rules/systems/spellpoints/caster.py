@@ -116,6 +116,8 @@ class Caster(Student):
             lines.append(f"Cast since the last full rest: {text.some(repeats)}")
         if state.exhausted:
             lines.append("Exhausted until eight hours' sleep.")
+        if self.sheet.max_hp and (state.overload or self.calling.fatigue[self.fatigue()][BODY.index("con")]):
+            lines.append("The lower CON may cost hit points, if the DM says so.")
         if self.coma():
             lines.append(self.gauge("coma hours"))
         if state.overload:

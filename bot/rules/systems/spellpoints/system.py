@@ -61,6 +61,8 @@ class Spellpoints(Caster):
         "Wisdom check is a Wild Surge.",
         "`/rest time:8h` gives an eighth of the pool each hour, and the morning's study follows by itself.",
         "`/spellpoints study` makes up a missed morning. `/spellpoints pack spells:` chooses the travelling book.",
+        "With the optional rules on, `/spellpoints cogitation-day` shows your secret day, and "
+        "`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
     )
 
     @classmethod

@@ -1,0 +1,131 @@
+"""The article's charts: pools, circles, Intelligence and fatigue."""
+
+import pytest
+
+from bot.rules import rows
+from bot.rules.core.errors import Refusal
+from bot.rules.core.sheet import Sheet
+from bot.rules.systems.base import House
+from bot.rules.systems.spellpoints.system import Spellpoints
+from tests.systems.steps import play, refused, start
+
+WIZARD = [2, 4, 8, 12, 18, 24, 32, 40, 50, 60, 70, 82, 94, 106, 118, 130, 142, 154, 166, 178]
+# The article prints 21 at level 5.
+SPECIALIST = [3, 6, 11, 16, 23, 30, 39, 48, 59, 70, 81, 94, 107, 120, 133, 146, 159, 172, 185, 198]
+STARRED = [1, 3, 5, 7, 9, 12, 14, 16, 18]
+BARD_GAIN = [0, 2, 2, 2, 2, 2, 4, 4, 4, 4, 4, 4, 6, 6, 6, 6, 6, 6, 6, 6]
+LEVELS = range(1, 21)
+
+# Score: highest circle, chance to learn, spells a circle (0: all), days between Cogitation Days, bonus points.
+INTELLIGENCE = {
+    9: (4, 35, 6, 4, 0),
+    10: (5, 40, 7, 5, 0),
+    11: (5, 45, 7, 5, 0),
+    12: (6, 50, 8, 6, 0),
+    13: (6, 55, 9, 6, 0),
+    14: (7, 60, 9, 7, 0),
+    15: (7, 65, 11, 7, 0),
+    16: (8, 70, 11, 8, 2),
+    17: (8, 75, 14, 8, 4),
+    18: (9, 85, 18, 9, 6),
+    19: (9, 94, 30, 9, 8),
+    20: (9, 95, 40, 10, 10),
+    21: (9, 97, 50, 10, 12),
+    22: (9, 99, 0, 11, 14),
+    23: (9, 100, 0, 11, 16),
+    24: (9, 100, 0, 12, 18),
+    25: (9, 100, 0, 12, 18),
+}
+
+
+def caster(level, intelligence=15, calling="wizard", school=""):
+    sheet = Sheet(1, "Dave", "spellpoints", calling, level, scores={"int": intelligence}, school=school)
+    return Spellpoints(sheet, House(rows.DEFAULTS))
+
+
+def test_wizard_and_specialist_pools():
+    assert [caster(level).maximum() for level in LEVELS] == WIZARD
+    assert [caster(level, school="illusion").maximum() for level in LEVELS] == SPECIALIST
+
+
+def test_a_wizard_gets_two_bonus_points_at_each_starred_level():
+    bonus = [caster(level, 25).maximum() - WIZARD[level - 1] for level in LEVELS]
+    assert bonus == [2 * sum(star <= level for star in STARRED) for level in LEVELS]
+
+
+def test_bard_pools_and_their_bonus_from_the_third_level():
+    plain = [sum(BARD_GAIN[:level]) for level in LEVELS]
+    assert [caster(level, 15, "bard").maximum() for level in LEVELS] == plain
+    bonus = [caster(level, 17, "bard").maximum() - plain[level - 1] for level in LEVELS]
+    assert bonus == [0, 0, 1, 2, 3] + [4] * 15
+
+
+def test_circles():
+    assert "".join(str(caster(level).circle()) for level in LEVELS) == "11223344555667788999"
+    assert "".join(str(caster(level, 15, "bard").circle()) for level in LEVELS) == "01122233344455566666"
+
+
+@pytest.mark.parametrize("score", INTELLIGENCE)
+def test_intelligence_chart(score):
+    wizard = caster(20, score)
+    mind = wizard.mind(1)
+    assert (mind.highest, mind.chance, mind.most, wizard.interval(), wizard.maximum() - 178) == INTELLIGENCE[score]
+
+
+def test_intelligence_below_nine_casts_nothing():
+    with pytest.raises(Refusal, match="need INT 9"):
+        caster(5, 8).mind(1)
+
+
+async def test_dave_grows_and_new_points_come_unspent(table):
+    assert "4/4" in await start(table, "spellpoints", "name:Dave level:1 int:17 wis:14 spells:sleep")
+    assert "2/4" in await table("/cast sleep")
+    for level, pool in (2, "4/6"), (3, "10/12"), (5, "20/22"):
+        assert pool in await table(f"/caster edit level:{level}")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "chart"),
+    [
+        (
+            "level:5 int:17",
+            {
+                12: "12/22 SP · Fine",
+                11: "11/22 SP · Tired",
+                7: "7/22 SP · Tired",
+                6: "6/22 SP · Weak (STR 12 → 11, DEX 13 → 12, CON 14 → 12)",
+                0: "0/22 SP · Exhausted (STR 12 → 10, DEX 13 → 11, CON 14 → 10)",
+            },
+        ),
+        (
+            "class:bard level:7 int:14",
+            {
+                8: "8/14 SP · Fine",
+                7: "7/14 SP · Tired (CON 14 → 13)",
+                5: "5/14 SP · Tired (CON 14 → 13)",
+                4: "4/14 SP · Weak (STR 12 → 11, CON 14 → 12)",
+                0: "0/14 SP · Exhausted (STR 12 → 11, DEX 13 → 12, CON 14 → 11)",
+            },
+        ),
+    ],
+    ids=["wizard", "bard"],
+)
+async def test_fatigue_chart(table, sheet, chart):
+    await start(table, "spellpoints", f"name:Dave wis:14 str:12 dex:13 con:14 {sheet}")
+    for points, line in chart.items():
+        await play(table, f"/caster edit points:{points}")
+        assert f"{line} HP not tracked" in await table("/status")
+
+
+async def test_fatigue_leaves_a_score_at_one_and_names_those_not_on_the_sheet(table):
+    made = await start(table, "spellpoints", "name:Dave level:5 int:17 wis:14 con:3 hp:9 points:0")
+    assert "Exhausted (STR -2, DEX -2, CON 3 → 1)" in made
+    assert "may cost hit points" in await table("/status")
+
+
+async def test_who_can_be_made(table):
+    await start(table, "spellpoints", "name:Dave level:5 int:17 wis:14")
+    assert refused(await table("/caster create name:Jim level:5 int:17"), "needs WIS")
+    assert refused(await table("/caster create name:Jim level:5 int:17 wis:9 points:23"), "22 at most")
+    bard = "/caster create name:Jim level:5 int:17 wis:9 class:bard school:illusion"
+    assert refused(await table(bard), "Only wizards specialise")
