@@ -1,6 +1,6 @@
 """What leaves the rules: cards that hold only what their reader may see."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bot.rules import castpost
 from bot.rules.core import clock
@@ -50,8 +50,12 @@ def post_of(entry: Entry) -> Post:
     if post is None:
         assert entry.cast
         post = castpost.post(entry.cast)
-    remarks = [*entry.remarks, *[Line(f"Done for them by the DM, <@{entry.actor}>.")] * entry.proxy]
-    return Post(post.title, post.lines + remarks, post.to, post.cover, post.tone, post.buttons) if remarks else post
+    if not entry.remarks and not entry.proxy:
+        return post
+    lines = [*entry.remarks, *post.lines] if entry.kind == "amend" else [*post.lines, *entry.remarks]
+    if entry.proxy:
+        lines.append(Line(f"Done for them by the DM, <@{entry.actor}>." if entry.actor else "Done for them by a DM."))
+    return structs.replace(post, lines=lines)
 
 
 def title_for(post: Post, viewer: Viewer, caster: int = 0) -> str:

@@ -134,6 +134,8 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
         for label, dice in plan.effects:
             working = cast.rolls.get(f"{label} {dice}", "")
             yield Line(f"{label} {dice}: {working}" if "d" in dice else f"{label}: {dice}", to.effects)
+    if cast.privacy == "guarded" and not disguised:
+        yield Line("Their roll and cost are private.", OTHERS)
     if result.advice:
         yield Line(result.advice)
     for line in (*plan.notes, plan.report, cast.receipt, *cast.told):

@@ -59,6 +59,7 @@ class Entry(Stored):
     typed_to: Audience = ALL
     caster: Number = 0
     target: Number = 0
+    twin: tuple[Id, Number] | None = None  # The campaign and entry of a move's other half.
     post: Post | None = None
     cast: Cast | None = None
     remarks: list[Line] = []

@@ -13,6 +13,7 @@ from bot.rules.core.audience import Line, Viewer, visible
 from bot.rules.core.errors import Refusal
 from bot.rules.entries import Button, Entry, Post, read_entry
 from bot.rules.session import Session
+from bot.store import posts
 from bot.store.log import Logged
 
 PAGE = 10
@@ -23,6 +24,19 @@ async def fetch(session: Session, number: int) -> tuple[Entry, Logged]:
     if logged is None:
         raise Refusal(f"There is no entry #{number} here. `/log` shows the numbers.")
     return read_entry(logged.body), logged
+
+
+def check_caster(session: Session, entry: Entry, typed: str | None) -> None:
+    """Refuse an `entry:` and a `caster:` that disagree. The answer could show the name to everyone."""
+    if typed and (sheet := session.find(typed)).id != entry.caster:
+        raise Refusal(f"#{entry.number} is not about {sheet.name}. Give `entry:` or `caster:`, not both.")
+
+
+async def beside(session: Session, number: int) -> int:
+    """Where to post about an entry: as the command's answer if players will see that, or else next to its post."""
+    elsewhere = session.backstage or session.logged
+    place = await posts.place(session.store, session.id, number) if elsewhere else None
+    return place[0] if place else session.channel
 
 
 async def sequels(session: Session, number: int, kind: str) -> list[tuple[Entry, Logged]]:
@@ -68,9 +82,16 @@ async def one(session: Session, number: int) -> Card:
 def _row(logged: Logged, viewer: Viewer) -> str:
     entry = read_entry(logged.body)
     title = cards.title_for(cards.post_of(entry), viewer, entry.caster)
-    if title.endswith(" (secret)"):
-        title = f"(secret) {title.removesuffix(' (secret)')}"
-    return f"#{entry.number} {title}" + " (undone)" * logged.undone if title else f"#{entry.number} (secret)"
+    if not title:
+        return f"#{entry.number} (secret)"
+    parts = [
+        f"#{entry.number}",
+        "(secret)" * title.endswith(" (secret)"),
+        f"Amends #{entry.target} ·" * (entry.kind == "amend"),
+        title.removesuffix(" (secret)"),
+        "(undone)" * logged.undone,
+    ]
+    return " ".join(filter(None, parts))
 
 
 async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
@@ -117,6 +138,8 @@ async def as_csv(session: Session, caster: int = 0) -> Card:
 
 
 async def log(session: Session, entry: int | None, caster: str | None, before: int | None, file: bool) -> Card:
+    if sum(map(bool, (entry, before, file))) > 1:
+        raise Refusal("Give `entry:`, `before:` or `csv:`, one at a time.")
     if entry:
         return await one(session, entry)
     whose = session.find(caster).id if caster else 0

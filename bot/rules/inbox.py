@@ -3,7 +3,7 @@
 from bot.rules import castpost, history
 from bot.rules.cards import Card
 from bot.rules.core import limits
-from bot.rules.core.audience import DMS
+from bot.rules.core.audience import DMS, Line, led
 from bot.rules.core.errors import Refusal
 from bot.rules.entries import Button, Cast
 from bot.rules.rows import QUESTIONS, Question
@@ -51,11 +51,12 @@ def take(session: Session, asker: int, place: int) -> Question:
     return question
 
 
-def _buttons(key: str, question: Question, row: int) -> list[Button]:
+def _buttons(key: str, question: Question, row: int, *, alone: bool) -> list[Button]:
     say, tag = question.say, f"#{question.entry}"
     if say:
         values = range(say.low, say.high + 1, 1 if say.high - say.low < 5 else 2)
-        return [Button(f"{value:+} · {tag} {say.words[:12]}", f"rule:{key}:{value}", row=row) for value in values[:5]]
+        tag += "" if alone else f" {say.words[:12]}"
+        return [Button(f"{value:+} · {tag}", f"rule:{key}:{value}", row=row) for value in values[:5]]
     if question.move:
         return [
             Button(f"Accept · {tag}", f"accept:{key}", row=row),
@@ -64,31 +65,37 @@ def _buttons(key: str, question: Question, row: int) -> list[Button]:
     return [Button(f"Seen · {tag}", f"close:{key}", row=row)]
 
 
+def _button_rows(rows: list[tuple[str, Question]]) -> list[Button]:
+    entries, buttons = [question.entry for _, question in rows], []
+    for row, (key, question) in enumerate(rows[:PAGE]):
+        buttons += _buttons(key, question, row, alone=entries.count(question.entry) == 1)
+    return buttons
+
+
 def buttons_for(session: Session, entry: int) -> list[Button]:
-    rows = open_questions(session, entry)[:PAGE]
-    return [button for row, (key, question) in enumerate(rows) for button in _buttons(key, question, row)]
+    return _button_rows(open_questions(session, entry))
 
 
-async def _stakes(session: Session, question: Question) -> str:
-    entry, _ = await history.as_it_stands(session, question.entry)
-    cast = entry.cast
-    found = (
-        (castpost.stakes(cast, mod, say) for mod, say in castpost.open_says(cast) if say == question.say)
-        if cast
-        else iter(())
-    )
-    return f" {cast.outcome}. {next(found, '')}".rstrip() if cast else ""
+async def _line(session: Session, question: Question) -> Line:
+    """The question, and for a ruling what hangs on it now."""
+    words = [question.text]
+    if question.say and (cast := (await history.as_it_stands(session, question.entry))[0].cast):
+        words.append(f"{cast.outcome}.")
+        words += [castpost.stakes(cast, mod, say) for mod, say in castpost.open_says(cast) if say == question.say]
+    return led(f"#{question.entry}", " " + " ".join(words))
 
 
 async def show(session: Session, page: int = 1) -> Card:
     session.need_dm()
     rows = open_questions(session)
     shown = rows[(page - 1) * PAGE : page * PAGE] or rows[:PAGE]
-    lines = [f"#{each.entry} {each.text}{await _stakes(session, each) if each.say else ''}" for _, each in shown]
+    lines: list[Line | str] = [await _line(session, question) for _, question in shown]
     if len(rows) > len(shown):
         lines.append(f"{len(rows) - len(shown)} more: settle these, or use `/dm inbox page:`.")
-    buttons = [button for row, (key, question) in enumerate(shown) for button in _buttons(key, question, row)]
-    return session.show("Inbox", lines or ["Nothing is open."], buttons)
+    card = session.show("Inbox", lines or ["Nothing is open."], _button_rows(shown))
+    if any(question.say for _, question in shown):
+        card.footer = "A button rules, and is remembered · /dm amend takes any value in range"
+    return card
 
 
 def close_entry(session: Session, entry: int) -> None:
@@ -98,10 +105,13 @@ def close_entry(session: Session, entry: int) -> None:
     if not rows:
         raise Refusal(f"Nothing about #{entry} is open. `/dm inbox` shows what is.")
     drop_for(session, entry)
-    if any(question.move for _, question in rows):
-        session.log("dm", f"The DM declines #{entry}", [question.text for _, question in rows])
+    texts, move = [question.text for _, question in rows], rows[0][1].move
+    if move:
+        declined = session.draft_entry("dm", f"The DM declines #{entry}", texts)
+        declined.pings = [f"<@{move[2]}>"] * bool(move[2])
+        session.record(declined)
     else:
-        session.log("dm", f"Closed #{entry} in the inbox", [question.text for _, question in rows], to=DMS)
+        session.log("dm", f"Closed #{entry} in the inbox", texts, to=DMS)
 
 
 def close(session: Session, asker: int, place: int) -> None:

@@ -34,19 +34,27 @@ def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) 
         yield Notice(card, session.id, int(channel[2:-1]), _plain(session), dms_only=True)
 
 
+def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
+    """Show whoever gave the command what the public post leaves out, or all of it if it is posted apart."""
+    public = reply.public
+    reply.quiet |= entry.typed_to != ALL
+    if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
+        own = cards.card(post, session.viewer, entry.caster, cards.stamp(entry))
+        if reply.quiet or public is None or (own and own.lines != public.card.lines):
+            reply.private = own
+
+
 def build(session: Session, answer: Card | Reply | None) -> Reply:
     reply = answer if isinstance(answer, Reply) else Reply(private=answer)
     reply.campaign, reply.plain = session.id, _plain(session)
+    reply.quiet |= session.backstage  # The answer would stay in the dm-channel.
     for each in filter(None, (session, session.other)):
         for entry in each.logged:
             post = cards.post_of(entry)
-            public = _public(each, entry, post, each.channel)
+            public = _public(each, entry, post, each.places[entry.number])
             if each is session and entry is session.logged[0]:
-                reply.public, reply.quiet = public, entry.typed_to != ALL
-                if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
-                    own = cards.card(post, session.viewer, entry.caster, cards.stamp(entry))
-                    if reply.quiet or public is None or (own and own.lines != public.card.lines):
-                        reply.private = own
+                reply.public = public
+                _answer(session, entry, post, reply)
             elif public:
                 reply.notices.append(public)
             reply.notices += _dm_copy(each, entry, post, public)

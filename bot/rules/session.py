@@ -10,7 +10,7 @@ from msgspec import Struct, json
 from bot.rules import cards, rows, timers
 from bot.rules.cards import Card
 from bot.rules.core import clock, text
-from bot.rules.core.audience import ALL, DMS, INNER, PUBLIC, Line, Viewer, narrowed
+from bot.rules.core.audience import ALL, DMS, INNER, OTHERS, PUBLIC, Line, Viewer, narrowed
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.sheet import Sheet
@@ -55,17 +55,19 @@ class Session:
     def __init__(self, store: Store, draft: Draft, who: Who, dice: Dice) -> None:
         self.store, self.draft, self.who, self.dice = store, draft, who, dice
         self.id = draft.base.id
-        self.channel = who.channel
         self.key: int | None = who.key
         self.typed = who.typed
         self.now = int(time.time())
         self.logged: list[Entry] = []
+        self.places: dict[int, int] = {}  # The channel for each logged entry's post.
         self.corrections: set[int] = set()  # Entries whose posts are out of date once this commits.
         self.offered: bytes | None = None
         self.other: Session | None = None  # A second campaign, committed with this one.
         self.notes: list[str] = []  # What happened to the caster before the command itself.
         self._guards: dict[int, int] = {}
         self.refresh()
+        self.backstage = self.options[rows.DM_CHANNEL] in (f"<#{who.channel}>", f"<#{who.parent}>")
+        self.channel = self.home() if self.backstage else who.channel  # Where public posts go.
         dms = self.dms()
         self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))
 
@@ -81,6 +83,11 @@ class Session:
 
     def dms(self) -> rows.Dms:
         return self.draft.all(rows.DMS).get(ONLY) or rows.Dms()
+
+    def home(self) -> int:
+        """The campaign's oldest channel that players can read, for posts that have no better place."""
+        channels = [key for key in self.draft.all(rows.CHANNELS) if f"<#{key}>" != self.options[rows.DM_CHANNEL]]
+        return int(min(channels, key=lambda key: self.draft.last(rows.CHANNELS.name, key), default=self.who.channel))
 
     def date(self) -> int:
         return self.draft.all(rows.DATE).get(ONLY, clock.FIRST_MORNING)
@@ -198,7 +205,12 @@ class Session:
     def entry(self, kind: str, sheet: Sheet | None = None, target: int = 0) -> Entry:
         proxy = sheet is not None and sheet.owner not in (0, self.who.user) and not target and kind != "dm"
         return Entry(
-            *(self.draft.next_number, kind, self.now, self.date(), self.who.user, self.typed),
+            self.draft.next_number,
+            kind,
+            at=self.now,
+            date=self.date(),
+            actor=self.who.user,
+            typed=self.typed,
             caster=sheet.id if sheet else 0,
             target=target,
             dice=self.dice.rolled,
@@ -206,16 +218,21 @@ class Session:
             proxy=proxy and self.is_dm,
         )
 
-    def record(self, entry: Entry, *, undoable: bool = True, rewinds: bool = False) -> None:
+    def player_of(self, sheet: Sheet | None) -> list[str]:
+        """Whom to ping about a caster: their player, unless it is the one who asked."""
+        return [f"<@{sheet.owner}>"] if sheet and sheet.owner not in (0, self.who.user) else []
+
+    def record(self, entry: Entry, *, undoable: bool = True, rewinds: bool = False, channel: int = 0) -> None:
         """Append the entry as the cause of all changes so far."""
         self.dice.rolled = []
         header, body = entry.header(), json.encode(entry)
-        channel = self.channel if header.audience == ALL else None
+        self.places[entry.number] = channel or self.channel
+        owed_to = self.places[entry.number] if header.audience == ALL else None
         self.draft.append(
-            NewEntry(entry.number, header, body, None, self.key, channel), undoable=undoable, rewinds=rewinds
+            NewEntry(entry.number, header, body, None, self.key, owed_to), undoable=undoable, rewinds=rewinds
         )
         self.draft.people |= people_in(body)
-        self.key = None
+        self.key, self.typed = None, ""  # Both belong to the first entry: another may have a wider audience.
         self.logged.append(entry)
 
     def draft_entry(
@@ -226,6 +243,8 @@ class Session:
         to &= DMS if guard == DMS else ALL
         entry = self.entry(kind, sheet)
         entry.post = Post(title, narrowed([*self.notes, *lines], to & guard), to)
+        if guard == INNER:
+            entry.post.lines.append(Line("The details are private.", to & OTHERS))
         entry.typed_to = to & guard
         return entry
 
@@ -252,7 +271,7 @@ class Session:
         if draft is None or draft.base.guild != self.draft.base.guild:
             return None
         self.other = Session(self.store, draft, self.who, self.dice)
-        self.other.channel = channel or int(min(draft.all(rows.CHANNELS)))
+        self.other.channel = channel or self.other.home()
         return self.other
 
 

@@ -8,7 +8,7 @@ from bot.rules import castpost, history, inbox, timers
 from bot.rules.actions import casting, modifiers
 from bot.rules.cards import Card
 from bot.rules.core import castline, limits, text
-from bot.rules.core.audience import ALL, DMS, Line
+from bot.rules.core.audience import ALL, DMS, Line, narrowed
 from bot.rules.core.errors import Refusal
 from bot.rules.core.plan import Mod
 from bot.rules.entries import Cast, Entry
@@ -55,9 +55,11 @@ async def _past(session: Session, number: int) -> Past:
 
 async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Past:
     """The entry given, or the latest cast, unless the label answers an open question about an earlier one."""
-    whose = session.find(caster).id if caster else 0
     if number:
-        return await _past(session, number)
+        past = await _past(session, number)
+        history.check_caster(session, past.entry, caster)
+        return past
+    whose = session.find(caster).id if caster else 0
     for _, question in reversed(inbox.open_questions(session)):
         if question.say and text.key(question.say.words) == text.key(label):
             entry, _ = await history.fetch(session, question.entry)
@@ -69,27 +71,23 @@ async def _chosen(session: Session, number: int | None, caster: str | None, labe
     return await _past(session, latest.number)
 
 
-def _record(session: Session, past: Past, remark: str, to: int = ALL) -> None:
+async def _record(session: Session, past: Past, remark: str, to: int = ALL) -> None:
     cast, sheet = past.cast, session.sheet(past.entry.caster)
     entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
     entry.caster = past.entry.caster
     entry.typed_to &= to
     changed = cast.outcome != past.was
     verdict = f"it was {past.was}" if changed else "the outcome stands"
-    entry.remarks = [
-        Line(f"The DM amends #{past.entry.number}: {verdict}."),
-        *[Line(remark, entry.typed_to)] * bool(remark),
-    ]
-    if changed and sheet and sheet.owner not in (0, session.who.user):
-        entry.pings = [f"<@{sheet.owner}>"]
+    entry.remarks = [Line(f"The DM amends #{past.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
+    entry.pings = session.player_of(sheet) if changed else []
     session.corrections.add(past.entry.number)
-    session.record(entry)
+    session.record(entry, channel=await history.beside(session, past.entry.number))
 
 
 def _labelled(mods: list[Mod], label: str) -> Mod | None:
     key = text.key(label)
     return next(
-        (mod for mod in mods if key in (text.key(mod.label), text.key(mod.say.words) if mod.say else None)), None
+        (mod for mod in mods if key == text.key(mod.label) or (mod.say and key == text.key(mod.say.words))), None
     )
 
 
@@ -101,16 +99,20 @@ async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
     pasts = {first.entry.number: first} if first else {}
     for question_key, question in waiting:
-        session.draft.drop(QUESTIONS, question_key)
-        if question.entry not in pasts and not (await history.fetch(session, question.entry))[0].imported:
+        if (await history.fetch(session, question.entry))[0].imported:
+            session.draft.drop(QUESTIONS, question_key)
+        elif question.entry not in pasts:
             pasts[question.entry] = await _past(session, question.entry)
     remark = f"Ruling, remembered: {describe(ruling)}"
-    for past in pasts.values():
+    for number, past in pasts.items():
+        for question_key, question in waiting:
+            if question.entry == number:  # Each amendment closes its own, so that undoing it opens that one again.
+                session.draft.drop(QUESTIONS, question_key)
         for mod in past.mods():
             if mod.say and text.key(mod.say.words) == text.key(ruling.words):
                 mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
         casting.score(session, past.cast)
-        _record(session, past, remark)
+        await _record(session, past, remark)
     if not pasts:
         session.log("dm", "Ruling", [remark], to=DMS)
 
@@ -138,23 +140,29 @@ async def _modify(session: Session, past: Past, value: int, label: str, level: i
     if mod is None:
         mods.append(mod := Mod(label, value, "amended"))
         limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
-    mod.value, mod.origin = value, "hidden" if mod.origin == "hidden" else "amended"
+    hidden = mod.origin == "hidden" or (mod.origin == "amended" and modifiers.is_hidden(session, label))
+    mod.value, mod.origin = value, "hidden" if hidden else "amended"
     casting.score(session, past.cast)
-    _record(session, past, f"{mod.label} {value:+}", DMS if mod.origin == "hidden" else ALL)
+    await _record(session, past, f"{mod.label} {value:+}", DMS if hidden else ALL)
 
 
-async def _redo(session: Session, past: Past, typed: str) -> None:
+async def _give_back(session: Session, past: Past) -> None:
+    """Put the sheet back as it was before the cast, and the modifiers that it used up if nobody has used them since."""
     number, draft = past.entry.number, session.draft
     latest = await session.history.latest(caster=past.entry.caster, kind="cast")
-    standing = [(past.entry, past.logged), *(pair for pair in past.amendments if not pair[1].undone)]
-    for _, logged in reversed(standing):
+    for logged in reversed([past.logged, *(logged for _, logged in past.amendments if not logged.undone)]):
         changes = [change for change in logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
         blocked = draft.blocked(changes)
-        if logged.undo is None or not latest or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
+        if latest is None or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
             raise Refusal(
                 f"Only a caster's latest change can be redone, and #{number} is not. `/undo` the later ones first."
             )
         draft.revert([change for change in changes if change not in blocked])
+
+
+async def _redo(session: Session, past: Past, typed: str) -> None:
+    number = past.entry.number
+    await _give_back(session, past)
     inbox.drop_for(session, number)
     sheet = session.sheet(past.entry.caster)
     if sheet is None:
@@ -162,17 +170,19 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     line = casting.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
     magic = session.act(sheet)
     request = castline.parse(line, casting.grammar(magic))
+    if past.cast.privacy in ("secret", "unseen"):
+        request.flags.add("secret")
     told = timers.cut_short(magic)
     plan = casting.planned(session, magic, request)
     old = past.cast.plan.check
     if plan.check and old:
         kept = [mod for mod in old.mods if mod.origin == "amended"]
         plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
-    session.dice.reuse(die for entry, _ in [standing[0], *past.amendments] for die in entry.dice)
+    session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
     past.cast = casting.resolve(session, magic, request, plan, told)
     casting.score(session, past.cast)
     inbox.ask_about(session, number, past.cast)
-    _record(session, past, "Redone from a corrected line, on the same dice.")
+    await _record(session, past, "Redone from a corrected line, on the same dice.")
 
 
 async def amend(
@@ -188,9 +198,9 @@ async def amend(
     session.need_dm()
     if spell and not (value or label or level):
         name, colon, _ = text.unhinted(spell).partition(":")
-        await _redo(
-            session, await _chosen(session, entry, caster or (name if colon and session.named(name) else None)), spell
-        )
+        if colon and session.named(name):
+            caster = caster or name
+        await _redo(session, await _chosen(session, entry, caster), spell)
     elif value and not spell:
         label = modifiers.read_label(label or "Amendment")
         await _modify(session, await _chosen(session, entry, caster, label), modifiers.read_value(value), label, level)
@@ -205,7 +215,7 @@ async def interrupt(session: Session, entry: int | None, caster: str | None) -> 
         raise Refusal(f"#{past.entry.number} was interrupted already. `/undo` takes that back.")
     past.cast.outcome = castpost.INTERRUPTED
     inbox.drop_for(session, past.entry.number)
-    _record(session, past, "")
+    await _record(session, past, "")
 
 
 def describe(ruling: Ruling) -> str:

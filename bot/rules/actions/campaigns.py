@@ -3,7 +3,6 @@
 from bot.rules.actions import spellbook
 from bot.rules.cards import Card, Reply
 from bot.rules.core import clock, limits, text
-from bot.rules.core.audience import DMS as ONLY_DMS
 from bot.rules.core.audience import Line
 from bot.rules.core.errors import Refusal
 from bot.rules.rows import CHANNELS, DEFAULTS, DM_CHANNEL, DMS, ONLY, OPTIONS, SETTINGS, TABLE_KINDS, Dms
@@ -42,7 +41,10 @@ async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int |
 
 
 def show(session: Session) -> Card:
-    in_use = {session.options["system"], *(sheet.system for sheet in session.in_view())}
+    in_use = {
+        session.options["system"],
+        *(sheet.system for sheet in session.sheets() if session.viewer.dm or not sheet.npc),
+    }
     unused = {name for system in SYSTEMS.values() if system.name not in in_use for name in system.options}
     options = {name: value for name, value in session.options.items() if name not in unused or value != DEFAULTS[name]}
     own_tables = [TABLE_KINDS[name].title for name in sorted(session.house.tables)]
@@ -54,10 +56,7 @@ def show(session: Session) -> Card:
             f"Channels: {text.listed(f'<#{channel}>' for channel in sorted(session.draft.all(CHANNELS)))}",
             f"Homebrew: {text.count(len(session.house.homebrew), 'spell')}" * bool(session.house.homebrew),
             f"Own tables: {text.listed(own_tables)}" * bool(own_tables),
-            *(
-                Line(f"{name}: {value}", ONLY_DMS) if name == DM_CHANNEL else f"{name}: {value}"
-                for name, value in options.items()
-            ),
+            *(f"{name}: {value}" for name, value in options.items()),
         ],
     )
 
@@ -88,6 +87,8 @@ def set_option(session: Session, typed: str, value: str) -> None:
         f"{old} → {new}",
         f"This sets {OPTIONS[name].means}." if OPTIONS[name].values[0] != "off" else f"When on, {OPTIONS[name].means}.",
     ]
+    if name == DM_CHANNEL and new != "none":
+        lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
     for sheet, was in zip(sheets, before, strict=True):
         magic = session.edit(sheet)
         notes = spellbook.refile(magic) if name == "spell-list" else []

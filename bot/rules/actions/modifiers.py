@@ -17,6 +17,8 @@ from bot.rules.session import Session
 
 def read_value(typed: str) -> int:
     sign, size = text.amount(typed, "`+2` or `-3`", limits.MODIFIER)
+    if sign == "=":
+        raise Refusal("Give what to add or take away, like `+2` or `-3`.")
     return -size if sign == "-" else size
 
 
@@ -38,6 +40,10 @@ def _left(session: Session, modifier: Modifier) -> int | None:
 def current(session: Session) -> list[tuple[str, Modifier]]:
     rows = session.draft.all(MODIFIERS).items()
     return sorted((row for row in rows if _left(session, row[1]) != 0), key=lambda row: int(row[0]))
+
+
+def is_hidden(session: Session, label: str) -> bool:
+    return any(each.hidden and text.key(each.label) == text.key(label) for _, each in current(session))
 
 
 def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
@@ -71,8 +77,9 @@ def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> lis
 
 def describe(session: Session, modifier: Modifier) -> Line:
     sheet, left = session.sheet(modifier.caster), _left(session, modifier)
+    whose = f"{sheet.name}'s" if sheet else "every"
     parts = [
-        f"{modifier.value:+} {modifier.label}: {sheet.name + chr(39) + 's' if sheet else 'every'} {modifier.to}",
+        f"{modifier.value:+} {modifier.label}: {whose} {modifier.to}",
         f"{modifier.only} only" * bool(modifier.only),
         "next cast" if modifier.once else f"for {clock.span(left)}" if left else "",
         "hidden" * modifier.hidden,
@@ -84,6 +91,11 @@ def _only(session: Session, typed: str) -> str:
     word = text.key(text.unhinted(typed))
     school = spells.SAME_SCHOOL.get(word, word)
     return school if school in spells.SCHOOLS else lookup.any_spell(session, typed).name
+
+
+def _identity(modifier: Modifier) -> tuple[object, ...]:
+    """A new modifier replaces one that is the same in these."""
+    return text.key(modifier.label), modifier.caster, modifier.to, modifier.only, modifier.hidden
 
 
 def add(
@@ -114,14 +126,7 @@ def add(
     elif until and ending not in ("removed", "never", "forever"):
         modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(text.unhinted(until))
     for key, old in session.draft.all(MODIFIERS).items():
-        same = (text.key(old.label), old.caster, old.to, old.only, old.hidden) == (
-            text.key(modifier.label),
-            modifier.caster,
-            to,
-            modifier.only,
-            hidden,
-        )
-        if same or _left(session, old) == 0:
+        if _identity(old) == _identity(modifier) or _left(session, old) == 0:
             session.draft.drop(MODIFIERS, key)
     session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
     limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))

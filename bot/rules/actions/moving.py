@@ -30,12 +30,15 @@ def _carry(source: Session, target: Session, sheet: Sheet, first: Session) -> No
         "move", f"{sheet.name} arrives from {source.options['name']}", [arrived.summary(), *lines], copy
     )
     arriving.remarks = narrowed([f"Played by <@{copy.owner}>." * bool(copy.owner)], ALL)
+    arriving.pings = target.player_of(copy)
+    leaving.twin, arriving.twin = (target.id, arriving.number), (source.id, leaving.number)
     for session, entry in (source, leaving), (target, arriving):
         entry.as_dm, entry.proxy = True, False
         session.record(entry)
 
 
 async def move(session: Session, channel: int, parent: int, caster: str | None) -> Card | None:
+    """With no `channel`, as for a forum, `parent` finds the campaign and the post goes to its oldest channel."""
     sheet, store = session.control(session.find(caster)), session.store
     found = await store.campaign_in(channel) or await store.campaign_in(parent)
     target = await session.join(found, channel) if found != session.id else None
@@ -50,13 +53,14 @@ async def move(session: Session, channel: int, parent: int, caster: str | None) 
     if any(question.move == request for _, question in inbox.open_questions(target)):
         raise Refusal(f"{sheet.name} has asked already. Their DM answers in `/dm inbox`.")
     calling = f"a level {sheet.level} {sheet.caster_class} of {session.options['name']}"
-    asked = f"{sheet.name} (<@{sheet.owner}>), {calling}, asks to join."
+    player = f" (<@{sheet.owner}>)" if sheet.owner else ""
+    asked = f"{sheet.name}{player}, {calling}, asks to join."
     entry = target.draft_entry("dm", f"{sheet.name} asks to join", [asked, "A DM accepts here, or in `/dm inbox`."])
     inbox.ask(target, Question(entry.number, asked, move=request))
     assert entry.post
     entry.post.buttons, entry.pings = inbox.buttons_for(target, entry.number), target.dms().mentions()
     target.record(entry)
-    return session.show("Asked", [f"{sheet.name} stays here until a DM of <#{channel}> accepts."])
+    return session.show("Asked", [f"{sheet.name} stays here until a DM of <#{target.channel}> accepts."])
 
 
 async def accept(session: Session, entry: int, place: int = 0) -> None:

@@ -3,14 +3,15 @@
 from bot.rules import cards, history
 from bot.rules.cards import Card
 from bot.rules.core import text
-from bot.rules.core.audience import ALL, narrowed
+from bot.rules.core.audience import Line, narrowed
 from bot.rules.core.errors import Refusal
 from bot.rules.entries import Button, Entry, Post
-from bot.rules.rows import CASTERS, CHANNELS
+from bot.rules.rows import CASTERS, CHANNELS, SETTINGS, check_counts
 from bot.rules.session import Session
 from bot.store.log import Logged
 
 MOST_NAMED = 8
+_VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
 
 def _permit(session: Session, entry: Entry, logged: Logged) -> None:
@@ -22,6 +23,8 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
             raise Refusal(
                 f"Dice were rolled for #{number}, so only a DM can take it back. Ask for `/undo entry:{number}`."
             )
+        if entry.kind == "sheet" and number < session.draft.last(SETTINGS.name, "sheets"):
+            session.need_sheet_rights()  # The edit was made under an older rule.
     if entry.imported:
         raise Refusal(f"#{number} was imported, so it cannot be undone. Use `/dm adjust` or `/caster edit`.")
     if logged.undo is None:
@@ -35,44 +38,77 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
 
 async def _later(session: Session, entry: Entry, logged: Logged) -> list[str] | None:
     """The entries that depend on this one, as far as they can be named, or None if none does."""
-    numbers = []
-    if entry.kind == "amend":
-        numbers = [
-            each.number for each in await history.standing(session, entry.target, "amend") if each.number > entry.number
-        ]
+    amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
+    numbers = [each.number for each in amendments if each.number > entry.number]
     blocked = session.draft.blocked(logged.changes)
     if blocked:
         numbers += await session.history.touching(blocked, entry.number, MOST_NAMED)
     return [f"#{number}" for number in sorted(set(numbers), reverse=True)] if numbers or blocked else None
 
 
-def _sequel(session: Session, kind: str, verb: str, entry: Entry, lines: list[str]) -> Entry:
+def _sequel(session: Session, kind: str, entry: Entry, lines: list[str]) -> Entry:
     """An entry about an earlier one, and no more public than that was."""
-    post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{verb} #{entry.number}"
+    post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
     sequel = session.entry(kind, sheet, entry.number)
-    sequel.caster = entry.caster
+    sequel.caster, sequel.typed_to = entry.caster, entry.header().audience
     details = narrowed(session.about(sheet, lines), post.to) if sheet else []
-    sequel.post = Post(f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}")
-    sequel.typed_to = ALL if post.cover else post.to
-    session.corrections |= {entry.number, *[entry.target] * bool(entry.cast and entry.target)}
+    if entry.kind == "amend":
+        sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
+        session.corrections.add(entry.target)
+    else:
+        sequel.post = Post(f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}")
+    session.corrections.add(entry.number)
     return sequel
 
 
-def _rewind(session: Session, kind: str, verb: str, entry: Entry, logged: Logged) -> None:
+async def _tell_outcome(session: Session, sequel: Entry, amendment: Entry) -> None:
+    """Say where a cast stands once its latest amendment is undone or brought back."""
+    earlier = [each for each in await history.standing(session, amendment.target, "amend") if each != amendment]
+    without = earlier[-1].cast if earlier else (await history.fetch(session, amendment.target))[0].cast
+    assert without and amendment.cast
+    now = without if sequel.kind == "undo" else amendment.cast
+    sequel.remarks = [Line(f"#{amendment.target} stands as {now.outcome}.")]
+    if without.outcome != amendment.cast.outcome:
+        sequel.pings = session.player_of(session.sheet(amendment.caster))
+
+
+async def _rewind(session: Session, kind: str, entry: Entry, logged: Logged) -> None:
+    """Take back what `logged` did: it is the entry itself, or to bring the entry back, the one that undid it."""
     if sheet := session.sheet(entry.caster):
         session.mind_guard(sheet)
     session.draft.revert(logged.changes)
     if not session.draft.all(CHANNELS):
         raise Refusal("That would leave the campaign with no channel. `/campaign link` another first.")
+    check_counts(session.draft.all)
     session.refresh()
     sheet = session.sheet(entry.caster)
     touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
     lines = [session.read(sheet).summary(), sheet.health() * bool(sheet.max_hp)] if sheet and touched else []
-    session.record(_sequel(session, kind, verb, entry, lines), rewinds=True)
+    sequel = _sequel(session, kind, entry, lines)
+    if entry.kind == "amend":
+        await _tell_outcome(session, sequel, entry)
+    session.record(sequel, rewinds=True, channel=await history.beside(session, entry.number))
+
+
+async def _rewind_twin(session: Session, kind: str, entry: Entry) -> None:
+    """Both halves of a move go together, so that a caster is never in two campaigns, or in none."""
+    other = await session.join(entry.twin[0]) if entry.twin else None
+    if other is None or entry.twin is None:
+        return
+    twin, logged = await history.fetch(other, entry.twin[1])
+    if kind == "redo":
+        logged = (await history.sequels(other, twin.number, "undo"))[-1][1]
+    if other.draft.blocked(logged.changes):
+        raise Refusal(
+            f"That caster has been played in {other.options['name']} since #{entry.number}. Use `/caster move` there."
+        )
+    other.key, other.typed = None, ""
+    await _rewind(other, kind, twin, logged)
 
 
 async def _refund(session: Session, entry: Entry) -> None:
-    sheet, cast = session.sheet(entry.caster), (await history.as_it_stands(session, entry.number))[0].cast
+    entry, _ = await history.as_it_stands(session, entry.number)
+    sheet, cast = session.sheet(entry.caster), entry.cast
     if entry.kind != "cast" or not cast or not cast.plan.spend or not sheet or sheet.system != cast.plan.system:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
     if await history.standing(session, entry.number, "refund"):
@@ -84,7 +120,7 @@ async def _refund(session: Session, entry: Entry) -> None:
         magic.adjust(what, amount)
     magic.settle()
     lines = ["The cast stands, and its cost is given back.", " · ".join(filter(None, magic.receipt(cast.plan)))]
-    session.record(_sequel(session, "refund", "Refunded", entry, lines))
+    session.record(_sequel(session, "refund", entry, lines), channel=await history.beside(session, entry.number))
 
 
 async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
@@ -98,7 +134,8 @@ async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
         raise Refusal(
             f"Too much has changed since #{undo.number} to bring #{entry.number} back. Use the command again."
         )
-    _rewind(session, "redo", "Brought back", entry, logged)
+    await _rewind_twin(session, "redo", entry)
+    await _rewind(session, "redo", entry, logged)
 
 
 async def _latest(session: Session, caster: str | None) -> int:
@@ -115,14 +152,16 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
         _permit(session, entry, logged)
         entry, logged = await history.fetch(session, entry.target)
     _permit(session, entry, logged)
-    if entry.kind == "undo":
+    history.check_caster(session, entry, caster if number else None)
+    if entry.kind == "undo" and not refund:
         await _redo(session, entry, logged)
     elif logged.undone:
         raise Refusal(f"#{entry.number} is undone already. To bring it back, undo the entry that undid it.")
     elif refund:
         await _refund(session, entry)
     elif (later := await _later(session, entry, logged)) is None:
-        _rewind(session, "undo", "Undone", entry, logged)
+        await _rewind_twin(session, "undo", entry)
+        await _rewind(session, "undo", entry, logged)
     else:
         paid = entry.kind == "cast" and bool(entry.cast and entry.cast.plan.spend)
         lines = [

@@ -4,7 +4,7 @@ from bot.rules import cards, timers
 from bot.rules.actions import modifiers
 from bot.rules.cards import Card, Notice, Reply
 from bot.rules.core import armor, clock
-from bot.rules.core.audience import ALL, DMS, PUBLIC, Line, narrowed
+from bot.rules.core.audience import ALL, DMS, PUBLIC, Line, led, narrowed
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.core.sheet import ENCUMBRANCE, SCORES
 from bot.rules.entries import Post
@@ -79,9 +79,9 @@ def party(session: Session, share: bool) -> Card | Reply:
             magic = session.act(sheet) if sheet.timer else session.read(sheet)
             parts = [magic.summary(), sheet.health() * bool(sheet.max_hp), _doing(magic)]
             kind = "NPC" if sheet.npc else _calling(magic).lower()
-            lines += session.about(sheet, [f"{sheet.name} ({kind}): {' · '.join(filter(None, parts))}"])
+            lines += session.about(sheet, [led(sheet.name, f" ({kind}): {' · '.join(filter(None, parts))}")])
             if not sheet.npc or sheet.revealed:
-                lines.append(Line(f"{sheet.name} ({kind}): private", ALL & ~session.guard(sheet), caster=sheet.id))
+                lines.append(led(sheet.name, f" ({kind}): private", ALL & ~session.guard(sheet), sheet.id))
     if not session.party():
         lines.append(Line("No casters yet. Make one with `/caster create`."))
     title = session.options["name"]
