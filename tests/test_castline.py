@@ -117,7 +117,7 @@ def test_other_systems_words(system, rest, expected):
         ("weaving", "fireball unbound", "Weaving has no `unbound`"),
         ("weaving", "# a note alone", "Begin with a spell's name"),
         ("weaving", "+2sp fireball", "Begin with a spell's name"),
-        ("weaving", "silent fireball", "Begin with a spell's name"),
+        ("weaving", "fireball/silent", "Begin with a spell's name"),
         ("weaving", "fireball-2sp", "put a space"),
         ("weaving", "at the ogre", "Begin with a spell's name"),
         ("weaving", "zzyzx", "`/spells add spells:zzyzx level:`"),
@@ -154,6 +154,17 @@ def test_free_text_that_ends_in_a_keyword_asks(word, ending, modifiers):
     rest = {"spell": "Fireball", "note": "hah"}
     assert reading(as_modifier, WEAVER) == {word: "the monk", **modifiers, **rest}
     assert reading(as_words, WEAVER) == {word: f"the monk {ending}", **rest}
+
+
+@pytest.mark.parametrize(
+    ("system", "flag", "name"), [("weaving", "silent", "Web"), ("spellpoints", "major", "Cantrip")]
+)
+def test_a_flag_before_the_spell_is_offered_after_it(system, flag, name):
+    words = grammar(system)
+    with pytest.raises(Choice) as choice:
+        parse(f"{flag} {name} at Bob # hah", words)
+    [line] = choice.value.lines.values()
+    assert reading(line, words) == {"spell": name, flag: True, "at": "Bob", "note": "hah"}
 
 
 async def test_a_post_shows_the_correction_target_and_note(table):

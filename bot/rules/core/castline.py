@@ -134,7 +134,7 @@ class _Reader:
                 return Request(found.spells[0], guessed=self.typed(0, end))
         if exact:
             return Request(exact)
-        raise self.which_spell(ends[0], guesses[ends[0]].spells)
+        raise self.flag_first() or self.which_spell(ends[0], guesses[ends[0]].spells)
 
     def exact_name(self) -> Spell | None:
         """Read the longest name that the line begins with."""
@@ -147,8 +147,21 @@ class _Reader:
                 found, self.at = spell, index + 1
         return found
 
+    def flag_first(self) -> Choice | None:
+        """Offer `silent fireball` the other way round."""
+        flag = self.words[0]
+        if flag not in self.grammar.words or self.grammar.words[flag].shape != "flag":
+            return None
+        rest = _Reader(self.typed(1, len(self.words)), "", self.grammar)
+        if not (spell := rest.exact_name()):
+            return None
+        turned = f"{spell.name} {flag}"
+        return Choice(
+            f"The spell's name comes first. Do you mean `{turned}`?", {turned: self.rewritten(0, 1 + rest.at, turned)}
+        )
+
     def which_spell(self, end: int, suggestions: list[Spell]) -> Refusal:
-        """Offer each suggestion that would lose no keyword: Fireball is no answer to `silent fireball`."""
+        """Offer each suggestion that would lose no keyword: Fireball is no answer to `fireball/silent`."""
         typed = self.typed(0, end)
         keywords = [
             word for word in _LETTERS.findall(typed.lower()) if word in self.grammar.every_word or word in TARGET
