@@ -1,6 +1,7 @@
 """What a campaign stores besides its log: each kind of row, and the options."""
 
 import re
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -74,6 +75,22 @@ KINDS: tuple[Kind[Any], ...] = (
 )
 
 DM_CHANNEL = "dm-channel"
+
+MOST: dict[Kind[Any], limits.Limit] = {
+    MODIFIERS: limits.MODIFIERS,
+    RULINGS: limits.RULINGS,
+    QUESTIONS: limits.QUESTIONS,
+    HOMEBREW: limits.HOMEBREW,
+}
+
+
+def check_counts(every: Callable[[Kind[Any]], Mapping[str, Any]]) -> None:
+    """Refuse a campaign with more rows than commands could have given it. `every` is `Draft.all`."""
+    for kind, limit in MOST.items():
+        limit.check(len(every(kind)))
+    npcs = sum(sheet.npc for sheet in every(CASTERS).values())
+    limits.NPCS.check(npcs)
+    limits.CASTERS.check(len(every(CASTERS)) - npcs)
 
 
 def _channel(typed: str) -> str:

@@ -15,6 +15,7 @@ from bot.rules.session import Session
 
 MOST_ITEMS = 8
 
+_NOTHING = ("none", "-")
 _ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
     each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
@@ -38,7 +39,7 @@ def read_level(typed: str) -> int:
 
 
 def _items(typed: str, separators: str = ",;") -> list[str]:
-    items = [item.strip() for item in re.split(f"[{separators}]", typed) if item.strip()]
+    items = [item.strip() for item in re.split(f"[{separators}]", typed) if item.strip().lower() not in ("", *_NOTHING)]
     if len(items) > MOST_ITEMS:
         raise Refusal(f"List {MOST_ITEMS} at most.")
     return items
@@ -68,7 +69,7 @@ def _label(typed: str) -> str:
 
 READERS: dict[str, Callable[[str], Any]] = {
     "level": read_level,
-    "classes": lambda typed: tuple(text.pick(item, CLASSES, "a class") for item in _items(typed)),
+    "classes": lambda typed: tuple(text.pick(item, CLASSES, "a class") for item in _items(typed, ",;/")),
     "schools": _schools,
     "components": _letters,
     "needs": _letters,
@@ -88,7 +89,7 @@ def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
     """A spell from typed options or a row of a file. An empty cell changes nothing, and `none` clears."""
     given = {field: text.unhinted(cell) for field, cell in cells.items() if cell and cell.strip()}
     values = {
-        field: READERS[field]("" if cell.lower() in ("none", "-") and field not in ("level", "banned") else cell)
+        field: READERS[field]("" if cell.lower() in _NOTHING and field not in ("level", "banned") else cell)
         for field, cell in given.items()
     }
     brew = Homebrew(spell_name(name), **values)
@@ -96,51 +97,66 @@ def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
     return brew
 
 
-def cells(brew: Homebrew) -> dict[str, str]:
+def cells(brew: Homebrew, comma: str = ", ") -> dict[str, str]:
     """The fields as they could be typed."""
-    return {
-        field: (", ".join(value) if isinstance(value, tuple) else str(value)) or "none"
-        for field, value in brew.given().items()
-        if field != "name"
-    }
+
+    def typed(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return (comma.join(value) if isinstance(value, tuple) else str(value)) or "none"
+
+    return {field: typed(value) for field, value in brew.given().items()}
 
 
-def put(session: Session, brew: Homebrew) -> bool:
-    """Add a spell or lay changes over it, and say whether it is new. The session needs a refresh afterwards."""
+def _store(session: Session, key: str, name: str, changes: Mapping[str, object]) -> None:
+    old = session.draft.all(HOMEBREW).get(key) or Homebrew(name)
+    session.draft.put(HOMEBREW, key, structs.replace(old, **changes))
+    limits.HOMEBREW.check(len(session.draft.all(HOMEBREW)))
+
+
+def put(session: Session, brew: Homebrew) -> None:
+    """Add a spell or lay changes over it. The session needs a refresh afterwards."""
     listed = lookup.exact(session, brew.name)
     if listed is None and brew.level is None:
         raise Refusal(f"No spell here is called “{brew.name}”. Check the spelling, or give a level to add it.")
-    key = listed.key if listed else text.key(brew.name)
+    name = listed.name if listed else brew.name
     for alias in brew.aliases or ():
-        if (taken := lookup.exact(session, alias)) and taken.key != key:
+        if (taken := lookup.exact(session, alias)) and taken.key != text.key(name):
             raise Refusal(f"“{alias}” means {taken.name} already. Choose another alias.")
-    old = session.draft.all(HOMEBREW).get(key) or Homebrew(listed.name if listed else brew.name)
-    session.draft.put(HOMEBREW, key, structs.replace(old, **brew.given() | {"name": old.name}))
-    limits.HOMEBREW.check(len(session.draft.all(HOMEBREW)))
-    return listed is None
+    _store(session, text.key(name), name, brew.given())
+
+
+def put_unlisted(session: Session, name: str, level: int) -> None:
+    """Add a spell to the lists that lack it. Any player may, so it changes nothing on a list that has it."""
+    _store(session, text.key(name), name, {"unlisted_level": level})
+
+
+def _remove(session: Session, name: str) -> None:
+    listed, brews = lookup.exact(session, name), session.draft.all(HOMEBREW)
+    key = listed.key if listed and text.key(name) not in brews else text.key(name)
+    if key not in brews:
+        raise Refusal(f"This campaign has not added or changed “{name}”. To forbid a spell, use `banned:true`.")
+    name = brews[key].name
+    session.draft.drop(HOMEBREW, key)
+    session.refresh()
+    gone = "It is on no list now. Casters who knew it get it back if it is added again."
+    session.log(
+        "dm", f"Homebrew removed · {name}", ["It is as its list has it." if lookup.exact(session, name) else gone]
+    )
 
 
 def edit(session: Session, name: str, given: Mapping[str, str | None], remove: bool) -> None:
     session.need_dm()
     brew = read(name, given)
     if remove:
-        listed = lookup.exact(session, brew.name)
-        key = listed.key if listed else text.key(brew.name)
-        if key not in session.draft.all(HOMEBREW):
-            raise Refusal(
-                f"This campaign has not added or changed “{brew.name}”. To forbid a spell, use `banned:true`."
-            )
-        session.draft.drop(HOMEBREW, key)
-        session.log(
-            "dm",
-            f"Homebrew removed · {listed.name if listed else brew.name}",
-            ["A listed spell is as its list has it again."],
-        )
+        if brew.given():
+            raise Refusal("`remove:true` drops every change to the spell, so give it alone. `none` clears one field.")
+        _remove(session, brew.name)
         return
-    if not cells(brew):
+    if not brew.given():
         raise Refusal("Give what should change, like `level:3`, `effect:1d6/level max 10` or `banned:true`.")
-    new = put(session, brew)
     listed = lookup.exact(session, brew.name)
+    put(session, brew)
     lines = [f"{field.replace('_', ' ').capitalize()}: {value}" for field, value in cells(brew).items()]
-    verb = "New spell" if new else "Spell banned" if brew.banned else "Spell changed"
+    verb = "New spell" if not listed else "Spell banned" if brew.banned else "Spell changed"
     session.log("dm", f"{verb} · {listed.name if listed else brew.name}", lines)

@@ -1,13 +1,12 @@
 """`/dm import`: spells or an outcome table from CSV. It previews, then applies all or nothing."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from msgspec import json
 
-from bot.rules.actions import homebrew
+from bot.rules.actions import homebrew, lookup
 from bot.rules.cards import Card, File
 from bot.rules.core import limits, spreadsheet, tables, text
 from bot.rules.core.audience import ALL, DMS, narrowed
@@ -16,9 +15,6 @@ from bot.rules.core.spells import Homebrew
 from bot.rules.rows import TABLE_KINDS, TABLES
 from bot.rules.session import Session
 
-Numbered = list[tuple[int, dict[str, str]]]
-
-HEADER_WITHIN = 20  # Rows.
 SHOWN = 8
 
 _SPELL_COLUMNS = {
@@ -35,94 +31,51 @@ _TABLE_COLUMNS = {
 }
 
 
-def _heading(cell: str) -> str:
-    return re.sub(r"^\d*d\d+(?:roll)?$", "roll", text.key(cell))
+def _spell_field(heading: str) -> str:
+    return _SPELL_COLUMNS.get(text.key(heading), "")
 
 
-def _parse(content: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
+def _table_field(heading: str) -> str:
+    key = text.key(heading)
+    return "roll" if re.fullmatch(r"(?:roll)?\d*d\d+(?:roll)?", key) else _TABLE_COLUMNS.get(key, "")
+
+
+@contextmanager
+def _row(number: int) -> Iterator[None]:
     try:
-        for number, row in enumerate(
-            csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True), 1
-        ):
-            yield number, [cell.strip() for cell in row]
-    except csv.Error:
-        raise Refusal(f"Row {number + 1} cannot be read. Check it for a quote that is never closed.") from None
-
-
-def _rows(content: bytes, columns: Mapping[str, str], required: tuple[str, str]) -> tuple[Numbered, list[str]]:
-    """The numbered rows under the header, by field, and the headings that were not used."""
-    try:
-        decoded = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refusal("That file is not UTF-8 text. In your spreadsheet, save it as “CSV UTF-8”.") from None
-    for delimiter in ",;\t":
-        rows = _parse(decoded, delimiter)
-        for number, header in rows:
-            fields = [columns.get(_heading(cell), "") for cell in header]
-            if set(required) <= set(fields):
-                return _under(rows, number, header, fields), [
-                    cell for cell, field in zip(header, fields, strict=True) if cell and not field
-                ]
-            if number == HEADER_WITHIN:
-                break
-    raise Refusal(
-        f"No header row has both `{required[0]}` and `{required[1]}`. Add one above the data, and check `what:`."
-    )
-
-
-def _under(rows: Iterator[tuple[int, list[str]]], at: int, header: list[str], fields: list[str]) -> Numbered:
-    if twice := next((field for field in fields if field and fields.count(field) > 1), ""):
-        raise Refusal(f"Row {at}: two columns give `{twice}`. Rename or remove one.")
-    found = []
-    width = max(index for index, cell in enumerate(header, 1) if cell)
-    for number, row in rows:
-        if any(row[width:]):
-            raise Refusal(
-                f"Row {number} has more cells than the header. Put quotes around text that holds the separator."
-            )
-        if any(row) and row != header:
-            found.append((number, {field: cell for field, cell in zip(fields, row, strict=False) if field}))
-    return found
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"Row {number}: {refusal}") from None
 
 
 def _put_spells(session: Session, brews: list[tuple[int, Homebrew]]) -> list[str]:
-    new: list[str] = []
-    changed: list[str] = []
+    done: dict[str, list[str]] = {"New": [], "Changed": []}
     rows: dict[str, int] = {}
     for number, brew in brews:
-        try:
-            for name in brew.name, *(brew.aliases or ()):
+        with _row(number):
+            listed = lookup.exact(session, brew.name)
+            for name in listed.name if listed else brew.name, *(brew.aliases or ()):
                 if rows.setdefault(text.key(name), number) != number:
                     raise Refusal(f"{name} is on row {rows[text.key(name)]} too. Keep one.")
-            (new if homebrew.put(session, brew) else changed).append(
-                brew.name + f" ({brew.level})" * (brew.level is not None)
-            )
-        except Refusal as refusal:
-            raise Refusal(f"Row {number}: {refusal}") from None
-    return [
-        f"{label} ({len(names):,}): {text.some(names, 20)}"
-        for label, names in (("New", new), ("Changed", changed))
-        if names
-    ]
+            homebrew.put(session, brew)
+        done["Changed" if listed else "New"].append(brew.name if brew.level is None else f"{brew.name} ({brew.level})")
+    return [f"{label} ({len(names):,}): {text.some(names, 20)}" for label, names in done.items() if names]
 
 
 def _spells(session: Session, content: bytes) -> tuple[list[str], bytes]:
-    rows, unused = _rows(content, _SPELL_COLUMNS, ("name", "level"))
+    rows, unused = spreadsheet.read(content, _spell_field, ("name", "level"))
     limits.HOMEBREW.check(len(rows))
     brews = []
     for number, row in rows:
-        try:
+        with _row(number):
             brews.append((number, homebrew.read(row.pop("name", ""), row)))
-        except Refusal as refusal:
-            raise Refusal(f"Row {number}: {refusal}") from None
     if not brews:
         raise Refusal("The file has no spells. Put a name and a level on each row below the header.")
     return [*_put_spells(session, brews), *_ignored(unused)], json.encode(brews)
 
 
 def _ignored(headings: list[str]) -> list[str]:
-    return [f"Columns not used: {text.some([text.clean(heading[:40]) for heading in headings])}"] * bool(headings)
+    return [f"Columns not used: {text.some([text.clean(each[:40]) for each in headings])}"] if headings else []
 
 
 def _table_lines(table: tables.Table) -> list[str]:
@@ -138,7 +91,7 @@ def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card 
     if what == "spells":
         lines, payload = _spells(session, content)
     else:
-        rows, unused = _rows(content, _TABLE_COLUMNS, ("roll", "result"))
+        rows, unused = spreadsheet.read(content, _table_field, ("roll", "result"))
         cells = ((number, row.get("roll", ""), row.get("result", "")) for number, row in rows)
         table = tables.build(cells, TABLE_KINDS[what].results)
         session.draft.put(TABLES, what, table)
@@ -159,7 +112,8 @@ def _title(what: str) -> str:
 
 def _log(session: Session, what: str, lines: list[str]) -> None:
     """A table's rows stay with the DMs, so that players meet them at the table."""
-    session.log("dm", f"Imported · {_title(what)}", [lines[0], *narrowed(lines[1:], ALL if what == "spells" else DMS)])
+    details = narrowed(lines[1:], ALL if what == "spells" else DMS)
+    session.log("dm", f"Imported · {_title(what)}", [lines[0], *details])
 
 
 def apply(session: Session, what: str, payload: str) -> None:
@@ -190,6 +144,6 @@ def table(session: Session, what: str, reset: bool) -> Card | None:
     card = session.show(
         _title(what), ["This campaign's own." if own else "Spellwright's own, not the article's.", *_table_lines(found)]
     )
-    rows = [(tables.show_range(row.low, row.high).replace("-", " to ", row.low >= 0), row.result) for row in found.rows]
+    rows = [(tables.show_range(row.low, row.high, " to "), row.result) for row in found.rows]  # 1-4 becomes a date.
     card.file = File(f"{what}.csv", spreadsheet.HEAD + spreadsheet.rows([("roll", "result"), *rows]))
     return card

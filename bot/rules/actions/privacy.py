@@ -22,12 +22,15 @@ _DAY = 24 * 3600
 
 
 def _without(user: int, body: bytes) -> bytes:
-    entry = read_entry(body)
+    """An amendment holds a copy of the cast, with the words that its player typed."""
+    entry, mention = read_entry(body), f"<@{user}>"
+    if entry.cast and (entry.actor == user or entry.kind == "amend"):
+        entry.cast.note = entry.cast.target = entry.cast.guessed = ""
     if entry.actor == user:
         entry.typed = ""
-        if entry.cast:
-            entry.cast.note = entry.cast.target = entry.cast.guessed = ""
-    return re.sub(rb"(?<![0-9])%d(?![0-9])" % user, b"0", json.encode(entry))
+    entry.pings = [ping for ping in entry.pings if ping != mention]
+    body = json.encode(entry).replace(mention.encode(), b"someone since erased")
+    return re.sub(rb"(?<![0-9])%d(?![0-9])" % user, b"0", body)
 
 
 def _let_go(user: int, session: Session) -> None:

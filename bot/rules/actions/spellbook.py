@@ -5,15 +5,16 @@ from itertools import groupby
 from bot.rules import inbox
 from bot.rules.actions import homebrew, lookup, resting
 from bot.rules.cards import Card
-from bot.rules.core import effects, names, text
+from bot.rules.core import effects, limits, names, text
 from bot.rules.core.audience import ALL, DMS, Line
 from bot.rules.core.errors import Refusal
-from bot.rules.core.spells import Homebrew, Spell
+from bot.rules.core.spells import Spell
 from bot.rules.rows import Question
 from bot.rules.session import Session
 from bot.rules.systems.base import Act, AnyMagic
 
 MOST_GUESSES = 50
+MOST_NOTES = 10
 
 
 def _unlisted(magic: AnyMagic) -> list[str]:
@@ -30,57 +31,59 @@ def refile(magic: AnyMagic) -> list[str]:
     return [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] * bool(missing)
 
 
+def _not_found(name: str, near: list[Spell]) -> str:
+    return f"{name} ({text.listed((spell.name for spell in near[:2]), 'or')}?)" if near else name
+
+
 def grant_all(session: Session, magic: AnyMagic, typed: str) -> tuple[list[Spell], list[str]]:
     """Grant what can be granted, and say what became of each name."""
     added, missing, notes, guesses = [], [], [], 0
     for name in names.split(typed, magic.catalog):
-        guesses += magic.catalog.get(name) is None
-        found = (
-            names.guess(name, magic.catalog, lambda _: False)
-            if guesses <= MOST_GUESSES or magic.catalog.get(name)
-            else names.Guess([])
-        )
-        if not found.clear:
-            missing.append(
-                name + (f" ({text.listed((s.name for s in found.spells[:2]), 'or')}?)" if found.spells else "")
-            )
-            continue
-        spell = found.spells[0]
+        spell = magic.catalog.get(name)
+        if spell is None:
+            guesses += 1
+            found = names.guess(name, magic.catalog, lambda _: False) if guesses <= MOST_GUESSES else names.Guess([])
+            if not found.clear:
+                missing.append(_not_found(name, found.spells))
+                continue
+            spell = found.spells[0]
+            notes.append(f"Read “{name}” as {spell.name}.")
         try:
             if magic.knows(spell):
                 raise Refusal(f"{spell.name} is known already.")
             magic.grant(spell, by_dm=session.is_dm)
             added.append(spell)
-            notes += [f"Read “{name}” as {spell.name}."] * (magic.catalog.get(name) is None)
         except Refusal as refusal:
             notes.append(str(refusal))
-    return added, [
-        *[f"Spells added: {text.some([spell.name for spell in added], 40)}"] * bool(added),
-        *[f"Not found: {text.some(missing, 20)}. Check the spelling, or use `/spells add` with `level:`."]
-        * bool(missing),
-        *notes[:10],
-        *[f"And {len(notes) - 10} more like these."] * (len(notes) > 10),
-    ]
+    limits.KNOWN.check(len(magic.sheet.known))
+    lines = [f"Spells added: {text.some([spell.name for spell in added], 40)}"] if added else []
+    if missing:
+        lines.append(f"Not found: {text.some(missing, 20)}. Check the spelling, or use `/spells add` with `level:`.")
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES} more like these."]
+    return added, lines + notes
 
 
 def add(session: Session, typed: str, level: int | None, caster: str | None) -> None:
     session.need_sheet_rights()
-    magic = session.caster(caster)
-    new = [] if level is None else [name for name in names.split(typed, magic.catalog) if not magic.catalog.get(name)]
-    for name in new:
-        homebrew.put(session, Homebrew(homebrew.spell_name(name), level))
-    session.refresh()
-    magic = session.read(magic.sheet)
+    magic, new = session.caster(caster), []
+    if level is not None:
+        unlisted = [name for name in names.split(typed, magic.catalog) if not magic.catalog.get(name)]
+        new = list(dict.fromkeys(map(homebrew.spell_name, unlisted)))
+        for name in new:
+            homebrew.put_unlisted(session, name, level)
+        session.refresh()
+        magic = session.read(magic.sheet)
     added, lines = grant_all(session, magic, typed)
     if not added:
         raise Refusal(" ".join(lines))
     magic.settle()
-    news = f"New to the campaign, at level {level}: {text.some([homebrew.spell_name(name) for name in new])}."
-    lines += ["`level:` was not used: those spells are listed already."] * (level is not None and not new)
-    entry = session.draft_entry(
-        "sheet", f"{magic.sheet.name} adds {text.count(len(added), 'spell')}", lines, magic.sheet
-    )
+    if level is not None and not new:
+        lines.append("`level:` was not used: those spells are listed already.")
+    title = f"{magic.sheet.name} adds {text.count(len(added), 'spell')}"
+    entry = session.draft_entry("sheet", title, lines, magic.sheet)
     if new:
+        news = f"New to the campaign, at level {level}: {text.some(new)}."
         entry.remarks = [Line(news, DMS if magic.sheet.npc else ALL)]
         if not session.is_dm:
             inbox.ask(

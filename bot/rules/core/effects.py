@@ -18,13 +18,14 @@ MOST_EFFECTS = 4
 
 _FORMULA = re.compile(r"\{([^{}]*)\}")
 _SHORT = re.compile(
-    r"(\([^()]+\)|\d*d\d+|\d+) ?(?:/|per) ?(\d+)? ?(level|point)s?(?:,? \(?max\.? ?(\d+)(?:d\d+)?\)?)?", re.IGNORECASE
+    r"(?P<dice>\([^()]+\)|\d*d\d+|\d+) ?(?:/|per) ?(?P<every>\d+)? ?(?:caster )?(?P<name>level|point)s?"
+    r"(?:,? \(?max(?:imum)?\.? ?(?P<most>\d+)(?P<of_dice>d\d+)?\)?)?",
+    re.IGNORECASE,
 )
 _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: operator.floordiv,
 }
 
 
@@ -34,6 +35,8 @@ def _value(node: ast.expr, names: dict[str, int]) -> int:
             return number
         case ast.Name(name):
             return names[name]
+        case ast.BinOp(left, ast.Div(), ast.Constant(int(divisor))):  # Any other divisor could be 0 at some level.
+            return _value(left, names) // divisor
         case ast.BinOp(left, op, right):
             return _OPERATORS[type(op)](_value(left, names), _value(right, names))
         case ast.Call(ast.Name("min" | "max" as pick), [_, _, *_] as arguments, []):
@@ -48,17 +51,22 @@ def _filled(text: str, level: int, points: int) -> str:
             return str(min(10**9 - 1, max(0, _value(tree.body, {"level": level, "points": points}))))
         except (SyntaxError, ValueError, KeyError, ZeroDivisionError):
             raise Refusal(
-                f"“{formula[0]}” is not a formula. Use level, points, whole numbers, + - * /, min and max, "
-                "as in `{min(level,10)}d6`."
+                f"“{formula[0]}” is not a formula. Use level, points, whole numbers, + - *, min, max, and / by a "
+                "number, as in `{min(level,10)}d6`."
             ) from None
 
     return _FORMULA.sub(fill, text)
 
 
 def _in_full(short: re.Match[str]) -> str:
-    dice, every, name, most = short.groups()
-    times = {"level": "level", "point": "points"}[name.lower()] + (f"/{every}" if every else "")
-    return f"{{{f'min({times},{most})' if most else times}}}x({dice.strip('()')})"
+    """`max 10` caps the copies, and `max 10d6` the dice."""
+    dice, times = short["dice"].strip("()"), "level" if short["name"].lower() == "level" else "points"
+    if short["every"]:
+        times += f"/{short['every']}"
+    if short["most"]:
+        each = re.match(r"(\d+)d", dice, re.IGNORECASE) if short["of_dice"] else None
+        times = f"min({times},{short['most']}/{each[1] if each else 1})"
+    return f"{{{times}}}x({dice})"
 
 
 @lru_cache(maxsize=4096)

@@ -35,6 +35,8 @@ _NUMERALS = {numeral: n for n, numeral in enumerate(["I", "II", "III", "IV", "V"
 _TIME = re.compile(r"(\d{1,4})(?: ?(?:full )?(segment|phase|round|minute|turn|hour|day)s?)?", re.IGNORECASE)
 _PHASES = {"segment": 1, "phase": 1, "round": 10, "minute": 10, "turn": 100, "hour": 600, "day": 14_400}
 
+Level = Annotated[int, Meta(ge=0, le=limits.MAX_SPELL_LEVEL)]
+
 
 class Spell(Struct, frozen=True):
     name: str
@@ -74,7 +76,7 @@ class Homebrew(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A new spell, or changes to a listed one: a field that is None stays as the list has it."""
 
     name: str
-    level: Annotated[int, Meta(ge=0, le=limits.MAX_SPELL_LEVEL)] | None = None
+    level: Level | None = None
     classes: tuple[str, ...] | None = None
     schools: tuple[str, ...] | None = None
     components: tuple[str, ...] | None = None
@@ -88,9 +90,14 @@ class Homebrew(Struct, omit_defaults=True, forbid_unknown_fields=True):
     rare: tuple[str, ...] | None = None
     cantrip: str | None = None
     banned: bool | None = None
+    unlisted_level: Level | None = None  # From `/spells add level:`. It never changes a list that has the spell.
 
     def given(self) -> dict[str, object]:
-        return {field: value for field, value in structs.asdict(self).items() if value is not None}
+        """The fields that a DM has set."""
+        fields = structs.asdict(self).items()
+        return {
+            field: value for field, value in fields if value is not None and field not in ("name", "unlisted_level")
+        }
 
 
 class Catalog:
@@ -148,9 +155,11 @@ def edition(name: str) -> tuple[Spell, ...]:
 
 def class_list(name: str, caster_class: str) -> list[Spell]:
     """An edition's spells, each once: as the class's own list has it, or else as the first other list does."""
-    own = EDITIONS[name].get(caster_class, EDITIONS[name]["wizard"])
-    spells = {spell.key: spell for spell in reversed(edition(name))}
-    spells.update((spell.key, structs.replace(spell, listed="")) for spell in edition(name) if spell.listed == own)
+    listed = EDITIONS[name].get(caster_class, EDITIONS[name]["wizard"])
+    own = [structs.replace(spell, listed="") for spell in edition(name) if spell.listed == listed]
+    aliases = {text.key(alias) for spell in own for alias in spell.aliases}  # The wizard's True Sight is True Seeing.
+    spells = {spell.key: spell for spell in reversed(edition(name)) if spell.key not in aliases}
+    spells.update((spell.key, spell) for spell in own)
     return list(spells.values())
 
 
@@ -158,10 +167,11 @@ _brewed: OrderedDict[tuple[int, int], tuple[object, Catalog]] = OrderedDict()
 
 
 def _brew(spell: Spell, brew: Homebrew, caster_class: str, lowest_level: int) -> Spell:
-    changes = brew.given() | {"name": spell.name, "aliases": spell.aliases + (brew.aliases or ())}
+    changes = brew.given() | {"aliases": spell.aliases + (brew.aliases or ())}
     if brew.level is not None:
         changes["level"] = max(lowest_level, brew.level)
-    if changes.pop("classes", None) and brew.classes:
+    changes.pop("classes", None)
+    if brew.classes:
         changes["listed"] = "" if caster_class in brew.classes else brew.classes[0]
     elif brew.level is not None and spell.listed:
         changes |= {"listed": "", "loose": True}
@@ -175,10 +185,13 @@ def with_homebrew(base: Catalog, homebrew: Mapping[str, Homebrew], caster_class:
     identity = id(base), id(homebrew)
     if identity not in _brewed:
         spells = dict(base.spells)
-        for key, brew in homebrew.items():
-            if key in base.by_key or brew.level is not None:
-                spell = base.by_key.get(key) or Spell(brew.name, key, 0, "homebrew")
-                spells[spell.key] = _brew(spell, brew, caster_class, lowest_level)
+        for key, brew in sorted(homebrew.items()):
+            level = brew.unlisted_level if brew.level is None else brew.level
+            if listed := base.by_key.get(key):
+                spells[listed.key] = _brew(spells[listed.key], brew, caster_class, lowest_level)
+            elif level is not None:
+                new = Spell(brew.name, key, level, "homebrew")
+                spells[key] = _brew(new, structs.replace(brew, level=level), caster_class, lowest_level)
         _brewed[identity] = homebrew, Catalog(spells.values())
         if len(_brewed) > CACHED_HOMEBREW:
             _brewed.popitem(last=False)

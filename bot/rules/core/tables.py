@@ -17,6 +17,7 @@ OPEN = 10**6  # The far end of "5 or less" and "10 or more".
 _RANGE = re.compile(r"(-?[0-9]{1,4})(?:\.0+)?(?: ?(?:-+|to|\.\.) ?(-?[0-9]{1,4}))?")
 _BELOW = re.compile(r"(-?[0-9]{1,4})(?: (?:or|and) (?:less|lower|below|under)|-)|(?:<=|≤|up to) ?(-?[0-9]{1,4})")
 _ABOVE = re.compile(r"(-?[0-9]{1,4})(?: (?:or|and) (?:more|higher|above|over|up)| ?\+)|(?:>=|≥) ?(-?[0-9]{1,4})")
+_DATE = re.compile(r"[0-9]+[-. ]+[a-z]{3}\b|[a-z]{3}[-. ]+[0-9]|[0-9]+/[0-9]|[0-9]+[-.][0-9]+[-.][0-9]")
 
 
 class Row(Struct, array_like=True):
@@ -42,8 +43,11 @@ class TableKind(Struct, frozen=True):
     results: tuple[str, ...] = ()
 
 
-def read_range(cell: str) -> tuple[int, int]:
-    cell = text.clean(cell, limits.LABEL).lower().lstrip("'")
+def read_range(typed: str) -> tuple[int, int]:
+    typed = text.clean(typed, limits.RESULT)
+    cell = typed.lower().lstrip("'")
+    if cell == "any":
+        return -OPEN, OPEN
     if match := _BELOW.fullmatch(cell):
         return -OPEN, int(match[1] or match[2])
     if match := _ABOVE.fullmatch(cell):
@@ -52,22 +56,19 @@ def read_range(cell: str) -> tuple[int, int]:
         low, high = ({"00": 100, "000": 1000}.get(end, int(end)) for end in (match[1], match[2] or match[1]))
         if low <= high:
             return low, high
-    dated = " If a spreadsheet turned it into a date, format the column as text." * bool(re.search("[a-z]{3}|/", cell))
-    raise Refusal(f"“{cell}” is not a roll. Write it like `7`, `01-05` or `96-00`.{dated}")
+    problem = f"“{typed[:40]}” is not a roll." if typed else "The roll is empty."
+    dated = " If a spreadsheet turned it into a date, format the column as text." if _DATE.match(cell) else ""
+    raise Refusal(f"{problem} Write it like `7`, `01-05` or `96-00`.{dated}")
 
 
-def show_range(low: int, high: int) -> str:
+def show_range(low: int, high: int, dash: str = "-") -> str:
     if low <= -OPEN:
         return "any" if high >= OPEN else f"{high} or less"
-    return (
-        f"{low} or more"
-        if high >= OPEN
-        else f"{low} to {high}"
-        if low < 0
-        else f"{low}-{high}"
-        if low < high
-        else f"{low}"
-    )
+    if high >= OPEN:
+        return f"{low} or more"
+    if low == high:
+        return str(low)
+    return f"{low} to {high}" if low < 0 else f"{low}{dash}{high}"
 
 
 def build(cells: Iterable[tuple[int, str, str]], results: Collection[str] = ()) -> Table:
@@ -75,12 +76,11 @@ def build(cells: Iterable[tuple[int, str, str]], results: Collection[str] = ()) 
     numbered = []
     for number, roll, result in cells:
         try:
+            low, high = read_range(roll)
             result = text.clean(result, limits.RESULT)
             if not result:
                 raise Refusal("The result is empty. Write one.")
-            numbered.append(
-                (Row(*read_range(roll), text.pick(result, results, "an outcome") if results else result), number)
-            )
+            numbered.append((Row(low, high, text.pick(result, results, "an outcome") if results else result), number))
         except Refusal as refusal:
             raise Refusal(f"Row {number}: {refusal}") from None
     limits.TABLE_ROWS.check(len(numbered))

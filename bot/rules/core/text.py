@@ -12,17 +12,23 @@ from bot.rules.core.errors import Refusal
 _HINT = re.compile(r" ?⟨[^⟩]*⟩?")
 _PLAIN = str.maketrans(dict.fromkeys("‘’‚‛`", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
 _MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
+_PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"([-+=]?) ?(\d{1,3}(?:[, ]\d{3})+|\d+)")
 
 
 def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
-    """One line of inert text: it has no backtick, which the bot's own text keeps for code, and no mention."""
+    """One line of inert text: it has no backtick, which the bot's own text keeps for code, and no mention.
+
+    A mentioned person's id is left out, since `/forget-me` could not find it there. Cleaning twice changes nothing.
+    """
     limit.check(len(text.strip()))
     if not (text.isascii() and text.isprintable()):
-        text = " ".join(unicodedata.normalize("NFKC", text).split())
-        text = "".join(c for c in text if c.isprintable() or c == "\u200d")
-    text = _MENTION.sub("‹", " ".join(text.translate(_PLAIN).split()))
+        text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d")
+        text = unicodedata.normalize("NFKC", text)
+    text = " ".join(text.translate(_PLAIN).split())
+    if "<" in text:
+        text = _MENTION.sub("‹", _PERSON.sub("@someone", text))
     limit.check(len(text))
     return text
 
@@ -38,14 +44,20 @@ def unhinted(text: str, limit: limits.Limit = limits.LINE) -> str:
 
 def key(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
-    return _NOT_KEY.sub("", name.lower() if name.isascii() else unicodedata.normalize("NFKD", name.casefold()))
+    if name.isascii():
+        return _NOT_KEY.sub("", name.lower())
+    letters = _NOT_KEY.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return unicodedata.normalize("NFC", letters)  # Hangul comes apart with the accents.
 
 
 def name(text: str, limit: limits.Limit = limits.NAME) -> str:
     """A name that a cast line and a comma-separated list can both hold."""
     text = clean(text, limit)
     if not key(text) or any(mark in text for mark in ":#·,;⟨"):
-        raise Refusal("A name needs a letter or digit, and cannot hold any of : ; # · or a comma. Leave those out.")
+        problem = f"“{text}” will not do." if text else "The name is empty."
+        raise Refusal(
+            f"{problem} A name needs a letter or digit, and cannot hold any of : ; # · or a comma. Leave those out."
+        )
     return text
 
 
