@@ -1,0 +1,136 @@
+"""`/dm spell` and the effect notation."""
+
+import pytest
+
+from bot.rules.core import effects
+from bot.rules.systems import SYSTEMS
+
+LANCE = "/dm spell name:frost lance level:2 school:evocation components:VS effect:1d6/level max 10 alias:Ice Spear"
+
+
+@pytest.fixture
+async def game(table):
+    await table(
+        "/campaign start\nas dave\n/caster create name:Dave level:5 int:17 wis:12 spells:fireball, sleep\nas dm"
+    )
+    return table
+
+
+async def test_a_new_spell_is_learned_and_cast_by_its_alias(game):
+    assert "New spell · Frost Lance" in await game(LANCE)
+    await game("as dave\n/spells add spells:frost lance")
+    answer = await game("/cast ice spear", dice=[10, 1, 2, 3, 4, 5])
+    assert "Dave casts Frost Lance" in answer
+    assert "Damage 5d6: 1 2 3 4 5 = 15" in answer
+    assert "Components: V, S" in await game("/spells info spell:frost lance")
+
+
+async def test_an_edit_keeps_other_fields_and_none_clears_one(game):
+    await game(f"{LANCE}\n/dm spell name:ice spear level:3 effect:none")
+    answer = await game("/spells info spell:frost lance")
+    assert "Level 3 · evocation" in answer
+    assert "Damage" not in answer
+
+
+async def test_removing_changes_gives_the_listed_spell_back(game):
+    assert "Level 1" in await game("/dm spell name:fireball level:1\n/spells info spell:fireball")
+    assert "as its list has it" in await game("/dm spell name:fireball remove:true")
+    assert "Level 3" in await game("/spells info spell:fireball")
+
+
+async def test_a_removed_spell_waits_on_the_sheet(game):
+    await game(f"{LANCE}\n/spells add spells:frost lance caster:Dave")
+    assert "on no list now" in await game("/dm spell name:ice spear remove:true")
+    assert "Not on their spell list: Frost Lance" in await game("/spells list caster:Dave")
+    assert "Level 2: Frost Lance" in await game(f"{LANCE}\n/spells list caster:Dave")
+
+
+@pytest.mark.parametrize("line", ["/cast fireball", "/cast fireball free", "/odds fireball", "/spells learn spell:web"])
+async def test_a_ban_holds_until_it_is_lifted(game, line):
+    await game("/dm spell name:fireball banned:true\n/dm spell name:web banned:true")
+    assert "is banned in this campaign" in await game(line, who="dave")
+    await game("as dm\n/dm spell name:fireball banned:false\n/dm spell name:web banned:false")
+    assert "banned" not in await game(line, who="dave")
+
+
+async def test_classes_decide_whose_list_it_is_on(game):
+    await game("/caster create name:Cor level:5 system:stamina class:cleric int:10 wis:15")
+    await game("/dm spell name:Dawn Chorus level:1 classes:cleric/druid\n/dm spell name:Open Secret level:1")
+    answer = await game("/spells list caster:Cor")
+    assert "Dawn Chorus" in answer
+    assert "Open Secret" not in answer
+    assert "is a cleric spell" in await game("/spells add spells:dawn chorus caster:Dave")
+    assert "Spells added" in await game("/spells add spells:open secret caster:Cor")
+
+
+async def test_a_level_opens_a_priest_spell_to_wizards(game):
+    assert "is a priest spell" in await game("/spells add spells:bless caster:Dave")
+    assert "Spells added: Bless" in await game("/dm spell name:bless level:2\n/spells add spells:bless caster:Dave")
+
+
+@pytest.mark.parametrize("level", [0, 9])
+async def test_a_bare_spell_works_in_every_system(game, level):
+    await game(f"/dm spell name:Zap level:{level}")
+    for system in SYSTEMS:
+        await game(f"/caster create name:{system} level:20 system:{system} int:18 wis:18 con:12 spells:zap")
+        await game("/reagents gold change:+999999\n/reagents prepare spell:zap\n/wait")
+        assert f"{system} casts Zap" in await game("/cast zap +9mana" if system == "mana" and level else "/cast zap")
+        assert f"{system} knows it" in await game("/spells info spell:zap")
+
+
+async def test_a_spellpoint_spell_grows_with_points(game):
+    await game("/dm spell name:Ember level:1 effect:{1+points}d4 scaling:Range {30+20*points} yards")
+    await game("/caster create name:Morg level:5 system:spellpoints int:17 wis:14 spells:ember")
+    answer = await game("/cast ember +2sp", dice=[1, 2, 3])
+    assert "Damage 3d4: 1 2 3 = 6" in answer
+    assert "Range 70 yards" in answer
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("name:Zap effect:1d6", "give a level to add it"),
+        ("name:fireball", "Give what should change"),
+        ("name:fireball remove:true", "has not added or changed"),
+        ("name:fireball level:2 remove:true", "give it alone"),
+        ("name:Zap level:10", "Write 0 to 9"),
+        ("name:Zap +1 level:1", "signed number"),
+        ("name:Zap#2 level:1", "“Zap#2” will not do"),
+        (f"name:{'z' * 61} level:1", "The limit is 60"),
+        ("name:Zap level:1 alias:sleep", "means Sleep already"),
+        ("name:Zap level:1 school:cookery", "is not a school"),
+        ("name:Zap level:1 classes:monk", "is not a class"),
+        ("name:Zap level:1 components:bat fur", "ingredients go in reagents"),
+        ("name:Zap level:1 effect:lots", "not a sum of dice"),
+        ("name:Zap level:1 effect:{level*11}d6", "The limit is 200 dice"),
+        ("name:Zap level:1 effect:{level**9}d6", "not a formula"),
+        ("name:Zap level:1 effect:{10/(level-5)}d6", "not a formula"),
+        ("name:Zap level:1 scaling:Range {far}", "not a formula"),
+        ("name:Zap level:1 effect:1;2;3;4;5", "at most 4 effects"),
+    ],
+)
+async def test_a_bad_spell_is_refused(game, options, says):
+    answer = await game(f"/dm spell {options}")
+    assert answer.private
+    assert says in answer
+    assert "Homebrew" not in await game("/campaign show")
+
+
+@pytest.mark.parametrize(
+    ("effect", "level", "points", "expected"),
+    [
+        ("2d6+1", 9, 0, [("Damage", "2d6+1")]),
+        ("1d6/level", 12, 0, [("Damage", "12d6")]),
+        ("1d6 per caster level (maximum 10d6)", 12, 0, [("Damage", "10d6")]),
+        ("2d6/level max 10d6", 12, 0, [("Damage", "10d6")]),
+        ("2d6/level max 10", 12, 0, [("Damage", "20d6")]),
+        ("1d8/2 levels", 5, 0, [("Damage", "2d8")]),
+        ("1d8/2 levels", 1, 0, []),
+        ("(1d4+1)/level", 3, 0, [("Damage", "3d4+3")]),
+        ("Healing: 1d8+1/level max 5", 9, 0, [("Healing", "1d8+5")]),
+        ("1d4+1d4/point", 1, 2, [("Damage", "3d4")]),
+        ("Cold: {max(1,level/2)}d4; Shards: 1d6", 1, 0, [("Cold", "1d4"), ("Shards", "1d6")]),
+    ],
+)
+def test_effect_notation(effect, level, points, expected):
+    assert list(effects.dice_of(effect, level, points)) == expected
