@@ -52,12 +52,14 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
         for entry in each.logged:
             post = cards.post_of(entry)
             public = _public(each, entry, post, each.places[entry.number])
+            copies = list(_dm_copy(each, entry, post, public))
             if each is session and entry is session.logged[0]:
                 reply.public = public
-                _answer(session, entry, post, reply)
+                if not (session.backstage and copies):  # There, the copy is the answer.
+                    _answer(session, entry, post, reply)
             elif public:
                 reply.notices.append(public)
-            reply.notices += _dm_copy(each, entry, post, public)
+            reply.notices += copies
     if reply.public:
         reply.public.plain = reply.plain
     return reply

@@ -8,7 +8,7 @@ from bot.rules import castpost, history, inbox, timers
 from bot.rules.actions import casting, modifiers
 from bot.rules.cards import Card
 from bot.rules.core import castline, limits, text
-from bot.rules.core.audience import ALL, DMS, Line, narrowed
+from bot.rules.core.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
 from bot.rules.core.errors import Refusal
 from bot.rules.core.plan import Mod
 from bot.rules.entries import Cast, Entry
@@ -79,6 +79,8 @@ async def _record(session: Session, past: Past, remark: str, to: int = ALL) -> N
     changed = cast.outcome != past.was
     verdict = f"it was {past.was}" if changed else "the outcome stands"
     entry.remarks = [Line(f"The DM amends #{past.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
+    if entry.typed_to == INNER:
+        entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{past.entry.number}`.", OTHERS))
     entry.pings = session.player_of(sheet) if changed else []
     session.corrections.add(past.entry.number)
     session.record(entry, channel=await history.beside(session, past.entry.number))
@@ -179,7 +181,8 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
         kept = [mod for mod in old.mods if mod.origin == "amended"]
         plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
     session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
-    past.cast = casting.resolve(session, magic, request, plan, told)
+    rolls, past.cast = past.cast.rolls, casting.resolve(session, magic, request, plan, told)
+    past.cast.rolls = rolls  # A check with more dice must not shift the damage that was already rolled.
     casting.score(session, past.cast)
     inbox.ask_about(session, number, past.cast)
     await _record(session, past, "Redone from a corrected line, on the same dice.")
