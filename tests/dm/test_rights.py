@@ -1,0 +1,113 @@
+"""Every DM command and button refuses a player, and nothing from one campaign works in another."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.rules.actions import buttons
+from tests.dm.seen import refused
+
+NOT_DM = "Only a DM of this campaign"
+OPEN_TO_PLAYERS = {"campaign show"}
+NEED_A_FREE_CHANNEL = {"campaign start", "campaign restore"}
+VALUES = {
+    **dict.fromkeys(("value", "by"), "+1"),
+    **dict.fromkeys(("caster", "npcs", "except"), "Dave"),
+    **dict.fromkeys(("entry", "close", "accept", "confirm"), "5"),
+    **{"label": "ash", "time": "8h", "option": "sheets", "channel": "inn", "user": "eve", "role": "Keepers"},
+}
+OWN_BUTTONS = {"offer": "not yours", "wait": "not your caster"}
+OPEN_BUTTONS = {"log"}
+
+
+def stored(game):
+    with closing(sqlite3.connect(game.database)) as database:
+        return [database.execute(f"SELECT * FROM {name}").fetchall() for name in ("campaigns", "rows", "entries")]
+
+
+def forms(name, command, file):
+    """The command with its required options, and then with each other option as well."""
+
+    def typed(option):
+        usual = {3: "sleep", 4: "1", 5: "true", 6: "eve", 11: file}.get(option["type"])
+        value = usual if option["type"] == 5 else VALUES.get(option["name"], usual)
+        return f"{option['name']}:{option['choices'][0]['value'] if option.get('choices') else value}"
+
+    options = command.get("options", [])
+    least = " ".join([f"/{name}", *(typed(option) for option in options if option.get("required"))])
+    return [least, *(f"{least} {typed(option)}" for option in options if not option.get("required"))]
+
+
+@pytest.fixture
+async def live(game):
+    """A working button of every kind in #table, by action. The campaign in #keep has eve as a DM."""
+    await game("in keep\n/campaign start name:The Keep dm:eve\nas kim\n/caster create name:Kim level:1 int:9 wis:9")
+    lines = [
+        "as dave\nin table\n/cast fireball with ash\n/hp -3\n/rest 8h",
+        "as kim\nin keep\n/caster move channel:table",
+        "as dm\nin table\n/dm inbox",
+        "/undo entry:5",
+        "/hp -1 caster:Mira\n/dm rest time:8h caster:Mira",
+        "/roll d6\n/log",
+        "/cast Mira: fireball with silent",
+        "/campaign delete",
+    ]
+    found = {custom_id.split(":")[2]: custom_id for line in lines for custom_id in (await game(line)).custom_ids}
+    assert found.keys() == buttons.ACTIONS.keys()
+    return found
+
+
+@pytest.mark.parametrize("who", ["morg", "eve", "admin"], ids=["a player", "another campaign's DM", "a server manager"])
+async def test_every_dm_command_and_button_refuses_and_changes_nothing(game, live, tmp_path, who):
+    file = tmp_path / "spells.csv"
+    file.write_text("name,level\nZap,1\n")
+    before, walked = stored(game), set()
+    for name, command in game.raw.commands.items():
+        allowed = name in OPEN_TO_PLAYERS or (who, name) == ("admin", "campaign dm")
+        if name.startswith(("dm ", "campaign ")) and not allowed:
+            walked.add(name)
+            for line in forms(name, command, file):
+                words = "takes Manage Channels" if name in NEED_A_FREE_CHANNEL else NOT_DM
+                answer = await game(line, who=who)
+                assert refused(answer, words), (line, answer)
+                assert not answer.files
+    assert {"dm modifier add", "dm import", "campaign export"} < walked
+    for action in live.keys() - OPEN_BUTTONS:
+        answer = await game.press_id(live[action])
+        assert refused(answer, OWN_BUTTONS.get(action, NOT_DM)), (action, answer)
+    assert stored(game) == before
+
+
+@pytest.mark.parametrize("line", ["/dm amend label:", "/dm rulings drop:", "/dm modifier remove label:"])
+async def test_autocomplete_of_the_dms_lists_is_empty_for_a_player(game, line):
+    await game("/cast Dave: sleep with ash, minor blue\n/dm amend value:0 label:ash\n/dm modifier add value:1 label:x")
+    assert await game.complete(line)
+    assert await game.complete(line, who="dave") == []
+
+
+@pytest.mark.parametrize("who", ["eve", "dm"], ids=["its DM", "a DM of both"])
+async def test_no_button_works_in_another_campaign(game, live, who):
+    await game("in keep", who=who)
+    before = stored(game)
+    for action, custom_id in live.items():
+        answer = await game.press_id(custom_id.replace("sw:", "sw:0"))  # The same id, but on no post in #table.
+        assert refused(answer, "not in this channel"), (action, answer)
+    assert stored(game) == before
+
+
+async def test_no_number_or_name_reaches_into_another_campaign(game, live):
+    await game("in keep", who="dm")
+    before = stored(game)
+    for action, custom_id in live.items():
+        answer = await game.press_id(custom_id.replace("sw:1:", "sw:2:"))
+        assert answer.private, (action, answer)
+        assert "Dave" not in answer
+    for name, command in game.raw.commands.items():
+        options = {option["name"] for option in command.get("options", [])}
+        for line in forms(name, command, "") if options & {"entry", "caster", "accept"} else ():
+            if line.endswith((" entry:5", " accept:5", " close:5", " caster:Dave")) and "channel:" not in line:
+                answer = await game(line)
+                assert answer.private, (line, answer)
+                assert not answer.blocked, (line, answer)
+    assert stored(game) == before
