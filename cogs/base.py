@@ -1,6 +1,7 @@
 """What the cogs share: their base classes, and options that complete themselves."""
 
 from collections.abc import Callable, Coroutine, Iterable
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -87,12 +88,14 @@ def with_caster(command: T) -> T:
     return app_commands.autocomplete(caster=completer(completion.casters))(command)
 
 
-def known_spell(description: str, option: str = "spell") -> Callable[[T], T]:
+def known_spell(description: str, option: str = "spell", fits: completion.Fits = lambda *_: True) -> Callable[[T], T]:
     """Describe an option, and complete it from the caster's own spells."""
+
+    complete = completer(partial(completion.known_spells, fits), "caster")
 
     def decorate(command: T) -> T:
         command = app_commands.describe(**{option: description})(command)
-        return app_commands.autocomplete(**{option: completer(completion.known_spells, "caster")})(command)
+        return app_commands.autocomplete(**{option: complete})(command)
 
     return decorate
 

@@ -35,7 +35,7 @@ _ALOUD: dict[str, Callable[[Session, str], Answer]] = {
 
 
 def _aloud(session: Session, typed: str) -> Answer:
-    verb, _, words = text.clean(typed).lstrip(",:/ ").partition(" ")
+    verb, _, words = text.clean(session.with_names(typed)).lstrip(",:/ ").partition(" ")
     if text.key(verb) not in _ALOUD:
         raise Refusal(
             f"After my name, write {text.listed(map(text.code, _ALOUD), 'or')}, like `cast fireball +2sp`. "

@@ -150,6 +150,8 @@ class Casters(Cog):
         async def move(session: Session) -> Answer:
             if not permissions_in(channel, interaction).view_channel:
                 raise Refusal("You cannot see that channel. Choose one that you can.")
+            if isinstance(channel, discord.ForumChannel):  # It takes no posts of its own.
+                return await moving.move(session, 0, channel.id, caster)
             return await moving.move(session, channel.id, getattr(channel, "parent_id", 0), caster)
 
         await self.desk.run(interaction, move)

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.rules import inbox, rows
-from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, resting
+from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, party
 from bot.rules.cards import Reply
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -135,7 +135,7 @@ class Dm(Cog):
         caster: str | None = None,
         npcs: str | None = None,
     ) -> None:
-        await self.desk.run(interaction, resting.dm_time, by=by, awake=awake, to=to, caster=caster, npcs=npcs)
+        await self.desk.run(interaction, party.pass_time, by=by, awake=awake, to=to, caster=caster, npcs=npcs)
 
     @group.command(description="The party finishes what it was doing, then sleeps")
     @app_commands.rename(without="except")
@@ -156,7 +156,7 @@ class Dm(Cog):
         npcs: str | None = None,
     ) -> None:
         await self.desk.run(
-            interaction, resting.dm_rest, time=time, without=without, interrupted=interrupted, caster=caster, npcs=npcs
+            interaction, party.rest, time=time, without=without, interrupted=interrupted, caster=caster, npcs=npcs
         )
 
     @group.command(description="Heal the party's wounded")
@@ -168,7 +168,7 @@ class Dm(Cog):
         by: Range[int, 1, limits.POINTS.most] | None = None,
         caster: str | None = None,
     ) -> None:
-        await self.desk.run(interaction, resting.heal, by, caster)
+        await self.desk.run(interaction, party.heal, by, caster)
 
     @group.command(name="inbox", description="See what waits for your word")
     @app_commands.describe(

@@ -19,7 +19,7 @@ class ReagentsCog(Cog):
 
     @group.command(description="Pay for doses, and start preparing them")
     @app_commands.describe(doses="How many of each; one if left out", place="In the field a dose may not take")
-    @known_spell("A spell, or a list: fireball x2, sleep x3")
+    @known_spell("A spell, or a list: fireball x2, sleep x3", fits=lambda spell, _: spell.level)
     @with_caster
     async def prepare(
         self,
@@ -53,7 +53,7 @@ class ReagentsCog(Cog):
 
     @group.command(description="Throw doses away, oldest first")
     @app_commands.describe(doses="How many; one, or all that are spoiled, if left out")
-    @known_spell("A spell, a list like sleep x2, or spoiled")
+    @known_spell("A spell, a list like sleep x2, or spoiled", fits=lambda spell, _: spell.level)
     @with_caster
     async def discard(
         self, interaction: discord.Interaction, spell: str, doses: Doses = None, caster: str | None = None
@@ -61,7 +61,7 @@ class ReagentsCog(Cog):
         await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.discard(spell, doses))
 
     @group.command(description="Take your mentor's gift of one or two doses, once")
-    @known_spell("One or two doses: sleep x2")
+    @known_spell("One or two doses: sleep x2", fits=lambda spell, _: spell.level)
     @with_caster
     async def boon(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
         await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.boon(spell), "sheet")

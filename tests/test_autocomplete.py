@@ -100,3 +100,12 @@ async def test_every_completer_copes_with_anything(party):
                     asked += 1
     assert asked > 200
     assert await values(party, "/status caster:d") == ["Dave", "Zed"]
+
+
+async def test_a_systems_commands_offer_only_spells_that_fit(party):
+    await party("/mana bind sleep\n/wait", who="zed")
+    assert await values(party, "/mana release ") == ["Sleep"]
+    assert "Sleep" not in await values(party, "/mana bind ")
+    assert await values(party, "/reagents prepare s", who="ash") == ["Sleep", "Magic Missile"]
+    await party("/weaving unmemorize web", who="dave")
+    assert await values(party, "/weaving memorize ") == ["Web"]

@@ -112,3 +112,11 @@ async def test_the_hundred_and_first_caster_is_refused(campaign):
     assert "limit is 100" in await campaign(DAVE)
     [file] = (await campaign("/dm rest 8h", who="dm")).files
     assert "Apprentice number 99" in file.read_text(encoding="utf-8")
+
+
+async def test_an_npc_handed_to_a_player_joins_in_public_as_they_now_are(table):
+    await table("/campaign start\n/caster create name:Traitor level:9 int:17 wis:12 npc:true")
+    handed = (await table("/caster edit caster:Traitor name:Finn level:5 player:dave")).public
+    assert "Finn joins" in handed and "16/16" in handed and "Traitor" not in handed and "46" not in handed
+    assert handed.messages[0].content == f"<@{table.person_id('dave')}>"
+    assert "Traitor" not in await table("/log entry:3", who="dave")

@@ -184,3 +184,9 @@ async def test_compare_works_from_each_systems_rules(table):
         page = await table(f"/help topic:compare level:{level}")
         assert all(system.title in page for system in SYSTEMS.values())
     assert "211 points" in page
+
+
+async def test_a_mentioned_player_stands_for_their_caster(party):
+    zed, stranger = party.person_id("zed"), party.person_id("stranger")
+    assert "Target: Zed and @someone" in await party(f"/cast invisibility on <@{zed}> and <@{stranger}>")
+    assert "Target: Zed" in await party(f"@Spellwright cast sleep at <@!{zed}>")

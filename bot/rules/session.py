@@ -22,6 +22,7 @@ from bot.store.draft import Draft, NewEntry
 from bot.store.log import Log
 from bot.store.store import Store
 
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _PERSON = re.compile(rb"<@([0-9]{1,18}|[1-8][0-9]{18})>")
 
 
@@ -129,12 +130,22 @@ class Session:
         found = [s for s in sheets if any(text.key(word).startswith(key) for word in (s.name, *s.name.split()))]
         return [sheet for sheet in found if not sheet.retired] or found
 
-    def active(self) -> Sheet | None:
-        own = [sheet for sheet in self.sheets() if sheet.owner == self.who.user and not sheet.retired]
+    def active(self, user: int = 0) -> Sheet | None:
+        user = user or self.who.user
+        own = [sheet for sheet in self.sheets() if sheet.owner == user and not sheet.retired]
         if len(own) < 2:
             return own[0] if own else None
-        chosen = self.draft.all(rows.ACTIVE).get(str(self.who.user))
+        chosen = self.draft.all(rows.ACTIVE).get(str(user))
         return max(own, key=lambda sheet: (sheet.id == chosen, sheet.id))
+
+    def with_names(self, typed: str) -> str:
+        """The text, with each mention of a player turned into the name of their caster."""
+
+        def name(mention: re.Match[str]) -> str:
+            sheet = self.active(int(mention[1]))
+            return sheet.name if sheet else mention[0]
+
+        return _MENTION.sub(name, typed)
 
     def find(self, typed: str | None) -> Sheet:
         """A caster to look at: the one named, or this player's active one."""
@@ -195,6 +206,10 @@ class Session:
     def mind_guard(self, sheet: Sheet) -> None:
         """Keep to the caster's present guard, whatever this command goes on to do to the sheet."""
         self._guards[sheet.id] = self.guard(sheet)
+
+    def drop_guard(self, sheet: Sheet) -> None:
+        """Go by the sheet as this command has left it."""
+        del self._guards[sheet.id]
 
     def about(self, sheet: Sheet, lines: Iterable[Line | str]) -> list[Line]:
         """Lines that hold this caster's numbers."""

@@ -137,3 +137,9 @@ async def test_a_move_is_not_undone_once_the_caster_has_played_there(two):
 async def test_a_caster_who_left_for_a_campaign_since_deleted_can_be_taken_back(two):
     await two("/caster move channel:keep\nas kim\nin keep\npress Accept\n/campaign delete\npress Confirm")
     assert "73/79" in await two("in table\n/undo", who="dm")
+
+
+async def test_a_request_to_a_forum_is_posted_in_that_campaigns_oldest_channel(game):
+    await game("in keep\n/campaign start name:The Keep\n/campaign link channel:maps-forum")
+    asked = await game("as dave\nin table\n/caster move channel:maps-forum")
+    assert "Dave asks to join" in posts(asked, "keep")

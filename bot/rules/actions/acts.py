@@ -48,7 +48,7 @@ def perform(
 
 
 def roll(session: Session, typed: str, caster: str | None) -> None:
-    typed = text.clean(typed)
+    typed = text.clean(session.with_names(typed))
     match = SUM.match(typed)
     label = typed[match.end() :] if match else ""
     if not match or "d" not in match[0].lower() or re.match(r"\w| ?[-+*/x^] ?[\d(]|[.,]\d| ?\d*d\d", label):

@@ -6,7 +6,7 @@ from inspect import isawaitable, signature
 from msgspec import json
 
 from bot.rules import history, inbox
-from bot.rules.actions import amending, casting, exporting, importing, moving, privacy, resting, undoing
+from bot.rules.actions import amending, casting, exporting, importing, moving, party, privacy, resting, undoing
 from bot.rules.cards import Reply
 from bot.rules.core.errors import Refusal
 from bot.rules.rows import DM_CHANNEL, SETTINGS
@@ -44,7 +44,7 @@ ACTIONS: dict[str, Handler] = {
     "rule": amending.rule_by_button,
     "close": inbox.close,
     "accept": moving.accept,
-    "heal": resting.heal_by_button,
+    "heal": party.heal_by_button,
     "refund": _refund,
     "delete": exporting.delete,
 }

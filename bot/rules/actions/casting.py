@@ -164,7 +164,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
 
 
 def cast(session: Session, spell: str, caster: str | None = None) -> Card | None:
-    return cast_line(session, *addressed(session, text.unhinted(spell), caster))
+    return cast_line(session, *addressed(session, text.unhinted(session.with_names(spell)), caster))
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:

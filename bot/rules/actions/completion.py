@@ -1,7 +1,7 @@
 """Autocomplete. Each function gives (value, hint) pairs, and holds only what the asker may see."""
 
 import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -16,6 +16,7 @@ from bot.rules.session import Session, label
 from bot.rules.systems.base import AnyMagic
 
 Choices = Iterable[tuple[str, str]]
+Fits = Callable[[Spell, str], object]  # Whether to offer a spell, given its mark in the caster's list.
 
 MOST = 25
 MOST_REFUSED = 40  # Spells tried in vain before giving up.
@@ -143,15 +144,16 @@ def caster_list(session: Session, typed: str) -> Choices:
     return [(done + name, hint) for name, hint in casters(session, last)]
 
 
-def _listed(typed: str, among: list[Spell], magic: AnyMagic | None = None) -> Choices:
-    done, last = last_of_list(typed)
-    for spell in islice(_spells_matching(last, among), MOST):
+def _listed(typed: str, found: Iterable[Spell], magic: AnyMagic | None = None) -> Choices:
+    done, _ = last_of_list(typed)
+    for spell in islice(found, MOST):
         yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", magic.mark(spell) if magic else ""]))
 
 
-def known_spells(session: Session, typed: str, caster: str | None) -> Choices:
+def known_spells(fits: Fits, session: Session, typed: str, caster: str | None) -> Choices:
     magic = session.read(session.control(session.find(caster)))
-    return _listed(typed, _repertoire(session, magic), magic)
+    found = _spells_matching(last_of_list(typed)[1], _repertoire(session, magic))
+    return _listed(typed, (spell for spell in found if fits(spell, magic.mark(spell))), magic)
 
 
 def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
@@ -164,7 +166,7 @@ def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
         return False
 
     found = _spells_matching(last_of_list(typed)[1], magic.catalog.ordered)
-    return _listed(typed, list(islice(filter(open_to, found), MOST)))
+    return _listed(typed, filter(open_to, found))
 
 
 def any_spells(session: Session, typed: str) -> Choices:
@@ -172,7 +174,7 @@ def any_spells(session: Session, typed: str) -> Choices:
     for catalog in lookup.catalogs(session):
         for spell in islice(_spells_matching(last_of_list(typed)[1], catalog.ordered), MOST):
             found.setdefault(spell.key, spell)
-    return _listed(typed, list(found.values()))
+    return _listed(typed, found.values())
 
 
 def spells_or_schools(session: Session, typed: str) -> Choices:

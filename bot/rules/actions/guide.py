@@ -78,7 +78,8 @@ def _days(house: House, level: int, spell_level: int) -> Iterator[Line | str]:
         known = {spell.key: spell.name for spell in (best, least)}
         magic = system(Sheet(1, "The wizard", system.name, "wizard", level, scores=dict(TYPICAL), known=known), house)
         magic.enrol(Dice(partial(next, cycle((4, 3)))))  # Average d6.
-        yield from (led(system.title), *magic.compare(best, least))
+        yield led(system.title)
+        yield from magic.compare(best, least)
 
 
 def _compare(house: House, level: int) -> Card:

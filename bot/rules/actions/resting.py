@@ -1,15 +1,11 @@
-"""Commands that pass time or change hit points: one caster's, or the whole party's."""
+"""One caster's timers and hit points."""
 
-from collections.abc import Callable, Iterable
-
-from bot.rules import history, timers
+from bot.rules import timers
 from bot.rules.actions import modifiers
-from bot.rules.core import clock, limits, text
-from bot.rules.core.audience import ALL, DMS, led, narrowed
+from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.sheet import Sheet
 from bot.rules.entries import Button
-from bot.rules.rows import DATE, ONLY
 from bot.rules.session import Session
 from bot.rules.systems.base import Act, AnyMagic
 
@@ -40,9 +36,8 @@ def rest(session: Session, time: str, kind: str, caster: str | None) -> None:
     magic, minutes = session.caster(caster), clock.duration(text.unhinted(time))
     if kind not in magic.rest_kinds():
         kinds = text.listed((f"`kind:{each}`" for each in magic.rest_kinds()), "or")
-        raise Refusal(
-            f"`kind:{kind}` does nothing for {magic.sheet.name} under these rules. Use {kinds}; `/help` has more."
-        )
+        instead = magic.rest_advice.get(kind, "")
+        raise Refusal(f"`kind:{kind}` does nothing for {magic.sheet.name} now. Use {kinds}. {instead}".strip())
     magic.idle()
     mods = modifiers.as_mods([row for row in modifiers.on_caster(session, magic.sheet) if not row[1].hidden])
     lines = magic.begin_rest(kind, mods, session.dice)
@@ -93,129 +88,3 @@ def hp(session: Session, change: str, caster: str | None) -> None:
     if asked < before:
         lines += timers.cut_short(magic)
     announce(session, magic, Act("is hurt" if asked < before else "is healed", lines))
-
-
-def _several(session: Session, typed: str | None) -> list[Sheet]:
-    names = text.unhinted(typed or "", limits.LIST).split(",")
-    return [session.control(session.find(name)) for name in names if name.strip()]
-
-
-def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
-    """The casters for whom time passes. NPCs are left out unless named."""
-    left_out = {sheet.id for sheet in _several(session, without)}
-    chosen = (*(_several(session, only) or session.party()), *_several(session, npcs))
-    return list({sheet.id: sheet for sheet in chosen if sheet.id not in left_out}.values())
-
-
-def _set_date(session: Session, date: int) -> str:
-    limits.DATE.check(date // clock.DAY + 1)
-    session.draft.put(DATE, ONLY, date)
-    return f"It is now {clock.date(date)}."
-
-
-def _party_post(
-    session: Session, title: str, head: str, sheets: Iterable[Sheet], each: Callable[[AnyMagic], list[str]], quiet: bool
-) -> None:
-    lines, wounded, unseen = narrowed([head], ALL), [], True
-    for sheet in sheets:
-        magic = session.edit(sheet)
-        notes = " ".join(filter(None, each(magic)))
-        lines += session.about(magic.sheet, [led(sheet.name, f": {magic.summary()}"), notes and f"↳ {notes}"])
-        guard = session.guard(magic.sheet)
-        if not sheet.npc:
-            unseen = False
-            lines += [led(sheet.name, ": private", ALL & ~guard, sheet.id)] * (guard != ALL)
-        if magic.sheet.wounds:
-            wounded += session.about(magic.sheet, [f"Wounded: {sheet.name}, {magic.sheet.health()}"])
-    entry = session.draft_entry("dm", title, lines + wounded, to=DMS if unseen and not head else ALL)
-    assert entry.post
-    if wounded:
-        to = ALL if any(line.to == ALL for line in wounded) else DMS
-        entry.post.buttons = [Button("Heal the wounded", f"heal:{entry.number}", to)]
-    if quiet:
-        entry.typed_to = DMS
-    session.record(entry)
-
-
-def _names_npc(session: Session, *lists: str | None) -> bool:
-    return any(sheet.npc for typed in lists for sheet in _several(session, typed))
-
-
-def dm_time(
-    session: Session, *, by: str | None, awake: bool, to: str | None, caster: str | None, npcs: str | None
-) -> None:
-    session.need_dm()
-    if to and not (by or caster or npcs):
-        session.log(
-            "dm",
-            "The date is set",
-            [_set_date(session, clock.read_date(to, session.date())), "No time passed for any caster."],
-        )
-        return
-    if to or not by:
-        raise Refusal("Give `by:` to pass time, like `by:3h`, or `to:` alone to set the date, like `to:Day 3, 14:00`.")
-    minutes = clock.duration(text.unhinted(by))
-    ordinary = minutes >= clock.DAY and not awake
-    head = (
-        "" if caster else _set_date(session, session.date() + minutes) + " They slept and studied each day." * ordinary
-    )
-
-    def each(magic: AnyMagic) -> list[str]:
-        notes, timer = timers.pass_time(magic, minutes, ordinary=ordinary), magic.sheet.timer
-        if timer:
-            timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
-            notes.append(f"{clock.span(timers.left(magic))} of {timers.name(magic, timer)} to go.")
-        return notes
-
-    sheets = _company(session, caster, npcs)
-    _party_post(session, f"Time passes · {clock.span(minutes)}", head, sheets, each, _names_npc(session, caster, npcs))
-
-
-def dm_rest(
-    session: Session, *, time: str, without: str | None, interrupted: bool, caster: str | None, npcs: str | None
-) -> None:
-    session.need_dm()
-    minutes, sheets = clock.duration(text.unhinted(time)), _company(session, caster, npcs, without)
-    awake = {sheet.id: sheet for sheet in _several(session, without) if not sheet.npc and not caster}
-    # A private timer must not show in the date.
-    before = max((timers.left(session.read(sheet)) for sheet in sheets if session.guard(sheet) == ALL), default=0)
-    head = "" if caster else _set_date(session, session.date() + before + minutes)
-
-    def each(magic: AnyMagic) -> list[str]:
-        if magic.sheet.id in awake:
-            return [*timers.pass_time(magic, minutes), "Did not sleep."]
-        return [*timers.finish(magic), *timers.spend(magic, "sleep", minutes, whole=not interrupted)]
-
-    title = f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}"
-    _party_post(session, title, head, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without))
-
-
-def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int = 0) -> None:
-    lines = []
-    for sheet in filter(lambda sheet: sheet.wounds, sheets):
-        healed = session.edit(sheet).sheet
-        healed.set_hp(healed.hp + (by or healed.wounds))
-        lines += session.about(healed, [f"{sheet.name}: {sheet.hp} → {healed.health()}"])
-    if not lines:
-        raise Refusal("None of them is wounded. `/party` shows everyone's HP.")
-    entry = session.draft_entry(
-        "heal", "The wounded heal", lines, to=DMS if all(sheet.npc for sheet in sheets) else ALL
-    )
-    entry.target = rest_entry
-    if any(sheet.npc for sheet in sheets):
-        entry.typed_to = DMS
-    session.record(entry)
-
-
-def heal(session: Session, by: int | None, caster: str | None) -> None:
-    session.need_dm()
-    _heal(session, _company(session, caster, None), by)
-
-
-async def heal_by_button(session: Session, number: int) -> None:
-    session.need_dm()
-    entry, logged = await history.fetch(session, number)
-    if logged.undone or not entry.post or await history.standing(session, number, "heal"):
-        raise Refusal("That button has been used, or its rest undone. Use `/dm heal`.")
-    listed = dict.fromkeys(line.caster for line in entry.post.lines if line.text.startswith("Wounded: "))
-    _heal(session, list(filter(None, map(session.sheet, listed))), None, number)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from bot.rules import timers
 from bot.rules.actions import spellbook, views
 from bot.rules.core import armor, limits, spells, text
-from bot.rules.core.audience import ALL, narrowed
+from bot.rules.core.audience import ALL, DMS, narrowed
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.core.sheet import Sheet
@@ -60,7 +60,17 @@ def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
     npc = False if fields.player else sheet.npc if fields.npc is None else fields.npc
     if npc != sheet.npc:
         session.need_dm()
-    sheet.npc, sheet.owner = npc, 0 if npc else fields.player or sheet.owner or session.who.user * (npc != sheet.npc)
+    if npc:
+        sheet.owner = 0
+    elif fields.player or sheet.npc:
+        sheet.owner = fields.player or session.who.user
+    sheet.npc = npc
+
+
+def _school(typed: str) -> str:
+    typed = typed.partition("/")[0]
+    known = text.key(typed) in _SCHOOL_NAMES
+    return _SCHOOL_NAMES[text.key(typed) if known else text.pick(typed, [*SCHOOLS.specialists, "none"], "a school")]
 
 
 def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
@@ -82,12 +92,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
     if fields.hp is not None:
         sheet.max_hp, sheet.wounds = fields.hp, min(sheet.wounds, fields.hp)
     if fields.school is not None:
-        typed = fields.school.partition("/")[0]
-        sheet.school = _SCHOOL_NAMES[
-            text.key(typed)
-            if text.key(typed) in _SCHOOL_NAMES
-            else text.pick(typed, [*SCHOOLS.specialists, "none"], "a school")
-        ]
+        sheet.school = _school(fields.school)
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
@@ -146,10 +151,16 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
     changes = [f"{before[part] or 'None'} → {after[part] or 'none'}" for part in after if after[part] != before[part]]
     if not changes and not more:
         raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
-    entry = session.draft_entry("sheet", f"{sheet.name}'s sheet changes", [*lines, *changes, *more], sheet)
+    if was_npc and not sheet.npc:  # The table meets them as they are now, and learns nothing of what they were.
+        session.drop_guard(sheet)
+        entry = session.draft_entry("sheet", f"{sheet.name} joins", after.values(), sheet)
+        entry.typed_to = DMS
+    else:
+        entry = session.draft_entry("sheet", f"{sheet.name}'s sheet changes", [*lines, *changes, *more], sheet)
     entry.proxy = session.is_dm and owner not in (0, session.who.user)
     if sheet.owner not in (0, owner):
         entry.remarks = narrowed([f"<@{sheet.owner}> plays {sheet.name} now."], ALL)
+        entry.pings = session.player_of(sheet)
     session.record(entry)
 
 

@@ -90,6 +90,7 @@ class Magic(ABC, Generic[S]):
     lowest_level: ClassVar[int] = 1  # A spell listed below it counts as this level.
     words: ClassVar[Mapping[str, Word]] = {}
     rests: ClassVar[tuple[str, ...]] = ("sleep",)
+    rest_advice: ClassVar[Mapping[str, str]] = {}  # What to add when a kind of rest is refused.
     timers: ClassVar[Mapping[str, str]] = {}  # Its own kinds of timer, and what each is called.
     outcomes: ClassVar[Mapping[str, Outcome]]
     options: ClassVar[Mapping[str, Option]] = {}

@@ -31,6 +31,10 @@ def _unit(typed: str) -> str:
 class Spellpoints(Caster):
     title = "Spellpoints"
     rests = ("sleep", "cogitate", "rest")
+    rest_advice = {
+        "study": "The morning's study is `/spellpoints study`.",
+        "cogitate": "A DM can allow it with `/campaign set option:spellpoints.cogitation value:on`.",
+    }
     outcomes = {
         SUCCESS: Outcome("good", works=True),
         "Wild Surge": Outcome("dire", table="surge"),

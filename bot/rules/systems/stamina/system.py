@@ -55,6 +55,7 @@ class Stamina(PoolMagic[State]):
     classes = tuple(TABLES.classes)
     lowest_level = 0
     rests = ("sleep", "rest")
+    rest_advice = {"study": "Daily study or prayer is `/stamina study`."}
     timers = {"daily": "daily study or prayer"}
     outcomes = {SUCCESS: Outcome("good", works=True), DANGEROUS: Outcome("mixed", works=True, table="dangerous")}
     table_kinds = {"dangerous": TableKind("Danger")}

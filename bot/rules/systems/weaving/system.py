@@ -17,6 +17,7 @@ class Weaving(Weaver):
     title = "Weaving"
     outcomes = TABLES.outcomes
     rests = ("sleep", "study", "meditate")
+    rest_advice = {"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."}
     options = {"weaving.meditation": Option("meditation recovers points as study does")}
     words = {
         "sp": Word("amount", "+1sp", "+1 for each extra point"),
