@@ -14,7 +14,15 @@ from cogs.stamina import StaminaCog
 from cogs.weaving import WeavingCog
 
 ALL: tuple[type[Cog], ...] = (
-    *(Cast, General, Casters, Spells),
-    *(WeavingCog, SpellpointsCog, ReagentsCog, StaminaCog, ManaCog),
-    *(Dm, Campaign),
+    Cast,
+    General,
+    Casters,
+    Spells,
+    WeavingCog,
+    SpellpointsCog,
+    ReagentsCog,
+    StaminaCog,
+    ManaCog,
+    Dm,
+    Campaign,
 )

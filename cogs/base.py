@@ -49,7 +49,7 @@ class Cog(commands.Cog):
 
 def _choice(value: str, hint: str) -> app_commands.Choice[str]:
     room = CHOICE - len(text.hinted(value, "…")) + 1
-    hint = hint if len(hint) <= room else f"{hint[: room - 1]}…" * (room > 8)
+    hint = hint if len(hint) <= room else (f"{hint[: room - 1]}…" if room > 8 else "")
     return app_commands.Choice(name=text.hinted(value, hint), value=value)
 
 

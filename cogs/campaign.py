@@ -25,7 +25,7 @@ async def _dm_channel(interaction: discord.Interaction, typed: str, players: set
     if len(found) != 1 or not permissions_in(found[0], interaction).send_messages:
         raise Refusal("Name one text channel that you can write in, like `#dm-notes`, or `none`.")
     [channel] = found
-    readers = ["Everyone"] * channel.permissions_for(guild.default_role).view_channel
+    readers = ["Everyone"] if channel.permissions_for(guild.default_role).view_channel else []
     for user in () if readers else sorted(players):
         with suppress(discord.NotFound):
             member = await guild.fetch_member(user)

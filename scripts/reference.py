@@ -26,7 +26,7 @@ def _commands() -> Iterator[app_commands.Command]:
 def _option(option: app_commands.Parameter) -> str:
     values = ", ".join(f"`{choice.value}`" for choice in option.choices)
     takes = values or {"string": "text", "integer": "number", "boolean": "true, false"}.get(option.type.name)
-    name = f"`{option.display_name}`" + " (required)" * option.required
+    name = f"`{option.display_name}`" + (" (required)" if option.required else "")
     return f"| {name} | {takes or option.type.name} | {option.description.replace('*', chr(92) + '*')} |"
 
 
@@ -39,7 +39,7 @@ def commands() -> Iterator[str]:
     yield from ("", "## House rules", "", "For `/campaign set`. The first value is the default.", "")
     yield from ("| Option | Values | Meaning |", "|---|---|---|")
     for name, option in rows.OPTIONS.items():
-        values = ", ".join(f"`{value}`" for value in option.values) + ", or another" * bool(option.reader)
+        values = ", ".join(f"`{value}`" for value in option.values) + (", or another" if option.reader else "")
         yield f"| `{name}` | {values} | {option.means} |"
 
 

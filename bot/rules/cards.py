@@ -71,4 +71,4 @@ def card(post: Post, viewer: Viewer, caster: int = 0, footer: str = "") -> Card 
 
 
 def stamp(entry: Entry) -> str:
-    return f"#{entry.number} · {clock.date(entry.date)}" + " · imported" * entry.imported
+    return f"#{entry.number} · {clock.date(entry.date)}" + (" · imported" if entry.imported else "")

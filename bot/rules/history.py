@@ -53,7 +53,7 @@ async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
     entry, logged = await fetch(session, number)
     if entry.kind == "cast":
         amendments, refunds = await standing(session, number, "amend"), await standing(session, number, "refund")
-        marks = [f"Amended by {text.listed(f'#{each.number}' for each in amendments)}."] * bool(amendments)
+        marks = [f"Amended by {text.listed(f'#{each.number}' for each in amendments)}."] if amendments else []
         marks += [f"Refunded by #{each.number}." for each in refunds]
         cast = amendments[-1].cast if amendments else entry.cast
         entry = structs.replace(entry, cast=cast, remarks=[*entry.remarks, *map(Line, marks)])
@@ -74,7 +74,7 @@ async def one(session: Session, number: int) -> Card:
         return Card(f"#{number} (secret)")
     typed = _typed(entry, session.viewer)
     by = f"<@{entry.actor}>" if entry.actor else "someone since erased"
-    card.lines = [*card.lines, Line(f"By {by}, <t:{entry.at}:f>" + f": {text.code(typed)}" * bool(typed))]
+    card.lines = [*card.lines, Line(f"By {by}, <t:{entry.at}:f>" + (f": {text.code(typed)}" if typed else ""))]
     card.buttons = []
     return card
 
@@ -86,10 +86,10 @@ def _row(logged: Logged, viewer: Viewer) -> str:
         return f"#{entry.number} (secret)"
     parts = [
         f"#{entry.number}",
-        "(secret)" * title.endswith(" (secret)"),
-        f"Amends #{entry.target} ·" * (entry.kind == "amend"),
+        "(secret)" if title.endswith(" (secret)") else "",
+        f"Amends #{entry.target} ·" if entry.kind == "amend" else "",
         title.removesuffix(" (secret)"),
-        "(undone)" * logged.undone,
+        "(undone)" if logged.undone else "",
     ]
     return " ".join(filter(None, parts))
 
@@ -115,9 +115,9 @@ def _csv_rows(chunk: list[Logged], viewer: Viewer, names: dict[int, str], caster
         card = cards.card(cards.post_of(entry), viewer, entry.caster)
         if card and caster in (0, entry.caster):
             details = " | ".join(f"{line.text} {line.value}".strip() for line in card.lines).replace("`", "")
-            marks = ", ".join(["undone"] * logged.undone + ["imported"] * entry.imported)
+            marks = ", ".join((["undone"] if logged.undone else []) + (["imported"] if entry.imported else []))
             when = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}", clock.date(entry.date)
-            who = f"<@{entry.actor}>" * bool(entry.actor), names.get(entry.caster, "")
+            who = f"<@{entry.actor}>" if entry.actor else "", names.get(entry.caster, "")
             rows.append((entry.number, *when, *who, card.title, details, _typed(entry, viewer), marks))
         elif not caster:
             rows.append((entry.number, "", "", "", "", "(secret)", "", "", ""))

@@ -108,7 +108,7 @@ def close_entry(session: Session, entry: int) -> None:
     texts, move = [question.text for _, question in rows], rows[0][1].move
     if move:
         declined = session.draft_entry("dm", f"The DM declines #{entry}", texts)
-        declined.pings = [f"<@{move[2]}>"] * bool(move[2])
+        declined.pings = [f"<@{move[2]}>"] if move[2] else []
         session.record(declined)
     else:
         session.log("dm", f"Closed #{entry} in the inbox", texts, to=DMS)

@@ -31,7 +31,9 @@ def _credit(magic: AnyMagic, kind: str, minutes: int, *, whole: bool = True) -> 
         sheet.veiled = False
     notes = magic.advance(span)
     magic.settle()
-    return [*notes, *[f"With the broken sleep before it, that makes {clock.span(span.total)}."] * bool(span.earlier)]
+    if span.earlier:
+        notes.append(f"With the broken sleep before it, that makes {clock.span(span.total)}.")
+    return notes
 
 
 def spend(magic: AnyMagic, kind: str, minutes: int, *, whole: bool = True) -> list[str]:
@@ -89,5 +91,5 @@ def cut_short(magic: AnyMagic) -> list[str]:
     return [
         f"That ends their {name(magic, timer)} after {clock.span(timer.done)} of {clock.span(timer.length)}.",
         *notes,
-        f"Finishing would have given {promised}" * (promised != magic.summary()),
+        f"Finishing would have given {promised}" if promised != magic.summary() else "",
     ]

@@ -96,7 +96,8 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
     pings, title = " ".join(card.pings), escape(card.title)[:TITLE]
     parts: dict[str, Any]
     if plain or not title:
-        head, foot = f"{pings} **{title}**\n".lstrip() * bool(title), f"\n{escape(card.footer)}" * bool(card.footer)
+        head = f"{pings} **{title}**\n".lstrip() if title else ""
+        foot = f"\n{escape(card.footer)}" if card.footer else ""
         parts = {"content": head + _fit(escape(_spoken(card.lines)), CONTENT - len(head + foot), card, files) + foot}
     else:
         body = _fit("\n".join(_blocks(card.lines)), DESCRIPTION, card, files)

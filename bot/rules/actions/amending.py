@@ -222,7 +222,7 @@ async def interrupt(session: Session, entry: int | None, caster: str | None) -> 
 
 
 def describe(ruling: Ruling) -> str:
-    raised = f", and level {ruling.level} from now on" * bool(ruling.level)
+    raised = f", and level {ruling.level} from now on" if ruling.level else ""
     return f"{ruling.spell}, “{ruling.words}” is {ruling.value:+}{raised}"
 
 

@@ -54,8 +54,8 @@ def show(session: Session) -> Card:
             f"{clock.date(session.date())} · {text.count(len(session.party()), 'caster')}",
             f"DM: {text.listed(session.dms().mentions()) or 'none. A server manager can use `/campaign dm`.'}",
             f"Channels: {text.listed(f'<#{channel}>' for channel in sorted(session.draft.all(CHANNELS)))}",
-            f"Homebrew: {text.count(len(session.house.homebrew), 'spell')}" * bool(session.house.homebrew),
-            f"Own tables: {text.listed(own_tables)}" * bool(own_tables),
+            f"Homebrew: {text.count(len(session.house.homebrew), 'spell')}" if session.house.homebrew else "",
+            f"Own tables: {text.listed(own_tables)}" if own_tables else "",
             *(f"{name}: {value}" for name, value in options.items()),
         ],
     )
@@ -93,7 +93,8 @@ def set_option(session: Session, typed: str, value: str) -> None:
         magic = session.edit(sheet)
         notes = spellbook.refile(magic) if name == "spell-list" else []
         magic.settle()
-        notes += [f"{was} → {magic.summary()}"] * (magic.summary() != was)
+        if magic.summary() != was:
+            notes.append(f"{was} → {magic.summary()}")
         lines += session.about(magic.sheet, [f"{sheet.name}: {note}" for note in notes if not sheet.retired])
     session.log("dm", f"House rule · {name}", lines)
 

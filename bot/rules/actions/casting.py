@@ -121,7 +121,7 @@ def _with(line: str, request: Request, modifier: str) -> str:
     body, mark, note = line.partition("#")
     if modifier:
         return f"{body.rstrip(' .!')}, {modifier} {mark}{note}".strip()
-    target = f'at "{request.target}"' * bool(request.target)
+    target = f'at "{request.target}"' if request.target else ""
     return " ".join([request.spell.name, *sorted(request.flags), target, mark + note]).strip()
 
 

@@ -92,7 +92,7 @@ def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[st
         yield line, magic.hint(plain)
     if "#" in line or "free" in request.flags:
         return
-    stem = stem.rstrip(",") + "," * bool(request.target or request.texts or request.mods)
+    stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
     for word, example, form in _examples(grammar, request, partial):
         plan = plain
         if word == "free" or (form.shape not in ("text", "mod") and word not in castline.SHARED):
@@ -129,7 +129,8 @@ def cast_or_caster(session: Session, typed: str, caster: str | None) -> Choices:
 def casters(session: Session, typed: str) -> Choices:
     sheets = sorted(session.in_view(), key=lambda sheet: (sheet.retired, sheet.owner != session.who.user, sheet.id))
     return matching(
-        typed, ((label(sheet, sheets), "retired" if sheet.retired else "NPC" * sheet.npc) for sheet in sheets)
+        typed,
+        ((label(sheet, sheets), "retired" if sheet.retired else ("NPC" if sheet.npc else "")) for sheet in sheets),
     )
 
 
@@ -189,7 +190,7 @@ def options(session: Session, typed: str) -> Choices:
 def option_values(session: Session, typed: str, option: str | None) -> Choices:
     session.need_dm()
     name = campaigns.option_name(option or "")
-    return matching(typed, ((value, "now" * (value == session.options[name])) for value in OPTIONS[name].values))
+    return matching(typed, ((value, "now" if value == session.options[name] else "") for value in OPTIONS[name].values))
 
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:

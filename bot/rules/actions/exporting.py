@@ -96,7 +96,7 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
         return Reply(public=Notice(card, session.id, session.channel))
     file = await _file(session)
     lines = [
-        "The campaign has moved on since that export." * (confirm is not None),
+        "The campaign has moved on since that export." if confirm is not None else "",
         "Download this export first: it is the only way back." if file else _TOO_LARGE,
         f"Then press the button, or use `/campaign delete confirm:{newest}`. Every sheet and the whole log go.",
     ]

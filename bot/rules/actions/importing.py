@@ -83,7 +83,7 @@ def _table_lines(table: tables.Table) -> list[str]:
         f"{tables.show_range(row.low, row.high)}: {row.result[:80]}{'…' * (len(row.result) > 80)}" for row in table.rows
     ]
     die = "" if table.rows[-1].high == tables.OPEN else f", rolled on a d{table.rows[-1].high}"
-    return [f"{text.count(len(rows), 'row')}{die}.", *rows[:SHOWN], *[f"… {rows[-1]}"] * (len(rows) > SHOWN)]
+    return [f"{text.count(len(rows), 'row')}{die}.", *rows[:SHOWN], *([f"… {rows[-1]}"] if len(rows) > SHOWN else [])]
 
 
 def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | None:

@@ -80,9 +80,9 @@ def describe(session: Session, modifier: Modifier) -> Line:
     whose = f"{sheet.name}'s" if sheet else "every"
     parts = [
         f"{modifier.value:+} {modifier.label}: {whose} {modifier.to}",
-        f"{modifier.only} only" * bool(modifier.only),
+        f"{modifier.only} only" if modifier.only else "",
         "next cast" if modifier.once else f"for {clock.span(left)}" if left else "",
-        "hidden" * modifier.hidden,
+        "hidden" if modifier.hidden else "",
     ]
     return Line(", ".join(filter(None, parts)), DMS if modifier.hidden else ALL)
 

@@ -29,7 +29,7 @@ def _carry(source: Session, target: Session, sheet: Sheet, first: Session) -> No
     arriving = target.draft_entry(
         "move", f"{sheet.name} arrives from {source.options['name']}", [arrived.summary(), *lines], copy
     )
-    arriving.remarks = narrowed([f"Played by <@{copy.owner}>." * bool(copy.owner)], ALL)
+    arriving.remarks = narrowed([f"Played by <@{copy.owner}>." if copy.owner else ""], ALL)
     arriving.pings = target.player_of(copy)
     leaving.twin, arriving.twin = (target.id, arriving.number), (source.id, leaving.number)
     for session, entry in (source, leaving), (target, arriving):

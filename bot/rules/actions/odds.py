@@ -61,7 +61,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
     told = timers.cut_short(magic)
     plan = _as_seen(session, magic, request)
     chances, check = magic.chances(plan), plan.check
-    lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." * bool(request.guessed)]
+    lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." if request.guessed else ""]
     if check:
         label = check.dice_name()
         total = (
@@ -75,12 +75,12 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
         for outcome, chance in chances.items()
     ]
     lines += [
-        "Only the DM knows for sure." * bool(plan.seems and not session.viewer.dm),
+        "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {dice}" for label, dice in plan.effects),
         *plan.notes,
         plan.warning,
         f"Cost {plan.cost} · now {magic.summary()}",
-        "Casting would end their timer early." * bool(told),
+        "Casting would end their timer early." if told else "",
         _one_more(session, magic, request, plan),
     ]
     return session.show(f"Odds · {sheet.name}'s {plan.spell}", lines)

@@ -44,7 +44,8 @@ def _party_post(
         guard = session.guard(magic.sheet)
         if not sheet.npc:
             unseen = False
-            lines += [led(sheet.name, ": private", ALL & ~guard, sheet.id)] * (guard != ALL)
+            if guard != ALL:
+                lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
         if magic.sheet.wounds:
             wounded += session.about(magic.sheet, [f"{_WOUNDED}{sheet.name}, {magic.sheet.health()}"])
     entry = session.draft_entry("dm", title, lines + wounded, to=DMS if unseen and not head else ALL)
@@ -76,9 +77,9 @@ def pass_time(
         raise Refusal("Give `by:` to pass time, like `by:3h`, or `to:` alone to set the date, like `to:Day 3, 14:00`.")
     minutes = clock.duration(text.unhinted(by))
     ordinary = minutes >= clock.DAY and not awake
-    head = (
-        "" if caster else _set_date(session, session.date() + minutes) + " They slept and studied each day." * ordinary
-    )
+    head = "" if caster else _set_date(session, session.date() + minutes)
+    if head and ordinary:
+        head += " They slept and studied each day."
 
     def each(magic: AnyMagic) -> list[str]:
         notes, timer = timers.pass_time(magic, minutes, ordinary=ordinary), magic.sheet.timer

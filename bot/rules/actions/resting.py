@@ -84,7 +84,7 @@ def hp(session: Session, change: str, caster: str | None) -> None:
     sheet.set_hp(asked)
     if sheet.hp == before:
         raise Refusal(f"{sheet.name} is at {sheet.health()} already. To change the maximum, use `/caster edit hp:`.")
-    lines = [f"{before} → {sheet.health()}" + f" ({-asked} past zero)" * (asked < 0)]
+    lines = [f"{before} → {sheet.health()}" + (f" ({-asked} past zero)" if asked < 0 else "")]
     if asked < before:
         lines += timers.cut_short(magic)
     announce(session, magic, Act("is hurt" if asked < before else "is healed", lines))

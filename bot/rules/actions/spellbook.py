@@ -28,7 +28,9 @@ def refile(magic: AnyMagic) -> list[str]:
         magic.forget(key)
         known[catalog.by_key[key].key] = catalog.by_key[key].name
     missing = _unlisted(magic)
-    return [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] * bool(missing)
+    return (
+        [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] if missing else []
+    )
 
 
 def _not_found(name: str, near: list[Spell]) -> str:
@@ -124,7 +126,7 @@ def listing(session: Session, caster: str | None) -> Card:
     for level, spells in groupby(magic.repertoire(), lambda spell: spell.level):
         marked = ((spell.name, "banned" if spell.banned else magic.mark(spell)) for spell in spells)
         lines.append(f"Level {level}: {', '.join(f'{name} ({mark})' if mark else name for name, mark in marked)}")
-    lines += [f"Not on their spell list: {', '.join(_unlisted(magic))}"] * bool(_unlisted(magic))
+    lines += [f"Not on their spell list: {', '.join(_unlisted(magic))}"] if _unlisted(magic) else []
     shown = session.about(sheet, lines or ["None yet. Use `/spells add` or `/spells learn`."])
     return session.show(
         f"{sheet.name}'s spells", [*shown, Line("These are private.", ALL & ~session.guard(sheet), caster=sheet.id)]
@@ -134,9 +136,9 @@ def listing(session: Session, caster: str | None) -> Card:
 def facts(spell: Spell, level: int) -> list[str]:
     kinds = [
         f"Level {spell.level}",
-        f"{spell.listed} list" * bool(spell.listed),
+        f"{spell.listed} list" if spell.listed else "",
         ", ".join(spell.schools),
-        "banned" * spell.banned,
+        "banned" if spell.banned else "",
     ]
     parts = {
         "Components": ", ".join(spell.components),
@@ -150,7 +152,7 @@ def facts(spell: Spell, level: int) -> list[str]:
         " · ".join(filter(None, kinds)),
         *(f"{label}: {value}" for label, value in parts.items() if value),
         effects.scaled(spell.scaling, level),
-        "Extra points make it stronger." * effects.takes_points(spell.effect, spell.scaling),
+        "Extra points make it stronger." if effects.takes_points(spell.effect, spell.scaling) else "",
     ]
 
 

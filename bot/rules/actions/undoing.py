@@ -83,7 +83,7 @@ async def _rewind(session: Session, kind: str, entry: Entry, logged: Logged) -> 
     session.refresh()
     sheet = session.sheet(entry.caster)
     touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
-    lines = [session.read(sheet).summary(), sheet.health() * bool(sheet.max_hp)] if sheet and touched else []
+    lines = [session.read(sheet).summary(), sheet.health() if sheet.max_hp else ""] if sheet and touched else []
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)
@@ -166,8 +166,10 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
         paid = entry.kind == "cast" and bool(entry.cast and entry.cast.plan.spend)
         lines = [
             f"Later entries depend on it{': ' * bool(later)}{text.listed(later)}. Undo those first, newest first.",
-            f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`." * paid,
+            f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
+            if paid
+            else "",
         ]
-        buttons = [Button("Refund the cost", f"refund:{entry.number}")] * (paid and session.is_dm)
+        buttons = [Button("Refund the cost", f"refund:{entry.number}")] if paid and session.is_dm else []
         return session.show(f"#{entry.number} cannot be undone yet", lines, buttons)
     return None

@@ -27,13 +27,13 @@ def particulars(magic: AnyMagic) -> dict[str, str]:
     sheet = magic.sheet
     gear = [
         armor.show(sheet.armor, sheet.armor_plus),
-        "shield" * sheet.shield,
-        f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" * bool(sheet.encumbrance),
-        "no spellbook to hand" * (not sheet.book),
+        "shield" if sheet.shield else "",
+        f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" if sheet.encumbrance else "",
+        "no spellbook to hand" if not sheet.book else "",
     ]
     player = "an NPC" if sheet.npc else f"played by <@{sheet.owner}>" if sheet.owner else "with no player"
     return {
-        "who": f"{sheet.name}, {player}" + ", retired" * sheet.retired,
+        "who": f"{sheet.name}, {player}" + (", retired" if sheet.retired else ""),
         "calling": _calling(magic),
         "scores": " · ".join(f"{name.upper()} {sheet.scores[name]}" for name in SCORES if name in sheet.scores),
         "magic": magic.summary(),
@@ -62,11 +62,11 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *magic.status(),
         f"Timer: {_doing(magic)}. Then {timers.promise(magic)}" if sheet.timer else "",
         *modifiers.lines_for(session, sheet),
-        "Others see none of this until their next full sleep." * sheet.veiled,
+        "Others see none of this until their next full sleep." if sheet.veiled else "",
     ]
     guard = session.guard(sheet)
     shown = [*session.about(sheet, lines), Line("Their numbers are private.", ALL & ~guard, caster=sheet.id)]
-    title = sheet.name + " (retired)" * sheet.retired + " (NPC)" * sheet.npc
+    title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
     if share:
         return _shared(session, Post(title, shown, DMS if sheet.npc and not sheet.revealed else ALL), sheet.id)
     return session.show(title, shown)
@@ -77,7 +77,7 @@ def party(session: Session, share: bool) -> Card | Reply:
     for sheet in sorted(session.sheets(), key=lambda sheet: (sheet.npc, sheet.id)):
         if not sheet.retired:
             magic = session.act(sheet) if sheet.timer else session.read(sheet)
-            parts = [magic.summary(), sheet.health() * bool(sheet.max_hp), _doing(magic)]
+            parts = [magic.summary(), sheet.health() if sheet.max_hp else "", _doing(magic)]
             kind = "NPC" if sheet.npc else _calling(magic).lower()
             lines += session.about(sheet, [led(sheet.name, f" ({kind}): {' · '.join(filter(None, parts))}")])
             if not sheet.npc or sheet.revealed:

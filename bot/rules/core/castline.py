@@ -250,7 +250,8 @@ class _Reader:
         if not unit:
             words = self.grammar.words.items()
             forms = [f"`+{digits}{name}`" for name, known in words if known.shape == "amount"]
-            forms += [f"`mod {sign or '+'}{digits} a reason`"] * ("mod" in self.grammar.words)
+            if "mod" in self.grammar.words:
+                forms.append(f"`mod {sign or '+'}{digits} a reason`")
             fix = f"Write {text.listed(forms, 'or')}." if forms else f"{self.grammar.system} takes none: leave it out."
             raise Refusal(f"`{sign}{digits}` of what? {fix}")
         word = self.unit(unit)

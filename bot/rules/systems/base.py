@@ -296,7 +296,7 @@ class Magic(ABC, Generic[S]):
     # What a DM can adjust.
 
     def adjustable(self) -> list[str]:
-        return ["hp"] * bool(self.sheet.max_hp) + [name for name in SCORES if name in self.sheet.scores]
+        return (["hp"] if self.sheet.max_hp else []) + [name for name in SCORES if name in self.sheet.scores]
 
     def adjust(self, what: str, by: int) -> None:
         """Change one of `adjustable`, staying in range. Anything else, left by another system, is ignored."""

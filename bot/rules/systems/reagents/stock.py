@@ -147,7 +147,9 @@ class Stock(Magic[State]):
         known = (spell.name for spell in self.repertoire() if spell.level)
         held = (dose.spell for dose in self.state.doses)
         return [
-            *("gold", "found reagents", *super().adjustable()),
+            "gold",
+            "found reagents",
+            *super().adjustable(),
             *(f"dose {name}" for name in dict.fromkeys([*known, *held])),
             *(f"component {name}" for name in self.rare_ingredients()),
         ]

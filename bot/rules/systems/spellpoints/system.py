@@ -102,8 +102,8 @@ class Spellpoints(Caster):
     def learning_mods(self, spell: Spell) -> list[tuple[str, int]]:
         return [
             *super().learning_mods(spell),
-            *[("opposition", TABLES.opposition_learning)] * self.opposed(spell),
-            *[("priest spell", TABLES.priest_learning)] * self.priestly(spell),
+            *([("opposition", TABLES.opposition_learning)] if self.opposed(spell) else []),
+            *([("priest spell", TABLES.priest_learning)] if self.priestly(spell) else []),
         ]
 
     def retry(self, spell: Spell) -> str:

@@ -82,7 +82,7 @@ class Stamina(PoolMagic[State]):
         return self.option("formula") == "full"
 
     def needs(self) -> tuple[str, ...]:
-        return (self.calling.main, self.calling.second, *["con"] * self.full())
+        return (self.calling.main, self.calling.second, *(["con"] if self.full() else []))
 
     def parts(self) -> list[tuple[str, int]]:
         calling, level, scores = self.calling, self.sheet.level, self.sheet.scores
@@ -107,14 +107,14 @@ class Stamina(PoolMagic[State]):
 
     def summary(self) -> str:
         lacks_con = self.full() and "con" not in self.sheet.scores
-        overdue = f" · {self.practice} overdue" * bool(self.days_missed())
-        return self.pool() + " (half CON is missing: `/caster edit con:`)" * lacks_con + overdue
+        overdue = f" · {self.practice} overdue" if self.days_missed() else ""
+        return self.pool() + (" (half CON is missing: `/caster edit con:`)" if lacks_con else "") + overdue
 
     def hint(self, plan: Plan) -> str:
-        return super().hint(plan) + f", {DANGEROUS}" * (plan.outcome == DANGEROUS)
+        return super().hint(plan) + (f", {DANGEROUS}" if plan.outcome == DANGEROUS else "")
 
     def breakdown(self) -> Act:
-        parts = [*self.parts(), *[("The DM's change", self.state.offset)] * bool(self.state.offset)]
+        parts = [*self.parts(), *([("The DM's change", self.state.offset)] if self.state.offset else [])]
         return Act(
             f"by the {self.option('formula')} formula",
             [

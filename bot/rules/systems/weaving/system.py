@@ -63,7 +63,7 @@ class Weaving(Weaver):
         name, highest = self.sheet.name, len(self.slots())
         slot = request.number("slot") or level
         if not level <= slot <= highest:
-            fits = f"`slot {level}`" + f" to `slot {highest}`" * (highest > level)
+            fits = f"`slot {level}`" + (f" to `slot {highest}`" if highest > level else "")
             raise Refusal(f"{name} cannot put {request.spell.name} in a level {slot} slot. Use {fits}.")
         if self.free_slots(slot):
             return slot

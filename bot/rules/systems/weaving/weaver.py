@@ -95,8 +95,10 @@ class Weaver(Scholar[State]):
         known, days = self.sheet.known, self.sleepless_days()
         waiting = [known[key] for key in self.state.unmemorized if key in known]
         return [
-            f"Not memorized: {text.some(waiting)}" * bool(waiting),
-            f"{text.count(days, 'day')} without sleep: {days * TABLES.modifiers['sleepless_day']} to cast" * bool(days),
+            f"Not memorized: {text.some(waiting)}" if waiting else "",
+            f"{text.count(days, 'day')} without sleep: {days * TABLES.modifiers['sleepless_day']} to cast"
+            if days
+            else "",
         ]
 
     # Memory.
