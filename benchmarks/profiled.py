@@ -1,23 +1,35 @@
 """`spellwright`, with cProfile on its main thread from each SIGUSR1 to the next SIGUSR2."""
 
 import cProfile
+import marshal
 import signal
 import time
 from pathlib import Path
 
 from bot import cli
 
-DUMP = "main-thread.prof"
+DUMP = "main-thread.profile"  # The CPU seconds of the other threads, and cProfile's statistics.
+
+
+def _other_threads() -> float:
+    return time.process_time() - time.thread_time()
 
 
 def main() -> int:
-    profile = cProfile.Profile(time.thread_time_ns, 1e-9)
+    profile, before = cProfile.Profile(), 0.0
+
+    def start(*_: object) -> None:
+        nonlocal before
+        before = _other_threads()
+        profile.enable()
 
     def stop(*_: object) -> None:
-        profile.dump_stats(f"{DUMP}.partial")
+        profile.create_stats()
+        partial = Path(f"{DUMP}.partial")
+        partial.write_bytes(marshal.dumps((_other_threads() - before, profile.stats)))
         profile.clear()
-        Path(f"{DUMP}.partial").replace(DUMP)
+        partial.replace(DUMP)
 
-    signal.signal(signal.SIGUSR1, lambda *_: profile.enable())
+    signal.signal(signal.SIGUSR1, start)
     signal.signal(signal.SIGUSR2, stop)
     return cli.main()

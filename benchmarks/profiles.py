@@ -20,13 +20,17 @@ class Profile:
     """Nanoseconds and calls, by function."""
 
     steps: int = 0
-    process: int = 0
+    other_threads: int = 0
     calls: Counter[str] = field(default_factory=Counter)
     own: Counter[str] = field(default_factory=Counter)
     cumulative: Counter[str] = field(default_factory=Counter)
 
     def add(self, dump: Path) -> None:
-        for (file, line, function), (_, calls, own, cumulative, _) in marshal.loads(dump.read_bytes()).items():
+        other_threads, statistics = marshal.loads(dump.read_bytes())
+        self.other_threads += round(other_threads * 1e9)
+        for (file, line, function), (_, calls, own, cumulative, _) in statistics.items():
+            if "of 'select." in function:  # The event loop's wait for something to do.
+                continue
             place = file.rpartition("site-packages/")[2].removeprefix(f"{ROOT}/").rpartition("/lib/")[2]
             name = f"{place}:{line} {function}" if line else function
             self.calls[name] += calls
@@ -44,9 +48,11 @@ class Profile:
             ]
 
         product = Counter({name: spent for name, spent in self.cumulative.items() if name.startswith(PRODUCT)})
-        main = self.own.total()
-        lines = [f"Each: {micro(main)} µs on the main thread, about {micro(max(0, self.process - main))} µs on others"]
-        return "\n".join([*lines, "Own time:", *top(self.own), "The product, with what it calls:", *top(product)])
+        totals = (
+            f"Each: {micro(self.own.total())} µs on the main thread, slowed by the profiler, and "
+            f"{micro(self.other_threads)} µs of CPU on others, which are not profiled"
+        )
+        return "\n".join([totals, "Own time:", *top(self.own), "The product, with what it calls:", *top(product)])
 
 
 class Profiles:
@@ -59,7 +65,7 @@ class Profiles:
     async def timed(self, name: str, bot: Bot, scripts: list[Script], in_flight: int) -> Sample:
         if self._wanted not in name.casefold():
             return await bot.timed(scripts, in_flight)
-        dump, profile, steps = bot.process.folder / DUMP, self._rows[name], sum(map(len, scripts))
+        dump, profile = bot.process.folder / DUMP, self._rows[name]
         await bot.idle()
         bot.process.signal(signal.SIGUSR1)
         sample = await bot.timed(scripts, in_flight)
@@ -67,8 +73,7 @@ class Profiles:
         await bot.discord.until(dump.exists)
         profile.add(dump)
         dump.unlink()
-        profile.steps += steps
-        profile.process += round(sample.cpu * steps * 1e9)
+        profile.steps += sum(map(len, scripts))
         return sample
 
     def __str__(self) -> str:
