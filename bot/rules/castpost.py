@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.rules.core import text
 from bot.rules.core.audience import ALL, DMS, INNER, OTHERS, PLAYERS, Line
-from bot.rules.core.plan import Check, Mod, Outcome, Say
+from bot.rules.core.plan import Check, Mod, Outcome, Say, band_of, band_range
 from bot.rules.entries import Cast, Post, Privacy
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
@@ -103,9 +103,10 @@ def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
     else:
         total = rolled + modifier
-        band = check.band(total)
-        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({check.band_range(band)})"))
-        if cast.outcome not in (check.bands[band].outcome, INTERRUPTED):
+        bands = check.bands or SYSTEMS[cast.plan.system].bands
+        band = band_of(bands, total)
+        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({band_range(bands, band)})"))
+        if cast.outcome not in (bands[band].outcome, INTERRUPTED):
             yield Line(f"A natural {rolled} makes it {cast.outcome}.", whole)
     if hidden:
         yield Line("The DM has a hidden modifier on this roll.", to & PLAYERS)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.rules.actions import acts, campaigns, casting, resting, roster
+from bot.rules.actions import acts, campaigns, casting, party, resting, roster
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
 from bot.rules.session import Session, Who
@@ -98,10 +98,10 @@ class Saga:
             self.run(draft, player, f"/hp change:{change}", partial(resting.hp, change=change, caster=None))
         elif pick < 0.98:
             by = f"{self.random.randint(1, 12)}{self.random.choice(['h', ' turns'])}"
-            action = partial(resting.dm_time, by=by, awake=False, to=None, caster=None, npcs=None)
+            action = partial(party.pass_time, by=by, awake=False, to=None, caster=None, npcs=None)
             self.run(draft, DM, f"/dm time by:{by}", action)
         else:
-            action = partial(resting.dm_rest, time="8h", without=None, interrupted=False, caster=None, npcs=None)
+            action = partial(party.rest, time="8h", without=None, interrupted=False, caster=None, npcs=None)
             self.run(draft, DM, "/dm rest time:8h", action)
 
     async def play(self) -> None:

@@ -37,31 +37,29 @@ def _spells_matching(typed: str, among: Sequence[Spell]) -> Iterator[Spell]:
     yield from (spell for spell in holding if not spell.key.startswith(key))
 
 
-def _repertoire(session: Session, magic: AnyMagic) -> list[Spell]:
-    memo = session.draft.base.memo
-    if magic.sheet.id not in memo:
-        memo[magic.sheet.id] = magic.repertoire()
-    known: list[Spell] = memo[magic.sheet.id]
-    return known
-
-
-def _hint(session: Session, magic: AnyMagic, request: Request) -> str:
-    return magic.hint(casting.planned(session, magic, request))
+def _hints(session: Session, magic: AnyMagic, spell: Spell) -> Choices:
+    try:
+        return [(spell.name, magic.hint(casting.planned(session, magic, Request(spell))))]
+    except Amendable as fix:
+        return [(f"{spell.name} {modifier}", name.lower()) for name, modifier in fix.modifiers.items() if modifier]
+    except Refusal:
+        return []
 
 
 def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[str, str]]:
+    """One keystroke's work is kept for the next, until the campaign changes or real time does its work."""
+    memo, caster = session.draft.base.memo, magic.sheet.id
+    if caster not in memo or memo[caster][0] != magic.sheet.elapsed:
+        memo[caster] = magic.sheet.elapsed, magic.at_hand(), {}
+    _, at_hand, hints = memo[caster]
     refused = 0
-    for spell in _spells_matching(typed, _repertoire(session, magic)):
-        try:
-            yield spell.name, _hint(session, magic, Request(spell))
-        except Amendable as fix:
-            yield from (
-                (f"{spell.name} {modifier}", name.lower()) for name, modifier in fix.modifiers.items() if modifier
-            )
-        except Refusal:
-            refused += 1
-            if refused == MOST_REFUSED:
-                return
+    for spell in _spells_matching(typed, at_hand):
+        if spell.key not in hints:
+            hints[spell.key] = _hints(session, magic, spell)
+        yield from hints[spell.key]
+        refused += not hints[spell.key]
+        if refused == MOST_REFUSED:
+            return
 
 
 def _examples(grammar: castline.Grammar, request: Request, partial: str) -> Iterator[tuple[str, str, Word]]:
@@ -153,7 +151,7 @@ def _listed(typed: str, found: Iterable[Spell], magic: AnyMagic | None = None) -
 
 def known_spells(fits: Fits, session: Session, typed: str, caster: str | None) -> Choices:
     magic = session.read(session.control(session.find(caster)))
-    found = _spells_matching(last_of_list(typed)[1], _repertoire(session, magic))
+    found = _spells_matching(last_of_list(typed)[1], magic.repertoire())
     return _listed(typed, (spell for spell in found if fits(spell, magic.mark(spell))), magic)
 
 

@@ -37,26 +37,39 @@ def _left(session: Session, modifier: Modifier) -> int | None:
     return None if modifier.ends is None else max(0, modifier.ends - (sheet.elapsed if sheet else session.date()))
 
 
+def _age(row: tuple[str, Modifier]) -> int:
+    return int(row[0])
+
+
 def current(session: Session) -> list[tuple[str, Modifier]]:
     rows = session.draft.all(MODIFIERS).items()
-    return sorted((row for row in rows if _left(session, row[1]) != 0), key=lambda row: int(row[0]))
+    return sorted((row for row in rows if _left(session, row[1]) != 0), key=_age)
 
 
 def is_hidden(session: Session, label: str) -> bool:
     return any(each.hidden and text.key(each.label) == text.key(label) for _, each in current(session))
 
 
+def _on(session: Session, modifier: Modifier, sheet: Sheet) -> bool:
+    if modifier.caster not in (0, sheet.id) or sheet.id in modifier.used_by:
+        return False
+    return modifier.ends is None or bool(_left(session, modifier))
+
+
 def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
-    return [
-        (key, each) for key, each in current(session) if each.caster in (0, sheet.id) and sheet.id not in each.used_by
-    ]
+    return [row for row in current(session) if _on(session, row[1], sheet)]
 
 
 def on_spell(session: Session, sheet: Sheet, spell: Spell, to: str) -> list[tuple[str, Modifier]]:
-    if not session.draft.all(MODIFIERS):
-        return []
-    names = {"", spell.key, *spell.school_names(), *map(text.key, spell.aliases)}
-    return [(key, each) for key, each in on_caster(session, sheet) if each.to == to and text.key(each.only) in names]
+    found = []
+    for key, each in session.draft.all(MODIFIERS).items():
+        if each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell)):
+            found.append((key, each))
+    return sorted(found, key=_age) if len(found) > 1 else found
+
+
+def _covers(only: str, spell: Spell) -> bool:
+    return only in spell.school_names() or text.key(only) in (spell.key, *map(text.key, spell.aliases))
 
 
 def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:

@@ -1,5 +1,6 @@
 """A cast from request to plan. `/cast`, `/odds` and autocomplete all read the one plan."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -40,13 +41,28 @@ class Band(Struct, array_like=True, omit_defaults=True):
     low: Signed = -tables.OPEN
 
 
+def band_of(bands: Sequence[Band], total: int) -> int:
+    index = len(bands) - 1
+    while index and total < bands[index].low:
+        index -= 1
+    return index
+
+
+def band_range(bands: Sequence[Band], index: int) -> str:
+    low = bands[index].low
+    if index + 1 == len(bands):
+        return f"{low}+" if index else "any"
+    above = bands[index + 1].low
+    return tables.show_range(low, above - 1) if index else f"<{above}"
+
+
 class Check(Stored):
     """Dice plus modifiers, read on rising bands. Rolling `under`, the total is the modifiers less the dice."""
 
     dice: Annotated[int, Meta(ge=0, le=limits.DICE.most)]
     sides: int
     mods: list[Mod]
-    bands: Annotated[list[Band], Meta(min_length=1)]
+    bands: list[Band] = []  # Left out where they are the system's own, which would be a tenth of the log.
     under: bool = False
 
     def dice_name(self) -> str:
@@ -57,19 +73,6 @@ class Check(Stored):
 
     def total(self, rolled: int, modifier: int) -> int:
         return modifier - rolled if self.under else modifier + rolled
-
-    def band(self, total: int) -> int:
-        index = len(self.bands) - 1
-        while index and total < self.bands[index].low:
-            index -= 1
-        return index
-
-    def band_range(self, index: int) -> str:
-        low = self.bands[index].low
-        if index + 1 == len(self.bands):
-            return f"{low}+" if index else "any"
-        above = self.bands[index + 1].low
-        return tables.show_range(low, above - 1) if index else f"<{above}"
 
 
 class Plan(Stored):

@@ -18,7 +18,7 @@ from bot.rules.core.audience import Line
 from bot.rules.core.dice import Dice, ways
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Check, Mod, Outcome, Plan, Request, Word
+from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word, band_of
 from bot.rules.core.sheet import SCORES, Sheet, Signed, Stored, Timer
 from bot.rules.core.spells import Catalog, Homebrew, Spell
 from bot.rules.core.tables import Table
@@ -93,6 +93,7 @@ class Magic(ABC, Generic[S]):
     rest_advice: ClassVar[Mapping[str, str]] = {}  # What to add when a kind of rest is refused.
     timers: ClassVar[Mapping[str, str]] = {}  # Its own kinds of timer, and what each is called.
     outcomes: ClassVar[Mapping[str, Outcome]]
+    bands: ClassVar[Sequence[Band]] = ()  # For a check with none of its own. Old entries rely on them.
     options: ClassVar[Mapping[str, Option]] = {}
     table_kinds: ClassVar[Mapping[str, tables.TableKind]] = {}
     guide: ClassVar[tuple[str, ...]]  # For `/help`.
@@ -118,9 +119,6 @@ class Magic(ABC, Generic[S]):
 
     def on(self, name: str) -> bool:
         return self.option(name) != "off"
-
-    def table(self, name: str) -> tables.Table | None:
-        return self.house.tables.get(name) or tables.shipped(self.table_kinds[name])
 
     def score(self, name: str) -> int:
         if name not in self.sheet.scores:
@@ -156,7 +154,12 @@ class Magic(ABC, Generic[S]):
         return spell.key in self.sheet.known
 
     def repertoire(self) -> list[Spell]:
-        return spells.ordered(filter(None, map(self.catalog.spells.get, self.sheet.known)))
+        known = self.sheet.known
+        return [spell for spell in self.catalog.ordered if spell.key in known]
+
+    def at_hand(self) -> list[Spell]:
+        """The spells worth planning when autocomplete looks for what can be cast."""
+        return self.repertoire()
 
     def find(self, typed: str) -> Spell:
         return names.find(typed, self.catalog, self.knows)
@@ -255,7 +258,8 @@ class Magic(ABC, Generic[S]):
 
     @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
-        return check.bands[check.band(check.total(rolled, modifier))].outcome
+        bands = check.bands or cls.bands
+        return bands[band_of(bands, check.total(rolled, modifier))].outcome
 
     @classmethod
     def chances(cls, plan: Plan) -> dict[str, Fraction]:

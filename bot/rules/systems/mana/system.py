@@ -11,7 +11,7 @@ from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word
 from bot.rules.core.sheet import ENCUMBRANCE, Count
 from bot.rules.core.spells import Spell
-from bot.rules.core.tables import TableKind
+from bot.rules.core.tables import Table, TableKind, shipped
 from bot.rules.systems.base import FULL_SLEEP, SUCCESS, Act, Span, at
 from bot.rules.systems.pool import Pool, PoolMagic
 
@@ -24,6 +24,11 @@ OUTCOMES = {
     "Success + Cosmic Horror": Outcome("mixed", works=True, table="horror", advice=DELAY),
     HORROR: Outcome("dire", table="horror", advice=DELAY),
 }
+CONDUIT = TableKind("Chaos Conduit", "tables/conduit.csv", tuple(OUTCOMES))
+
+
+def _bands(conduit: Table | None) -> list[Band]:
+    return [Band(row.result, row.low) for row in conduit.rows] if conduit else []
 
 
 class Tables(Struct):
@@ -50,8 +55,9 @@ class Mana(PoolMagic[State]):
     table_kinds = {
         "burst": TableKind("Chaos Burst", "tables/burst.csv"),
         "horror": TableKind(HORROR, "tables/horror.csv"),
-        "conduit": TableKind("Chaos Conduit", "tables/conduit.csv", tuple(OUTCOMES)),
+        "conduit": CONDUIT,
     }
+    bands = _bands(shipped(CONDUIT))
     words = {
         "sp": Word("amount", "+1mana", "one more d6 for each mana"),
         "hp": Word("amount", "+2hp", "+1 for each HP sacrificed"),
@@ -193,15 +199,14 @@ class Mana(PoolMagic[State]):
             plan.outcome = HORROR
             plan.notes.append(f"{working} is fewer than 0d6, so nothing is rolled.")
             return
-        score, conduit = self.score("int"), self.table("conduit")
-        assert conduit
+        score = self.score("int")
         values = {
             f"Intelligence {score}": at(TABLES.intelligence, score - 1),
             "Encumbrance": -self.sheet.encumbrance,
             "Blood": blood,
         }
         mods = [Mod(label, value) for label, value in values.items() if value]
-        plan.check = Check(dice, 6, [*mods, *request.mods], [Band(row.result, row.low) for row in conduit.rows])
+        plan.check = Check(dice, 6, [*mods, *request.mods], _bands(self.house.tables.get("conduit")))
         plan.notes.append(f"{working}.")
 
     def hint(self, plan: Plan) -> str:

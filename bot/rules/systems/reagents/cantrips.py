@@ -1,11 +1,11 @@
 """The base cantrip of every spell, and the ingredients that we name for each."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import data
 from bot.rules.core import spells, text
-from bot.rules.core.spells import Spell
+from bot.rules.core.spells import Catalog, Spell
 
 
 @cache
@@ -36,6 +36,16 @@ def as_spells() -> Iterable[Spell]:
 def base_of(spell: Spell) -> str:
     found = (_bases().get(name) for name in (spell.key, *sorted(spell.school_names())))
     return spell.cantrip or next(filter(None, found), _rows()[-1]["name"])
+
+
+@lru_cache(maxsize=spells.CACHED_HOMEBREW)
+def families(catalog: Catalog) -> dict[str, set[str]]:
+    """The keys of the spells that are based on each cantrip."""
+    found: dict[str, set[str]] = {}
+    for spell in catalog.ordered:
+        if spell.level:
+            found.setdefault(text.key(base_of(spell)), set()).add(spell.key)
+    return {key: family for key, family in found.items() if key in catalog.spells and not catalog.spells[key].level}
 
 
 def ingredients(spell: Spell) -> tuple[str, ...]:

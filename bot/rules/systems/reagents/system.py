@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from bot.rules.core import clock, spells, text
 from bot.rules.core.audience import DMS, Line
@@ -60,14 +61,21 @@ class Reagents(Stock):
     def own_spells(cls, listed: list[Spell]) -> Iterable[Spell]:
         return [*listed, *cantrips.as_spells()]
 
-    def _cantrips(self) -> set[str]:
-        return {text.key(cantrips.base_of(spell)) for spell in super().repertoire() if spell.level}
-
     def knows(self, spell: Spell) -> bool:
-        return super().knows(spell) or (not spell.level and spell.key in self._cantrips())
+        if super().knows(spell):
+            return True
+        based_on_it = cantrips.families(self.catalog).get(spell.key)
+        return based_on_it is not None and not self.sheet.known.keys().isdisjoint(based_on_it)
+
+    def _cantrips(self) -> list[Spell]:
+        return list(filter(self.knows, takewhile(lambda spell: not spell.level, self.catalog.ordered)))
 
     def repertoire(self) -> list[Spell]:
-        return spells.ordered(filter(None, map(self.catalog.spells.get, {*self.sheet.known, *self._cantrips()})))
+        return [*self._cantrips(), *(spell for spell in super().repertoire() if spell.level)]
+
+    def at_hand(self) -> list[Spell]:
+        dosed = filter(None, map(self.catalog.get, {dose.spell for dose in self.fresh()}))
+        return [*spells.ordered(dosed), *self._cantrips()]
 
     def price(self, spell: Spell) -> int:
         return -(-TABLES.prices[spell.level] * int(self.option("price").rstrip("%")) // 100)

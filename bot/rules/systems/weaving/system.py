@@ -16,6 +16,7 @@ _RANK = {band.outcome: rank for rank, band in enumerate(TABLES.bands)}
 class Weaving(Weaver):
     title = "Weaving"
     outcomes = TABLES.outcomes
+    bands = TABLES.bands
     rests = ("sleep", "study", "meditate")
     rest_advice = {"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."}
     options = {"weaving.meditation": Option("meditation recovers points as study does")}
@@ -89,7 +90,7 @@ class Weaving(Weaver):
         raised = [ruling.level for _, _, ruling in roll.rulings(self, request) if ruling]
         level = min(limits.MAX_SPELL_LEVEL, max([spell.level, *raised]))
         plan = self.price(request, level)
-        plan.check = Check(1, 20, roll.modifiers(self, request, plan, level), TABLES.bands)
+        plan.check = Check(1, 20, roll.modifiers(self, request, plan, level))
         if "chain" in request.numbers and spell.key == self.state.last_spell:
             plan.notes.append("No penalty for chaining: it is the spell cast last.")
         if fake:
