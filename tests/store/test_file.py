@@ -72,8 +72,10 @@ async def test_a_migration_backs_up_first_and_keeps_every_row(used, release):
     release(REBUILD.format(where=""), "CREATE TABLE extra (x);")
     for _ in range(2):
         store = await Store.open(used, KINDS)
-        assert await count(store, 1) == 1
-        await store.close()
+        try:
+            assert await count(store, 1) == 1
+        finally:
+            await store.close()
     [copy] = used.parent.glob(f"spellwright.format{FORMAT}.*.db")
     assert dump(copy) == before
     assert sql(used, "SELECT colour, (SELECT count(*) FROM extra) FROM campaigns") == [("red", 0)]

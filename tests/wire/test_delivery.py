@@ -30,12 +30,13 @@ async def test_a_cast_whose_answer_fails_is_shown_once(live, status, how):
 @shared
 async def test_the_private_half_follows_an_answer_that_was_taken_but_reported_failed(live):
     game = await live[0].game()
-    game.by_dm("caster create", name="Lich", level=5, int=16, wis=12, npc=True, spells="shield", **{"class": "wizard"})
-    await live[0].until(lambda: any("Lich" in each.text for each in live[0].discord.history(game.channel)))
+    game.by_dm("caster create", name="Zed", level=5, system="weaving", int=16, wis=12, spells="sleep")
+    await game.post(3)
+    await game.by_dm("dm modifier add", value="-2", label="curse", hidden=True).answer(PATIENCE)
     game.fail("callback", 500, accept=True)
-    cast = game.by_dm("cast", spell="Lich: shield")
-    await cast.until(lambda: any(each.private and "Cost 1" in each.text for each in cast.messages), PATIENCE)
-    assert "Cost" not in (await game.post(4)).text
+    cast = game.by_dm("cast", spell="Zed: sleep")
+    await cast.until(lambda: any(each.private and "curse" in each.text.lower() for each in cast.messages), PATIENCE)
+    assert "curse" not in (await game.post(5)).text.lower()
 
 
 @shared
