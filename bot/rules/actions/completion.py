@@ -1,7 +1,7 @@
 """Autocomplete. Each function gives (value, hint) pairs, and holds only what the asker may see."""
 
 import string
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -10,7 +10,7 @@ from bot.rules.actions import acts, campaigns, casting, lookup, modifiers
 from bot.rules.core import castline, limits, spells, text
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.core.plan import Request, Word
-from bot.rules.core.spells import Spell
+from bot.rules.core.spells import Finder, Spell
 from bot.rules.rows import OPTIONS, RULINGS
 from bot.rules.session import Session, label
 from bot.rules.systems.base import AnyMagic
@@ -30,13 +30,6 @@ def matching(typed: str, choices: Choices) -> Choices:
     return [choice for _, _, choice in sorted(found)]
 
 
-def _spells_matching(typed: str, among: Sequence[Spell]) -> Iterator[Spell]:
-    key = text.key(typed)
-    holding = [spell for spell in among if key in spell.key] if key else among
-    yield from (spell for spell in holding if spell.key.startswith(key))
-    yield from (spell for spell in holding if not spell.key.startswith(key))
-
-
 def _hints(session: Session, magic: AnyMagic, spell: Spell) -> Choices:
     try:
         return [(spell.name, magic.hint(casting.planned(session, magic, Request(spell))))]
@@ -50,10 +43,10 @@ def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[s
     """One keystroke's work is kept for the next, until the campaign changes or real time does its work."""
     memo, caster = session.draft.base.memo, magic.sheet.id
     if caster not in memo or memo[caster][0] != magic.sheet.elapsed:
-        memo[caster] = magic.sheet.elapsed, magic.at_hand(), {}
+        memo[caster] = magic.sheet.elapsed, Finder(magic.at_hand()), {}
     _, at_hand, hints = memo[caster]
     refused = 0
-    for spell in _spells_matching(typed, at_hand):
+    for spell in at_hand.matching(typed):
         if spell.key not in hints:
             hints[spell.key] = _hints(session, magic, spell)
         yield from hints[spell.key]
@@ -75,14 +68,23 @@ def _examples(grammar: castline.Grammar, request: Request, partial: str) -> Iter
             yield word, example, form
 
 
+def _so_far(line: str, grammar: castline.Grammar) -> tuple[Request, str, str]:
+    """The request, the part of the line that makes it, and the beginning of a modifier after that."""
+    stem, _, partial = line.rpartition(" ")
+    if (spell := grammar.catalog.get(stem)) and not grammar.catalog.get(line):  # The usual case needs no guessing.
+        begun = (example for _, example, _ in _examples(grammar, Request(spell), partial))
+        if any(example != partial.lower() for example in begun):
+            return castline.parse(stem, grammar), stem, partial
+    try:
+        return castline.parse(line, grammar), line, ""
+    except Refusal:
+        return castline.parse(stem, grammar), stem, partial
+
+
 def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[str, str]]:
     """The line as it stands if it can be cast, then the line with each modifier that fits."""
-    grammar, stem, partial = casting.grammar(magic), line, ""
-    try:
-        request = castline.parse(line, grammar)
-    except Refusal:
-        stem, _, partial = line.rpartition(" ")
-        request = castline.parse(stem, grammar)
+    grammar = casting.grammar(magic)
+    request, stem, partial = _so_far(line, grammar)
     plain = None
     with suppress(Refusal):
         plain = casting.planned(session, magic, request)
@@ -151,7 +153,7 @@ def _listed(typed: str, found: Iterable[Spell], magic: AnyMagic | None = None) -
 
 def known_spells(fits: Fits, session: Session, typed: str, caster: str | None) -> Choices:
     magic = session.read(session.control(session.find(caster)))
-    found = _spells_matching(last_of_list(typed)[1], magic.repertoire())
+    found = Finder(magic.repertoire()).matching(last_of_list(typed)[1])
     return _listed(typed, (spell for spell in found if fits(spell, magic.mark(spell))), magic)
 
 
@@ -164,14 +166,14 @@ def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
             return not magic.knows(spell)
         return False
 
-    found = _spells_matching(last_of_list(typed)[1], magic.catalog.ordered)
+    found = magic.catalog.finder.matching(last_of_list(typed)[1])
     return _listed(typed, filter(open_to, found))
 
 
 def any_spells(session: Session, typed: str) -> Choices:
     found: dict[str, Spell] = {}
     for catalog in lookup.catalogs(session):
-        for spell in islice(_spells_matching(last_of_list(typed)[1], catalog.ordered), MOST):
+        for spell in islice(catalog.finder.matching(last_of_list(typed)[1]), MOST):
             found.setdefault(spell.key, spell)
     return _listed(typed, found.values())
 

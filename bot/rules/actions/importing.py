@@ -1,5 +1,6 @@
 """`/dm import`: spells or an outcome table from CSV. It previews, then applies all or nothing."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,8 +63,8 @@ def _put_spells(session: Session, brews: list[tuple[int, Homebrew]]) -> list[str
     return [f"{label} ({len(names):,}): {text.some(names, 20)}" for label, names in done.items() if names]
 
 
-def _spells(session: Session, content: bytes) -> tuple[list[str], bytes]:
-    rows, unused = spreadsheet.read(content, _spell_field, ("name", "level"))
+async def _spells(session: Session, content: bytes) -> tuple[list[str], bytes]:
+    rows, unused = await asyncio.to_thread(spreadsheet.read, content, _spell_field, ("name", "level"))
     limits.HOMEBREW.check(len(rows))
     brews = []
     for number, row in rows:
@@ -86,12 +87,12 @@ def _table_lines(table: tables.Table) -> list[str]:
     return [f"{text.count(len(rows), 'row')}{die}.", *rows[:SHOWN], *([f"… {rows[-1]}"] if len(rows) > SHOWN else [])]
 
 
-def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | None:
+async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | None:
     session.need_dm()
     if what == "spells":
-        lines, payload = _spells(session, content)
+        lines, payload = await _spells(session, content)
     else:
-        rows, unused = spreadsheet.read(content, _table_field, ("roll", "result"))
+        rows, unused = await asyncio.to_thread(spreadsheet.read, content, _table_field, ("roll", "result"))
         cells = ((number, row.get("roll", ""), row.get("result", "")) for number, row in rows)
         table = tables.build(cells, TABLE_KINDS[what].results)
         session.draft.put(TABLES, what, table)
