@@ -3,6 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -57,6 +58,18 @@ class Spellwright(commands.AutoShardedBot):
         self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
         self._departed: dict[int, discord.Guild] = {}
         self.tree.error(self._on_command_error)
+        self._ignore_chat()
+
+    def _ignore_chat(self) -> None:
+        """Discord sends every message in every channel, the bot's own too. Building each would be most of the work."""
+        parsers = self._connection.parsers
+        parse = parsers["MESSAGE_CREATE"]
+
+        def parse_if_addressed(message: dict[str, Any]) -> None:
+            if message["content"].startswith("<@") and not message["author"].get("bot"):
+                parse(message)
+
+        parsers["MESSAGE_CREATE"] = parse_if_addressed
 
     async def setup_hook(self) -> None:
         self._rules = await Rules.open(self._database, self._source)
@@ -81,7 +94,7 @@ class Spellwright(commands.AutoShardedBot):
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands. Only a message that begins by mentioning the bot is looked at."""
-        if message.content.startswith("<@") and not message.author.bot and message.guild:
+        if message.guild:
             mention, _, rest = message.content.partition(">")
             me = message.guild.me
             if mention.lstrip("<@!&") in (str(me.id), str(message.guild.self_role and message.guild.self_role.id)):

@@ -1,6 +1,7 @@
 """`spellwright run`: the bot as a long-lived process."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -65,6 +66,7 @@ async def serve(settings: Settings) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Spellwright(settings.database, shards=settings.shards) as bot:
         await bot.login(settings.token)
+        gc.freeze()  # What is loaded by now lives for good, and need not be searched for cycles again.
         print(f"Running as {bot.user}, with campaigns in {settings.database}")
         print(f"Invite it with {invite(bot.application_id or 0)}", flush=True)
         connection, stopped = asyncio.create_task(bot.connect()), asyncio.create_task(stop.wait())

@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from msgspec import structs
+
 from bot.store import database
 from bot.store.draft import Draft, Kind, NewEntry, Snapshot
 from bot.store.errors import Stale, Unavailable
@@ -99,11 +101,19 @@ class Store:
     async def campaign_in(self, channel: int) -> int | None:
         known = self._channels
         if channel not in known:
-            rows = await self.query("SELECT campaign FROM rows WHERE kind = 'channel' AND key = ?", str(channel))
+            known[channel], snapshot = await self.read(partial(self._find, channel))
+            if snapshot and snapshot.id not in self._hidden:
+                self._remember(snapshot)
             if len(known) >= CACHED_CHANNELS:
                 self._channels = {}
-            known[channel] = rows[0][0] if rows else None
         return known[channel]
+
+    def _find(self, channel: int, db: sqlite3.Connection) -> tuple[int | None, Snapshot | None]:
+        """The campaign will be wanted next, so it is loaded in the same hop."""
+        row = db.execute("SELECT campaign FROM rows WHERE kind = 'channel' AND key = ?", (str(channel),)).fetchone()
+        if row is None:
+            return None, None
+        return row[0], None if row[0] in self._cache else self._load(row[0], db)
 
     async def draft(self, campaign: int) -> Draft | None:
         snapshot = self._cache.get(campaign)
@@ -194,15 +204,10 @@ def _save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
 
 def insert_entries(campaign: int, entries: Iterable[NewEntry], people: Iterable[int], db: sqlite3.Connection) -> None:
     for entry in entries:
-        head = entry.header
         cursor = db.execute(
             "INSERT INTO entries (campaign, number, interaction, kind, actor, caster, audience, target, body, undo)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(campaign, entry.number, entry.interaction),
-                *(head.kind, head.actor, head.caster, head.audience, head.target),
-                *(entry.body, entry.undo),
-            ),
+            (campaign, entry.number, entry.interaction, *structs.astuple(entry.header), entry.body, entry.undo),
         )
         if entry.channel:
             db.execute("INSERT INTO posts (entry, channel) VALUES (?, ?)", (cursor.lastrowid, entry.channel))

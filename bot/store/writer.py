@@ -14,6 +14,7 @@ from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
 Work = Callable[[sqlite3.Connection], object]
 
 LAZY_SECONDS = 1.0
+GATHER_SECONDS = 0.002  # In a crowd, a commit waits this long for company.
 
 
 class _Job(Struct):
@@ -32,6 +33,7 @@ class Writer:
         self._alarm: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
         self._closed = False
+        self._crowded = False
 
     def write(self, work: Work, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
         """The future is done when the work is on disk, all of it or none."""
@@ -73,11 +75,14 @@ class Writer:
     async def _drain(self) -> None:
         try:
             while True:
+                if self._crowded:
+                    await asyncio.sleep(GATHER_SECONDS)
                 batch, self._queue = self._queue, []
                 lazy, self._lazy = self._lazy, []
                 errors, lazy_saved = await self._connection.run(partial(_commit, batch, lazy))
                 if not lazy_saved:
                     self._lazy[:0] = lazy
+                self._crowded = len(batch) + len(self._queue) > 1
                 self._finish(batch, errors)
                 if not self._queue:
                     return

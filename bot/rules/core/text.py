@@ -10,7 +10,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 
 _HINT = re.compile(r" ?⟨[^⟩]*⟩?")
-_PLAIN = str.maketrans(dict.fromkeys("‘’‚‛`", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
+_PLAIN = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
 _MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
 _PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
@@ -25,8 +25,8 @@ def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
     limit.check(len(text.strip()))
     if not (text.isascii() and text.isprintable()):
         text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d")
-        text = unicodedata.normalize("NFKC", text)
-    text = " ".join(text.translate(_PLAIN).split())
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    text = " ".join(text.replace("`", "'").split())
     if "<" in text:
         text = _MENTION.sub("‹", _PERSON.sub("@someone", text))
     limit.check(len(text))
@@ -45,7 +45,7 @@ def unhinted(text: str, limit: limits.Limit = limits.LINE) -> str:
 def key(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
     if name.isascii():
-        return _NOT_KEY.sub("", name.lower())
+        return name.lower() if name.isalnum() else _NOT_KEY.sub("", name.lower())
     letters = _NOT_KEY.sub("", unicodedata.normalize("NFKD", name).casefold())
     return unicodedata.normalize("NFC", letters)  # Hangul comes apart with the accents.
 
