@@ -141,6 +141,8 @@ def _migrate(path: Path) -> None:
         if version < len(scripts):
             if version:
                 _copy(db, path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}"))
+            else:
+                db.execute("PRAGMA page_size=8192")  # A cast is near a quarter of the usual page, which wastes a tenth.
             db.execute("PRAGMA foreign_keys=OFF")  # Or a script that rebuilds a table would empty its dependants.
             db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:]]))
             if db.execute("PRAGMA foreign_key_check").fetchone():
