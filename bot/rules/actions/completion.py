@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from msgspec import Struct
+
 from bot.rules import inbox, timers
 from bot.rules.actions import acts, campaigns, casting, lookup, modifiers
 from bot.rules.core import castline, limits, spells, text
@@ -19,6 +21,7 @@ Choices = Iterable[tuple[str, str]]
 Fits = Callable[[Spell, str], object]  # Whether to offer a spell, given its mark in the caster's list.
 
 MOST = 25
+FEW = 8  # With no more matches in the whole list, the caster's own is not worth gathering.
 MOST_REFUSED = 40  # Spells tried in vain before giving up.
 
 
@@ -39,14 +42,28 @@ def _hints(session: Session, magic: AnyMagic, spell: Spell) -> Choices:
         return []
 
 
+class _Memo(Struct):
+    """One keystroke's work for a caster, kept until the campaign changes or real time passes for them."""
+
+    elapsed: int
+    at_hand: Finder | None = None
+    hints: dict[str, Choices] = {}
+
+
+def _candidates(magic: AnyMagic, memo: _Memo, typed: str) -> Iterable[Spell]:
+    few = list(islice(magic.catalog.finder.matching(typed), FEW + 1))
+    if len(few) <= FEW:
+        return filter(magic.knows, few)
+    memo.at_hand = memo.at_hand or Finder(magic.at_hand())
+    return memo.at_hand.matching(typed)
+
+
 def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[str, str]]:
-    """One keystroke's work is kept for the next, until the campaign changes or real time does its work."""
-    memo, caster = session.draft.base.memo, magic.sheet.id
-    if caster not in memo or memo[caster][0] != magic.sheet.elapsed:
-        memo[caster] = magic.sheet.elapsed, Finder(magic.at_hand()), {}
-    _, at_hand, hints = memo[caster]
-    refused = 0
-    for spell in at_hand.matching(typed):
+    sheet, memos = magic.sheet, session.draft.base.memo
+    if sheet.id not in memos or memos[sheet.id].elapsed != sheet.elapsed:
+        memos[sheet.id] = _Memo(sheet.elapsed)
+    hints, refused = memos[sheet.id].hints, 0
+    for spell in _candidates(magic, memos[sheet.id], typed):
         if spell.key not in hints:
             hints[spell.key] = _hints(session, magic, spell)
         yield from hints[spell.key]
