@@ -31,6 +31,7 @@ def test_extra_points_however_they_are_typed(rest):
         ("+1 strength and +1 constitution", {"str": 1, "con": 1}),
         ("slow 2", {"slow": 2}),
         ("Rush2", {"rush": 2}),
+        ("silently & instantly, secretly", {"silent": True, "instant": True, "secret": True}),
         ("instant silent, still", {"instant": True, "silent": True, "still": True}),
         ("with red dragon scale", {"with": "red dragon scale"}),
         ("minor green flame", {"minor": "green flame"}),
@@ -54,6 +55,10 @@ def test_extra_points_however_they_are_typed(rest):
         ("at the ogre +2sp", {"at": "the ogre", "sp": 2}),
         ("at the ogre, silent.", {"at": "the ogre", "silent": True}),
         ("— at the ogre", {"at": "the ogre"}),
+        ("@ the ogre", {"at": "the ogre"}),
+        ("-> the ogre", {"at": "the ogre"}),
+        ("at: Mork & Mindy", {"at": "Mork & Mindy"}),
+        ("at the ogre—the big one", {"at": "the ogre - the big one"}),
         ("at “the +1 sword, still”", {"at": "the +1 sword, still"}),
         ("with a still pond’s water on the ogre", {"with": "a still pond's water", "at": "the ogre"}),
         ("with sulphur, minor green flame +1sp", {"with": "sulphur", "minor": "green flame", "sp": 1}),
@@ -63,6 +68,18 @@ def test_extra_points_however_they_are_typed(rest):
 )
 def test_modifiers_targets_and_notes(rest, expected):
     assert reading(f"fireball {rest}", WEAVER) == {"spell": "Fireball", **expected}
+
+
+@pytest.mark.parametrize("dash", ["—", "–", "--", " —", "— ", " -- "])
+def test_a_long_dash_parts_words(dash):
+    line = dash.join(["fireball", "silent", "slow 2", "with half-burnt coal", "at the half-orc"])
+    expected = {"spell": "Fireball", "silent": True, "slow": 2, "with": "half-burnt coal", "at": "the half-orc"}
+    assert reading(line, WEAVER) == expected
+
+
+@pytest.mark.parametrize("opening", ["cast", "I cast", "/cast"])
+def test_a_line_may_open_with_its_verb(opening):
+    assert reading(f"{opening} sleep at Bob # hah", WEAVER) == {"spell": "Sleep", "at": "Bob", "note": "hah"}
 
 
 @pytest.mark.parametrize(
@@ -104,6 +121,9 @@ def test_other_systems_words(system, rest, expected):
         ("weaving", "fireball slow 1 slow 2", "twice"),
         ("weaving", "fireball at Al, at Bo", "twice"),
         ("weaving", "fireball the ogre", "Put a target after `at`"),
+        ("weaving", "fireball at the ogre, the troll", '`at "the ogre, the troll"`'),
+        ("weaving", "fireball—2sp", "put a space"),
+        ("weaving", "fireball +1sp --2hp", "1 or more"),
         ("weaving", "fireball at", "`at the ogre`"),
         ("weaving", "fireball with, silent", "`with sulphur`"),
         ("weaving", "fireball with " + "x" * 61, "The limit is 60"),
@@ -194,6 +214,22 @@ async def test_a_line_may_name_its_caster(table):
     await table(f"{PARTY}\n/caster create name:Ann level:1 int:12 wis:12 spells:sleep")
     assert "Old Tom casts Sleep" in await table("/cast old tom: sleep")
     assert "Ann casts Sleep" in await table("/cast sleep at guard: the tall one")
+
+
+async def test_a_colon_need_not_follow_a_caster(table):
+    await table(PARTY)
+    assert "casts Power Word Kill" in await table("/cast Power Word: Kill free")
+    assert "Target: Bob" in await table("/cast sleep: at Bob")
+    assert "Extra time +2" in await table("/cast sleep slow: 2")
+    assert "No caster here is called “Young Tim”" in await table("/cast Young Tim: sleep")
+
+
+async def test_a_spells_own_name_comes_before_any_other_reading(table):
+    await table(f"{PARTY}\n/spells add spells:Cast Light, Move Silently, Salt & Pepper, Light and Shade level:1")
+    for name in "Cast Light", "Move Silently", "Salt & Pepper", "Light and Shade":
+        answer = await table(f"/cast {name} free")
+        assert f"casts {name}" in answer
+        assert "Read" not in answer
 
 
 async def test_autocomplete_offers_costs_then_modifiers_and_keeps_what_was_typed(table):

@@ -12,9 +12,9 @@ NOW = 24 * 60 + 8 * 60  # Day 2, 08:00.
     ("minutes", "forms"),
     [
         (480, ["8h", "8 Hours.", " 8 hrs ", "8:00", "+8h", "for 8 hours", "eight hours", "８ｈ"]),
-        (390, ["6.5 hours", "6,5h", "six and a half hours"]),
+        (390, ["6.5 hours", "6,5h", "six and a half hours", "6½ hours", "6 ½h", "6 1/2 hours"]),
         (90, ["1h30", "1h 30m", "1 hour and 30 minutes", "90 min", "1:30", "an hour and a half"]),
-        (30, [".5h", "half an hour", "3 turns"]),
+        (30, [".5h", "half an hour", "½ hour", "1/2 hour", "3 turns"]),
         (20, ["2 turns", "20 rounds"]),
         (1, ["a round", "1m"]),
         (720, ["half a day"]),
@@ -28,7 +28,8 @@ def test_durations(minutes, forms):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "8", "h", "0h", "-1h", "0.5m", "1d2", "1h a", "1h30 5", "1,000 min", "1e3h", "8 parsecs", "8h or so"]
+    "typed",
+    ["", "8", "h", "0h", "-1h", "0.5m", "1d2", "1h a", "1h30 5", "1,000 min", "1e3h", "11/2h", "8 parsecs", "8h or so"],
 )
 def test_what_is_no_duration_is_refused(typed):
     with pytest.raises(Refusal, match="Write it like `8h`"):

@@ -75,3 +75,9 @@ async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
         assert answer.private, typed
         assert fix in answer, typed
     assert (await table("/roll 200d1000")).posted
+
+
+async def test_a_long_dash_may_part_a_roll_from_its_purpose(table):
+    roll = await table("/campaign start\n/roll 2d6–1—save", dice=[3, 5])
+    assert "3 5 - 1 = 7" in roll
+    assert roll.messages[0].embeds[0]["description"].startswith("save")

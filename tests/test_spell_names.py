@@ -78,7 +78,7 @@ def test_a_clear_typo_or_prefix_is_corrected(typed, name):
         ("ligh", "Lightning Bolt"),
         ("wall of", "Wall of Fire"),
         ("speak with", "Speak with Dead"),
-        ("I cast fireball", "Fireball"),
+        ("big fireball", "Fireball"),
         ("cause light wounds", "Cure Light Wounds"),
         ("blight", "Light"),  # A real spell, of another edition.
     ],
@@ -118,6 +118,19 @@ def test_another_editions_spell_is_never_corrected(edition):
     }
     assert len(foreign) > 100
     assert [name for name in foreign if names.guess(name, catalog, lambda _: True).clear] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("web, Sleep and light & knock.", ["web", "Sleep", "light", "knock"]),
+        ("sleep x2 and 3 web", ["sleep x2", "3 web"]),
+        ("purify food and drink", ["purify food and drink"]),
+        ("light and shade", ["light and shade"]),
+    ],
+)
+def test_and_parts_listed_spells(typed, found):
+    assert names.split(typed, WEAVER.catalog) == found
 
 
 def test_a_list_of_names_keeps_a_names_own_comma():

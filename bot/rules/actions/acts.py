@@ -58,7 +58,11 @@ def roll(session: Session, typed: str, caster: str | None) -> None:
     total, working = dice.roll(session.dice)
     entry = session.draft_entry("roll", f"{total} · {sheet.name + ' rolls' if sheet else 'Roll of'} {dice}", [], sheet)
     assert entry.post
-    lines = [label.strip(" #,:"), f"{dice}: {working}", f"By <@{session.who.user}>" if not sheet else ""]
+    lines = [
+        label.strip(" #,:").removeprefix("- "),
+        f"{dice}: {working}",
+        f"By <@{session.who.user}>" if not sheet else "",
+    ]
     entry.post.lines, entry.typed_to = narrowed(lines, entry.post.to), entry.post.to
     session.record(entry)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules import castpost, inbox, timers
-from bot.rules.actions import modifiers
+from bot.rules.actions import lookup, modifiers
 from bot.rules.cards import Card
 from bot.rules.core import castline, tables, text
 from bot.rules.core.audience import ALL, DMS
@@ -20,7 +20,7 @@ from bot.rules.systems.base import SUCCESS, AnyMagic
 _NEEDS_PRIVACY = "That cast needs a private reply, and a mention has none. Use `/cast`."
 _WORDS = {name: {**system.words, **castline.SHARED} for name, system in SYSTEMS.items()}
 _EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.items()}
-_FREE_TEXT = {*castline.TARGET, *(word for word, form in _EVERY_WORD.items() if form.shape in ("text", "mod"))}
+_KEYWORDS = {*castline.TARGET, *_EVERY_WORD}
 
 
 def grammar(magic: AnyMagic) -> castline.Grammar:
@@ -28,10 +28,22 @@ def grammar(magic: AnyMagic) -> castline.Grammar:
     return castline.Grammar(magic.title, _WORDS[magic.name], _EVERY_WORD, unit, magic.catalog, magic.knows)
 
 
+def _names_caster(session: Session, name: str, rest: str) -> bool:
+    """Whether a colon follows a caster's name, right or wrong: not so in `power word: kill` or `sleep at guard: 2`."""
+    if "#" in name:
+        return False
+    if session.named(name):
+        return True
+    if _KEYWORDS.intersection(name.lower().split()[1:]):
+        return False
+    words = rest.split()
+    return not name or not any(lookup.exact(session, " ".join([name, *words[:more]])) for more in range(3))
+
+
 def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
     """The caster that a clean line is for, and the line without their name."""
     name, colon, rest = line.partition(":")
-    if colon and "#" not in name and (session.named(name) or _FREE_TEXT.isdisjoint(name.lower().split()[1:])):
+    if colon and _names_caster(session, name, rest):
         sheet = session.find(name or caster)
         if caster and session.find(caster) is not sheet:
             raise Refusal("The line names one caster and `caster:` another. Keep one.")

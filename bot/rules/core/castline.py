@@ -24,6 +24,13 @@ UNITS = {
     "strength": "str",
     "constitution": "con",
 }
+SYNONYMS = {
+    **dict.fromkeys(("@", "->", "→"), "at"),
+    "&": "and",
+    "silently": "silent",
+    "instantly": "instant",
+    "secretly": "secret",
+}
 MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
 # A signed amount; `mod` up against its minus; a comma; a word; a stray plus. The hyphen of `goblin-2` is no sign.
@@ -32,6 +39,8 @@ _AMOUNT = re.compile(r"([-+]?) ?(\d+)([^\d].*|)")
 _SIGNED = re.compile(r"[-+] ?\d")
 _GLUED = re.compile(r"([a-z]+)(\d+)")
 _LETTERS = re.compile(r"[a-z]+")
+_DOUBLE_HYPHEN = re.compile(r" ?--+ ?")
+_VERB = re.compile(r"(?:i |/)?cast ", re.IGNORECASE)
 _BEGIN = "Begin with a spell's name, and put a space before the rest, like `fireball secret` or `sleep at the guards`."
 
 
@@ -49,7 +58,11 @@ class Grammar(Struct):
 def parse(line: str, grammar: Grammar) -> Request:
     """The line has been through `text.clean`, and has no caster's name in front."""
     line, _, note = line.partition("#")
+    if "--" in line:
+        line = _DOUBLE_HYPHEN.sub(" - ", line)
     reader = _Reader(line.rstrip(" .!"), note.strip(), grammar)
+    if (verb := _VERB.match(line)) and not reader.exact_name():  # `I cast sleep`, or a pasted `/cast sleep`.
+        reader = _Reader(reader.line[verb.end() :], reader.note, grammar)
     return _checked(reader.modifiers(reader.spell()))
 
 
@@ -75,7 +88,7 @@ class _Reader:
     def __init__(self, line: str, note: str, grammar: Grammar) -> None:
         self.line, self.note, self.grammar = line, note, grammar
         self.tokens = list(_TOKEN.finditer(line))
-        self.words = [token[0].lower().rstrip(".!;") for token in self.tokens]
+        self.words = [SYNONYMS.get(word := token[0].lower().rstrip(".!;:"), word) for token in self.tokens]
         self.at = 0
 
     def modifiers(self, request: Request) -> Request:
@@ -140,8 +153,10 @@ class _Reader:
         """Read the longest name that the line begins with."""
         found, key = None, ""
         for index, word in enumerate(self.words):
-            key += text.key(word)
-            if word.startswith("+") or _SIGNED.match(word) or len(key) > limits.LABEL.most:
+            part = text.key(self.tokens[index][0])
+            key += part
+            is_sign = word.startswith("+") or _SIGNED.match(word) or (word == "at" and not part)
+            if is_sign or len(key) > limits.LABEL.most:
                 break
             if spell := self.grammar.catalog.by_key.get(key):
                 found, self.at = spell, index + 1
@@ -229,6 +244,11 @@ class _Reader:
         forms = text.listed((text.code(known.example) for known in self.grammar.words.values()), "or")
         if word in self.grammar.every_word and word not in self.grammar.words:
             return Refusal(f"{self.grammar.system} has no `{typed}`. Leave it out. Here you can add {forms}.")
+        if self.request.target and self.word(self.at - 2) == ",":
+            return Refusal(
+                f"“{typed}” is not a modifier, and a comma ends the target. For several targets, use `and`, or quotes: "
+                f'`at "the ogre, the troll"`. After a comma you can add {forms}.'
+            )
         return Refusal(
             f"“{typed}” is not a modifier. Put a target after `at` and a note after `#`. "
             f"After the spell you can add {forms}."

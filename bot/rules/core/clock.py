@@ -35,6 +35,7 @@ _IDIOMS = [  # Tried in order, once the numbers are in figures.
     (re.compile(r"^([0-9]+) and 1 half "), r"\1.5 "),
     (re.compile(r"^([0-9]+) ?([a-z]+) and 1 half$"), r"\1.5 \2"),
     (re.compile(r"\bhalf 1 "), "0.5 "),
+    (re.compile(r"(?:^| )1/2| ?1\N{FRACTION SLASH}2"), ".5"),  # The second is what cleaning makes of ½.
 ]
 _PART = re.compile(r"([0-9]+(?:[.,][0-9]{1,2})?|\.[0-9]{1,2})(?![0-9]) ?([a-z]*)(?:,? and |, ?| |)")
 _DATE = re.compile(

@@ -1,5 +1,6 @@
 """Finding the spell that somebody meant."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
@@ -16,6 +17,9 @@ from bot.rules.core.spells import EDITIONS, Catalog, Spell, edition
 Knows = Callable[[Spell], bool]
 
 MOST_SUGGESTIONS = 5
+
+_AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
+_COUNT = re.compile(r"^\d+ ?[x×]? | [x×]? ?\d+$", re.IGNORECASE)
 
 
 class Guess(Struct):
@@ -89,6 +93,14 @@ def find(typed: str, catalog: Catalog, knows: Knows) -> Spell:
     raise unlisted(typed)
 
 
+def _joined_by_and(typed: str, catalog: Catalog) -> list[str]:
+    """`sleep and web x2` is two names. Any other `and` may be part of one, even one that is not listed yet."""
+    parts = _AND.split(typed)
+    if len(parts) == 1 or catalog.get(typed):
+        return [typed]
+    return parts if all(catalog.get(part) or catalog.get(_COUNT.sub("", part)) for part in parts) else [typed]
+
+
 def split(typed: str, catalog: Catalog) -> list[str]:
     """The names in a list. A comma inside a spell's own name does not end it."""
     typed = text.unhinted(typed.replace("\n", ",").replace(";", ","), limits.LIST)
@@ -98,8 +110,9 @@ def split(typed: str, catalog: Catalog) -> list[str]:
         if names and text.key(part) and catalog.get(names[-1] + part) and not catalog.get(part):
             names[-1] += f" {part}"
         elif text.key(part):
-            limits.LABEL.check(len(part))
-            names.append(part)
+            for name in _joined_by_and(part, catalog):
+                limits.LABEL.check(len(name))
+                names.append(name)
     if not names:
         raise Refusal("Name at least one spell, like `fireball, sleep`.")
     return names

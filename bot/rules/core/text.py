@@ -11,6 +11,7 @@ from bot.rules.core.errors import Refusal
 
 _HINT = re.compile(r" ?⟨[^⟩]*⟩?")
 _PLAIN = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
+_PAUSE = re.compile(r"[–—―](?= ?[^\W\d])")  # A long dash before a word parts words, where a hyphen joins them.
 _MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
 _PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
@@ -25,7 +26,7 @@ def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
     limit.check(len(text.strip()))
     if not (text.isascii() and text.isprintable()):
         text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d")
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+        text = _PAUSE.sub(" - ", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
     text = " ".join(text.replace("`", "'").split())
     if "<" in text:
         text = _MENTION.sub("‹", _PERSON.sub("@someone", text))
