@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.rules import rows
-from bot.rules.actions import acts, casting, completion, odds, resting, views
+from bot.rules.actions import acts, castcompletion, casting, odds, resting, views
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer
@@ -15,7 +15,7 @@ from bot.rules.session import Session
 from cogs.base import DURATION, Cog, choices, completer, with_caster
 
 LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
-CAST_LINE = completer(completion.cast_or_caster, "caster")
+CAST_LINE = completer(castcompletion.cast_line, "caster")
 
 
 def _rest_aloud(session: Session, words: str) -> None:

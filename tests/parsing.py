@@ -6,6 +6,7 @@ from bot.rules.actions import casting
 from bot.rules.core import castline, text
 from bot.rules.core.plan import Request
 from bot.rules.core.sheet import Sheet
+from bot.rules.core.tokens import Grammar
 from bot.rules.rows import OPTIONS
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import House
@@ -15,16 +16,16 @@ DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
 
 def grammar(
     system: str = "weaving", known: Iterable[str] = (), caster_class: str = "wizard", options: dict | None = None
-) -> castline.Grammar:
+) -> Grammar:
     sheet = Sheet(1, "Dave", system, caster_class, 20, known={text.key(name): name for name in known})
     return casting.grammar(SYSTEMS[system](sheet, House(DEFAULTS | (options or {}))))
 
 
-def parse(line: str, grammar: castline.Grammar) -> Request:
+def parse(line: str, grammar: Grammar) -> Request:
     return castline.parse(text.unhinted(line), grammar)
 
 
-def reading(line: str, grammar: castline.Grammar) -> dict:
+def reading(line: str, grammar: Grammar) -> dict:
     """Everything that was read from the line, in one flat dict."""
     request = parse(line, grammar)
     found = {

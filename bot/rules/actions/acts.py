@@ -22,6 +22,9 @@ M = TypeVar("M", bound=AnyMagic)
 # `sheet` is an edit that `sheets: dm` reserves; `cast` ends a timer as casting does; `view` changes nothing.
 Manner = Literal["play", "sheet", "cast", "view"]
 
+# What follows the sum is no label if it goes on with a word, other arithmetic, a fraction or more dice.
+_MORE_SUM = re.compile(r"\w| ?[-+*/x^] ?[\d(]|[.,]\d| ?\d*d\d")
+
 _SYNONYMS = {"max": "maximum", "sp": "point", "mana": "point", "pool": "point", "gp": "gold", "bound": "binding"}
 
 
@@ -51,7 +54,7 @@ def roll(session: Session, typed: str, caster: str | None) -> None:
     typed = text.clean(session.with_names(typed))
     match = SUM.match(typed)
     label = typed[match.end() :] if match else ""
-    if not match or "d" not in match[0].lower() or re.match(r"\w| ?[-+*/x^] ?[\d(]|[.,]\d| ?\d*d\d", label):
+    if not match or "d" not in match[0].lower() or _MORE_SUM.match(label):
         raise Refusal("Write a sum of dice and numbers, then what it is for, like `2d6+1 save vs poison`.")
     dice = Sum.read(match[0])
     sheet = session.control(session.find(caster)) if caster else session.active()

@@ -11,6 +11,7 @@ from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
 from bot.rules.core.plan import Plan, Request
 from bot.rules.core.sheet import Sheet
+from bot.rules.core.tokens import TARGET, Grammar
 from bot.rules.entries import Cast, Entry, Privacy
 from bot.rules.rows import TABLE_KINDS
 from bot.rules.session import Session
@@ -20,12 +21,12 @@ from bot.rules.systems.base import SUCCESS, AnyMagic
 _NEEDS_PRIVACY = "That cast needs a private reply, and a mention has none. Use `/cast`."
 _WORDS = {name: {**system.words, **castline.SHARED} for name, system in SYSTEMS.items()}
 _EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.items()}
-_KEYWORDS = {*castline.TARGET, *_EVERY_WORD}
+_KEYWORDS = {*TARGET, *_EVERY_WORD}
 
 
-def grammar(magic: AnyMagic) -> castline.Grammar:
+def grammar(magic: AnyMagic) -> Grammar:
     unit = magic.house.options.get("unit", "")
-    return castline.Grammar(magic.title, _WORDS[magic.name], _EVERY_WORD, unit, magic.catalog, magic.knows)
+    return Grammar(magic.title, _WORDS[magic.name], _EVERY_WORD, unit, magic.catalog, magic.knows)
 
 
 def _names_caster(session: Session, name: str, rest: str) -> bool:

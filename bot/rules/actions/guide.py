@@ -94,9 +94,15 @@ def _compare(house: House, level: int) -> Card:
     return _card(f"A level {level} wizard's day", head, *lines)
 
 
+def _usual_topic(session: Session | None, sheet: Sheet | None) -> str:
+    if sheet:
+        return sheet.system
+    return "dm" if session and session.is_dm else "start"
+
+
 def page(session: Session | None, topic: str | None, level: int | None) -> Card:
     sheet = session.active() if session else None
-    topic = topic or ("compare" if level else sheet.system if sheet else "dm" if session and session.is_dm else "start")
+    topic = topic or ("compare" if level else _usual_topic(session, sheet))
     if topic == "compare":
         return _compare(session.house if session else House(rows.DEFAULTS), level or 5)
     if topic in _PAGES:

@@ -57,7 +57,7 @@ def admit(session: Session, sheet: Sheet) -> None:
 def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
     if fields.npc and fields.player:
         raise Refusal("An NPC has no player. Give `npc:` or `player:`, not both.")
-    npc = False if fields.player else sheet.npc if fields.npc is None else fields.npc
+    npc = (sheet.npc and not fields.player) if fields.npc is None else fields.npc
     if npc != sheet.npc:
         session.need_dm()
     if npc:

@@ -1,14 +1,15 @@
 """The cast line: `spell [modifiers] [at|on target] [# note]`. Nothing typed is dropped."""
 
 import re
-from collections.abc import Mapping
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from bot.rules.core import limits, names, text
+from bot.rules.core.castname import NameReader
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.core.plan import Mod, Request, Word
-from bot.rules.core.spells import Catalog, Spell
+from bot.rules.core.spells import Spell
+from bot.rules.core.tokens import AMOUNT, GLUED, SIGNED, TARGET, Grammar
 
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
@@ -16,43 +17,9 @@ SHARED = {
     "confirm": Word("flag", "confirm", "skip the Confirm button"),
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
-TARGET = ("at", "on")
-UNITS = {
-    **dict.fromkeys(("sp", "mana", "mp", "pt", "point", "spellpoint"), "sp"),
-    **dict.fromkeys(("level", "lv"), "lvl"),
-    "hitpoint": "hp",
-    "strength": "str",
-    "constitution": "con",
-}
-SYNONYMS = {
-    **dict.fromkeys(("@", "->", "→"), "at"),
-    "&": "and",
-    "silently": "silent",
-    "instantly": "instant",
-    "secretly": "secret",
-}
-MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
-# A signed amount; `mod` up against its minus; a comma; a word; a stray plus. The hyphen of `goblin-2` is no sign.
-_TOKEN = re.compile(r"(?:\+|(?<![^ ,])-) ?\d+[^ ,+]*|(?i:mod)(?=-\d)|,|[^ ,+]+|\+")
-_AMOUNT = re.compile(r"([-+]?) ?(\d+)([^\d].*|)")
-_SIGNED = re.compile(r"[-+] ?\d")
-_GLUED = re.compile(r"([a-z]+)(\d+)")
-_LETTERS = re.compile(r"[a-z]+")
 _DOUBLE_HYPHEN = re.compile(r" ?--+ ?")
 _VERB = re.compile(r"(?:i |/)?cast ", re.IGNORECASE)
-_BEGIN = "Begin with a spell's name, and put a space before the rest, like `fireball secret` or `sleep at the guards`."
-
-
-class Grammar(Struct):
-    """What one caster can type."""
-
-    system: str
-    words: Mapping[str, Word]
-    every_word: Mapping[str, Word]  # Of all systems, to say what is wrong with one that this system lacks.
-    unit: str
-    catalog: Catalog
-    knows: names.Knows
 
 
 def parse(line: str, grammar: Grammar) -> Request:
@@ -84,12 +51,8 @@ def _checked(request: Request) -> Request:
     return request
 
 
-class _Reader:
-    def __init__(self, line: str, note: str, grammar: Grammar) -> None:
-        self.line, self.note, self.grammar = line, note, grammar
-        self.tokens = list(_TOKEN.finditer(line))
-        self.words = [SYNONYMS.get(word := token[0].lower().rstrip(".!;:"), word) for token in self.tokens]
-        self.at = 0
+class _Reader(NameReader):
+    """Reads on from the spell's name, into a request."""
 
     def modifiers(self, request: Request) -> Request:
         self.request = request
@@ -97,107 +60,6 @@ class _Reader:
         while self.at < len(self.words):
             self.modifier()
         return self.request
-
-    def typed(self, start: int, stop: int) -> str:
-        return self.line[self.tokens[start].start() : self.tokens[stop - 1].end()] if start < stop else ""
-
-    def rewritten(self, start: int, stop: int, new: str) -> str:
-        line = self.line[: self.tokens[start].start()] + new + self.line[self.tokens[stop - 1].end() :]
-        return f"{line} # {self.note}" if self.note else line
-
-    def word(self, index: int) -> str:
-        return self.words[index] if index < len(self.words) else ""
-
-    def unit(self, word: str) -> str:
-        word = text.key(word)
-        for form in word, word.removesuffix("s"):
-            if form and form == text.key(self.grammar.unit).removesuffix("s"):
-                return "sp"
-            form = UNITS.get(form, form)
-            if form in self.grammar.every_word and self.grammar.every_word[form].shape == "amount":
-                return form
-        return ""
-
-    def opens(self, index: int) -> bool:
-        """Whether a modifier or the target begins here, or the line ends."""
-        word = self.word(index)
-        if word in ("", ",", "-") or word in TARGET or _SIGNED.match(word):
-            return True
-        if amount := _AMOUNT.fullmatch(word):
-            return bool(self.unit(amount[3] or self.word(index + 1)))
-        known = self.grammar.every_word.get(glued[1] if (glued := _GLUED.fullmatch(word)) else word)
-        return known is not None and known.shape != "amount"
-
-    def spell(self) -> Request:
-        """The longest exact name, unless what follows it shows that a longer one was mistyped."""
-        exact = self.exact_name()
-        if exact and self.opens(self.at):
-            return Request(exact)
-        if not any(map(text.key, self.words)) or _SIGNED.match(self.words[0]):
-            raise Refusal(_BEGIN)
-        places = range(self.at or 1, len(self.words) + 1)
-        ends = [end for end in places if self.opens(end) or self.word(end).isdecimal()][:MOST_ENDS]
-        guesses = {end: names.guess(self.typed(0, end), self.grammar.catalog, self.grammar.knows) for end in ends}
-        for end, found in reversed(guesses.items()):
-            if not found.clear or found.spells[0] is exact:
-                continue
-            # Only a name with words to spare takes in a keyword or a number: `speak with ded`, but not `firebal 2`.
-            if end == ends[0] or len(found.spells[0].name.split()) > ends[0]:
-                self.at = end
-                return Request(found.spells[0], guessed=self.typed(0, end))
-        if exact:
-            return Request(exact)
-        raise self.flag_first() or self.which_spell(ends[0], guesses[ends[0]].spells)
-
-    def exact_name(self) -> Spell | None:
-        """Read the longest name that the line begins with."""
-        found, key = None, ""
-        for index, word in enumerate(self.words):
-            part = text.key(self.tokens[index][0])
-            key += part
-            is_sign = word.startswith("+") or _SIGNED.match(word) or (word == "at" and not part)
-            if is_sign or len(key) > limits.LABEL.most:
-                break
-            if spell := self.grammar.catalog.by_key.get(key):
-                found, self.at = spell, index + 1
-        return found
-
-    def flag_first(self) -> Choice | None:
-        """Offer `silent fireball` the other way round."""
-        flag = self.words[0]
-        if flag not in self.grammar.words or self.grammar.words[flag].shape != "flag":
-            return None
-        rest = _Reader(self.typed(1, len(self.words)), "", self.grammar)
-        if not (spell := rest.exact_name()):
-            return None
-        turned = f"{spell.name} {flag}"
-        return Choice(
-            f"The spell's name comes first. Do you mean `{turned}`?", {turned: self.rewritten(0, 1 + rest.at, turned)}
-        )
-
-    def which_spell(self, end: int, suggestions: list[Spell]) -> Refusal:
-        """Offer each suggestion that would lose no keyword: Fireball is no answer to `fireball/silent`."""
-        typed = self.typed(0, end)
-        keywords = [
-            word for word in _LETTERS.findall(typed.lower()) if word in self.grammar.every_word or word in TARGET
-        ]
-        choices = {
-            spell.name: self.rewritten(0, self.end_of(spell, end), spell.name)
-            for spell in suggestions
-            if all(word in spell.key for word in keywords)
-        }
-        if choices:
-            return Choice(f"Which spell is “{typed}”? Pick one, or type its name in full.", choices)
-        if suggestions or not set(TARGET).isdisjoint(keywords):
-            return Refusal(f"No spell on this list is called “{typed}”. {_BEGIN}")
-        return names.unlisted(typed)
-
-    def end_of(self, spell: Spell, end: int) -> int:
-        """Go on past keywords that are the name's own, like the last word of `speak with`."""
-        name = spell.name.lower().split()
-        while end < len(name) and self.word(end) == name[end]:
-            end += 1
-        return end
 
     def modifier(self) -> None:
         word, request = self.words[self.at], self.request
@@ -208,11 +70,11 @@ class _Reader:
             self.once("at", bool(request.target))
             request.target = self.free_text(word, f"{word} the ogre", target=True)
             return
-        if amount := _AMOUNT.fullmatch(word):
+        if amount := AMOUNT.fullmatch(word):
             self.amount(*amount.groups())
             return
         number = ""
-        if (glued := _GLUED.fullmatch(word)) and glued[1] in self.grammar.every_word:
+        if (glued := GLUED.fullmatch(word)) and glued[1] in self.grammar.every_word:
             word, number = glued.groups()
         known = self.grammar.words.get(word)
         if known is None or known.shape == "amount" or (number and known.shape != "number"):
@@ -231,10 +93,6 @@ class _Reader:
             case "mod":
                 request.mods.append(self.own_mod(known))
                 limits.CAST_MODIFIERS.check(len(request.mods))
-
-    def take(self) -> str:
-        self.at += 1
-        return self.word(self.at - 1).replace(" ", "")
 
     def once(self, word: str, seen: bool) -> None:
         if seen:
@@ -302,7 +160,7 @@ class _Reader:
         self.skip_quoted()
         while self.at < len(self.words):
             ahead = self.words[self.at]
-            if ahead == "," or _SIGNED.match(ahead) or (not target and ahead in TARGET):
+            if ahead == "," or SIGNED.match(ahead) or (not target and ahead in TARGET):
                 break
             self.at += 1
         found = self.typed(start, self.at).rstrip(" .-")
@@ -345,10 +203,10 @@ class _Reader:
         words, last, before = self.grammar.words, self.word(stop - 1), self.word(max(0, stop - 2))
         if last in words and words[last].shape != "amount":
             return stop - 1
-        if (glued := _GLUED.fullmatch(last)) and glued[1] in words and words[glued[1]].shape == "number":
+        if (glued := GLUED.fullmatch(last)) and glued[1] in words and words[glued[1]].shape == "number":
             return stop - 1
         if last.isdecimal() and before in words and words[before].shape != "amount":
             return stop - 2
-        if (amount := _AMOUNT.fullmatch(last)) and self.unit(amount[3]) in words:
+        if (amount := AMOUNT.fullmatch(last)) and self.unit(amount[3]) in words:
             return stop - 1
         return stop - 2 if before.isdecimal() and self.unit(last) in words else stop

@@ -212,7 +212,8 @@ class Mana(PoolMagic[State]):
     def hint(self, plan: Plan) -> str:
         if "points" not in plan.spend:
             return "bound"
-        return f"{super().hint(plan)}, {f'{plan.check.dice}d6' if plan.check else 'certain Horror'}"
+        risk = f"{plan.check.dice}d6" if plan.check else "certain Horror"
+        return f"{super().hint(plan)}, {risk}"
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
         def horror(request: Request) -> str:

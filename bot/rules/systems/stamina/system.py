@@ -15,7 +15,7 @@ from bot.rules.core.plan import Outcome, Plan, Request
 from bot.rules.core.sheet import Count
 from bot.rules.core.spells import Spell
 from bot.rules.core.tables import TableKind
-from bot.rules.systems.base import SHORT_SLEEP, SUCCESS, Act, Span
+from bot.rules.systems.base import FULL_SLEEP, SHORT_SLEEP, SUCCESS, Act, Span
 from bot.rules.systems.pool import Pool, PoolMagic
 
 
@@ -190,9 +190,10 @@ class Stamina(PoolMagic[State]):
         return plan
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
-        before = self.state.spent = self.maximum()
-        self.advance(Span("sleep", 8 * clock.HOUR))
-        night, self.state.spent = before - self.state.spent, 0
+        self.set_points(0)
+        self.advance(Span("sleep", FULL_SLEEP))
+        night = self.points()
+        self.set_points(self.maximum())
         return [
             f"About {self.day(best, least)}",
             f"A night's sleep gives back only {night}. No roll, but casts are Dangerous after a day without study.",

@@ -94,11 +94,10 @@ class Weaver(Scholar[State]):
     def status(self) -> Sequence[Line | str]:
         known, days = self.sheet.known, self.sleepless_days()
         waiting = [known[key] for key in self.state.unmemorized if key in known]
+        penalty = days * TABLES.modifiers["sleepless_day"]
         return [
             f"Not memorized: {text.some(waiting)}" if waiting else "",
-            f"{text.count(days, 'day')} without sleep: {days * TABLES.modifiers['sleepless_day']} to cast"
-            if days
-            else "",
+            f"{text.count(days, 'day')} without sleep: {penalty} to cast" if days else "",
         ]
 
     # Memory.
