@@ -96,8 +96,8 @@ class Spellwright(commands.AutoShardedBot):
         """There are no prefix commands. Only a message that begins by mentioning the bot is looked at."""
         if message.guild:
             mention, _, rest = message.content.partition(">")
-            me = message.guild.me
-            if mention.lstrip("<@!&") in (str(me.id), str(message.guild.self_role and message.guild.self_role.id)):
+            names = [str(each.id) for each in (self.user, message.guild.self_role) if each]
+            if mention.lstrip("<@!&") in names:
                 self.dispatch("mention", message, rest)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:

@@ -27,8 +27,30 @@ CHOICE = 100  # Characters.
 
 EntryNumber = app_commands.Range[int, 1, 2**31]
 SpellLevel = app_commands.Range[int, 0, 9]
-Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.Thread
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+class _ChannelOption(app_commands.Transformer):
+    """discord.py's own refuses an archived thread, which it does not cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = "text", "news", "forum", "media", "voice", "news_thread", "private_thread", "public_thread"
+        return [discord.ChannelType[kind] for kind in kinds]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
+        if isinstance(value, app_commands.AppCommandThread):
+            return value
+        if channel := value.resolve():
+            return channel
+        raise app_commands.TransformerError(value, self.type, self)
+
+
+Channel = app_commands.Transform[discord.abc.GuildChannel | app_commands.AppCommandThread, _ChannelOption]
 
 
 class Cog(commands.Cog):
@@ -107,6 +129,8 @@ def person(user: discord.User | None) -> int | None:
 
 
 def permissions_in(channel: Channel, interaction: discord.Interaction) -> discord.Permissions:
+    if isinstance(channel, app_commands.AppCommandThread):
+        return channel.permissions
     member = interaction.user
     return channel.permissions_for(member) if isinstance(member, discord.Member) else discord.Permissions.none()
 

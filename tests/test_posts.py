@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from discord import InteractionResponse
 from markdown_it import MarkdownIt
 
 from bot.rules.systems import SYSTEMS
@@ -90,6 +91,17 @@ async def test_the_longest_cast_fits_or_is_attached_whole(table, style):
     assert cast.posted and re.search(r"Total:? 64", whole)
     assert all(body.count("```") % 2 == 0 for body in bodies(cast))
     assert "Undone" in await table("/undo")
+
+
+@pytest.mark.parametrize(("quick", "calls"), [(10, ["defer"]), (10**6, [])])
+async def test_a_large_file_is_sent_after_a_deferral(party, monkeypatch, quick, calls):
+    """The upload counts against Discord's three seconds."""
+    made, defer = [], InteractionResponse.defer
+    monkeypatch.setattr("bot.ui.desk.QUICK_UPLOAD", quick)
+    monkeypatch.setattr("bot.ui.desk.DEFER_SECONDS", 60)
+    monkeypatch.setattr(InteractionResponse, "defer", lambda self, **how: made.append("defer") or defer(self, **how))
+    answer = await party("/campaign export", who="dm")
+    assert answer.private and len(answer.files) == 1 and made == calls
 
 
 async def test_the_command_tree_is_within_discords_limits(table):

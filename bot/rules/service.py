@@ -109,10 +109,9 @@ class Rules:
     async def _corrections(self, before: Session) -> list[Notice]:
         notices = []
         try:
-            draft = await self.store.draft(before.id)
             for number in sorted(before.corrections):
-                if draft and (place := await posts.place(self.store, before.id, number)):
-                    notices += await replies.again(self.session(draft, before.who), number, *place)
+                if found := await self.correction(before.id, number):
+                    notices.append(found[1])
         except Exception:  # It is committed: nothing may look like a failure now.
             log.exception("Campaign %s: could not correct an old post", before.id)
         return notices
@@ -134,3 +133,14 @@ class Rules:
                 notices = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
                 return (guild, notices[0]) if notices else None
         return None
+
+    async def correction(self, campaign: int, number: int) -> tuple[int, Notice] | None:
+        """The same, as an edit to the entry's old post."""
+        place = await posts.place(self.store, campaign, number)
+        if place is None:
+            return None
+        channel, message = place
+        found = await self.post_again(channel, campaign, number)
+        if found:
+            found[1].message = message
+        return found

@@ -5,6 +5,8 @@ from contextlib import suppress
 from bot.store.errors import Unavailable
 from bot.store.store import Store
 
+ON_ITS_WAY = -1  # In place of the id of a message that Discord has not yet taken.
+
 _ENTRY = "(SELECT id FROM entries WHERE campaign = ? AND number = ?)"
 
 
@@ -15,10 +17,11 @@ def delivered(store: Store, campaign: int, number: int, message: int) -> None:
 
 
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:
-    """The channel and message of an entry's post."""
+    """The channel and message of an entry's post, or None if it will never have one."""
     with suppress(Unavailable):
         await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
-    rows = await store.query(f"SELECT channel, message FROM posts WHERE entry = {_ENTRY} AND message", campaign, number)
+    sql = f"SELECT channel, ifnull(message, {ON_ITS_WAY}) FROM posts WHERE entry = {_ENTRY} AND message IS NOT 0"
+    rows = await store.query(sql, campaign, number)
     return rows[0] if rows else None
 
 

@@ -1,4 +1,4 @@
-"""Posting to channels, and making up for posts that Discord did not take."""
+"""Posting to channels, and making up for posts and corrections that Discord did not take."""
 
 import hashlib
 import logging
@@ -11,6 +11,7 @@ from msgspec import Struct
 from bot.rules.cards import Notice
 from bot.rules.service import Rules
 from bot.store.errors import Unavailable
+from bot.store.posts import ON_ITS_WAY
 from bot.ui import render
 
 log = logging.getLogger(__name__)
@@ -21,9 +22,11 @@ UNFIT = {40005, 50035, 200000}  # Too large, malformed, blocked by AutoMod: the 
 
 
 class _Debt(Struct):
-    """What one channel is owed: campaigns and entry numbers."""
+    """The posts that one channel is owed, or the corrections: neither kind holds up the other."""
 
-    entries: set[tuple[int, int]] = set()
+    channel: int
+    editing: bool
+    entries: set[tuple[int, int]] = set()  # Campaigns and entry numbers.
     due: float = 0
     wait: float = FIRST_WAIT
 
@@ -39,19 +42,20 @@ def _nonce(notice: Notice) -> str | None:
 class Courier:
     """An entry is owed once an attempt to post it has failed, so one that is still on its way is never sent twice.
 
-    The database's list of posts is read only at start-up, for what the last run left behind.
+    The database's list of posts is read only at start-up, for what the last run left behind. It does not list
+    corrections, so a restart forgets those that are owed.
     """
 
     def __init__(self, client: discord.Client, rules: Rules) -> None:
         self.client, self.rules = client, rules
-        self._debts: dict[int, _Debt] = {}
+        self._debts: dict[tuple[int, bool], _Debt] = {}
 
     async def recall(self) -> None:
         for channel, campaign, number in await self.rules.unposted():
             self._owe(channel, campaign, number)
 
-    def _owe(self, channel: int, campaign: int, number: int) -> None:
-        self._debts.setdefault(channel, _Debt()).entries.add((campaign, number))
+    def _owe(self, channel: int, campaign: int, number: int, *, editing: bool = False) -> None:
+        self._debts.setdefault((channel, editing), _Debt(channel, editing)).entries.add((campaign, number))
 
     def _closed_to_everyone(self, channel_id: int) -> bool:
         channel = self.client.get_channel(channel_id)
@@ -64,6 +68,9 @@ class Courier:
         if notice.dms_only and not self._closed_to_everyone(notice.channel):
             log.warning("Campaign %s: its dm-channel is gone or open to all, so nothing was copied", notice.campaign)
             return False
+        if notice.message == ON_ITS_WAY:
+            self._owe(notice.channel, notice.campaign, notice.entry, editing=True)
+            return False
         try:
             await self._send(notice)
         except discord.NotFound:
@@ -71,7 +78,7 @@ class Courier:
         except SEND_ERRORS as error:
             log.warning("Could not post in channel %s: %s", notice.channel, error)
             if notice.entry and getattr(error, "code", 0) not in UNFIT:
-                self._owe(notice.channel, notice.campaign, notice.entry)
+                self._owe(notice.channel, notice.campaign, notice.entry, editing=bool(notice.message))
         else:
             return True
         return False
@@ -87,18 +94,21 @@ class Courier:
 
     async def catch_up(self) -> None:
         """Post what is owed to each channel whose wait is over."""
-        for channel, debt in list(self._debts.items()):
+        for key, debt in list(self._debts.items()):
             if debt.due <= time.monotonic():
-                await self._pay(channel, debt)
+                await self._pay(debt)
                 debt.due, debt.wait = time.monotonic() + debt.wait, min(2 * debt.wait, LONGEST_WAIT)
                 if not debt.entries:
-                    del self._debts[channel]
+                    del self._debts[key]
 
-    async def _pay(self, channel: int, debt: _Debt) -> None:
+    async def _pay(self, debt: _Debt) -> None:
         """Oldest first, until one has to wait. One that can never be sent waits for the next start-up instead."""
         for entry in sorted(debt.entries):
             try:
-                found = await self.rules.post_again(channel, *entry)
+                if debt.editing:
+                    found = await self.rules.correction(*entry)
+                else:
+                    found = await self.rules.post_again(debt.channel, *entry)
                 if found and not self._present_in(found[0]):
                     return
                 debt.entries.remove(entry)

@@ -24,6 +24,7 @@ Work = Callable[[Who], Awaitable[Reply]]
 log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.5
+QUICK_UPLOAD = 2**16  # Bytes. A larger file might still be on its way when the three seconds are up.
 POLL_SECONDS = 0.02
 ALREADY_ANSWERED = 40060
 CANNOT_POST = (
@@ -59,23 +60,25 @@ def explain(error: BaseException) -> Reply:
 
 
 class _Deferral:
-    """Buys time if the answer is slow. It is private, because a refusal or a secret may follow."""
+    """Buys time if the answer is slow."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.task: asyncio.Task[None] | None = None
         self.alarm = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._ring, interaction)
 
     def _ring(self, interaction: discord.Interaction) -> None:
-        self.task = asyncio.create_task(self._defer(interaction))
+        self.task = asyncio.create_task(_defer(interaction))
 
-    async def _defer(self, interaction: discord.Interaction) -> None:
-        try:
-            await interaction.response.defer(ephemeral=True, thinking=True)
-        except SEND_ERRORS as error:
-            if _taken_already(error):
-                interaction.extras["answered"] = True
-            else:
-                log.warning("Could not defer: %s", error)
+
+async def _defer(interaction: discord.Interaction) -> None:
+    """It is private, because a refusal or a secret may follow."""
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+    except SEND_ERRORS as error:
+        if _taken_already(error):
+            interaction.extras["answered"] = True
+        else:
+            log.warning("Could not defer: %s", error)
 
 
 def _taken_already(error: Exception) -> bool:
@@ -178,6 +181,8 @@ class Desk:
         return True
 
     async def _tell(self, interaction: discord.Interaction, card: Card, reply: Reply) -> None:
+        if card.file and len(card.file.content) > QUICK_UPLOAD and not _answered(interaction):
+            await _defer(interaction)
         parts = render.message(card, reply.campaign, reply.plain)
         try:
             if _answered(interaction):

@@ -41,7 +41,8 @@ def _who(member: discord.User | discord.Member, channel: object, channel_id: int
     if not isinstance(member, discord.Member) or channel_id is None:
         raise Refusal("Spellwright keeps campaigns in servers. Use it in a channel of one.")
     parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
-    return Who(member.guild.id, channel_id, member.id, key, words, parent, [role.id for role in member.roles])
+    roles = list(member._roles)  # `member.roles` leaves out what is not cached: just after a start, every role.
+    return Who(member.guild.id, channel_id, member.id, key, words, parent, roles)
 
 
 def of_interaction(interaction: discord.Interaction, words: str) -> Who:
