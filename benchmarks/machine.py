@@ -23,7 +23,7 @@ def file_system(folder: Path) -> str:
 
 def _processor() -> str:
     info = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    named = re.search(r"model name\s*: (.+)", info.read_text("utf-8")) if info.exists() else None
     return named[1] if named else platform.processor() or platform.machine()
 
 

@@ -1,6 +1,7 @@
 """The `spellwright` command. Each subcommand imports only what it needs, so that each starts quickly."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from datetime import datetime
@@ -71,6 +72,8 @@ def _doctor(_: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows it may lack letters of the bot's name, or of a path.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     arguments = parser.parse_args(argv)
     if "do" not in arguments:

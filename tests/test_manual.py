@@ -29,7 +29,7 @@ def examples():
             yield pytest.param(kind, lines, id=f"{page.stem}-{number}")
 
 
-@pytest.mark.parametrize(("kind", "lines"), examples())
+@pytest.mark.parametrize(("kind", "lines"), list(examples()))
 async def test_example(table, kind, lines):
     if kind != "empty":
         await table(SAMPLE)

@@ -76,12 +76,12 @@ class World:
     def save(self, file: Path) -> None:
         """Keep the names, so that in a later run the bot finds whatever its database refers to."""
         groups = {"people": self.people, "roles": self.roles, "channels": self.channels}
-        file.write_text(json.dumps({group: list(names.values()) for group, names in groups.items()}))
+        file.write_text(json.dumps({group: list(names.values()) for group, names in groups.items()}), "utf-8")
 
     def load(self, file: Path) -> None:
         """A missing or damaged file is no loss: each name gets its old id when it is next used."""
         with suppress(OSError, ValueError, KeyError, TypeError, Blocked):
-            saved = json.loads(file.read_text())
+            saved = json.loads(file.read_bytes())
             for group, make in ("people", self.person), ("roles", self.role), ("channels", self.channel):
                 for name in saved[group]:
                     make(str(name))

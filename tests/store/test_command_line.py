@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import pytest
 
 from bot import cli, settings
 from bot.store import database
+from tests.platforms import posix_only
 from tests.store.shelf import sql
 
 NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "SHARD_COUNT", "SHARD_IDS"
@@ -19,7 +21,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(autouse=True)
 def bare_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
     for name in *NAMES, "XDG_DATA_HOME":
         monkeypatch.delenv(name, raising=False)
 
@@ -72,7 +75,7 @@ def test_the_environment_overrides_a_file_saved_by_notepad(tmp_path, monkeypatch
         (b"SHARD_COUNT=2\nSHARD_IDS=2", "SHARD_IDS needs"),
         (b"SHARD_COUNT=2\nSHARD_IDS=-1", "SHARD_IDS needs"),
         ("DISCORD_TOKEN=“abc”".encode(), "Copy it again"),
-        (b"SPELLWRIGHT_DB=~nobody-at-all/x.db", "full path"),
+        pytest.param(b"SPELLWRIGHT_DB=~nobody-at-all/x.db", "full path", marks=posix_only),
         ("SHARD_COUNT=1".encode("utf-16"), "save it as UTF-8"),
     ],
 )
@@ -101,7 +104,15 @@ def test_backup_overwrites_nothing_and_makes_no_folder(spellwright, made, target
     assert status and words in output and list(Path().iterdir()) == [Path("data")]
 
 
-def test_backup_without_a_database_makes_none(spellwright, tmp_path):
+def test_a_name_that_the_output_cannot_encode_is_no_failure(spellwright, made):
+    """On Windows, output to a file or a pipe is in the local code page."""
+    with Path("said").open("w", encoding="cp1252") as said, redirect_stdout(said):
+        assert spellwright("backup", "魔法.db")[0] == 0
+    assert b".db: format" in Path("said").read_bytes()
+
+
+def test_backup_without_a_database_makes_none(spellwright, tmp_path, path, monkeypatch):
+    monkeypatch.setenv("SPELLWRIGHT_DB", str(path))
     status, output = spellwright("backup")
     assert status and "There is no database" in output and not any(tmp_path.iterdir())
 
@@ -113,9 +124,10 @@ def test_doctor_without_a_token_checks_the_rest(spellwright, made):
 
 
 def _overwrite_a_page(path, _):
+    [(size,)] = sql(path, "PRAGMA page_size")
     with path.open("r+b") as file:
-        file.seek(3 * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek(2 * size)
+        file.write(b"\xff" * size)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +136,7 @@ def _overwrite_a_page(path, _):
         (_overwrite_a_page, "damaged. Restore a backup"),
         (lambda path, _: sql(path, "INSERT INTO people VALUES (9, 9)"), "damaged. Restore a backup"),
         (lambda path, _: sql(path, "PRAGMA user_version=99"), "newer Spellwright"),
-        (lambda path, _: path.chmod(0o644), "chmod 600"),
+        pytest.param(lambda path, _: path.chmod(0o644), "chmod 600", marks=posix_only),
         (lambda path, patch: patch.setenv("SPELLWRIGHT_DB", str(path / "inside.db")), "cannot be written"),
         (lambda _, patch: patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=9)), "nearly full"),
     ],

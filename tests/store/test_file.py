@@ -1,6 +1,5 @@
 """The database file: who may open it, and how it is upgraded and copied."""
 
-import os
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +8,7 @@ import pytest
 from bot.store import database
 from bot.store.errors import Unavailable, Unusable
 from bot.store.store import Store
+from tests.platforms import posix_only
 from tests.store.shelf import KINDS, count, new_campaign, sql
 
 FORMAT = len(database.migrations())
@@ -113,18 +113,19 @@ def test_a_lock_that_may_pass_does_not_need_a_person(used, release, monkeypatch)
         database.claim(used)
 
 
-async def test_one_bot_at_a_time_by_whatever_name(path, tmp_path, monkeypatch):
+@pytest.mark.parametrize("linked", [False, pytest.param(True, marks=posix_only)])
+async def test_one_bot_at_a_time_by_whatever_name(path, tmp_path, monkeypatch, linked):
     monkeypatch.setattr(database, "BUSY_SECONDS", 0)
-    release = database.claim(path)
-    (tmp_path / "link.db").symlink_to(path)
-    for name in path, tmp_path / "link.db":
-        with pytest.raises(Unusable, match="Another Spellwright is using"):
-            await Store.open(name, KINDS)
+    release, link = database.claim(path), tmp_path / "link.db"
+    if linked:
+        link.symlink_to(path)
+    with pytest.raises(Unusable, match="Another Spellwright is using"):
+        await Store.open(link if linked else path, KINDS)
     release()
     await (await Store.open(path, KINDS)).close()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")
+@posix_only
 async def test_only_its_owner_can_read_the_database_or_a_backup(store, path):
     await new_campaign(store)
     database.backup(path, path.parent / "copy.db")

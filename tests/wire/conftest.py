@@ -1,7 +1,15 @@
+import os
+
 import pytest
 import pytest_asyncio
 
 from tests.wire.game import RIGGED, new_host
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _needs_signals():
+    if os.name != "posix":
+        pytest.skip("the bot's process is stopped by POSIX signals")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The disk is slow, full or locked."""
 
 import math
-import resource
 import signal
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
@@ -32,6 +31,7 @@ async def held(host, bot, send):
 
 @contextmanager
 def full_disk(host, bot):
+    resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
         pytest.skip("only Linux can limit another process's files")
     limits = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
