@@ -37,7 +37,8 @@ def test_a_later_run_finds_the_same_campaign_without_its_old_posts(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "fix"), [("cast fireball", "Start a command with"), ("/cast", "spell"), ("press Nothing", "no button")]
+    ("line", "fix"),
+    [("cast fireball", "Start a command with"), ("/cast", "spell"), ("press X", "no button"), ("dice x", "dice 14 3")],
 )
 async def test_a_line_that_the_table_cannot_use_names_the_fix(party, line, fix):
     answer = await party(line)

@@ -77,7 +77,7 @@ async def _answer_in_text(table: Table, welcome: str) -> None:
         lines = typed_lines(table)
     else:
         lines = _piped_lines()
-    print(welcome, end="\n\n", flush=True)
+    print(render.wrapped(welcome), end="\n\n", flush=True)
     async for line in lines:
         if not interactive:
             print(table.prompt + line, flush=True)

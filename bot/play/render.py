@@ -46,13 +46,12 @@ class Renderer:
         lines += self._lines(" ".join(f"[{label}]" for label in message.buttons), CYAN)
         return "\n".join(lines)
 
+    def wrapped(self, text: str) -> str:
+        return "\n".join(self._lines(text))
+
     def _embed(self, embed: Json) -> Iterator[str]:
-        yield from self._lines(embed.get("author", {}).get("name", ""))
         yield from self._lines(self._plain(embed.get("title", "")), BOLD)
         yield from self._lines(self._plain(embed.get("description", "")))
-        for field in embed.get("fields", []):
-            yield from self._lines(self._plain(field["name"]), BOLD)
-            yield from self._lines(self._plain(field["value"]))
         yield from self._lines(embed.get("footer", {}).get("text", ""), DIM)  # A footer has no markdown.
 
     def _lines(self, text: str, style: str = "") -> list[str]:

@@ -19,18 +19,18 @@ from bot.play.world import World
 CONTENT_LIMIT = 2000
 NO_ANSWER = "The application did not respond."
 QUIT = ("quit", "exit")
-HELP = f"""\
-```
-/cast fireball +2sp   A command as Discord shows it. /help explains the bot's commands.
-@{BOT_NAME} cast ... A message that mentions the bot.
-as dave               Speak as this person. dm may manage channels, and admin the server.
-role Keepers          Give this person a role.
-in tavern             Move to a channel, or to its thread: in tavern/cellar.
-                      Only dm can read a channel named dm-...; one named ...-forum is a forum.
-dice 14 3             Set the first dice of the next command or press.
-press Confirm         Press the newest button whose label starts so.
-quit                  Leave the table.
-```"""
+EXAMPLES = {
+    "/cast fireball +2sp": "A command. /help explains the bot's commands.",
+    f"@{BOT_NAME} party": "A message that mentions the bot.",
+    "as dave": "Speak as this person. dm may manage channels, and admin the server.",
+    "role Keepers": "Give this person a role.",
+    "in tavern": "Move to a channel, or to its thread: in tavern/cellar. Only dm can read a channel named dm-...; "
+    "one named ...-forum is a forum.",
+    "dice 14 3": "Set the first dice of the next command or press.",
+    "press Confirm": "Press the newest button whose label starts so.",
+    "quit": "Leave the table.",
+}
+HELP = "\n".join(f"`{example}` {meaning}" for example, meaning in EXAMPLES.items())
 
 
 class Table:
@@ -127,7 +127,7 @@ class Table:
             case "dice" if re.fullmatch(r"([1-9][0-9]{0,8}([\s,]+|$))+", rest):
                 self.dice.load(map(int, re.findall("[0-9]+", rest)))
             case "as" | "in" | "role" | "dice" | "press":
-                example = re.findall(rf"(?m)^{word}(?: \S+)+", HELP)[0]
+                example = next(each for each in EXAMPLES if each.startswith(word))
                 raise Blocked(f"Type it like this: `{example}`.")
             case _ if word == f"@{BOT_NAME.lower()}":
                 return await self._mention(rest)
@@ -217,7 +217,7 @@ class Table:
 
 
 def _label(button: Json) -> str:
-    return str(button.get("label") or button.get("emoji", {}).get("name", ""))
+    return str(button["label"])
 
 
 @asynccontextmanager

@@ -16,11 +16,8 @@ _owner: ContextVar["Work | None"] = ContextVar("owner", default=None)
 def _make_task(loop: asyncio.AbstractEventLoop, coro: Any, **options: Any) -> asyncio.Task[Any]:
     task = asyncio.Task(coro, loop=loop, **options)
     if work := _owner.get():
-        # discord.py keeps a task asleep for 15 minutes beside each private message that has buttons.
-        asleep = getattr(coro, "__name__", "") == "__timeout_task_impl"
-        tasks = work.asleep if asleep else work.busy
-        tasks.add(task)
-        task.add_done_callback(tasks.discard)
+        work.busy.add(task)
+        task.add_done_callback(work.busy.discard)
     return task
 
 
@@ -29,7 +26,6 @@ class Work:
 
     def __init__(self) -> None:
         self.busy: set[asyncio.Task[Any]] = set()
-        self.asleep: set[asyncio.Task[Any]] = set()
         self.context = copy_context()
         self.context.run(_owner.set, self)
         asyncio.get_running_loop().set_task_factory(_make_task)
@@ -46,7 +42,7 @@ class Work:
             await asyncio.sleep(0)  # A task's last callback may start another.
 
     async def cancel(self) -> None:
-        tasks = self.busy | self.asleep
+        tasks = list(self.busy)
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
