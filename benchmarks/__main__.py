@@ -43,9 +43,8 @@ def _arguments() -> argparse.Namespace:
 
 async def _measure(bench: Bench, sections: list[str]) -> None:
     print(machine.describe(bench.folder))
-    print(
-        f"Figures are medians of rounds, and a ratio is the median of each round's own.{' Quick run.' * bench.quick}\n"
-    )
+    quick = " Quick run." if bench.quick else ""
+    print(f"Figures are medians of rounds, and a ratio is the median of each round's own.{quick}\n")
     for name in sections:
         start = time.perf_counter()
         for table in await SECTIONS[name](bench):

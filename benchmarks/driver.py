@@ -15,6 +15,7 @@ from discord import AppCommandOptionType as Kind
 from benchmarks.steps import DM, GUEST, HOST, TABLES_A_SERVER, Script, Step, leaves
 from tests.wire.process import BotProcess, running
 from tests.wire.records import Interaction, Message
+from tests.wire.rest import DEFER_REPLY
 from tests.wire.standin import StandIn
 from tests.wire.world import MANAGER, PLAYER, Channel, File, Guild, Json, User
 
@@ -136,7 +137,7 @@ class Bot:
 
     async def _answer(self, interaction: Interaction) -> Message:
         answer = await interaction.answer(PATIENCE)
-        deferred = (await interaction.callback()).body["type"] == 5
+        deferred = (await interaction.callback()).body["type"] == DEFER_REPLY
         if deferred and answer.text == "Done.":  # The post follows in the channel.
             return Message(answer.channel, answer.author, embeds=[{"title": "Done"}])
         return answer

@@ -27,7 +27,8 @@ def _option(option: app_commands.Parameter) -> str:
     values = ", ".join(f"`{choice.value}`" for choice in option.choices)
     takes = values or {"string": "text", "integer": "number", "boolean": "true, false"}.get(option.type.name)
     name = f"`{option.display_name}`" + (" (required)" if option.required else "")
-    return f"| {name} | {takes or option.type.name} | {option.description.replace('*', chr(92) + '*')} |"
+    meaning = option.description.replace("*", r"\*")
+    return f"| {name} | {takes or option.type.name} | {meaning} |"
 
 
 def commands() -> Iterator[str]:

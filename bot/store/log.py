@@ -37,9 +37,9 @@ class Log:
 
     async def _select(self, where: str, *values: object, index: str = "") -> list[Logged]:
         await self._store.settled(self._draft)
-        rows = await self._store.query(
-            f"SELECT number, body, undo, {_UNDONE} FROM entries e {index and 'INDEXED BY ' + index}"
-            f" WHERE campaign = ? AND +number < ? AND {where}",
+        by = f"INDEXED BY {index}" if index else ""
+        rows = await self._store.query(  # The + stops SQLite from seeking by that bound in place of the caller's.
+            f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}",
             *(self._campaign, self._draft.base.next_number, *values),
         )
         return [Logged(*row) for row in rows]
@@ -56,12 +56,11 @@ class Log:
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
         """The newest standing entry that is not itself an undo."""
-        found = await self._select(
-            f"number > ? {'AND caster = ?' if caster else 'AND ? = 0'} AND ? IN (0, actor) AND ? IN ('', kind)"
-            f" AND {_STANDING} ORDER BY number DESC LIMIT 1",
-            *(0 if caster else self._draft.base.next_number - RECENT, caster, actor, kind),
-            index="entries_by_caster" if caster else "",
-        )
+        where = f"? IN (0, actor) AND ? IN ('', kind) AND {_STANDING} ORDER BY number DESC LIMIT 1"
+        if caster:
+            found = await self._select(f"caster = ? AND {where}", caster, actor, kind, index="entries_by_caster")
+        else:
+            found = await self._select(f"number > ? AND {where}", self._draft.base.next_number - RECENT, actor, kind)
         return next(iter(found), None)
 
     async def about(self, number: int) -> list[Logged]:
@@ -70,6 +69,7 @@ class Log:
 
     async def touching(self, changes: list[Change], after: int, count: int) -> list[int]:
         """The newest standing entries since `after` that changed one of these rows."""
+        # Each change in an entry's undo data begins `["kind","key"`.
         rows = [json.encode((change.kind, change.key))[:-1] for change in changes[:MOST_ROWS]]
         found = await self._select(
             f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(rows))}) AND {_STANDING}"

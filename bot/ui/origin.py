@@ -3,19 +3,26 @@
 from typing import Any
 
 import discord
+from discord import AppCommandOptionType as Kind
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.session import Who
 
-_MENTIONS = {6: "<@{}>", 7: "<#{}>", 8: "<@&{}>", 11: "(a file)"}  # By Discord's option type.
+_GROUPS = Kind.subcommand.value, Kind.subcommand_group.value
+_MENTIONS = {
+    Kind.user.value: "<@{}>",
+    Kind.channel.value: "<#{}>",
+    Kind.role.value: "<@&{}>",
+    Kind.attachment.value: "(a file)",
+}
 
 
 def options(interaction: discord.Interaction) -> tuple[str, list[dict[str, Any]]]:
     """The command's full name, and its options as they were sent."""
     data: Any = interaction.data
     name, given = data.get("name", ""), data.get("options", [])
-    while given and given[0]["type"] <= 2:
+    while given and given[0]["type"] in _GROUPS:
         name, given = f"{name} {given[0]['name']}", given[0].get("options", [])
     return name, given
 
@@ -24,13 +31,14 @@ def _as_typed(value: object) -> str:
     return text.unhinted(str(value)[: limits.LINE.most], limits.LIST)
 
 
+def _shown(option: dict[str, Any]) -> str:
+    form = _MENTIONS.get(option["type"])
+    return form.format(option["value"]) if form else _as_typed(option["value"])
+
+
 def typed(interaction: discord.Interaction) -> str:
     name, given = options(interaction)
-    values = [
-        f"{o['name']}:{_MENTIONS[o['type']].format(o['value']) if o['type'] in _MENTIONS else _as_typed(o['value'])}"
-        for o in given
-    ]
-    return " ".join([f"/{name}", *values])
+    return " ".join([f"/{name}", *(f"{option['name']}:{_shown(option)}" for option in given)])
 
 
 def manages(permissions: discord.Permissions) -> bool:

@@ -26,7 +26,11 @@ _COLOURS = {
     "dire": 0xD83C3E,
 }
 _MARKUP = re.compile(
-    r"`[^`\n]+`|[\\*_~|`\[\]]|:(?=//)|@(?=everyone|here)|^(?:[#>]|-#|[-+])(?=[ #>])|^\d+\.(?= )", re.MULTILINE
+    r"`[^`\n]+`"  # The bot's own code, which is left alone.
+    r"|[\\*_~|`\[\]]"
+    r"|:(?=//)|@(?=everyone|here)"
+    r"|^(?:[#>]|-#|[-+])(?=[ #>])|^\d+\.(?= )",  # Headings, quotes and lists.
+    re.MULTILINE,
 )
 _BARS = re.compile("[▰▱]+ ?")
 
@@ -81,7 +85,9 @@ def _fit(body: str, room: int, card: Card, files: list[discord.File]) -> str:
     files.append(discord.File(io.BytesIO(f"{card.title}\n{_spoken(card.lines)}\n".encode()), "full.txt"))
     kept = body[: room - len(CUT) - 5]
     kept = kept.rpartition("\n")[0] or kept.rpartition(" ")[0]
-    return kept + "\n```" * (kept.count("```") % 2) + f"\n{CUT}"
+    if kept.count("```") % 2:
+        kept += "\n```"
+    return f"{kept}\n{CUT}"
 
 
 def _mentions(pings: list[str]) -> discord.AllowedMentions:

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from tests.wire.gateway import Session
-from tests.wire.records import PATIENCE, Interaction
+from tests.wire.records import PATIENCE
 from tests.wire.standin import StandIn
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,12 +23,11 @@ PR_SET_PDEATHSIG = 1
 
 
 class BotProcess:
-    """A running bot. `folder` is its working folder; `startup` is the seconds from spawn to ready."""
+    """A running bot. `folder` is its working folder."""
 
     def __init__(self, process: asyncio.subprocess.Process, folder: Path) -> None:
         self.pid = process.pid
         self.folder = folder
-        self.startup = 0.0
         self._process = process
         self._output = ""
 
@@ -81,7 +80,6 @@ async def running(
     *args: str,
     env: Mapping[str, str] | None = None,
     ready: bool = True,
-    probe: Callable[[], Interaction] | None = None,
     within: float = 30,
 ) -> AsyncIterator[BotProcess]:
     """Run `target`, a `module:function`, with `args` as its command line, and kill it on the way out.
@@ -94,8 +92,7 @@ async def running(
         ready: Wait until each shard (those in `SHARD_IDS`, if set) has identified, read its servers and
             answered a heartbeat. `on_ready` fires later, after `guild_ready_timeout`. Turn this off for a
             process that should exit by itself.
-        probe: Sends an interaction whose callback must also arrive before the bot counts as ready.
-        within: Seconds allowed for all that. discord.py waits five before each shard after the first.
+        within: Seconds allowed for that. discord.py waits five before each shard after the first.
     """
     with TemporaryDirectory(prefix="wire-") as scratch:
         folder = Path(scratch)
@@ -112,7 +109,6 @@ async def running(
             **(env or {}),
         }
         earlier = set(discord.gateway.sessions)
-        start = time.perf_counter()
         with (folder / "output.log").open("wb") as log:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "tests.wire.launch", str(discord.port), target, *args),
@@ -128,9 +124,6 @@ async def running(
             if ready:
                 async with asyncio.timeout(within):
                     await _identified(discord, bot, earlier, environment.get("SHARD_IDS", ""))
-                    if probe:
-                        await probe().callback(within)
-                bot.startup = time.perf_counter() - start
             yield bot
         except Exception as error:
             error.add_note(f"Output of {target}:\n{bot.output[-4000:]}")

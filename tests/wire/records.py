@@ -104,11 +104,10 @@ class Interaction:
     id: int
     channel: Channel
     event: Json = field(repr=False)
-    pressed: Message | None = None
     at: float = field(default_factory=time.perf_counter)
     expired: bool = False
     accepted: Call | None = None
-    """The callback that Discord took. Its `body["type"]` is 5 or 6 if the bot deferred."""
+    """The callback that Discord took. Its `body["type"]` is 5 if the bot deferred."""
     original: Message | None = None
     messages: list[Message] = field(default_factory=list)
     """The messages written through this token, oldest first, without a "thinking" placeholder."""

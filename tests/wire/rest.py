@@ -21,19 +21,14 @@ ROUTES = {
     "application": "GET /oauth2/applications/@me",
     "gateway": "GET /gateway/bot",
     "sync": "PUT /applications/{application}/commands",
-    "commands": "GET /applications/{application}/commands",
     "callback": "POST /interactions/{interaction}/{token}/callback",
     "followup": "POST /webhooks/{application}/{token}",
     "get_response": "GET /webhooks/{application}/{token}/messages/{message}",
-    "edit_response": "PATCH /webhooks/{application}/{token}/messages/{message}",
-    "delete_response": "DELETE /webhooks/{application}/{token}/messages/{message}",
-    "get_channel": "GET /channels/{channel}",
     "post": "POST /channels/{channel}/messages",
-    "get_post": "GET /channels/{channel}/messages/{message}",
     "edit_post": "PATCH /channels/{channel}/messages/{message}",
     "member": "GET /guilds/{guild}/members/{user}",
 }
-REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
+REPLY, DEFER_REPLY = 4, 5
 UPLOAD_LIMIT = 10 * 2**20
 REMEMBERED = 2_000
 
@@ -67,11 +62,10 @@ class Fault:
 class Rest:
     """The server's state and its answers. Route `name` is handled by the method `_name`."""
 
-    def __init__(self, *, token: str, shards: int, record: bool, echo: bool, deadline: float) -> None:
+    def __init__(self, *, token: str, shards: int, record: bool, deadline: float) -> None:
         self.token = token
         self.shards = shards
         self.record = record
-        self.echo = echo
         self.deadline = deadline
         self.url = ""
         self.bot = User(snowflake(), "Spellwright", bot=True)
@@ -177,9 +171,6 @@ class Rest:
         self.commands = [command | owner | {"id": str(snowflake())} for command in call.body["items"]]
         return self.commands
 
-    def _commands(self, call: Call) -> list[Json]:
-        return self.commands
-
     def _callback(self, call: Call) -> Json:
         interaction = self._interactions.get(call.params["token"])
         if interaction and interaction.accepted:
@@ -191,12 +182,6 @@ class Rest:
             interaction.original = self._create(interaction.channel, data, call.files)
         elif kind == DEFER_REPLY:
             interaction.original = self._create(interaction.channel, data, [], LOADING)
-        elif kind in (DEFER_UPDATE, UPDATE):
-            if not interaction.pressed:
-                raise ApiError(400, 50035, "Invalid Form Body")
-            interaction.original = interaction.pressed
-            if kind == UPDATE:
-                self._edit(interaction.pressed, data, call.files)
         interaction.accepted = call
 
         summary: Json = {"id": str(interaction.id), "type": interaction.event["type"]}
@@ -205,7 +190,7 @@ class Rest:
             summary["response_message_id"] = str(message.id)
             summary["response_message_loading"] = message.loading
             summary["response_message_ephemeral"] = message.private
-            if kind in (REPLY, UPDATE):
+            if kind == REPLY:
                 resource["message"] = self._shown(interaction, message)
         interaction.changed.set()
         return {"interaction": summary, "resource": resource}
@@ -220,30 +205,12 @@ class Rest:
     def _get_response(self, call: Call) -> Json:
         return self._response(call).json(self.url)
 
-    def _edit_response(self, call: Call) -> Json:
-        return self._shown(self._webhook(call), self._edit(self._response(call), call.body, call.files))
-
-    def _delete_response(self, call: Call) -> None:
-        interaction, message = self._webhook(call), self._response(call)
-        self._messages.pop(str(message.id), None)
-        if message is interaction.original:
-            interaction.original = None
-        for messages in (interaction.messages, self._history[message.channel]):
-            if message in messages:
-                messages.remove(message)
-
-    def _get_channel(self, call: Call) -> Json:
-        return self._channel(call).json()
-
     def _post(self, call: Call) -> Json:
         nonce = str(call.body["nonce"]) if call.body.get("enforce_nonce") else None
         message = self._nonces.get(nonce or "") or self._create(self._channel(call), call.body, call.files)
         if nonce:
             self._remember(self._nonces, nonce, message)
         return message.json(self.url)
-
-    def _get_post(self, call: Call) -> Json:
-        return self._public(call).json(self.url)
 
     def _edit_post(self, call: Call) -> Json:
         return self._edit(self._public(call), call.body, call.files).json(self.url)
@@ -300,7 +267,7 @@ class Rest:
     def _announce(self, name: str, message: Message) -> None:
         for file in message.files:
             self._remember(self._files, file.id, file)
-        if self.echo and not message.private:
+        if not message.private:
             self.gateway.dispatch(message.channel.guild, name, self._message_event(message))
 
     def _message_event(self, message: Message) -> Json:

@@ -21,8 +21,6 @@ class StandIn(Rest):
         shards: The count that `/gateway/bot` recommends.
         record: Keep `calls` and `history`. When off, which it can be at any time, memory stays flat: only
             the latest 2,000 interactions and messages can be answered or edited.
-        echo: Send the bot's public messages back to it as gateway events, as Discord does under the
-            `guild_messages` intent. Parsing them is part of a bot's real cost.
         deadline: Seconds after which a first callback gets "unknown interaction".
 
     Attributes:
@@ -31,6 +29,7 @@ class StandIn(Rest):
         commands: The synced tree. Copy it to a new stand-in if the bot will not sync again.
         gateway: Has `drop`, `dispatch`, `sessions`, `identifies` and `resumes`.
 
+    Like Discord, it sends the bot's public messages back to it as gateway events, which is part of a bot's real cost.
     It does not check the limits of embeds or components, nor the bot's permissions.
     """
 
@@ -40,10 +39,9 @@ class StandIn(Rest):
         token: str = "stand-in.bot.token",
         shards: int = 1,
         record: bool = True,
-        echo: bool = True,
         deadline: float = 3.0,
     ) -> None:
-        super().__init__(token=token, shards=shards, record=record, echo=echo, deadline=deadline)
+        super().__init__(token=token, shards=shards, record=record, deadline=deadline)
         self.port = 0
         self._runner = web.AppRunner(self._app(), access_log=None, shutdown_timeout=0.2)
 
@@ -174,7 +172,7 @@ class StandIn(Rest):
         """Spoil the next calls to a route. Of the faults that match a call, the oldest applies.
 
         Args:
-            route: A name from `rest.ROUTES`, such as "callback", "followup", "edit_response" or "post".
+            route: A name from `rest.ROUTES`, such as "callback", "followup", "post" or "edit_post".
             status: 429, 403, any 5xx, or 404 for "unknown interaction", which also kills the token.
                 `None` only delays the usual answer.
             times: How many calls, or `math.inf`. discord.py tries five times on a 429 or a 500.
@@ -236,7 +234,7 @@ class StandIn(Rest):
         }
         if pressed:
             event["message"] = pressed.json(self.url)
-        interaction = Interaction(id, channel, event, pressed)
+        interaction = Interaction(id, channel, event)
         self._remember(self._interactions, event["token"], interaction)
         self.gateway.dispatch(channel.guild, "INTERACTION_CREATE", event)
         return interaction
