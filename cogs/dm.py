@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.rules import inbox, rows
-from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, party
+from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, party, rulings
 from bot.rules.cards import Reply
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -196,11 +196,14 @@ class Dm(Cog):
 
         await self.desk.run(interaction, act)
 
-    @group.command(description="See the remembered rulings, or drop one")
+    @group.command(name="rulings", description="See the remembered rulings, or drop one")
     @app_commands.describe(drop="The ruling to forget: its spell and words")
     @app_commands.autocomplete(drop=completer(completion.rulings))
-    async def rulings(self, interaction: discord.Interaction, drop: str | None = None) -> None:
-        await self.desk.run(interaction, amending.rulings, drop)
+    async def list_rulings(self, interaction: discord.Interaction, drop: str | None = None) -> None:
+        if drop:
+            await self.desk.run(interaction, rulings.drop, drop)
+        else:
+            await self.desk.run(interaction, rulings.listing)
 
     @group.command(description="Add, edit, alias or ban a spell. none clears a field")
     @app_commands.rename(schools="school", casting_time="casting-time", aliases="alias")

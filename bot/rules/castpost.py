@@ -1,5 +1,6 @@
 """A cast's record, told as a post: a sum that a player can check by eye."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -82,11 +83,16 @@ def stakes(cast: Cast, mod: Mod, say: Say) -> str:
     return f"It stands whatever the ruling on “{say.words}”."
 
 
+def unmarked(label: str) -> str:
+    """A label that was copied from a post, without the mark that `mod_rows` put after it."""
+    return re.sub(r"(?i)\((?:player|dm|hidden|ruled)\)\s*$", "", label)
+
+
 def mod_rows(check: Check, to: int) -> list[Line]:
-    notes = {"player": " (player)", "dm": " (DM)", "amended": " (DM)", "hidden": " (hidden)"}
+    marks = {"player": " (player)", "dm": " (DM)", "amended": " (DM)", "hidden": " (hidden)"}
     return [
         Line(
-            mod.label + (" (ruled)" if mod.say and mod.say.ruled else notes.get(mod.origin, "")),
+            mod.label + (" (ruled)" if mod.say and mod.say.ruled else marks.get(mod.origin, "")),
             to & DMS if mod.origin == "hidden" else to,
             f"{mod.value}" if check.under and not index else f"{mod.value:+}",
         )

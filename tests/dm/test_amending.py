@@ -145,3 +145,12 @@ async def test_undoing_an_amendment_says_where_the_cast_stands_and_tells_the_pla
 async def test_an_undone_cast_cannot_be_amended(game):
     await game("/cast Dave: fireball\n/undo")
     assert refused(await game("/dm amend entry:5 value:+1"), "was undone")
+
+
+@pytest.mark.parametrize(("options", "mark"), [("", "(DM)"), ("hidden:true", "(hidden)")])
+async def test_a_label_copied_from_the_post_replaces_that_line(game, options, mark):
+    await game(f"/dm modifier add value:-3 label:cursed ring {options}")
+    assert f"cursed ring {mark}" in await game("/cast Dave: fireball", dice=[10])
+    amended = await game(f"/dm amend value:-1 label:cursed ring {mark}")
+    assert "Total 10" in amended
+    assert ("cursed ring" in amended.public) == (not options)

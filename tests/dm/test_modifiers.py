@@ -28,6 +28,7 @@ async def test_a_modifier_is_for_everyone_until_removed(game):
         ("caster:Dave", "Dave: fireball", "Mira: fireball"),
         ("only:fireball", "Dave: fireball", "Dave: lightning bolt"),
         ("only:evocation", "Dave: fireball", "Dave: sleep mod -2 to match"),
+        ("only:Invocation/Evocation", "Dave: fireball", "Dave: sleep mod -2 to match"),
     ],
 )
 async def test_a_modifier_keeps_to_its_caster_spell_or_school(game, options, hit, missed):
@@ -55,6 +56,30 @@ async def test_a_casters_modifier_runs_on_their_time_and_everyones_on_the_date(g
     await game("/dm time by:1 min")
     assert await total(game, "Dave: fireball") == 1
     assert "None" in await game("/dm modifier list")
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("only:illusions", "every roll, illusion only"),
+        ("only:necro", "every roll, necromancy only"),
+        ("only:Enchantment/Charm", "every roll, enchantment only"),
+        ("only:charm person", "every roll, Charm Person only"),
+        ("until:the next roll", "every roll, next cast"),
+        ("until:permanent", "every roll ¦"),
+        ("caster:everyone", "every roll ¦"),
+    ],
+)
+async def test_options_are_read_as_a_dm_writes_them(game, options, says):
+    assert says in (await game(f"{WIND} {options}")).public
+
+
+async def test_setting_the_date_back_neither_prolongs_nor_revives_a_modifier(game):
+    await game(f"{WIND} until:1h\n/dm modifier add value:-1 label:rain until:3h\n/dm time by:2h")
+    for line in "/dm time to:Day 1, 08:00", "/undo":
+        listed = await game(f"{line}\n/dm modifier list")
+        assert "rain: every roll, for 1 hour" in listed
+        assert "wind" not in listed
 
 
 async def test_a_cost_modifier_changes_the_cost_and_not_the_roll(game):
@@ -89,6 +114,7 @@ async def test_the_same_label_replaces_and_shared_labels_are_told_apart(game):
         ("add value:+1 label:!", "Give it a label"),
         ("add value:+1 label:wind to:cost hidden:true", "cannot change cost"),
         ("add value:+1 label:wind until:teatime", "8h"),
+        ("add value:+1 label:wind until:teatime", "also takes next cast and removed"),
         ("add value:+1 label:wind only:zzyzx", "zzyzx"),
         ("add value:+1 label:wind caster:Nobody", "No caster here"),
         ("remove label:wind", "No modifier is labelled"),

@@ -106,3 +106,11 @@ async def test_sheets_dm_leaves_play_to_the_players(game, line):
 async def test_sheets_dm_is_not_escaped_by_undoing_an_older_edit(game):
     await game("as dave\n/caster edit level:3\nas dm\n/campaign set option:sheets value:dm")
     assert refused(await game("/undo", who="dave"), "only DMs change sheets")
+
+
+@pytest.mark.parametrize(
+    ("names", "awake"), [("Dave and Mira", 2), ("dave & mira", 2), ("Dave, Mira, and Morg", 3), ("Salt and Pepper", 1)]
+)
+async def test_casters_are_listed_as_people_write_lists(game, names, awake):
+    await game("/caster create name:Salt and Pepper level:1 int:9 wis:9")
+    assert (await game(f"/dm rest time:8h except:{names}")).text.count("Did not sleep") == awake

@@ -159,3 +159,29 @@ async def test_a_dangerous_cast_goes_to_the_inbox_to_be_seen(game):
     assert "Cor's Bless, Dangerous" in await game("/dm inbox", who="dm")
     await game("press Seen")
     assert "Nothing is open" in await game("/dm inbox")
+
+
+@pytest.mark.parametrize(
+    ("typed", "label", "value", "total"),
+    [
+        ("with ash", "with ash", "+3", 14),
+        ("minor green flame", "Minor green flame", "-1", 10),
+        ("major snowball", "major snowball", "-2", 9),
+    ],
+)
+async def test_the_words_rule_with_their_keyword_too(game, typed, label, value, total):
+    await game(f"/cast fireball {typed}", dice=[10], who="dave")
+    ruled = await game(f"/cast sleep\nas dm\n/dm amend value:{value} label:{label}")
+    assert "Ruling, remembered" in ruled
+    assert f"Total {total}" in posts(ruled)
+    assert "Nothing is open" in await game("/dm inbox")
+
+
+@pytest.mark.parametrize("name", ["fireball with ash", "Fireball, “ash”", "sleep", "with sand"])
+async def test_a_ruling_is_dropped_by_any_name_that_picks_it_out(game, name):
+    for line in "fireball with ash", "fireball with soot", "sleep with sand":
+        await game(f"/cast Dave: {line}\n/dm inbox\npress +2")
+    assert refused(await game("/dm rulings drop:fireball"), "Name one ruling")
+    assert "Ruling dropped" in await game(f"/dm rulings drop:{name}")
+    left = await game("/dm rulings")
+    assert [words in left for words in ("ash", "soot", "sand")] == ["ash" not in name, True, "ash" in name]

@@ -1,6 +1,9 @@
 """Each kind of secret: who is told what. `test_twins.py` shows that nobody else learns more."""
 
 import pytest
+from discord import Permissions
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 
 from tests.dm.seen import edits, pinged, posts, refused, shows_command
 
@@ -160,3 +163,27 @@ async def test_a_secret_given_in_the_dm_channel_is_shown_there_once(game):
 @pytest.mark.parametrize(("channel", "words"), [("table", "Everyone can read"), ("nowhere", "Name one text channel")])
 async def test_a_dm_channel_must_keep_secrets(game, channel, words):
     assert refused(await game(f"/campaign set option:dm-channel value:{channel}"), words)
+
+
+def let_into_notes(game, target, kind):
+    overwrite = Overwrite(target, kind, allow=Permissions.view_channel.flag)
+    game.raw._server._backend.set_overwrite(game.channel_id("dm-notes"), overwrite)
+
+
+@pytest.mark.parametrize("by_role", [False, True])
+async def test_a_dm_channel_that_one_player_can_read_is_refused_unless_they_are_a_dm(game, by_role):
+    mira, scribes = game.person_id("mira"), game.role_id("scribes")
+    game.raw._server.give_role(mira, scribes)
+    let_into_notes(game, *((scribes, OverwriteType.ROLE) if by_role else (mira, OverwriteType.MEMBER)))
+    answer = await game(BACKSTAGE)
+    assert refused(answer, f"<@{mira}> can read")
+    assert f"<@{game.person_id('dave')}>" not in answer
+    assert "dm-channel: none" in await game("/campaign show")
+    await game("/campaign dm role:scribes" if by_role else "/campaign dm user:mira")
+    assert "House rule · dm-channel" in await game(BACKSTAGE)
+
+
+async def test_a_private_games_only_channel_is_no_dm_channel_even_before_anyone_has_a_caster(table):
+    line = "/campaign set option:dm-channel value:dm-notes"
+    assert refused(await table(f"in dm-notes\n/campaign start\n{line}"), "where the players play")
+    assert "House rule · dm-channel" in await table(f"/campaign link channel:table\n{line}")

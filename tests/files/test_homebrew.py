@@ -134,3 +134,16 @@ async def test_a_bad_spell_is_refused(game, options, says):
 )
 def test_effect_notation(effect, level, points, expected):
     assert list(effects.dice_of(effect, level, points)) == expected
+
+
+@pytest.mark.parametrize(
+    ("option", "says"),
+    [
+        ("classes:Mage, Priest, magic-user", "Classes: wizard, cleric"),
+        ("effect:2d6 fire", "Effect: Fire: 2d6"),
+        ("effect:1d6/level cold damage", "Effect: Cold damage: 1d6/level"),
+        ("effect:1d8/2 levels", "Effect: 1d8/2 levels"),
+    ],
+)
+async def test_a_spell_is_read_as_rulebooks_write_it(table, option, says):
+    assert says in await table(f"/campaign start\n/dm spell name:Zap level:1 {option}")

@@ -61,6 +61,24 @@ async def test_levels_are_read_as_people_write_them(load):
     assert "Columns not used: Notes" in answer
 
 
+@pytest.mark.parametrize("header", ["Die Roll,Surge Effect", "Roll (d100),Wild Surge Result", "d%,Wild Surge"])
+async def test_a_table_is_headed_as_people_head_them(load, header):
+    assert "1-100: Frogs" in await load(f"{header}\n01-00,Frogs", "what:surge")
+
+
+@pytest.mark.parametrize(("what", "header", "most"), [("spells", "name,level", 2_000), ("surge", "roll,result", 1_000)])
+async def test_a_huge_file_is_refused_without_reading_it_all(load, monkeypatch, what, header, most):
+    reader, readers = csv.reader, []
+
+    def watched(*arguments, **dialect):
+        readers.append(reader(*arguments, **dialect))
+        return readers[-1]
+
+    monkeypatch.setattr(csv, "reader", watched)
+    assert f"The limit is {most:,}" in await load(f"{header}\n" + "1,1\n" * (2**19 - 5), f"what:{what}")
+    assert max(each.line_num for each in readers) == most + 2
+
+
 async def test_nothing_changes_until_confirm_and_one_undo_takes_it_back(table, load):
     preview = await load(written(SPELLS))
     assert preview.private

@@ -5,8 +5,7 @@ from copy import deepcopy
 from msgspec import Struct
 
 from bot.rules import castpost, history, inbox, timers
-from bot.rules.actions import casting, modifiers
-from bot.rules.cards import Card
+from bot.rules.actions import casting, modifiers, rulings
 from bot.rules.core import castline, limits, text
 from bot.rules.core.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
 from bot.rules.core.errors import Refusal
@@ -61,7 +60,7 @@ async def _chosen(session: Session, number: int | None, caster: str | None, labe
         return past
     whose = session.find(caster).id if caster else 0
     for _, question in reversed(inbox.open_questions(session)):
-        if question.say and text.key(question.say.words) == text.key(label):
+        if question.say and text.key(label) in rulings.wordings(question.say.words):
             entry, _ = await history.fetch(session, question.entry)
             if whose in (0, entry.caster) and not entry.imported:
                 return await _past(session, question.entry)
@@ -87,10 +86,11 @@ async def _record(session: Session, past: Past, remark: str, to: int = ALL) -> N
 
 
 def _labelled(mods: list[Mod], label: str) -> Mod | None:
+    """The modifier with this label, or else the one that these words of the player's asked for."""
     key = text.key(label)
-    return next(
-        (mod for mod in mods if key == text.key(mod.label) or (mod.say and key == text.key(mod.say.words))), None
-    )
+    found = [mod for mod in mods if key == text.key(mod.label)]
+    found += [mod for mod in mods if mod.say and key in rulings.wordings(mod.say.words)]
+    return found[0] if found else None
 
 
 async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
@@ -105,7 +105,7 @@ async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
             session.draft.drop(QUESTIONS, question_key)
         elif question.entry not in pasts:
             pasts[question.entry] = await _past(session, question.entry)
-    remark = f"Ruling, remembered: {describe(ruling)}"
+    remark = f"Ruling, remembered: {rulings.describe(ruling)}"
     for number, past in pasts.items():
         for question_key, question in waiting:
             if question.entry == number:  # Each amendment closes its own, so that undoing it opens that one again.
@@ -205,7 +205,7 @@ async def amend(
             caster = caster or name
         await _redo(session, await _chosen(session, entry, caster), spell)
     elif value and not spell:
-        label = modifiers.read_label(label or "Amendment")
+        label = modifiers.read_label(castpost.unmarked(label or "Amendment"))
         await _modify(session, await _chosen(session, entry, caster, label), modifiers.read_value(value), label, level)
     else:
         raise Refusal("Give `value:` and `label:` to change a modifier, or `spell:` alone to redo the cast.")
@@ -219,22 +219,3 @@ async def interrupt(session: Session, entry: int | None, caster: str | None) -> 
     past.cast.outcome = castpost.INTERRUPTED
     inbox.drop_for(session, past.entry.number)
     await _record(session, past, "")
-
-
-def describe(ruling: Ruling) -> str:
-    raised = f", and level {ruling.level} from now on" if ruling.level else ""
-    return f"{ruling.spell}, “{ruling.words}” is {ruling.value:+}{raised}"
-
-
-def rulings(session: Session, drop: str | None) -> Card | None:
-    session.need_dm()
-    rows = sorted(session.draft.all(RULINGS).items())
-    if not drop:
-        return session.show("Rulings", [describe(ruling) for _, ruling in rows] or ["None yet."])
-    typed = text.key(text.unhinted(drop))
-    found = [(key, ruling) for key, ruling in rows if typed in (text.key(key), text.key(ruling.words))]
-    if len(found) != 1:
-        raise Refusal("Name one ruling by its spell and words, like `fireball sulphur`. `/dm rulings` lists them.")
-    session.draft.drop(RULINGS, found[0][0])
-    session.log("dm", "Ruling dropped", [describe(found[0][1]), "The next such cast asks again."], to=DMS)
-    return None

@@ -79,6 +79,8 @@ def set_option(session: Session, typed: str, value: str) -> None:
     old, new = session.options[name], OPTIONS[name].read(value)
     if new == old:
         raise Refusal(f"`{name}` is {old} already. `/campaign show` lists every option.")
+    if name == DM_CHANNEL and [new] == [f"<#{channel}>" for channel in session.draft.all(CHANNELS)]:
+        raise Refusal(f"{new} is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
     sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
     before = [session.edit(sheet).summary() for sheet in sheets]
     session.draft.put(SETTINGS, name, new)

@@ -17,6 +17,10 @@ MOST_ITEMS = 8
 
 _NOTHING = ("none", "-")
 _ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_SAME_CLASS = {"mage": "wizard", "magicuser": "wizard", "priest": "cleric"}
+_DICE_THEN_LABEL = re.compile(
+    r"(?P<dice>[^:;]*(?:[\d)}]|level)) (?!level|point|max)(?P<label>[a-z]{3,}(?: damage)?)", re.IGNORECASE
+)
 _LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
     each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
 }
@@ -45,10 +49,21 @@ def _items(typed: str, separators: str = ",;") -> list[str]:
     return items
 
 
-def _schools(typed: str) -> tuple[str, ...]:
+def read_schools(typed: str) -> tuple[str, ...]:
     choices = [*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all"]
-    names = (re.sub(r"(?i)^(?:lesser|greater) ", "", item) for item in _items(typed, ",;/"))
+    names = (re.sub(r"(?i)^(?:lesser|greater) |(?<=[nt])s$", "", item) for item in _items(typed, ",;/"))
     return tuple(dict.fromkeys(text.pick(name, choices, "a school") for name in names))
+
+
+def _classes(typed: str) -> tuple[str, ...]:
+    names = (_SAME_CLASS.get(text.key(item), item) for item in _items(typed, ",;/"))
+    return tuple(dict.fromkeys(text.pick(name, CLASSES, "a class") for name in names))
+
+
+def _effect(typed: str) -> str:
+    """`2d6 fire` is `Fire: 2d6`."""
+    match = _DICE_THEN_LABEL.fullmatch(typed)
+    return f"{match['label'].capitalize()}: {match['dice']}" if match else typed
 
 
 def _letters(typed: str) -> tuple[str, ...]:
@@ -69,13 +84,13 @@ def _label(typed: str) -> str:
 
 READERS: dict[str, Callable[[str], Any]] = {
     "level": read_level,
-    "classes": lambda typed: tuple(text.pick(item, CLASSES, "a class") for item in _items(typed, ",;/")),
-    "schools": _schools,
+    "classes": _classes,
+    "schools": read_schools,
     "components": _letters,
     "needs": _letters,
     "casting_time": _label,
     "duration": _label,
-    "effect": str,
+    "effect": _effect,
     "scaling": str,
     "aliases": lambda typed: tuple(map(spell_name, _items(typed))),
     "reagents": lambda typed: tuple(map(_label, _items(typed))),

@@ -25,11 +25,13 @@ _SPELL_COLUMNS = {
     **dict.fromkeys(("dice", "effectdice", "damage"), "effect"),
     **{"class": "classes", "school": "schools", "alias": "aliases", "time": "casting_time", "casttime": "casting_time"},
 }
+_TABLE_NAMES = ("", *TABLE_KINDS, *(text.key(kind.title) for kind in TABLE_KINDS.values()))
 _TABLE_COLUMNS = {
-    **dict.fromkeys(("roll", "rolls", "range", "die", "dice", "total", "d"), "roll"),
-    **dict.fromkeys(("result", "results", "effect", "outcome", "text", "description", *TABLE_KINDS), "result"),
-    **{text.key(kind.title): "result" for kind in TABLE_KINDS.values()},
+    **dict.fromkeys(("rolls", "range", "total"), "roll"),
+    **dict.fromkeys(("outcome", "text", "description", *filter(None, _TABLE_NAMES)), "result"),
+    **{name + word: "result" for name in _TABLE_NAMES for word in ("result", "results", "effect", "effects")},
 }
+_DIE_HEADING = re.compile(r"(?:die|dice)?(?:roll)?(?:\d*d\d*)?(?:roll)?")  # Die roll, Roll (1d20), d%.
 
 
 def _spell_field(heading: str) -> str:
@@ -38,7 +40,7 @@ def _spell_field(heading: str) -> str:
 
 def _table_field(heading: str) -> str:
     key = text.key(heading)
-    return "roll" if re.fullmatch(r"(?:roll)?\d*d\d+(?:roll)?", key) else _TABLE_COLUMNS.get(key, "")
+    return "roll" if key and _DIE_HEADING.fullmatch(key) else _TABLE_COLUMNS.get(key, "")
 
 
 @contextmanager
@@ -64,8 +66,7 @@ def _put_spells(session: Session, brews: list[tuple[int, Homebrew]]) -> list[str
 
 
 async def _spells(session: Session, content: bytes) -> tuple[list[str], bytes]:
-    rows, unused = await asyncio.to_thread(spreadsheet.read, content, _spell_field, ("name", "level"))
-    limits.HOMEBREW.check(len(rows))
+    rows, unused = await asyncio.to_thread(spreadsheet.read, content, _spell_field, ("name", "level"), limits.HOMEBREW)
     brews = []
     for number, row in rows:
         with _row(number):
@@ -87,16 +88,21 @@ def _table_lines(table: tables.Table) -> list[str]:
     return [f"{text.count(len(rows), 'row')}{die}.", *rows[:SHOWN], *([f"… {rows[-1]}"] if len(rows) > SHOWN else [])]
 
 
+async def _table(session: Session, content: bytes, what: str) -> tuple[list[str], bytes]:
+    required = "roll", "result"
+    rows, unused = await asyncio.to_thread(spreadsheet.read, content, _table_field, required, limits.TABLE_ROWS)
+    cells = ((number, row.get("roll", ""), row.get("result", "")) for number, row in rows)
+    table = tables.build(cells, TABLE_KINDS[what].results)
+    session.draft.put(TABLES, what, table)
+    return [*_table_lines(table), *_ignored(unused)], json.encode(table)
+
+
 async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | None:
     session.need_dm()
     if what == "spells":
         lines, payload = await _spells(session, content)
     else:
-        rows, unused = await asyncio.to_thread(spreadsheet.read, content, _table_field, ("roll", "result"))
-        cells = ((number, row.get("roll", ""), row.get("result", "")) for number, row in rows)
-        table = tables.build(cells, TABLE_KINDS[what].results)
-        session.draft.put(TABLES, what, table)
-        lines, payload = [*_table_lines(table), *_ignored(unused)], json.encode(table)
+        lines, payload = await _table(session, content, what)
     if confirm:
         _log(session, what, lines)
         return None

@@ -1,9 +1,10 @@
 """The DM's standing modifiers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal
 
-from bot.rules.actions import lookup
+from bot.rules.actions import homebrew, lookup
 from bot.rules.cards import Card
 from bot.rules.core import clock, limits, spells, text
 from bot.rules.core.audience import ALL, DMS, Line, narrowed
@@ -13,6 +14,10 @@ from bot.rules.core.sheet import Sheet
 from bot.rules.core.spells import Spell
 from bot.rules.rows import MODIFIERS, Modifier
 from bot.rules.session import Session
+
+_EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
+_NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
+_NO_END = ("removed", "never", "forever", "permanent")
 
 
 def read_value(typed: str) -> int:
@@ -101,9 +106,43 @@ def describe(session: Session, modifier: Modifier) -> Line:
 
 
 def _only(session: Session, typed: str) -> str:
-    word = text.key(text.unhinted(typed))
-    school = spells.SAME_SCHOOL.get(word, word)
-    return school if school in spells.SCHOOLS else lookup.any_spell(session, typed).name
+    """A school, however a rulebook writes it, or else a spell. A spell's exact name beats a guess at a school."""
+    typed = text.unhinted(typed)
+    if text.key(typed) in (*spells.SCHOOLS, *spells.SAME_SCHOOL) or not lookup.exact(session, typed):
+        with suppress(Refusal):
+            schools = {spells.SAME_SCHOOL.get(name, name) for name in homebrew.read_schools(typed)}
+            if len(schools) == 1 and schools <= set(spells.SCHOOLS):
+                return schools.pop()
+    return lookup.any_spell(session, typed).name
+
+
+def _whose(session: Session, typed: str | None) -> Sheet | None:
+    """None for everyone, unless that is what a caster is called."""
+    word = text.key(typed or "")
+    if not typed or (word in _EVERYONE and all(text.key(sheet.name) != word for sheet in session.sheets())):
+        return None
+    return session.find(typed)
+
+
+def _set_end(session: Session, modifier: Modifier, until: str) -> None:
+    word, sheet = text.key(until).removeprefix("until").removeprefix("the"), session.sheet(modifier.caster)
+    if word in _NEXT_CAST:
+        modifier.once = True
+    elif word not in _NO_END:
+        try:
+            modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(until)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} `until:` also takes `next cast` and `removed`.") from None
+
+
+def turn_back(session: Session, minutes: int) -> None:
+    """The date is about to go back. Modifiers that run on it keep the time they have left, and ended ones stay so."""
+    for key, modifier in session.draft.all(MODIFIERS).items():
+        if modifier.ends is not None and not modifier.caster:
+            if _left(session, modifier):
+                session.draft.edit(MODIFIERS, key).ends = modifier.ends - minutes
+            else:
+                session.draft.drop(MODIFIERS, key)
 
 
 def _identity(modifier: Modifier) -> tuple[object, ...]:
@@ -123,7 +162,7 @@ def add(
     hidden: bool,
 ) -> None:
     session.need_dm()
-    sheet = session.find(caster) if caster else None
+    sheet = _whose(session, caster)
     modifier = Modifier(
         read_label(label), read_value(value), sheet.id if sheet else 0, to, _only(session, only) if only else "", hidden
     )
@@ -133,11 +172,7 @@ def add(
         raise Refusal(
             "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
         )
-    ending = text.key(text.unhinted(until or "removed"))
-    if ending in ("next", "nextcast", "nextspell", "once"):
-        modifier.once = True
-    elif until and ending not in ("removed", "never", "forever"):
-        modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(text.unhinted(until))
+    _set_end(session, modifier, text.unhinted(until or "removed"))
     for key, old in session.draft.all(MODIFIERS).items():
         if _identity(old) == _identity(modifier) or _left(session, old) == 0:
             session.draft.drop(MODIFIERS, key)
@@ -149,8 +184,8 @@ def add(
 
 def remove(session: Session, label: str, caster: str | None) -> None:
     session.need_dm()
-    whose, typed = session.find(caster).id if caster else None, text.unhinted(label)
-    rows = [(key, each) for key, each in current(session) if whose in (None, each.caster)]
+    sheet, typed = _whose(session, caster), text.unhinted(label)
+    rows = [(key, each) for key, each in current(session) if not caster or each.caster == (sheet.id if sheet else 0)]
     found = [
         (key, each) for key, each in rows if text.key(typed) in (key, text.key(each.label), key + text.key(each.label))
     ]

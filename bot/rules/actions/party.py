@@ -1,8 +1,10 @@
 """The DM passes time for the party, rests it and heals it: each in one entry and one post."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from bot.rules import history, timers
+from bot.rules.actions import modifiers
 from bot.rules.core import clock, limits, text
 from bot.rules.core.audience import ALL, DMS, led, narrowed
 from bot.rules.core.errors import Refusal
@@ -13,10 +15,14 @@ from bot.rules.session import Session
 from bot.rules.systems.base import AnyMagic
 
 _WOUNDED = "Wounded: "
+_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 
 
 def _several(session: Session, typed: str | None) -> list[Sheet]:
-    names = text.unhinted(typed or "", limits.LIST).split(",")
+    """`Dave, Mira and Morg`. An `and` in a caster's own name parts nothing."""
+    names: list[str] = []
+    for part in text.unhinted(typed or "", limits.LIST).split(","):
+        names += [part] if session.named(part) else _AND.split(part)
     return [session.control(session.find(name)) for name in names if name.strip()]
 
 
@@ -29,6 +35,8 @@ def _company(session: Session, only: str | None, npcs: str | None, without: str 
 
 def _set_date(session: Session, date: int) -> str:
     limits.DATE.check(date // clock.DAY + 1)
+    if date < session.date():
+        modifiers.turn_back(session, session.date() - date)
     session.draft.put(DATE, ONLY, date)
     return f"It is now {clock.date(date)}."
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from bot.rules.core.errors import Refusal
+from bot.rules.core.limits import Limit
 
 Numbered = list[tuple[int, dict[str, str]]]
 
@@ -39,7 +40,7 @@ def _parse(content: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise Refusal(f"Row {number} has a quote that is never closed. Close it, or take it out.")
 
 
-def _under(body: list[tuple[int, list[str]]], header: list[str], fields: list[str]) -> Numbered:
+def _under(body: Iterator[tuple[int, list[str]]], header: list[str], fields: list[str], limit: Limit) -> Numbered:
     found = []
     width = max(index for index, cell in enumerate(header, 1) if cell)
     for number, row in body:
@@ -47,13 +48,16 @@ def _under(body: list[tuple[int, list[str]]], header: list[str], fields: list[st
             raise Refusal(
                 f"Row {number} has more cells than the header. Put quotes around text that holds the separator."
             )
-        if row != header:
+        if any(row) and row != header:
             found.append((number, {field: cell for field, cell in zip(fields, row, strict=False) if field}))
+            limit.check(len(found))
     return found
 
 
-def read(content: bytes, field_of: Callable[[str], str], required: tuple[str, str]) -> tuple[Numbered, list[str]]:
-    """The numbered rows under the header, by field, and the headings that name no field."""
+def read(
+    content: bytes, field_of: Callable[[str], str], required: tuple[str, str], limit: Limit
+) -> tuple[Numbered, list[str]]:
+    """The numbered rows under the header, by field, and the headings that name no field. It stops at `limit` rows."""
     try:
         decoded = content.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -66,7 +70,7 @@ def read(content: bytes, field_of: Callable[[str], str], required: tuple[str, st
                 if twice := next((field for field in fields if field and fields.count(field) > 1), ""):
                     raise Refusal(f"Row {number}: two columns give `{twice}`. Rename or remove one.")
                 unused = [cell for cell, field in zip(header, fields, strict=True) if cell and not field]
-                return _under([(at, row) for at, row in parsed if any(row)], header, fields), unused
+                return _under(parsed, header, fields, limit), unused
     raise Refusal(
         f"No header row has both `{required[0]}` and `{required[1]}`. Add one above the data, and check `what:`."
     )
