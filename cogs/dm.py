@@ -246,9 +246,8 @@ class Dm(Cog):
         banned: bool | None = None,
         remove: bool = False,
     ) -> None:
-        given = {
-            field: str(value) for field, value in locals().items() if field in homebrew.READERS and value is not None
-        }
+        options = locals()  # Each field of a spell is the parameter of the same name.
+        given = {field: str(options[field]) for field in homebrew.READERS if options[field] is not None}
         await self.desk.run(interaction, homebrew.edit, name, given, remove)
 
     @group.command(name="import", description="Load spells or an outcome table from a CSV file, after a preview")

@@ -4,8 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules import history
-from bot.rules.actions import buttons, guide, privacy, undoing, views
+from bot.rules.actions import buttons, guide, logbook, privacy, undoing, views
 from bot.rules.cards import Reply
 from bot.rules.core import limits
 from bot.rules.service import NoCampaign
@@ -56,7 +55,7 @@ class General(Cog):
         before: EntryNumber | None = None,
         csv: bool = False,
     ) -> None:
-        await self.desk.run(interaction, history.log, entry, caster, before, csv)
+        await self.desk.run(interaction, logbook.log, entry, caster, before, csv)
 
     @app_commands.command(description="How to play your caster, with lines you can copy")
     @app_commands.describe(topic="Your caster's system, if left out", level="For compare: the wizard's level")

@@ -65,10 +65,8 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
     return reply
 
 
-async def again(session: Session, number: int, channel: int, message: int = 0) -> list[Notice]:
+async def again(session: Session, number: int, channel: int) -> list[Notice]:
     """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
     entry, post = await history.as_it_stands(session, number)
     notice = _public(session, entry, post, channel)
-    if notice and message:
-        notice.entry, notice.message = 0, message
     return [notice] if notice else []

@@ -5,8 +5,8 @@ from inspect import isawaitable, signature
 
 from msgspec import json
 
-from bot.rules import history, inbox
-from bot.rules.actions import amending, casting, exporting, importing, moving, party, privacy, resting, undoing
+from bot.rules import inbox
+from bot.rules.actions import amending, casting, exporting, importing, logbook, moving, party, privacy, resting, undoing
 from bot.rules.cards import Reply
 from bot.rules.core.errors import Refusal
 from bot.rules.rows import DM_CHANNEL, SETTINGS
@@ -40,7 +40,7 @@ async def _refund(session: Session, entry: int) -> Answer:
 ACTIONS: dict[str, Handler] = {
     "offer": _take_offer,
     "wait": resting.wait_by_button,
-    "log": history.page,
+    "log": logbook.page,
     "rule": amending.rule_by_button,
     "close": inbox.close,
     "accept": moving.accept,

@@ -85,10 +85,8 @@ def set_option(session: Session, typed: str, value: str) -> None:
     before = [session.edit(sheet).summary() for sheet in sheets]
     session.draft.put(SETTINGS, name, new)
     session.refresh()
-    lines: list[Line | str] = [
-        f"{old} → {new}",
-        f"This sets {OPTIONS[name].means}." if OPTIONS[name].values[0] != "off" else f"When on, {OPTIONS[name].means}.",
-    ]
+    lead = "When on," if DEFAULTS[name] == "off" else "This sets"
+    lines: list[Line | str] = [f"{old} → {new}", f"{lead} {OPTIONS[name].means}."]
     if name == DM_CHANNEL and new != "none":
         lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
     for sheet, was in zip(sheets, before, strict=True):
@@ -135,7 +133,10 @@ def appoint(session: Session, user: int | None, role: int | None, remove: bool) 
     ids, mention = (dms.users, f"<@{user}>") if user else (dms.roles, f"<@&{role}>")
     if remove != (chosen in ids):
         raise Refusal(f"{mention} is {'not a DM' if remove else 'a DM already'}. `/campaign show` says who is.")
-    (ids.remove if remove else ids.append)(chosen)
+    if remove:
+        ids.remove(chosen)
+    else:
+        ids.append(chosen)
     limits.DMS.check(len(dms.mentions()))
     if not dms.mentions():
         raise Refusal("A campaign needs a DM. Appoint another first.")

@@ -113,7 +113,7 @@ def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
 
 
 def cells(brew: Homebrew, comma: str = ", ") -> dict[str, str]:
-    """The fields as they could be typed."""
+    """The fields as they could be typed. A bare `comma` keeps a list within the length that it was typed in."""
 
     def typed(value: object) -> str:
         if isinstance(value, bool):

@@ -80,10 +80,12 @@ def _ignored(headings: list[str]) -> list[str]:
     return [f"Columns not used: {text.some([text.clean(each[:40]) for each in headings])}"] if headings else []
 
 
+def _brief(result: str) -> str:
+    return result if len(result) <= 80 else f"{result[:80]}…"
+
+
 def _table_lines(table: tables.Table) -> list[str]:
-    rows = [
-        f"{tables.show_range(row.low, row.high)}: {row.result[:80]}{'…' * (len(row.result) > 80)}" for row in table.rows
-    ]
+    rows = [f"{tables.show_range(row.low, row.high)}: {_brief(row.result)}" for row in table.rows]
     die = "" if table.rows[-1].high == tables.OPEN else f", rolled on a d{table.rows[-1].high}"
     return [f"{text.count(len(rows), 'row')}{die}.", *rows[:SHOWN], *([f"… {rows[-1]}"] if len(rows) > SHOWN else [])]
 

@@ -12,14 +12,12 @@ from bot.rules.rows import CASTERS, Question
 from bot.rules.session import Session
 
 
-def _carry(source: Session, target: Session, sheet: Sheet, first: Session) -> None:
-    """`first` is the campaign where the command was given."""
+def _carry(source: Session, target: Session, sheet: Sheet) -> None:
     magic = source.act(sheet)
     told = timers.cut_short(magic)
     copy = deepcopy(magic.sheet)
     copy.id, copy.revealed, copy.veiled = target.draft.next_number, False, copy.veiled or magic.private()
     roster.admit(target, copy)
-    (target if first is source else source).key = None
     leaving = source.draft_entry("move", f"{sheet.name} leaves for {target.options['name']}", told, magic.sheet)
     source.draft.drop(CASTERS, str(sheet.id))
     arrived = target.read(copy)
@@ -45,7 +43,8 @@ async def move(session: Session, channel: int, parent: int, caster: str | None) 
     if target is None:
         raise Refusal("Choose a channel of another campaign in this server.")
     if target.is_dm:
-        _carry(session, target, sheet, session)
+        target.key = None  # The command's id goes to the campaign where it was given.
+        _carry(session, target, sheet)
         return None
     if sheet.npc:
         raise Refusal("Only a DM of both campaigns can move an NPC. Ask the other DM to add you with `/campaign dm`.")
@@ -72,4 +71,5 @@ async def accept(session: Session, entry: int, place: int = 0) -> None:
     if not source or not sheet or sheet.retired or sheet.npc or sheet.owner != request[2]:
         raise Refusal(f"That caster has left, retired or changed hands. Close it with `/dm inbox close:{entry}`.")
     inbox.drop_for(session, entry)
-    _carry(source, session, sheet, session)
+    source.key = None
+    _carry(source, session, sheet)

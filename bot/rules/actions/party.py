@@ -44,6 +44,7 @@ def _set_date(session: Session, date: int) -> str:
 def _party_post(
     session: Session, title: str, head: str, sheets: Iterable[Sheet], each: Callable[[AnyMagic], list[str]], quiet: bool
 ) -> None:
+    """Do `each` to every caster, and log it as one entry. `quiet` keeps the command from players: it names an NPC."""
     lines, wounded, unseen = narrowed([head], ALL), [], True
     for sheet in sheets:
         magic = session.edit(sheet)

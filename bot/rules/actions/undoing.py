@@ -146,6 +146,18 @@ async def _latest(session: Session, caster: str | None) -> int:
     return latest.number
 
 
+def _not_yet(session: Session, entry: Entry, later: list[str]) -> Card:
+    which = f": {text.listed(later)}" if later else ""
+    lines, buttons = [f"Later entries depend on it{which}. Undo those first, newest first."], []
+    if entry.kind == "cast" and entry.cast and entry.cast.plan.spend:
+        lines.append(
+            f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
+        )
+        if session.is_dm:
+            buttons.append(Button("Refund the cost", f"refund:{entry.number}"))
+    return session.show(f"#{entry.number} cannot be undone yet", lines, buttons)
+
+
 async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
     entry, logged = await history.fetch(session, number or await _latest(session, caster))
     if entry.kind == "redo":
@@ -163,13 +175,5 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
         await _rewind_twin(session, "undo", entry)
         await _rewind(session, "undo", entry, logged)
     else:
-        paid = entry.kind == "cast" and bool(entry.cast and entry.cast.plan.spend)
-        lines = [
-            f"Later entries depend on it{': ' * bool(later)}{text.listed(later)}. Undo those first, newest first.",
-            f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
-            if paid
-            else "",
-        ]
-        buttons = [Button("Refund the cost", f"refund:{entry.number}")] if paid and session.is_dm else []
-        return session.show(f"#{entry.number} cannot be undone yet", lines, buttons)
+        return _not_yet(session, entry, later)
     return None
