@@ -154,3 +154,13 @@ async def test_a_label_copied_from_the_post_replaces_that_line(game, options, ma
     amended = await game(f"/dm amend value:-1 label:cursed ring {mark}")
     assert "Total 10" in amended
     assert ("cursed ring" in amended.public) == (not options)
+
+
+@pytest.mark.parametrize(("again", "seen"), [("", "casts a spell (secret)"), ("disguise sleep 3", "casts Sleep")])
+async def test_a_redo_never_unmasks_a_disguised_spell(game, again, seen):
+    await game("/cast fireball disguise sleep 3", dice=[15], who="dave")
+    redone = await game(f"/dm amend spell:fireball +2sp {again}", who="dm")
+    assert "71/79" in redone
+    assert seen in redone.public
+    assert "Fireball" not in redone.public
+    assert "Fireball" not in await game("/log entry:5", who="mira")

@@ -172,7 +172,7 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     line = casting.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
     magic = session.act(sheet)
     request = castline.parse(line, casting.grammar(magic))
-    if past.cast.privacy in ("secret", "unseen"):
+    if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):
         request.flags.add("secret")
     told = timers.cut_short(magic)
     plan = casting.planned(session, magic, request)
