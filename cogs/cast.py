@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.rules import rows
-from bot.rules.actions import acts, castcompletion, casting, odds, resting, views
+from bot.rules.actions import castcompletion, casting, odds, resting, rolling, views
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer
@@ -25,7 +25,7 @@ def _rest_aloud(session: Session, words: str) -> None:
 
 _ALOUD: dict[str, Callable[[Session, str], Answer]] = {
     "cast": casting.cast,
-    "roll": lambda session, words: acts.roll(session, words, None),
+    "roll": lambda session, words: rolling.roll(session, words, None),
     "hp": lambda session, words: resting.hp(session, words, None),
     "rest": _rest_aloud,
     "wait": resting.wait,
@@ -89,7 +89,7 @@ class Cast(Cog):
     @app_commands.describe(dice="A sum of dice and numbers, then what it is for: 2d6+1 save vs poison")
     @with_caster
     async def roll(self, interaction: discord.Interaction, dice: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, acts.roll, dice, caster)
+        await self.desk.run(interaction, rolling.roll, dice, caster)
 
     @commands.Cog.listener()
     async def on_mention(self, message: discord.Message, typed: str) -> None:

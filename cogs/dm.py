@@ -7,7 +7,17 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.rules import inbox, rows
-from bot.rules.actions import acts, amending, completion, homebrew, importing, modifiers, moving, party, rulings
+from bot.rules.actions import (
+    adjusting,
+    amending,
+    completion,
+    homebrew,
+    importing,
+    modifiers,
+    moving,
+    party,
+    rulings,
+)
 from bot.rules.cards import Reply
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -116,7 +126,7 @@ class Dm(Cog):
     async def adjust(
         self, interaction: discord.Interaction, by: str, what: str | None = None, caster: str | None = None
     ) -> None:
-        await self.desk.run(interaction, acts.adjust, by, what, caster)
+        await self.desk.run(interaction, adjusting.adjust, by, what, caster)
 
     @group.command(description="Pass game time for the party, or set the date")
     @app_commands.describe(

@@ -103,6 +103,7 @@ async def test_the_dm_can_change_points_and_the_maximum(campaign):
     assert "17/20" in await campaign("/dm adjust +4 what:the max")
     assert "level 3 slots 0/1" in await campaign("/dm adjust -1 what:3rd level slot")
     assert "23/26" in await campaign("/caster edit caster:Dave level:6")
+    assert "INT -2" in await campaign("/dm adjust -2 what:int")
     assert "slot 1" in await campaign("/dm adjust +1 what:luck")
 
 

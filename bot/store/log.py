@@ -40,7 +40,9 @@ class Log:
         by = f"INDEXED BY {index}" if index else ""
         rows = await self._store.query(  # The + stops SQLite from seeking by that bound in place of the caller's.
             f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}",
-            *(self._campaign, self._draft.base.next_number, *values),
+            self._campaign,
+            self._draft.base.next_number,
+            *values,
         )
         return [Logged(*row) for row in rows]
 
@@ -74,7 +76,9 @@ class Log:
         found = await self._select(
             f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(rows))}) AND {_STANDING}"
             " ORDER BY number DESC LIMIT ?",
-            *(max(after, self._draft.base.next_number - RECENT), *rows, count),
+            max(after, self._draft.base.next_number - RECENT),
+            *rows,
+            count,
         )
         return [entry.number for entry in found]
 
@@ -97,6 +101,8 @@ class Log:
         rows = await self._store.query(
             "SELECT body, EXISTS (SELECT 1 FROM entries WHERE interaction = ?1) FROM offers"
             " WHERE interaction = ?1 AND campaign = ?2 AND user = ?3",
-            *(interaction, self._campaign, user),
+            interaction,
+            self._campaign,
+            user,
         )
         return (rows[0][0], bool(rows[0][1])) if rows else None

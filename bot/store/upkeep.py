@@ -45,26 +45,32 @@ async def campaigns_naming(store: Store, user: int) -> list[int]:
     return [campaign for (campaign,) in await store.query(sql, user)]
 
 
-async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes], bytes]) -> None:
+async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes, bool], bytes]) -> None:
     """Rewrite each entry that holds the user's id, or amends one of theirs and so repeats their words.
 
-    It loses its undo data, which could bring the id back. Newest go first, while the amended still name their actor.
+    `rewrite` is told which do the latter.
+    Each loses its undo data, which could bring the id back. Newest go first, while the amended still name their actor.
     """
 
-    def save(rows: Collection[tuple[int, bytes]], db: sqlite3.Connection) -> None:
+    def save(rows: Collection[tuple[int, bytes, int]], db: sqlite3.Connection) -> None:
         db.executemany(
             "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor)"
             " WHERE id = ?",
-            [(rewrite(body), user, entry) for entry, body in rows],
+            [(rewrite(body, bool(amends)), user, entry) for entry, body, amends in rows],
         )
 
     [(newest,)] = await store.query("SELECT max(number) FROM entries WHERE campaign = ?", campaign)
     for start in reversed(range(0, (newest or 0) + 1, CHUNK)):
         rows = await store.query(
-            "SELECT id, body FROM entries e WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
-            " AND (instr(body, ?4) OR instr(undo, ?4) OR kind = 'amend'"
-            " AND (SELECT actor FROM entries WHERE campaign = ?1 AND number = e.target) = ?5)",
-            *(campaign, start, start + CHUNK, str(user).encode(), user),
+            "SELECT id, body,"
+            " kind = 'amend' AND (SELECT actor FROM entries WHERE campaign = ?1 AND number = e.target) = ?5 AS amends"
+            " FROM entries e WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
+            " AND (instr(body, ?4) OR instr(undo, ?4) OR amends)",
+            campaign,
+            start,
+            start + CHUNK,
+            str(user).encode(),
+            user,
         )
         if rows:
             await store.write(partial(save, rows))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.rules.actions import acts, campaigns, casting, party, resting, roster
+from bot.rules.actions import acts, campaigns, casting, party, resting, rolling, roster
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
 from bot.rules.session import Session, Who
@@ -92,7 +92,7 @@ class Saga:
             self.cast(draft, name)
         elif pick < 0.87:
             dice = f"{self.random.choice(['d20', '2d6', 'd100', '3d8'])}+{self.random.randint(1, 6)} {self.words(1, 4)}"
-            self.run(draft, player, f"/roll dice:{dice}", partial(acts.roll, typed=dice, caster=None))
+            self.run(draft, player, f"/roll dice:{dice}", partial(rolling.roll, typed=dice, caster=None))
         elif pick < 0.96:
             change = f"{self.random.choice('+-')}{self.random.randint(1, 9)}"
             self.run(draft, player, f"/hp change:{change}", partial(resting.hp, change=change, caster=None))

@@ -46,6 +46,13 @@ async def test_typed_words_go_from_amendments_too_and_the_rolls_stay(table):
     assert "Dave casts Sleep" in await table("/caster edit caster:Dave player:eve\nas eve\n/cast sleep")
 
 
+async def test_a_dm_who_is_erased_takes_no_players_words_along(table):
+    await table(f"{PARTY}\n/cast fireball at Grendel # for Tansy\nas dm\n/dm amend value:+1 label:cover")
+    await table("/forget-me confirm:true")
+    amended = await table("/log entry:3", who="dave")
+    assert "cover" in amended and "Grendel" in amended and "for Tansy" in amended
+
+
 async def test_undo_cannot_bring_the_id_back(table):
     await table(f"{PARTY}\nas dm\n/caster edit caster:Dave player:eve\nas dave\n/forget-me confirm:true\nas dm")
     for entry in 4, 3, 2:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.rules import inbox
-from bot.rules.actions import acts, campaigns, lookup, modifiers
+from bot.rules.actions import adjusting, campaigns, lookup, modifiers
 from bot.rules.core import limits, spells, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.spells import Finder, Spell
@@ -96,7 +96,7 @@ def option_values(session: Session, typed: str, option: str | None) -> Choices:
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
     session.need_dm()
-    magic = session.read(acts.to_adjust(session, caster))
+    magic = session.read(adjusting.to_adjust(session, caster))
     return matching(typed, ((what, "") for what in magic.adjustable()))
 
 

@@ -17,7 +17,6 @@ MOST_ITEMS = 8
 
 _NOTHING = ("none", "-")
 _ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_SAME_CLASS = {"mage": "wizard", "magicuser": "wizard", "priest": "cleric"}
 _DICE_THEN_LABEL = re.compile(
     r"(?P<dice>[^:;]*(?:[\d)}]|level)) (?!level|point|max)(?P<label>[a-z]{3,}(?: damage)?)", re.IGNORECASE
 )
@@ -56,8 +55,7 @@ def read_schools(typed: str) -> tuple[str, ...]:
 
 
 def _classes(typed: str) -> tuple[str, ...]:
-    names = (_SAME_CLASS.get(text.key(item), item) for item in _items(typed, ",;/"))
-    return tuple(dict.fromkeys(text.pick(name, CLASSES, "a class") for name in names))
+    return tuple(dict.fromkeys(spells.read_class(item, CLASSES, "a class") for item in _items(typed, ",;/")))
 
 
 def _effect(typed: str) -> str:

@@ -21,10 +21,11 @@ from bot.store.draft import Draft
 _DAY = 24 * 3600
 
 
-def _without(user: int, body: bytes) -> bytes:
+def _without(user: int, body: bytes, amends_theirs: bool) -> bytes:
     """An amendment holds a copy of the cast, with the words that its player typed."""
     entry, mention = read_entry(body), f"<@{user}>"
-    if entry.cast and (entry.actor == user or entry.kind == "amend"):
+    typed_the_line = entry.actor == user and (entry.kind == "cast" or " spell:" in entry.typed)
+    if entry.cast and (typed_the_line or amends_theirs):
         entry.cast.note = entry.cast.target = entry.cast.guessed = ""
     if entry.actor == user:
         entry.typed = ""

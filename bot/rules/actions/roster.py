@@ -84,8 +84,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
             setattr(sheet, field, value)
     system = SYSTEMS[sheet.system]
     if fields.caster_class:
-        typed = "wizard" if text.key(fields.caster_class) in ("mage", "magicuser") else fields.caster_class
-        sheet.caster_class = text.pick(typed, system.classes, f"a {system.title} class")
+        sheet.caster_class = spells.read_class(fields.caster_class, system.classes, f"a {system.title} class")
     elif sheet.caster_class not in system.classes:
         sheet.caster_class = system.classes[0]
     sheet.scores |= fields.scores

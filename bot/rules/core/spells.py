@@ -33,6 +33,7 @@ SAME_SCHOOL = {
 EDITIONS = data.toml("spells.toml", dict[str, dict[str, str]])
 CACHED_HOMEBREW = 32
 
+_SAME_CLASS = {"mage": "wizard", "magicuser": "wizard", "priest": "cleric"}
 _NUMERALS = {numeral: n for n, numeral in enumerate(["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"], 1)}
 _TIME = re.compile(r"(\d{1,4})(?: ?(?:full )?(segment|phase|round|minute|turn|hour|day)s?)?", re.IGNORECASE)
 _PHASES = {"segment": 1, "phase": 1, "round": 10, "minute": 10, "turn": 100, "hour": 600, "day": 14_400}
@@ -152,6 +153,10 @@ class Catalog:
 
 def ordered(spells: Iterable[Spell]) -> list[Spell]:
     return sorted(spells, key=lambda spell: (spell.level, spell.key))
+
+
+def read_class(typed: str, classes: Iterable[str], what: str) -> str:
+    return text.pick(_SAME_CLASS.get(text.key(typed), typed), classes, what)
 
 
 def shown_name(name: str) -> str:
