@@ -13,7 +13,7 @@ from bot.rules.actions import acts, completion
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.limits import Limit
+from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.systems.base import Act, AnyMagic, Standing
 from bot.store.errors import Unavailable
 from bot.ui import origin
@@ -26,7 +26,7 @@ M = TypeVar("M", bound=AnyMagic)
 CHOICE = 100  # Characters.
 
 EntryNumber = app_commands.Range[int, 1, 2**31]
-SpellLevel = app_commands.Range[int, 0, 9]
+SpellLevel = app_commands.Range[int, 0, MAX_SPELL_LEVEL]
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 

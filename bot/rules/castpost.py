@@ -109,7 +109,7 @@ def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
     else:
         total = rolled + modifier
-        bands = check.bands or SYSTEMS[cast.plan.system].bands
+        bands = SYSTEMS[cast.plan.system].bands_of(check)
         band = band_of(bands, total)
         yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({band_range(bands, band)})"))
         if cast.outcome not in (bands[band].outcome, INTERRUPTED):

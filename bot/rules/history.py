@@ -32,22 +32,23 @@ async def beside(session: Session, number: int) -> int:
     return place[0] if place else session.channel
 
 
-async def sequels(session: Session, number: int, kind: str) -> list[tuple[Entry, Logged]]:
-    """The entries of this kind that are about that one, oldest first, undone ones included."""
+async def sequels(session: Session, number: int, *kinds: str) -> list[tuple[Entry, Logged]]:
+    """The entries of these kinds that are about that one, oldest first, undone ones included."""
     found = [(read_entry(logged.body), logged) for logged in await session.history.about(number)]
-    return [(entry, logged) for entry, logged in found if entry.kind == kind]
+    return [(entry, logged) for entry, logged in found if entry.kind in kinds]
 
 
-async def standing(session: Session, number: int, kind: str) -> list[Entry]:
-    return [entry for entry, logged in await sequels(session, number, kind) if not logged.undone]
+async def standing(session: Session, number: int, *kinds: str) -> list[Entry]:
+    return [entry for entry, logged in await sequels(session, number, *kinds) if not logged.undone]
 
 
 async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
     entry, logged = await fetch(session, number)
     if entry.kind == "cast":
-        amendments, refunds = await standing(session, number, "amend"), await standing(session, number, "refund")
+        later = await standing(session, number, "amend", "refund")
+        amendments = [each for each in later if each.kind == "amend"]
         marks = [f"Amended by {text.listed(f'#{each.number}' for each in amendments)}."] if amendments else []
-        marks += [f"Refunded by #{each.number}." for each in refunds]
+        marks += [f"Refunded by #{each.number}." for each in later if each.kind == "refund"]
         cast = amendments[-1].cast if amendments else entry.cast
         entry = structs.replace(entry, cast=cast, remarks=[*entry.remarks, *map(Line, marks)])
     post = cards.post_of(entry)

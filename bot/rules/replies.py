@@ -65,8 +65,7 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
     return reply
 
 
-async def again(session: Session, number: int, channel: int) -> list[Notice]:
+async def again(session: Session, number: int, channel: int) -> Notice | None:
     """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
     entry, post = await history.as_it_stands(session, number)
-    notice = _public(session, entry, post, channel)
-    return [notice] if notice else []
+    return _public(session, entry, post, channel)

@@ -130,8 +130,8 @@ class Rules:
         while draft := await self.store.draft(campaign):
             with suppress(Stale):
                 guild = draft.base.guild
-                notices = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
-                return (guild, notices[0]) if notices else None
+                notice = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
+                return (guild, notice) if notice else None
         return None
 
     async def correction(self, campaign: int, number: int) -> tuple[int, Notice] | None:

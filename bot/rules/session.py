@@ -121,6 +121,13 @@ class Session:
     def in_view(self) -> list[Sheet]:
         return [sheet for sheet in self.sheets() if not sheet.npc or sheet.revealed or self.viewer.dm]
 
+    def seen(self, caster: int) -> Sheet | None:
+        return next((sheet for sheet in self.in_view() if sheet.id == caster), None)
+
+    def open_sheets(self) -> list[Sheet]:
+        """The casters whose system and class the asker may know. An NPC's are secret even once it has been met."""
+        return [sheet for sheet in self.sheets() if self.viewer.dm or not sheet.npc]
+
     def named(self, typed: str) -> list[Sheet]:
         """The casters in view who go by this name, or else whose name or a word of it begins so."""
         key, sheets = text.key(typed), self.in_view()
@@ -251,13 +258,19 @@ class Session:
         self.logged.append(entry)
 
     def draft_entry(
-        self, kind: str, title: str, lines: Iterable[Line | str], sheet: Sheet | None = None, to: int = ALL
+        self,
+        kind: str,
+        title: str,
+        lines: Iterable[Line | str],
+        sheet: Sheet | None = None,
+        to: int = ALL,
+        buttons: Iterable[Button] = (),
     ) -> Entry:
         """An entry with a post. One about a caster keeps to those who may see that caster's numbers."""
         guard = self.guard(sheet) if sheet else ALL
         to &= DMS if guard == DMS else ALL
         entry = self.entry(kind, sheet)
-        entry.post = Post(title, narrowed([*self.notes, *lines], to & guard), to)
+        entry.post = Post(title, narrowed([*self.notes, *lines], to & guard), to, buttons=list(buttons))
         if guard == INNER:
             entry.post.lines.append(Line("The details are private.", to & OTHERS))
         entry.typed_to = to & guard

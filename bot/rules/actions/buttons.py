@@ -1,7 +1,7 @@
 """What each button does. A button carries its campaign, an action and numbers, so it outlives any restart."""
 
 from collections.abc import Awaitable, Callable
-from inspect import isawaitable, signature
+from inspect import signature
 
 from msgspec import json
 
@@ -16,7 +16,7 @@ from bot.store.draft import Draft
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
 
-OFFERS: dict[str, Handler] = {"cast": casting.cast_offered, "import": importing.apply}
+OFFERS: dict[str, Callable[..., Answer]] = {"cast": casting.cast_offered, "import": importing.apply}
 
 
 async def _take_offer(session: Session, offer: int, index: int) -> Answer:
@@ -28,8 +28,7 @@ async def _take_offer(session: Session, offer: int, index: int) -> Answer:
         raise Done
     session.key = offer  # The entry takes the id of the command that asked, so two presses make one entry.
     name, *arguments = choices[index]
-    answer = OFFERS[name](session, *arguments)
-    return await answer if isawaitable(answer) else answer
+    return OFFERS[name](session, *arguments)
 
 
 async def _refund(session: Session, entry: int) -> Answer:

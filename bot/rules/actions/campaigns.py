@@ -41,10 +41,7 @@ async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int |
 
 
 def show(session: Session) -> Card:
-    in_use = {
-        session.options["system"],
-        *(sheet.system for sheet in session.sheets() if session.viewer.dm or not sheet.npc),
-    }
+    in_use = {session.options["system"], *(sheet.system for sheet in session.open_sheets())}
     unused = {name for system in SYSTEMS.values() if system.name not in in_use for name in system.options}
     options = {name: value for name, value in session.options.items() if name not in unused or value != DEFAULTS[name]}
     own_tables = [TABLE_KINDS[name].title for name in sorted(session.house.tables)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.rules import castpost, inbox, timers
 from bot.rules.actions import lookup, modifiers
 from bot.rules.cards import Card
-from bot.rules.core import castline, tables, text
+from bot.rules.core import castline, text
 from bot.rules.core.audience import ALL, DMS
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
@@ -79,7 +79,7 @@ def score(session: Session, cast: Cast) -> None:
     result = castpost.meaning(cast)
     if result.table and result.table not in cast.rolls:
         kind = TABLE_KINDS[result.table]
-        if table := session.house.tables.get(result.table) or tables.shipped(kind):
+        if table := session.house.table(result.table, kind):
             cast.rolls[result.table] = f"{kind.title} {table.roll(session.dice)}"
     for label, dice in plan.effects if result.works else ():
         if f"{label} {dice}" not in cast.rolls:

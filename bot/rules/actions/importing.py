@@ -2,8 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec import json
 
@@ -11,7 +9,7 @@ from bot.rules.actions import homebrew, lookup
 from bot.rules.cards import Card, File
 from bot.rules.core import limits, spreadsheet, tables, text
 from bot.rules.core.audience import ALL, DMS, narrowed
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, in_row
 from bot.rules.core.spells import Homebrew
 from bot.rules.rows import TABLE_KINDS, TABLES
 from bot.rules.session import Session
@@ -43,19 +41,11 @@ def _table_field(heading: str) -> str:
     return "roll" if key and _DIE_HEADING.fullmatch(key) else _TABLE_COLUMNS.get(key, "")
 
 
-@contextmanager
-def _row(number: int) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"Row {number}: {refusal}") from None
-
-
 def _put_spells(session: Session, brews: list[tuple[int, Homebrew]]) -> list[str]:
     done: dict[str, list[str]] = {"New": [], "Changed": []}
     rows: dict[str, int] = {}
     for number, brew in brews:
-        with _row(number):
+        with in_row(number):
             listed = lookup.exact(session, brew.name)
             for name in listed.name if listed else brew.name, *(brew.aliases or ()):
                 if rows.setdefault(text.key(name), number) != number:
@@ -69,7 +59,7 @@ async def _spells(session: Session, content: bytes) -> tuple[list[str], bytes]:
     rows, unused = await asyncio.to_thread(spreadsheet.read, content, _spell_field, ("name", "level"), limits.HOMEBREW)
     brews = []
     for number, row in rows:
-        with _row(number):
+        with in_row(number):
             brews.append((number, homebrew.read(row.pop("name", ""), row)))
     if not brews:
         raise Refusal("The file has no spells. Put a name and a level on each row below the header.")
@@ -147,7 +137,7 @@ def table(session: Session, what: str, reset: bool) -> Card | None:
         session.draft.drop(TABLES, what)
         session.log("dm", f"Reset · {_title(what)}")
         return None
-    found = own or tables.shipped(TABLE_KINDS[what])
+    found = session.house.table(what, TABLE_KINDS[what])
     if found is None:
         raise Refusal(f"There is no {_title(what)} until you load one with `/dm import what:{what}`.")
     card = session.show(

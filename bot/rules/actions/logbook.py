@@ -48,7 +48,7 @@ def _row(logged: Logged, viewer: Viewer) -> str:
 
 
 async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
-    sheet = next((sheet for sheet in session.in_view() if sheet.id == caster), None)
+    sheet = session.seen(caster)
     if caster and not sheet:
         raise Refusal("That caster is not here. Use `/log` again.")
     found = await session.history.page(

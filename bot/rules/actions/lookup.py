@@ -11,9 +11,9 @@ from bot.rules.systems import SYSTEMS
 
 
 def catalogs(session: Session) -> Iterator[Catalog]:
-    """The campaign's default list first, then those of its casters. An NPC's class is a secret."""
+    """The campaign's default list first, then those of its casters."""
     default = SYSTEMS[session.options["system"]]
-    sheets = [sheet for sheet in session.sheets() if session.viewer.dm or not sheet.npc]
+    sheets = session.open_sheets()
     in_use = [(default.name, default.classes[0]), *((sheet.system, sheet.caster_class) for sheet in sheets)]
     for system, caster_class in dict.fromkeys(in_use):
         yield SYSTEMS[system].catalog_for(caster_class, session.house)

@@ -54,10 +54,11 @@ async def move(session: Session, channel: int, parent: int, caster: str | None) 
     calling = f"a level {sheet.level} {sheet.caster_class} of {session.options['name']}"
     player = f" (<@{sheet.owner}>)" if sheet.owner else ""
     asked = f"{sheet.name}{player}, {calling}, asks to join."
-    entry = target.draft_entry("dm", f"{sheet.name} asks to join", [asked, "A DM accepts here, or in `/dm inbox`."])
-    inbox.ask(target, Question(entry.number, asked, move=request))
-    assert entry.post
-    entry.post.buttons, entry.pings = inbox.buttons_for(target, entry.number), target.dms().mentions()
+    number = target.draft.next_number
+    inbox.ask(target, Question(number, asked, move=request))
+    lines, buttons = [asked, "A DM accepts here, or in `/dm inbox`."], inbox.buttons_for(target, number)
+    entry = target.draft_entry("dm", f"{sheet.name} asks to join", lines, buttons=buttons)
+    entry.pings = target.dms().mentions()
     target.record(entry)
     return session.show("Asked", [f"{sheet.name} stays here until a DM of <#{target.channel}> accepts."])
 

@@ -57,11 +57,11 @@ def _party_post(
                 lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
         if magic.sheet.wounds:
             wounded += session.about(magic.sheet, [f"{_WOUNDED}{sheet.name}, {magic.sheet.health()}"])
-    entry = session.draft_entry("dm", title, lines + wounded, to=DMS if unseen and not head else ALL)
-    assert entry.post
+    buttons = []
     if wounded:
         to = ALL if any(line.to == ALL for line in wounded) else DMS
-        entry.post.buttons = [Button("Heal the wounded", f"heal:{entry.number}", to)]
+        buttons.append(Button("Heal the wounded", f"heal:{session.draft.next_number}", to))
+    entry = session.draft_entry("dm", title, lines + wounded, to=DMS if unseen and not head else ALL, buttons=buttons)
     if quiet:
         entry.typed_to = DMS
     session.record(entry)

@@ -26,10 +26,7 @@ def announce(session: Session, magic: AnyMagic, act: Act) -> None:
         }
         lines += [f"After {clock.span(timer.length)}: {timers.promise(magic)}", ends[session.options["timers"]]]
         buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}")]
-    entry = session.draft_entry("act", f"{sheet.name} {act.title}", lines, sheet)
-    assert entry.post
-    entry.post.buttons = buttons
-    session.record(entry)
+    session.record(session.draft_entry("act", f"{sheet.name} {act.title}", lines, sheet, buttons=buttons))
 
 
 def rest(session: Session, time: str, kind: str, caster: str | None) -> None:
@@ -64,7 +61,7 @@ def wait(session: Session, caster: str | None) -> None:
 
 
 def wait_by_button(session: Session, caster: int, entry: int) -> None:
-    sheet = next((sheet for sheet in session.in_view() if sheet.id == caster), None)
+    sheet = session.seen(caster)
     if sheet is None or not session.control(sheet).timer or (sheet.timer and sheet.timer.entry != entry):
         raise Refusal("That timer has ended. `/status` shows how things stand.")
     _wait(session, sheet)
@@ -78,9 +75,8 @@ def wake(session: Session, caster: str | None) -> None:
 def hp(session: Session, change: str, caster: str | None) -> None:
     magic = session.caster(caster)
     sheet = magic.sheet
-    if not sheet.max_hp:
-        raise Refusal("HP are not tracked on this sheet. Set the maximum with `/caster edit hp:` first.")
-    before, asked = sheet.hp, text.changed(sheet.hp, change, "`-3`, `+2` or `=10`")
+    before = magic.hp()
+    asked = text.changed(before, change, "`-3`, `+2` or `=10`")
     sheet.set_hp(asked)
     if sheet.hp == before:
         raise Refusal(f"{sheet.name} is at {sheet.health()} already. To change the maximum, use `/caster edit hp:`.")

@@ -128,7 +128,7 @@ def _cast(cast: Cast) -> None:
     outcomes, check = SYSTEMS[cast.plan.system].outcomes, cast.plan.check
     need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
     if check:
-        bands = check.bands or SYSTEMS[cast.plan.system].bands
+        bands = SYSTEMS[cast.plan.system].bands_of(check)
         need(bands and all(band.outcome in outcomes for band in bands), "An outcome is unknown.")
         need(len(cast.faces) == check.dice, "The dice do not fit the roll.")
         need(all(1 <= face <= check.sides for face in cast.faces), "The dice do not fit the roll.")

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 import data
 from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, in_row
 
 OPEN = 10**6  # The far end of "5 or less" and "10 or more".
 
@@ -75,14 +75,12 @@ def build(cells: Iterable[tuple[int, str, str]], results: Collection[str] = ()) 
     """Make a table from (row number, roll, result), naming the row of any bad cell, gap or overlap."""
     numbered = []
     for number, roll, result in cells:
-        try:
+        with in_row(number):
             low, high = read_range(roll)
             result = text.clean(result, limits.RESULT)
             if not result:
                 raise Refusal("The result is empty. Write one.")
             numbered.append((Row(low, high, text.pick(result, results, "an outcome") if results else result), number))
-        except Refusal as refusal:
-            raise Refusal(f"Row {number}: {refusal}") from None
     limits.TABLE_ROWS.check(len(numbered))
     if not numbered:
         raise Refusal("The table has no rows. Put a roll and a result on each row below the header.")

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import msgspec
 from msgspec import Struct, structs
 
-from bot.rules.core import clock, effects, limits, names, spells, tables, text
+from bot.rules.core import clock, effects, limits, names, spells, text
 from bot.rules.core.audience import Line
 from bot.rules.core.dice import Dice, ways
 from bot.rules.core.errors import Refusal
@@ -21,7 +21,7 @@ from bot.rules.core.options import Option
 from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word, band_of
 from bot.rules.core.sheet import SCORES, Sheet, Signed, Stored, Timer
 from bot.rules.core.spells import Catalog, Homebrew, Spell
-from bot.rules.core.tables import Table
+from bot.rules.core.tables import Table, TableKind, shipped
 
 S = TypeVar("S", bound=Struct)
 T = TypeVar("T")
@@ -51,6 +51,10 @@ class House(Struct):
     homebrew: Mapping[str, Homebrew] = {}
     tables: Mapping[str, Table] = {}
     rulings: Mapping[str, Ruling] = {}
+
+    def table(self, name: str, kind: TableKind) -> Table | None:
+        """The campaign's own, or else the shipped one."""
+        return self.tables.get(name) or shipped(kind)
 
 
 class Span(Struct):
@@ -95,7 +99,7 @@ class Magic(ABC, Generic[S]):
     outcomes: ClassVar[Mapping[str, Outcome]]
     bands: ClassVar[Sequence[Band]] = ()  # For a check with none of its own. Old entries rely on them.
     options: ClassVar[Mapping[str, Option]] = {}
-    table_kinds: ClassVar[Mapping[str, tables.TableKind]] = {}
+    table_kinds: ClassVar[Mapping[str, TableKind]] = {}
     guide: ClassVar[tuple[str, ...]]  # For `/help`.
 
     def __init__(self, sheet: Sheet, house: House) -> None:
@@ -124,6 +128,11 @@ class Magic(ABC, Generic[S]):
         if name not in self.sheet.scores:
             raise Refusal(f"That needs {self.sheet.name}'s {name.upper()}. Set it with `/caster edit {name}:`.")
         return self.sheet.scores[name]
+
+    def hp(self) -> int:
+        if not self.sheet.max_hp:
+            raise Refusal("HP are not tracked on this sheet. Set the maximum with `/caster edit hp:` first.")
+        return self.sheet.hp
 
     def needs(self) -> tuple[str, ...]:
         """The scores that a sheet must have."""
@@ -243,9 +252,7 @@ class Magic(ABC, Generic[S]):
 
     def sacrifice(self, plan: Plan, what: str, amount: int) -> None:
         """Add hit points or a score to the price. One point must be left."""
-        if what == "hp" and not self.sheet.max_hp:
-            raise Refusal("HP are not tracked on this sheet. Set the maximum with `/caster edit hp:` first.")
-        left = self.sheet.hp if what == "hp" else self.score(what)
+        left = self.hp() if what == "hp" else self.score(what)
         if amount >= left:
             raise Refusal(f"{self.sheet.name} has {left} {what.upper()} and must keep 1. Sacrifice less.")
         plan.spend[what] = amount
@@ -257,8 +264,12 @@ class Magic(ABC, Generic[S]):
         return []
 
     @classmethod
+    def bands_of(cls, check: Check) -> Sequence[Band]:
+        return check.bands or cls.bands
+
+    @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
-        bands = check.bands or cls.bands
+        bands = cls.bands_of(check)
         return bands[band_of(bands, check.total(rolled, modifier))].outcome
 
     @classmethod
