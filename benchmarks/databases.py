@@ -10,7 +10,7 @@ from random import Random
 from msgspec import json
 
 from benchmarks.driver import FIRST_ID, channel_id, server_id
-from bot.rules.entries import read_entry
+from bot.rules.model.entries import read_entry
 
 
 def log_size(path: Path) -> int:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-import data
 from benchmarks.driver import Bot
 from benchmarks.steps import DM, Script, Step, singly
+from bot.rules.core import data
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,13 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 import cogs
-from bot.rules.actions import privacy
+from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
 from bot.rules.service import Rules
 from bot.settings import Shards
@@ -58,18 +57,6 @@ class Spellwright(commands.AutoShardedBot):
         self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
         self._departed: dict[int, discord.Guild] = {}
         self.tree.error(self._on_command_error)
-        self._ignore_chat()
-
-    def _ignore_chat(self) -> None:
-        """Discord sends every message in every channel, the bot's own too. Building each would be most of the work."""
-        parsers = self._connection.parsers
-        parse = parsers["MESSAGE_CREATE"]
-
-        def parse_if_addressed(message: dict[str, Any]) -> None:
-            if message["content"].startswith("<@") and not message["author"].get("bot"):
-                parse(message)
-
-        parsers["MESSAGE_CREATE"] = parse_if_addressed
 
     async def setup_hook(self) -> None:
         self._rules = await Rules.open(self._database, self._source)
@@ -93,12 +80,7 @@ class Spellwright(commands.AutoShardedBot):
         await self.desk.deliver(interaction, explain(error))
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands. Only a message that begins by mentioning the bot is looked at."""
-        if message.guild:
-            mention, _, rest = message.content.partition(">")
-            names = [str(each.id) for each in (self.user, message.guild.self_role) if each]
-            if mention.lstrip("<@!&") in names:
-                self.dispatch("mention", message, rest)
+        """There are no prefix commands."""
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await privacy.mark_server(self.desk.rules, guild.id, present=True)

@@ -7,6 +7,7 @@ from cogs.casters import Casters
 from cogs.dm import Dm
 from cogs.general import General
 from cogs.mana import ManaCog
+from cogs.mentions import Mentions
 from cogs.reagents import ReagentsCog
 from cogs.spellpoints import SpellpointsCog
 from cogs.spells import Spells
@@ -15,6 +16,7 @@ from cogs.weaving import WeavingCog
 
 ALL: tuple[type[Cog], ...] = (
     Cast,
+    Mentions,
     General,
     Casters,
     Spells,

@@ -9,7 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules.actions import acts, completion
+from bot.rules.actions import completion
+from bot.rules.actions.characters import systemcommands
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
@@ -63,10 +64,10 @@ class Cog(commands.Cog):
         system: type[M],
         caster: str | None,
         do: Callable[[M, Dice, Standing], Act],
-        manner: acts.Manner = "play",
+        manner: systemcommands.Manner = "play",
     ) -> None:
         """Run one of a magic system's own commands."""
-        await self.desk.run(interaction, lambda session: acts.perform(session, system, caster, manner, do))
+        await self.desk.run(interaction, lambda session: systemcommands.perform(session, system, caster, manner, do))
 
 
 def _choice(value: str, hint: str) -> app_commands.Choice[str]:

@@ -5,13 +5,14 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.rules import rows
-from bot.rules.actions import campaigns, completion, exporting, restoring
-from bot.rules.cards import Reply
+from bot.rules.actions import completion
+from bot.rules.actions.campaign import campaigns, exporting, restoring, settings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.session import Who
-from bot.rules.systems import SYSTEMS
+from bot.rules.model import rows
+from bot.rules.session.session import Who
+from bot.rules.systems import SYSTEMS, houserules
+from bot.rules.views.cards import Reply
 from bot.ui import origin
 from cogs.base import Channel, Cog, EntryNumber, choices, completer, download, permissions_in, person
 
@@ -62,13 +63,13 @@ class Campaign(Cog):
         await self.desk.respond(
             interaction,
             lambda who: campaigns.start(
-                self.desk.rules, who, system, name or channel or rows.DEFAULTS["name"], person(dm)
+                self.desk.rules, who, system, name or channel or houserules.DEFAULTS["name"], person(dm)
             ),
         )
 
     @group.command(description="See the campaign's DMs, channels and house rules")
     async def show(self, interaction: discord.Interaction) -> None:
-        await self.desk.run(interaction, campaigns.show)
+        await self.desk.run(interaction, settings.show)
 
     @group.command(name="set", description="Change a house rule")
     @app_commands.describe(option="Which", value="Its new value")
@@ -78,10 +79,10 @@ class Campaign(Cog):
     async def set_option(self, interaction: discord.Interaction, option: str, value: str) -> None:
         async def change(who: Who) -> Reply:
             rules, checked = self.desk.rules, value
-            people = await rules.ask(who, campaigns.players)
-            if campaigns.option_name(option) == rows.DM_CHANNEL:
+            people = await rules.ask(who, settings.players)
+            if settings.option_name(option) == rows.DM_CHANNEL:
                 checked = await _dm_channel(interaction, value, *people)
-            return await rules.run(who, campaigns.set_option, option, checked)
+            return await rules.run(who, settings.set_option, option, checked)
 
         await self.desk.respond(interaction, change)
 

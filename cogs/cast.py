@@ -1,47 +1,15 @@
-"""What a player does on their turn, by slash command or by mentioning the bot."""
-
-from collections.abc import Callable
+"""What a player does on their turn."""
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
-from bot.rules import rows
-from bot.rules.actions import castcompletion, casting, odds, resting, rolling, views
-from bot.rules.core import text
-from bot.rules.core.errors import Refusal
-from bot.rules.service import Answer
-from bot.rules.session import Session
+from bot.rules.actions.casting import castcompletion, casting, odds, rolling
+from bot.rules.actions.time import resting
+from bot.rules.systems import houserules
 from cogs.base import DURATION, Cog, choices, completer, with_caster
 
 LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
 CAST_LINE = completer(castcompletion.cast_line, "caster")
-
-
-def _rest_aloud(session: Session, words: str) -> None:
-    kind = next((word for word in words.lower().split() if word in rows.RESTS), "")
-    resting.rest(session, words.lower().replace(kind, ""), kind or "sleep", None)
-
-
-_ALOUD: dict[str, Callable[[Session, str], Answer]] = {
-    "cast": casting.cast,
-    "roll": lambda session, words: rolling.roll(session, words, None),
-    "hp": lambda session, words: resting.hp(session, words, None),
-    "rest": _rest_aloud,
-    "wait": resting.wait,
-    "wake": resting.wake,
-    "party": lambda session, _: views.party(session, share=True),
-}
-
-
-def _aloud(session: Session, typed: str) -> Answer:
-    verb, _, words = text.clean(session.with_names(typed)).lstrip(",:/ ").partition(" ")
-    if text.key(verb) not in _ALOUD:
-        raise Refusal(
-            f"After my name, write {text.listed(map(text.code, _ALOUD), 'or')}, like `cast fireball +2sp`. "
-            "The rest needs a private reply, so use its slash command: see `/help`."
-        )
-    return _ALOUD[text.key(verb)](session, words)
 
 
 class Cast(Cog):
@@ -61,7 +29,7 @@ class Cast(Cog):
 
     @app_commands.command(description="Start a rest timer")
     @app_commands.describe(time="How long, in game time: 8h, 1h30, 90 min", kind="Sleep, if left out")
-    @app_commands.choices(kind=choices(rows.RESTS))
+    @app_commands.choices(kind=choices(houserules.RESTS))
     @app_commands.autocomplete(time=DURATION)
     @with_caster
     async def rest(
@@ -90,7 +58,3 @@ class Cast(Cog):
     @with_caster
     async def roll(self, interaction: discord.Interaction, dice: str, caster: str | None = None) -> None:
         await self.desk.run(interaction, rolling.roll, dice, caster)
-
-    @commands.Cog.listener()
-    async def on_mention(self, message: discord.Message, typed: str) -> None:
-        await self.desk.respond_aloud(message, typed, lambda who: self.desk.rules.run(who, _aloud, typed))

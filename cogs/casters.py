@@ -7,15 +7,15 @@ from discord import app_commands
 from discord.app_commands import Range
 from msgspec import structs
 
-from bot.rules import rows
-from bot.rules.actions import completion, moving, roster
+from bot.rules.actions import completion
+from bot.rules.actions.characters import moving, roster
 from bot.rules.core import armor, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.core.sheet import ENCUMBRANCE, SCORES
+from bot.rules.model.sheet import ENCUMBRANCE, SCORES
 from bot.rules.service import Answer
-from bot.rules.session import Session
-from bot.rules.systems import SYSTEMS
+from bot.rules.session.session import Session
+from bot.rules.systems import SYSTEMS, houserules
 from cogs.base import Channel, Cog, choices, completer, permissions_in, person, suggestions, with_caster
 
 Level = Range[int, 1, limits.MAX_LEVEL]
@@ -47,7 +47,7 @@ def _sheet_options(command: Any) -> Any:
         ),
         app_commands.choices(system=choices(SYSTEMS)),
         app_commands.autocomplete(
-            caster_class=suggestions(rows.CLASSES),
+            caster_class=suggestions(houserules.CLASSES),
             school=suggestions([*SCHOOLS.specialists, "none"]),
             spells=completer(completion.any_spells),
         ),

@@ -6,23 +6,18 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.rules import inbox, rows
-from bot.rules.actions import (
-    adjusting,
-    amending,
-    completion,
-    homebrew,
-    importing,
-    modifiers,
-    moving,
-    party,
-    rulings,
-)
-from bot.rules.cards import Reply
+from bot.rules.actions import completion
+from bot.rules.actions.characters import moving
+from bot.rules.actions.dm import adjusting, amending, modifiers, rulings
+from bot.rules.actions.homebrew import editing, importing
+from bot.rules.actions.time import party
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer
-from bot.rules.session import Session, Who
+from bot.rules.session import access, inbox
+from bot.rules.session.session import Session, Who
+from bot.rules.systems import houserules
+from bot.rules.views.cards import Reply
 from cogs.base import DURATION, Cog, EntryNumber, choices, completer, download, suggestions, with_caster
 
 CASTER_LIST = completer(completion.caster_list)
@@ -257,8 +252,8 @@ class Dm(Cog):
         remove: bool = False,
     ) -> None:
         options = locals()  # Each field of a spell is the parameter of the same name.
-        given = {field: str(options[field]) for field in homebrew.READERS if options[field] is not None}
-        await self.desk.run(interaction, homebrew.edit, name, given, remove)
+        given = {field: str(options[field]) for field in editing.READERS if options[field] is not None}
+        await self.desk.run(interaction, editing.edit, name, given, remove)
 
     @group.command(name="import", description="Load spells or an outcome table from a CSV file, after a preview")
     @app_commands.describe(
@@ -266,12 +261,12 @@ class Dm(Cog):
         what="Spells, if left out",
         confirm="Skip the preview",
     )
-    @app_commands.choices(what=choices(["spells", *rows.TABLE_KINDS]))
+    @app_commands.choices(what=choices(["spells", *houserules.TABLE_KINDS]))
     async def import_file(
         self, interaction: discord.Interaction, file: discord.Attachment, what: str = "spells", confirm: bool = False
     ) -> None:
         async def load(who: Who) -> Reply:
-            await self.desk.rules.ask(who, Session.need_dm)
+            await self.desk.rules.ask(who, access.need_dm)
             return await self.desk.rules.run(
                 who, importing.preview, await download(file, limits.CSV_BYTES), what, confirm
             )
@@ -280,6 +275,6 @@ class Dm(Cog):
 
     @group.command(description="Get an outcome table as a CSV file to edit, or go back to the shipped one")
     @app_commands.describe(what="Which table", reset="Drop this campaign's own version")
-    @app_commands.choices(what=choices(rows.TABLE_KINDS))
+    @app_commands.choices(what=choices(houserules.TABLE_KINDS))
     async def table(self, interaction: discord.Interaction, what: str, reset: bool = False) -> None:
         await self.desk.run(interaction, importing.table, what, reset)

@@ -4,11 +4,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules.actions import buttons, guide, logbook, privacy, undoing, views
-from bot.rules.cards import Reply
+from bot.rules.actions import buttons
+from bot.rules.actions.campaign import guide, privacy
+from bot.rules.actions.characters import status
+from bot.rules.actions.log import logbook, undoing
 from bot.rules.core import limits
 from bot.rules.service import NoCampaign
-from bot.rules.session import Who
+from bot.rules.session.session import Who
+from bot.rules.views.cards import Reply
 from bot.ui.buttons import Press
 from cogs.base import Cog, EntryNumber, choices, with_caster
 
@@ -20,12 +23,12 @@ class General(Cog):
     @app_commands.describe(share=SHARE)
     @with_caster
     async def status(self, interaction: discord.Interaction, caster: str | None = None, share: bool = False) -> None:
-        await self.desk.run(interaction, views.status, share, caster)
+        await self.desk.run(interaction, status.status, share, caster)
 
     @app_commands.command(description="See each caster in a line, and the clock")
     @app_commands.describe(share=SHARE)
     async def party(self, interaction: discord.Interaction, share: bool = False) -> None:
-        await self.desk.run(interaction, views.party, share)
+        await self.desk.run(interaction, status.party, share)
 
     @app_commands.command(description="Take back the latest entry, or the one you name")
     @app_commands.describe(entry="Its number in the log", refund="DMs: leave a cast standing, and give back its cost")

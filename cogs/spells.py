@@ -3,7 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.rules.actions import completion, spellbook
+from bot.rules.actions import completion
+from bot.rules.actions.characters import spellbook
 from cogs.base import Cog, SpellLevel, completer, known_spell, with_caster
 
 NEW_SPELL = completer(completion.new_spells, "caster")

@@ -9,8 +9,8 @@ from pathlib import Path
 from discord import app_commands
 
 import cogs
-from bot.rules import rows
 from bot.rules.core import limits
+from bot.rules.systems import houserules
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MADE_BY = "<!-- Written by scripts/reference.py. -->"
@@ -39,7 +39,7 @@ def commands() -> Iterator[str]:
             yield from ("", "| Option | Takes | Meaning |", "|---|---|---|", *map(_option, command.parameters))
     yield from ("", "## House rules", "", "For `/campaign set`. The first value is the default.", "")
     yield from ("| Option | Values | Meaning |", "|---|---|---|")
-    for name, option in rows.OPTIONS.items():
+    for name, option in houserules.OPTIONS.items():
         values = ", ".join(f"`{value}`" for value in option.values) + (", or another" if option.reader else "")
         yield f"| `{name}` | {values} | {option.means} |"
 

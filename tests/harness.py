@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import data
 from bot.client import Spellwright
 from bot.play import Message, Table, open_table
 from bot.play.server import UPLOAD_LIMIT
 from bot.play.table import CONTENT_LIMIT, NO_ANSWER
+from bot.rules.core import data
 
 SAMPLE = "\n".join(tomllib.loads(data.read("sample.toml"))["lines"])
 CHOICES_LIMIT = 25

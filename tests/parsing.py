@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
-from bot.rules.actions import casting
-from bot.rules.core import castline, text
-from bot.rules.core.plan import Request
-from bot.rules.core.sheet import Sheet
-from bot.rules.core.tokens import Grammar
-from bot.rules.rows import OPTIONS
+from bot.rules.actions.casting import casting
+from bot.rules.core import text
+from bot.rules.model.house import House
+from bot.rules.model.sheet import Sheet
+from bot.rules.reading import castline
+from bot.rules.reading.request import Request
+from bot.rules.reading.tokens import Grammar
 from bot.rules.systems import SYSTEMS
-from bot.rules.systems.base import House
+from bot.rules.systems.houserules import OPTIONS
 
 DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
 

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from bot.rules.core.dice import Dice, Sum, system_die, ways
+from bot.rules.views import rolls
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,8 @@ def test_sums(typed, faces, shown, total, working):
     left = iter(faces)
     dice = Dice(lambda _: next(left))
     assert str(Sum.read(typed)) == shown
-    assert Sum.read(typed).roll(dice) == (total, working)
+    rolled = Sum.read(typed).roll(dice)
+    assert (rolled.total, rolls.working(rolled)) == (total, working)
     assert [face for _, face in dice.rolled] == faces
 
 

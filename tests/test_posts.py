@@ -160,7 +160,7 @@ async def test_a_mentions_question_is_for_whoever_asked(party):
 
 
 async def test_a_fault_is_logged_and_gets_an_apology(party, errors, monkeypatch):
-    monkeypatch.setattr("bot.rules.actions.casting.score", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.rules.actions.casting.casting.score", lambda *_: 1 / 0)
     with errors.expect("ZeroDivisionError"):
         answer = await party("/cast fireball")
     assert answer.private and "Sorry" in answer and "ZeroDivisionError" not in answer

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.rules.core import names, spells
 from bot.rules.core.errors import Choice, Refusal
+from bot.rules.model import editions
+from bot.rules.reading import lists, names
 from bot.rules.systems import SYSTEMS
 from tests.parsing import grammar, parse, reading
 
@@ -90,18 +91,18 @@ def test_an_unclear_name_asks(typed, offered):
 
 
 @pytest.mark.parametrize(
-    ("edition", "caster_class"), [(edition, each) for edition, classes in spells.EDITIONS.items() for each in classes]
+    ("edition", "caster_class"), [(edition, each) for edition, classes in editions.EDITIONS.items() for each in classes]
 )
 def test_every_name_and_alias_on_a_class_list_reads_as_itself(edition, caster_class):
-    words, own = on_list(edition, caster_class), spells.EDITIONS[edition][caster_class]
-    listed = [spell for spell in spells.edition(edition) if spell.listed == own]
+    words, own = on_list(edition, caster_class), editions.EDITIONS[edition][caster_class]
+    listed = [spell for spell in editions.edition(edition) if spell.listed == own]
     assert listed
     for spell in listed:
         for name in spell.name, *spell.aliases:
             assert reading(f"{name} free at Bob", words) == {"spell": spell.name, "free": True, "at": "Bob"}
 
 
-@pytest.mark.parametrize("edition", spells.EDITIONS)
+@pytest.mark.parametrize("edition", editions.EDITIONS)
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_listed_spell_that_the_caster_lacks_is_never_corrected(system, edition):
     words = grammar(system, options={"spell-list": edition})
@@ -110,11 +111,11 @@ def test_a_listed_spell_that_the_caster_lacks_is_never_corrected(system, edition
         assert reading(spell.name.lower(), words) == {"spell": spell.name}
 
 
-@pytest.mark.parametrize("edition", spells.EDITIONS)
+@pytest.mark.parametrize("edition", editions.EDITIONS)
 def test_another_editions_spell_is_never_corrected(edition):
     catalog = on_list(edition).catalog
     foreign = {
-        spell.name for other in spells.EDITIONS for spell in spells.edition(other) if not catalog.get(spell.name)
+        spell.name for other in editions.EDITIONS for spell in editions.edition(other) if not catalog.get(spell.name)
     }
     assert len(foreign) > 100
     assert [name for name in foreign if names.guess(name, catalog, lambda _: True).clear] == []
@@ -130,12 +131,12 @@ def test_another_editions_spell_is_never_corrected(edition):
     ],
 )
 def test_and_parts_listed_spells(typed, found):
-    assert names.split(typed, WEAVER.catalog) == found
+    assert lists.split(typed, WEAVER.catalog) == found
 
 
 def test_a_list_of_names_keeps_a_names_own_comma():
     typed = "Sleep, power word, kill; invisibility, 10' radius\nlight, and web."
-    found = [WEAVER.catalog.get(name).name for name in names.split(typed, WEAVER.catalog)]
+    found = [WEAVER.catalog.get(name).name for name in lists.split(typed, WEAVER.catalog)]
     assert found == ["Sleep", "Power Word Kill", "Invisibility 10-ft Radius", "Light", "Web"]
     with pytest.raises(Refusal, match="at least one spell"):
-        names.split(" , ;", WEAVER.catalog)
+        lists.split(" , ;", WEAVER.catalog)

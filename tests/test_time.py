@@ -18,7 +18,7 @@ async def drained(party):
 def wall_clock(monkeypatch):
     def advance(hours):
         now = time.time() + 3600 * hours
-        monkeypatch.setattr("bot.rules.session.time.time", lambda: now)
+        monkeypatch.setattr("bot.rules.session.session.time.time", lambda: now)
 
     return advance
 

@@ -13,9 +13,9 @@ from collections.abc import AsyncIterator
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-import data
 from bot.play.render import Renderer
 from bot.play.table import QUIT, Table, open_table
+from bot.rules.core import data
 
 log = logging.getLogger(__name__)
 

@@ -7,11 +7,12 @@ from inspect import isawaitable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from bot.rules import replies, rows
-from bot.rules.cards import Card, Notice, Reply
 from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
-from bot.rules.session import Session, Who
+from bot.rules.model import rows
+from bot.rules.session import replies
+from bot.rules.session.session import Session, Who
+from bot.rules.views.cards import Card, Notice, Reply
 from bot.store import posts
 from bot.store.draft import Draft
 from bot.store.errors import ChannelTaken, Replayed, Stale

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import discord
 
-from bot.rules.entries import Button
+from bot.rules.model.entries import Button
 
 LABEL = 80
 

@@ -8,8 +8,8 @@ import aiohttp
 import discord
 from msgspec import Struct
 
-from bot.rules.cards import Notice
 from bot.rules.service import Rules
+from bot.rules.views.cards import Notice
 from bot.store.errors import Unavailable
 from bot.store.posts import ON_ITS_WAY
 from bot.ui import render

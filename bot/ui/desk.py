@@ -9,11 +9,11 @@ from typing import ParamSpec
 import discord
 from discord import app_commands
 
-from bot.rules.cards import Card, Notice, Reply
-from bot.rules.core.audience import Line
 from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import Line
 from bot.rules.service import Action, Rules
-from bot.rules.session import Who
+from bot.rules.session.session import Who
+from bot.rules.views.cards import Card, Notice, Reply
 from bot.store.errors import Unavailable
 from bot.ui import origin, render
 from bot.ui.courier import SEND_ERRORS, Courier
@@ -92,13 +92,16 @@ def _answered(interaction: discord.Interaction) -> bool:
 
 class Desk:
     def __init__(self, client: discord.Client, rules: Rules) -> None:
-        self.rules = rules
+        self.client, self.rules = client, rules
         self.courier = Courier(client, rules)
         self.closing = False
         self._busy: set[int] = set()
 
+    def is_working_on(self, key: int) -> bool:
+        return key in self._busy
+
     @contextmanager
-    def _working_on(self, key: int) -> Iterator[None]:
+    def working_on(self, key: int) -> Iterator[None]:
         self._busy.add(key)
         try:
             yield
@@ -114,7 +117,7 @@ class Desk:
                 return
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _decide(self, who: Callable[[], Who], work: Work) -> Reply:
+    async def decide(self, who: Callable[[], Who], work: Work) -> Reply:
         try:
             if self.closing:
                 raise Refusal("I am restarting, and nothing was changed. Try again in a minute.")
@@ -128,28 +131,17 @@ class Desk:
         await self.respond(interaction, lambda who: self.rules.run(who, action, *args, **kwargs))
 
     async def respond(self, interaction: discord.Interaction, work: Work, typed: str = "") -> None:
-        if interaction.id in self._busy:  # Delivered twice. The first is being answered.
+        if self.is_working_on(interaction.id):  # Delivered twice. The first is being answered.
             return
-        with self._working_on(interaction.id):
+        with self.working_on(interaction.id):
             deferral = _Deferral(interaction)
-            reply = await self._decide(
+            reply = await self.decide(
                 lambda: origin.of_interaction(interaction, typed or origin.typed(interaction)), work
             )
             deferral.alarm.cancel()
             if deferral.task:
                 await deferral.task
             await self.deliver(interaction, reply)
-
-    async def respond_aloud(self, message: discord.Message, typed: str, work: Work) -> None:
-        """A message's answer is public. The rules know that, and put nothing private in it."""
-        if message.id in self._busy:
-            return
-        with self._working_on(message.id):
-            reply = await self._decide(lambda: origin.of_message(message, typed), work)
-            if reply.private and not reply.public:
-                reply.public = Notice(reply.private, reply.campaign, message.channel.id, reply.plain)
-            for notice in filter(None, (reply.public, *reply.notices)):
-                await self.courier.post(notice)
 
     async def deliver(self, interaction: discord.Interaction, reply: Reply) -> None:
         public, private = reply.public, reply.private

@@ -7,7 +7,7 @@ from discord import AppCommandOptionType as Kind
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.session import Who
+from bot.rules.session.session import Who
 
 _GROUPS = Kind.subcommand.value, Kind.subcommand_group.value
 _MENTIONS = {

@@ -9,8 +9,8 @@ from typing import Any
 
 import discord
 
-from bot.rules.cards import Card
-from bot.rules.core.audience import Line
+from bot.rules.model.audience import Line
+from bot.rules.views.cards import Card
 from bot.ui.buttons import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000

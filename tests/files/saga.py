@@ -5,10 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.rules.actions import acts, campaigns, casting, party, resting, rolling, roster
+from bot.rules.actions.campaign import campaigns
+from bot.rules.actions.casting import casting, rolling
+from bot.rules.actions.characters import roster, systemcommands
+from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
-from bot.rules.session import Session, Who
+from bot.rules.session.session import Session, Who
 from bot.rules.systems import SYSTEMS
 from bot.store.draft import Draft
 
@@ -79,7 +82,7 @@ class Saga:
             def prepare(magic, dice, standing):
                 return magic.prepare(doses, None, field=False, standing=standing, dice=dice)
 
-            action = partial(acts.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
+            action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
             self.run(draft, player, f"/reagents prepare spell:{doses}", action)
         elif chance() < 0.3:
             self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", kind="sleep", caster=None))

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from bot.rules.actions import privacy
+from bot.rules.actions.campaign import privacy
 from tests.files.exports import export, restore, stored
 from tests.fixtures import make
 from tests.harness import new_table

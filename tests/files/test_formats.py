@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from bot.rules import rows
-from bot.rules.actions.exporting import KINDS
+from bot.rules.actions.campaign.exporting import KINDS
+from bot.rules.model import rows
 from bot.rules.systems import SYSTEMS
 from bot.store import database
 from tests.files.exports import SAMPLE, records, restore, stored

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.core import effects
+from bot.rules.core import formulas
 from bot.rules.systems import SYSTEMS
 
 LANCE = "/dm spell name:frost lance level:2 school:evocation components:VS effect:1d6/level max 10 alias:Ice Spear"
@@ -133,7 +133,7 @@ async def test_a_bad_spell_is_refused(game, options, says):
     ],
 )
 def test_effect_notation(effect, level, points, expected):
-    assert list(effects.dice_of(effect, level, points)) == expected
+    assert list(formulas.dice_of(effect, level, points)) == expected
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import json
 import os
 import random
 
-from bot.rules import rows
-from bot.rules.actions import exporting, restoring
+from bot.rules.actions.campaign import exporting, restoring
 from bot.rules.service import Rules
-from bot.rules.session import Who
+from bot.rules.session.session import Who
+from bot.rules.systems import houserules
 from tests.files import saga
 from tests.files.exports import SAMPLE, export, hand_edits, packed, records, restore, stored
 
@@ -139,7 +139,7 @@ async def test_whatever_can_be_stored_is_restored(table, tmp_path):
     )
     options = [
         f"/campaign set option:{name} value:{value}"
-        for name, option in rows.OPTIONS.items()
+        for name, option in houserules.OPTIONS.items()
         for value in option.values[1:][-1:]
         if name not in ("sheets", "timers", "system")
     ]

@@ -6,12 +6,15 @@ from collections import Counter
 
 import pytest
 
-import data
-from bot.rules import rows
-from bot.rules.actions import casting, homebrew, spellbook, vetting
-from bot.rules.core import spells, tables
-from bot.rules.session import Who
-from bot.rules.systems import SYSTEMS
+from bot.rules.actions.campaign import validation
+from bot.rules.actions.casting import casting
+from bot.rules.actions.characters import spellbook
+from bot.rules.actions.homebrew import editing
+from bot.rules.core import data, tables
+from bot.rules.model import editions, rows
+from bot.rules.session import access
+from bot.rules.session.session import Who
+from bot.rules.systems import SYSTEMS, houserules
 
 SIZES = {
     "adnd": {"wizard": 323, "priest": 181},
@@ -24,8 +27,8 @@ TABLE = [*((name, "wizard") for name in SYSTEMS), ("stamina", "cleric"), ("stami
 
 @pytest.mark.parametrize("edition", SIZES)
 def test_lists_are_whole(edition):
-    assert Counter(spell.listed for spell in spells.edition(edition)) == SIZES[edition]
-    assert len({(spell.key, spell.listed) for spell in spells.edition(edition)}) == sum(SIZES[edition].values())
+    assert Counter(spell.listed for spell in editions.edition(edition)) == SIZES[edition]
+    assert len({(spell.key, spell.listed) for spell in editions.edition(edition)}) == sum(SIZES[edition].values())
 
 
 async def _session(table):
@@ -51,8 +54,8 @@ async def test_every_spell_is_cast_and_shown(table, edition, level):
             assert casting.cast(session, f"{name} free", sheet.name) is None, name
             cast = session.logged[-1].cast
             assert (cast.outcome, cast.plan.spell, cast.plan.spend) == ("Success", shown.title, {})
-            called = shown.title, *session.read(sheet).catalog.get(shown.title).aliases
-            assert spells.shown_name(name).lower() in map(str.lower, called)
+            called = shown.title, *access.read(session, sheet).catalog.get(shown.title).aliases
+            assert editions.shown_name(name).lower() in map(str.lower, called)
             assert len(cast.rolls) == len(cast.plan.effects)
 
 
@@ -60,12 +63,12 @@ async def test_every_spell_is_cast_and_shown(table, edition, level):
 async def test_every_spell_can_be_banned_and_restored(table, edition):
     await table(f"/campaign start\n/campaign set option:spell-list value:{edition}")
     session = await _session(table)
-    for spell in spells.edition(edition):
-        homebrew.put(session, homebrew.read(spell.name, {"banned": "true"}))
+    for spell in editions.edition(edition):
+        editing.put(session, editing.read(spell.name, {"banned": "true"}))
     session.refresh()
     assert all(spell.banned for spell in SYSTEMS["weaving"].catalog_for("wizard", session.house).ordered)
     for key, brew in session.house.homebrew.items():
-        vetting.row(rows.HOMEBREW.name, key, brew)
+        validation.row(rows.HOMEBREW.name, key, brew)
 
 
 @pytest.mark.parametrize(
@@ -93,5 +96,5 @@ async def test_a_wizard_gets_their_own_true_seeing(table):
 async def test_tables_have_twenty_different_results(table, what):
     answer = await table(f"/campaign start\n/dm table what:{what}")
     results = [row["result"] for row in csv.DictReader(io.StringIO(answer.files[0].read_text(encoding="utf-8-sig")))]
-    assert len(set(results)) == len(results) == len(tables.shipped(rows.TABLE_KINDS[what]).rows) >= 20
+    assert len(set(results)) == len(results) == len(tables.shipped(houserules.TABLE_KINDS[what]).rows) >= 20
     assert "Spellwright's own" in answer

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.core import tables
-from bot.rules.rows import TABLE_KINDS
+from bot.rules.systems.houserules import TABLE_KINDS
 from tests.systems.steps import dm, play, refused, start
 
 ZED = "name:Zed level:5 int:10 hp:20 spells:magic missile, fireball, teleport"

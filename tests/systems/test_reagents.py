@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.rules import rows
-from bot.rules.core import spells
-from bot.rules.systems.base import House
+from bot.rules.model import editions
+from bot.rules.model.house import House
+from bot.rules.systems import houserules
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.reagents.system import Reagents
 from tests.systems.steps import dm, play, refused, start
@@ -198,15 +198,15 @@ async def test_base_cantrips_are_free_and_come_with_their_spells(table):
     assert "Cost nothing" in await play(table, "/spells add spells:dirge", "/cast hum")
 
 
-@pytest.mark.parametrize("edition", spells.EDITIONS)
+@pytest.mark.parametrize("edition", editions.EDITIONS)
 def test_every_spell_has_a_base_cantrip_that_can_be_cast(edition):
-    catalog = Reagents.catalog_for("wizard", House({**rows.DEFAULTS, "spell-list": edition}))
+    catalog = Reagents.catalog_for("wizard", House({**houserules.DEFAULTS, "spell-list": edition}))
     assert {catalog.get(cantrips.base_of(spell)).level for spell in catalog.ordered if spell.level} == {0}
     assert {cantrips.base_of(catalog.get(name)) for name in ("Fireball", "Delayed Blast Fireball")} == {"Spark"}
 
 
 def test_every_magic_user_spell_has_one_to_three_named_components():
-    own = [spell for spell in spells.class_list("classic", "wizard") if not spell.listed]
+    own = [spell for spell in editions.class_list("classic", "wizard") if not spell.listed]
     assert [spell.name for spell in own if not 1 <= len(cantrips.ingredients(spell)) <= 3] == []
 
 

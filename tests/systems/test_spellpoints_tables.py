@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.rules import rows
 from bot.rules.core.errors import Refusal
-from bot.rules.core.sheet import Sheet
-from bot.rules.systems.base import House
+from bot.rules.model.house import House
+from bot.rules.model.sheet import Sheet
+from bot.rules.systems import houserules
 from bot.rules.systems.spellpoints.system import Spellpoints
 from tests.systems.steps import play, refused, start
 
@@ -40,7 +40,7 @@ INTELLIGENCE = {
 
 def caster(level, intelligence=15, calling="wizard", school=""):
     sheet = Sheet(1, "Dave", "spellpoints", calling, level, scores={"int": intelligence}, school=school)
-    return Spellpoints(sheet, House(rows.DEFAULTS))
+    return Spellpoints(sheet, House(houserules.DEFAULTS))
 
 
 def test_wizard_and_specialist_pools():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.core.plan import Check
+from bot.rules.model.plan import Check
 from bot.rules.systems.weaving.system import Weaving
 
 START = "/campaign start system:weaving\nas dave\n/caster create name:Dave wis:12 hp:14"

@@ -5,13 +5,19 @@ from inspect import signature
 
 from msgspec import json
 
-from bot.rules import inbox
-from bot.rules.actions import amending, casting, exporting, importing, logbook, moving, party, privacy, resting, undoing
-from bot.rules.cards import Reply
+from bot.rules.actions.campaign import exporting, privacy
+from bot.rules.actions.casting import casting
+from bot.rules.actions.characters import moving
+from bot.rules.actions.dm import amending
+from bot.rules.actions.homebrew import importing
+from bot.rules.actions.log import logbook, undoing
+from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
-from bot.rules.rows import DM_CHANNEL, SETTINGS
+from bot.rules.model.rows import DM_CHANNEL, SETTINGS
 from bot.rules.service import Answer, Done, Rules
-from bot.rules.session import Session, Who
+from bot.rules.session import access, inbox
+from bot.rules.session.session import Session, Who
+from bot.rules.views.cards import Reply
 from bot.store.draft import Draft
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
@@ -32,7 +38,7 @@ async def _take_offer(session: Session, offer: int, index: int) -> Answer:
 
 
 async def _refund(session: Session, entry: int) -> Answer:
-    session.need_dm()
+    access.need_dm(session)
     return await undoing.undo(session, entry, refund=True)
 
 

@@ -4,14 +4,20 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
 
-from bot.rules import inbox
-from bot.rules.actions import adjusting, campaigns, lookup, modifiers
-from bot.rules.core import limits, spells, text
+from bot.rules.actions.campaign import settings
+from bot.rules.actions.dm import adjusting, modifiers
+from bot.rules.actions.homebrew import lookup
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.spells import Finder, Spell
-from bot.rules.rows import OPTIONS, RULINGS
-from bot.rules.session import Session, label
+from bot.rules.model import spells
+from bot.rules.model.catalog import Finder
+from bot.rules.model.rows import RULINGS
+from bot.rules.model.spells import Spell
+from bot.rules.session import access, finding, inbox
+from bot.rules.session.finding import label
+from bot.rules.session.session import Session
 from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.houserules import OPTIONS
 
 Choices = Iterable[tuple[str, str]]
 Fits = Callable[[Spell, str], object]  # Whether to offer a spell, given its mark in the caster's list.
@@ -28,7 +34,9 @@ def matching(typed: str, choices: Choices) -> Choices:
 
 
 def casters(session: Session, typed: str) -> Choices:
-    sheets = sorted(session.in_view(), key=lambda sheet: (sheet.retired, sheet.owner != session.who.user, sheet.id))
+    sheets = sorted(
+        finding.in_view(session), key=lambda sheet: (sheet.retired, sheet.owner != session.who.user, sheet.id)
+    )
     return matching(
         typed,
         ((label(sheet, sheets), "retired" if sheet.retired else ("NPC" if sheet.npc else "")) for sheet in sheets),
@@ -53,13 +61,13 @@ def _listed(typed: str, found: Iterable[Spell], magic: AnyMagic | None = None) -
 
 
 def known_spells(fits: Fits, session: Session, typed: str, caster: str | None) -> Choices:
-    magic = session.read(session.control(session.find(caster)))
+    magic = access.read(session, access.control(session, finding.find(session, caster)))
     found = Finder(magic.repertoire()).matching(last_of_list(typed)[1])
     return _listed(typed, (spell for spell in found if fits(spell, magic.mark(spell))), magic)
 
 
 def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
-    magic = session.read(session.control(session.find(caster)))
+    magic = access.read(session, access.control(session, finding.find(session, caster)))
 
     def open_to(spell: Spell) -> bool:
         with suppress(Refusal):
@@ -84,35 +92,35 @@ def spells_or_schools(session: Session, typed: str) -> Choices:
 
 
 def options(session: Session, typed: str) -> Choices:
-    session.need_dm()
+    access.need_dm(session)
     return matching(typed, ((name, f"now {session.options[name]}; {option.means}") for name, option in OPTIONS.items()))
 
 
 def option_values(session: Session, typed: str, option: str | None) -> Choices:
-    session.need_dm()
-    name = campaigns.option_name(option or "")
+    access.need_dm(session)
+    name = settings.option_name(option or "")
     return matching(typed, ((value, "now" if value == session.options[name] else "") for value in OPTIONS[name].values))
 
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
-    session.need_dm()
-    magic = session.read(adjusting.to_adjust(session, caster))
+    access.need_dm(session)
+    magic = access.read(session, adjusting.to_adjust(session, caster))
     return matching(typed, ((what, "") for what in magic.adjustable()))
 
 
 def standing_modifiers(session: Session, typed: str) -> Choices:
-    session.need_dm()
+    access.need_dm(session)
     return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in modifiers.current(session)))
 
 
 def open_wordings(session: Session, typed: str) -> Choices:
-    session.need_dm()
+    access.need_dm(session)
     asked = reversed(inbox.open_questions(session))
     return matching(typed, ((each.say.words, f"#{each.entry} {each.spell}") for _, each in asked if each.say))
 
 
 def rulings(session: Session, typed: str) -> Choices:
-    session.need_dm()
+    access.need_dm(session)
     return matching(
         typed, ((f"{each.spell} {each.words}", f"{each.value:+}") for each in session.draft.all(RULINGS).values())
     )

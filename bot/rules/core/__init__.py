@@ -1,1 +1,1 @@
-"""The pure pieces that every magic system is built from."""
+"""The pure pieces that everything else is built from."""

@@ -2,8 +2,7 @@
 
 import re
 
-import data
-from bot.rules.core import limits, text
+from bot.rules.core import data, limits, text
 
 CLASSES = data.toml("armor.toml", dict[str, int])
 

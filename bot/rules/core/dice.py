@@ -46,6 +46,15 @@ class Dice:
             self._earlier.setdefault(sides, []).append(face)
 
 
+class Rolled(Struct, array_like=True, omit_defaults=True):
+    """A roll as it is stored. The notation and the faces, in the order rolled, give its working again."""
+
+    dice: str
+    faces: list[int]
+    total: int
+    label: str = ""
+
+
 class Sum(Struct, frozen=True):
     dice: tuple[tuple[int, int], ...]  # How many, negative to subtract, and their sides.
     bonus: int
@@ -79,18 +88,13 @@ class Sum(Struct, frozen=True):
         terms = "".join(f"{many:+}d{sides}" for many, sides in self.dice)
         return (terms + f"{self.bonus:+}" if self.bonus or not terms else terms).removeprefix("+")
 
-    def roll(self, dice: Dice) -> tuple[int, str]:
-        """The total, and the working: `3 5 1 + 2 = 11`."""
-        total, parts = self.bonus, []
+    def roll(self, dice: Dice, label: str = "") -> Rolled:
+        total, faces = self.bonus, []
         for many, sides in self.dice:
-            faces = [dice.roll(sides) for _ in range(abs(many))]
-            total += sum(faces) if many > 0 else -sum(faces)
-            shown = " ".join(map(str, faces))
-            parts.append(f"+ {shown}" if many > 0 else f"- ({shown})")
-        if self.bonus:
-            parts.append(f"{'+' if self.bonus > 0 else '-'} {abs(self.bonus)}")
-        working = " ".join(parts).removeprefix("+ ")
-        return total, f"{working} = {total}" if self.dice and working != str(total) else str(total)
+            group = [dice.roll(sides) for _ in range(abs(many))]
+            total += sum(group) if many > 0 else -sum(group)
+            faces += group
+        return Rolled(str(self), faces, total, label)
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-import data
+from bot.rules.core import data
 
 
 class Specialist(Struct):

@@ -7,8 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-import data
-from bot.rules.core import limits, text
+from bot.rules.core import data, limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal, in_row
 
@@ -26,13 +25,21 @@ class Row(Struct, array_like=True):
     result: str
 
 
+class Drawn(Struct, array_like=True):
+    """A roll on a table, as it is stored. It keeps its result, since the table may change."""
+
+    dice: str
+    roll: int
+    result: str
+
+
 class Table(Struct):
     rows: Annotated[list[Row], Meta(min_length=1, max_length=limits.TABLE_ROWS.most)]
 
-    def roll(self, dice: Dice) -> str:
+    def roll(self, dice: Dice) -> Drawn:
         sides = self.rows[-1].high
         face = dice.roll(sides)
-        return f"(d{sides}: {face}) {next(row.result for row in self.rows if face <= row.high)}"
+        return Drawn(f"d{sides}", face, next(row.result for row in self.rows if face <= row.high))
 
 
 class TableKind(Struct, frozen=True):

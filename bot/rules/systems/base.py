@@ -13,15 +13,21 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import msgspec
 from msgspec import Struct, structs
 
-from bot.rules.core import clock, effects, limits, names, spells, text
-from bot.rules.core.audience import Line
+from bot.rules.core import clock, formulas, limits
 from bot.rules.core.dice import Dice, ways
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word, band_of
-from bot.rules.core.sheet import SCORES, Sheet, Signed, Stored, Timer
-from bot.rules.core.spells import Catalog, Homebrew, Spell
-from bot.rules.core.tables import Table, TableKind, shipped
+from bot.rules.core.tables import TableKind
+from bot.rules.model import editions
+from bot.rules.model.audience import Line
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.homebrew import with_homebrew
+from bot.rules.model.house import House
+from bot.rules.model.plan import Band, Check, Mod, Outcome, Plan, band_of
+from bot.rules.model.sheet import SCORES, Sheet, Timer
+from bot.rules.model.spells import Spell
+from bot.rules.reading import names
+from bot.rules.reading.request import Request, Word
 
 S = TypeVar("S", bound=Struct)
 T = TypeVar("T")
@@ -31,30 +37,6 @@ Standing = Callable[[Spell, str], list[Mod]]  # Takes up the DM's modifiers on a
 SUCCESS = "Success"
 FULL_SLEEP = 8 * clock.HOUR
 SHORT_SLEEP = 5 * clock.HOUR
-
-
-class Ruling(Stored):
-    spell: str
-    words: str
-    value: Signed
-    level: Signed = 0  # The spell's level with this variation, if the DM raised it.
-
-
-def ruling_key(spell: str, words: str) -> str:
-    return f"{text.key(spell)} {text.key(words)}"
-
-
-class House(Struct):
-    """The campaign's rules."""
-
-    options: Mapping[str, str]
-    homebrew: Mapping[str, Homebrew] = {}
-    tables: Mapping[str, Table] = {}
-    rulings: Mapping[str, Ruling] = {}
-
-    def table(self, name: str, kind: TableKind) -> Table | None:
-        """The campaign's own, or else the shipped one."""
-        return self.tables.get(name) or shipped(kind)
 
 
 class Span(Struct):
@@ -156,8 +138,8 @@ class Magic(ABC, Generic[S]):
     @classmethod
     def catalog_for(cls, caster_class: str, house: House) -> Catalog:
         edition = house.options["spell-list"]
-        base = _catalog(cls, edition if edition in spells.EDITIONS else cls.edition, caster_class)
-        return spells.with_homebrew(base, house.homebrew, caster_class, cls.lowest_level)
+        base = _catalog(cls, edition if edition in editions.EDITIONS else cls.edition, caster_class)
+        return with_homebrew(base, house.homebrew, caster_class, cls.lowest_level)
 
     def knows(self, spell: Spell) -> bool:
         return spell.key in self.sheet.known
@@ -247,8 +229,8 @@ class Magic(ABC, Generic[S]):
 
     def new_plan(self, spell: Spell, level: int = 0, points: int = 0) -> Plan:
         level = level or self.sheet.level
-        notes = [effects.scaled(spell.scaling, level, points)] if spell.scaling else []
-        return Plan(self.name, spell.name, effects=effects.dice_of(spell.effect, level, points), notes=notes)
+        notes = [formulas.scaled(spell.scaling, level, points)] if spell.scaling else []
+        return Plan(self.name, spell.name, effects=formulas.dice_of(spell.effect, level, points), notes=notes)
 
     def sacrifice(self, plan: Plan, what: str, amount: int) -> None:
         """Add hit points or a score to the price. One point must be left."""
@@ -350,6 +332,6 @@ AnyMagic = Magic[Any]
 
 @cache
 def _catalog(system: type[AnyMagic], edition: str, caster_class: str) -> Catalog:
-    listed = spells.class_list(edition, caster_class)
+    listed = editions.class_list(edition, caster_class)
     floor = system.lowest_level
     return Catalog(system.own_spells([structs.replace(s, level=floor) if s.level < floor else s for s in listed]))

@@ -9,9 +9,10 @@ from msgspec import Meta
 from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plan import Plan, Request
-from bot.rules.core.sheet import Count, Stored
-from bot.rules.core.spells import Spell
+from bot.rules.model.plan import Plan
+from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
 from bot.rules.systems.base import Magic
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.core.spells import Spell
+from bot.rules.model.spells import Spell
 from bot.rules.systems.base import Act, at
 from bot.rules.systems.pool import Pool, PoolMagic
 

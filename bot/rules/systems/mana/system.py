@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-import data
-from bot.rules.core import castline, clock, limits, names, text
-from bot.rules.core.audience import Line
+from bot.rules.core import clock, data, limits, text
 from bot.rules.core.errors import Amendable, Refusal
-from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word
-from bot.rules.core.sheet import ENCUMBRANCE, Count
-from bot.rules.core.spells import Spell
 from bot.rules.core.tables import Table, TableKind, shipped
+from bot.rules.model.audience import Line
+from bot.rules.model.plan import Band, Check, Mod, Outcome, Plan
+from bot.rules.model.sheet import ENCUMBRANCE, Count
+from bot.rules.model.spells import Spell
+from bot.rules.reading import castline, lists
+from bot.rules.reading.request import Request, Word
 from bot.rules.systems.base import FULL_SLEEP, SUCCESS, Act, Span, at
 from bot.rules.systems.pool import Pool, PoolMagic
 
@@ -89,7 +90,7 @@ class Mana(PoolMagic[State]):
         self.idle()
         self.need_book("Binding")
         wanted: dict[str, int] = {}
-        for name in names.split(typed, self.catalog):
+        for name in lists.split(typed, self.catalog):
             spell = self.known(self.find(name))
             if spell.name in self.state.bound or spell.name in wanted:
                 raise Refusal(f"{spell.name} cannot be bound twice at once. Leave the second out.")

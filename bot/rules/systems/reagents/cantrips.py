@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-import data
-from bot.rules.core import spells, text
-from bot.rules.core.spells import Catalog, Spell
+from bot.rules.core import data, text
+from bot.rules.model import editions
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.homebrew import CACHED_HOMEBREW
+from bot.rules.model.spells import Spell
 
 
 @cache
@@ -17,7 +19,7 @@ def _rows() -> list[dict[str, str]]:
 def _bases() -> dict[str, str]:
     """A cantrip's name for each spell key and school."""
     return {
-        text.key(spells.shown_name(name)): row["name"]
+        text.key(editions.shown_name(name)): row["name"]
         for row in _rows()
         for name in f"{row['spells']};{row['schools']}".split(";")
     }
@@ -26,7 +28,7 @@ def _bases() -> dict[str, str]:
 @cache
 def _ingredients() -> dict[str, tuple[str, ...]]:
     rows = data.rows("reagents/components.csv")
-    return {text.key(spells.shown_name(row["spell"])): tuple(row["components"].split(";")) for row in rows}
+    return {text.key(editions.shown_name(row["spell"])): tuple(row["components"].split(";")) for row in rows}
 
 
 def as_spells() -> Iterable[Spell]:
@@ -38,7 +40,7 @@ def base_of(spell: Spell) -> str:
     return spell.cantrip or next(filter(None, found), _rows()[-1]["name"])
 
 
-@lru_cache(maxsize=spells.CACHED_HOMEBREW)
+@lru_cache(maxsize=CACHED_HOMEBREW)
 def families(catalog: Catalog) -> dict[str, set[str]]:
     """The keys of the spells that are based on each cantrip."""
     found: dict[str, set[str]] = {}

@@ -8,12 +8,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-import data
-from bot.rules.core import clock, limits, names, text
-from bot.rules.core.audience import DMS, Line
+from bot.rules.core import clock, data, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.sheet import Count, Stored
-from bot.rules.core.spells import Spell
+from bot.rules.model.audience import DMS, Line
+from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.spells import Spell
+from bot.rules.reading import lists
 from bot.rules.systems.base import Act, Magic
 
 
@@ -113,7 +113,7 @@ class Stock(Magic[State]):
     def counted(self, typed: str, each: int | None) -> list[tuple[str, int | None]]:
         """Each name in `fireball x2, 3 sleep, web`, and its number of doses if one is given."""
         found = []
-        for part in names.split(typed, self.catalog):
+        for part in lists.split(typed, self.catalog):
             match = None if self.catalog.get(part) else _COUNTED.fullmatch(part)
             before, name, after = match.groups() if match else (None, part, None)
             counts = [int(count) for count in (before, after, each) if count is not None]

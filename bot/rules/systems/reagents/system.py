@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from bot.rules.core import clock, spells, text
-from bot.rules.core.audience import DMS, Line
+from bot.rules.core import clock, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Mod, Outcome, Plan, Request
-from bot.rules.core.spells import Spell
+from bot.rules.model.audience import DMS, Line
+from bot.rules.model.catalog import ordered
+from bot.rules.model.plan import Mod, Outcome, Plan
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
 from bot.rules.systems.base import SUCCESS, Act, Span, Standing
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.reagents.stock import TABLES, Brewing, Dose, Stock, minutes, tally
@@ -75,7 +77,7 @@ class Reagents(Stock):
 
     def at_hand(self) -> list[Spell]:
         dosed = filter(None, map(self.catalog.get, {dose.spell for dose in self.fresh()}))
-        return [*spells.ordered(dosed), *self._cantrips()]
+        return [*ordered(dosed), *self._cantrips()]
 
     def price(self, spell: Spell) -> int:
         return -(-TABLES.prices[spell.level] * int(self.option("price").rstrip("%")) // 100)

@@ -3,7 +3,8 @@
 from bot.rules.core import clock, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plan import Plan, Request
+from bot.rules.model.plan import Plan
+from bot.rules.reading.request import Request
 from bot.rules.systems.base import at
 from bot.rules.systems.scholar import percentile
 from bot.rules.systems.spellpoints.caster import Caster

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import ceil
 
 from bot.rules.core import clock, text
-from bot.rules.core.audience import Line
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plan import Mod
+from bot.rules.model.audience import Line
+from bot.rules.model.plan import Mod
 from bot.rules.systems.base import FULL_SLEEP, Span
 from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload
 from bot.rules.systems.spellpoints.study import Student

@@ -1,7 +1,7 @@
 """What a Spellpoints sheet stores. Times and days are the caster's own."""
 
 from bot.rules.core import clock
-from bot.rules.core.sheet import Count, Stored
+from bot.rules.model.sheet import Count, Stored
 from bot.rules.systems.scholar import Studies
 
 SHOCK_PENALTY = 4  # To a wizard's AC, saves and movement, after Biomana.

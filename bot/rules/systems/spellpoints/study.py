@@ -1,9 +1,10 @@
 """A Spellpoints caster at their books: the travelling book, morning study and Cogitation Days."""
 
-from bot.rules.core import clock, names, text
-from bot.rules.core.audience import INNER, Line
+from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.spells import Spell
+from bot.rules.model.audience import INNER, Line
+from bot.rules.model.spells import Spell
+from bot.rules.reading import lists
 from bot.rules.systems.base import SHORT_SLEEP, Act, Span
 from bot.rules.systems.scholar import Scholar
 from bot.rules.systems.spellpoints.state import State
@@ -55,7 +56,7 @@ class Student(Scholar[State]):
         if text.key(typed) == "all":
             keys = set(self.sheet.known)
         else:
-            keys = {self.known(self.find(name)).key for name in names.split(typed, self.catalog)}
+            keys = {self.known(self.find(name)).key for name in lists.split(typed, self.catalog)}
         left = self.state.left_behind = [key for key in self.sheet.known if key not in keys]
         lines = ["It holds every spell they know."]
         if left:

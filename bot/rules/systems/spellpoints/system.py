@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-import data
-from bot.rules.core import castline, clock, effects, spells, text
+from bot.rules.core import clock, data, formulas, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Band, Check, Mod, Outcome, Plan, Request, Word
-from bot.rules.core.spells import Spell
 from bot.rules.core.tables import TableKind
+from bot.rules.model import editions
+from bot.rules.model.plan import Band, Check, Mod, Outcome, Plan
+from bot.rules.model.spells import Spell
+from bot.rules.reading import castline
+from bot.rules.reading.request import Request, Word
 from bot.rules.systems.base import SUCCESS, Act
 from bot.rules.systems.spellpoints import biomana
 from bot.rules.systems.spellpoints.caster import Caster
@@ -71,7 +73,7 @@ class Spellpoints(Caster):
 
     @classmethod
     def own_spells(cls, listed: list[Spell]) -> Iterable[Spell]:
-        return [*listed, *map(spells.from_row, data.rows("spellpoints/spells.csv"))]
+        return [*listed, *map(editions.from_row, data.rows("spellpoints/spells.csv"))]
 
     def priestly(self, spell: Spell) -> bool:
         return spell.listed in PRIEST_LISTS
@@ -197,7 +199,7 @@ class Spellpoints(Caster):
                 f"Circle {spell.level} opens at level {self.calling.circles[spell.level - 1]}, and {sheet.name} is "
                 f"level {sheet.level}. Choose a lower spell."
             )
-        if extra and not effects.takes_points(spell.effect, spell.scaling):
+        if extra and not formulas.takes_points(spell.effect, spell.scaling):
             raise Refusal(
                 f"Extra points work only in spellpoint spells. To make {spell.name} stronger, cast high with `+1lvl`."
             )

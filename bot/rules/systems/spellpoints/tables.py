@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-import data
+from bot.rules.core import data
 from bot.rules.systems.base import at
 from bot.rules.systems.scholar import Mind
 

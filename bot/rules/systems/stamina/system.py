@@ -5,16 +5,16 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-import data
-from bot.rules.core import clock, text
-from bot.rules.core.audience import Line
+from bot.rules.core import clock, data, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Outcome, Plan, Request
-from bot.rules.core.sheet import Count
-from bot.rules.core.spells import Spell
 from bot.rules.core.tables import TableKind
+from bot.rules.model.audience import Line
+from bot.rules.model.plan import Outcome, Plan
+from bot.rules.model.sheet import Count
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
 from bot.rules.systems.base import FULL_SLEEP, SHORT_SLEEP, SUCCESS, Act, Span
 from bot.rules.systems.pool import Pool, PoolMagic
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from bot.rules.core import armor
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plan import Mod, Plan, Request, Say
-from bot.rules.core.spells import Spell
-from bot.rules.systems.base import Ruling, at, ruling_key
+from bot.rules.model.house import Ruling, ruling_key
+from bot.rules.model.plan import Mod, Plan, Say
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
+from bot.rules.systems.base import at
 from bot.rules.systems.weaving.weaver import TABLES, Weaver
 
 VALUE = TABLES.modifiers

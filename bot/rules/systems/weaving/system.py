@@ -1,11 +1,13 @@
 """Casting by Spell Weaving."""
 
-from bot.rules.core import castline, limits, text
+from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.core.options import Option
-from bot.rules.core.plan import Check, Plan, Request, Word
-from bot.rules.core.spells import Spell
+from bot.rules.model.plan import Check, Plan
+from bot.rules.model.spells import Spell
+from bot.rules.reading import castline
+from bot.rules.reading.request import Request, Word
 from bot.rules.systems.base import Act
 from bot.rules.systems.weaving import roll
 from bot.rules.systems.weaving.weaver import TABLES, Weaver

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-import data
-from bot.rules.core import clock, text
-from bot.rules.core.audience import Line
+from bot.rules.core import clock, data, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plan import Band, Mod, Outcome
-from bot.rules.core.sheet import Count
-from bot.rules.core.spells import Spell
+from bot.rules.model.audience import Line
+from bot.rules.model.plan import Band, Mod, Outcome
+from bot.rules.model.sheet import Count
+from bot.rules.model.spells import Spell
 from bot.rules.systems.base import SHORT_SLEEP, Act, Span
 from bot.rules.systems.scholar import Mind, Scholar, Studies
 

@@ -1,0 +1,1 @@
+"""A campaign as a whole: starting, setting up, exporting and erasing."""

@@ -1,0 +1,188 @@
+"""What a row or an entry from an export must be like. The file is trusted no more than typed input."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+import msgspec
+from msgspec import json, structs
+
+from bot.rules.actions.homebrew import editing
+from bot.rules.core import armor, clock, limits, tables, text
+from bot.rules.core.dice import Dice
+from bot.rules.core.errors import Refusal
+from bot.rules.core.schools import SCHOOLS
+from bot.rules.model import rows
+from bot.rules.model.entries import Cast, Entry
+from bot.rules.model.homebrew import Homebrew
+from bot.rules.model.house import House, Ruling, ruling_key
+from bot.rules.model.plan import Say
+from bot.rules.model.sheet import SCORES, Sheet
+from bot.rules.session import access
+from bot.rules.session.session import Session
+from bot.rules.systems import SYSTEMS, houserules, timers
+from bot.rules.views import castpost
+from bot.store.draft import NewEntry
+
+LARGEST = 2**40  # Play never gets near it, and play on from it cannot overflow what is stored.
+
+_CONTROL = re.compile(rb"(?<!\\)(?:\\\\)*\\(?:[nrtbf]|u00[01])")  # As JSON writes them.
+
+
+def need(condition: object, problem: str) -> None:
+    if not condition:
+        raise Refusal(problem)
+
+
+def _leaves(value: Any) -> Iterator[object]:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _leaves(item)
+    else:
+        yield value
+
+
+def _typable(value: object) -> None:
+    for leaf in _leaves(msgspec.to_builtins(value)):
+        if isinstance(leaf, str) and text.clean(leaf, limits.RESULT) != leaf:
+            raise Refusal(f"“{leaf[:40]}” holds odd spaces, marks or characters that could not be typed. Retype it.")
+        need(not isinstance(leaf, int) or abs(leaf) <= LARGEST, "A number is too large.")
+
+
+def _printable(value: object) -> bytes:
+    """For the bot's own words, which may hold marks that typed text cannot."""
+    body = json.encode(value)
+    need(b"\\" not in body or not _CONTROL.search(body), "Some text holds characters that could not be typed.")
+    return body
+
+
+def _say(say: Say | None) -> None:
+    most = limits.MODIFIER.most
+    need(not say or -most <= say.low <= say.high <= most, "The range of a ruling is wrong.")
+
+
+def _sheet(key: str, sheet: Sheet) -> None:
+    _typable(structs.replace(sheet, owner=0))
+    need(key == str(sheet.id) and text.name(sheet.name) == sheet.name, "The caster's name or number is wrong.")
+    need(sheet.system in sheet.magic and set(sheet.magic) <= set(SYSTEMS), "The magic system is unknown.")
+    system, timer = SYSTEMS[sheet.system], sheet.timer
+    need(sheet.caster_class in system.classes, "The class is unknown.")
+    need(sheet.school in ("", *SCHOOLS.specialists), "The school is unknown.")
+    need(sheet.armor in ("", *armor.CLASSES), "The armour is unknown.")
+    need(set(sheet.scores) <= set(SCORES), "A score is unknown.")
+    need(sheet.wounds <= sheet.max_hp, "The wounds are more than the hit points.")
+    need(not (sheet.npc and sheet.owner), "An NPC has no player.")
+    if timer:
+        need(timer.done < timer.length and timer.kind in (*system.rests, *system.timers), "The timer is wrong.")
+    for name in sheet.magic:
+        SYSTEMS[name].state_of(sheet)
+    need(
+        set(system(sheet, House(houserules.DEFAULTS)).needs()) <= set(sheet.scores),
+        "A score that is needed is missing.",
+    )
+
+
+def row(kind: str, key: str, value: Any) -> None:
+    match value:
+        case Sheet():
+            _sheet(key, value)
+        case Homebrew():
+            typed = editing.read(value.name, editing.cells(value, ","))
+            typed.unlisted_level = value.unlisted_level
+            need(key == text.key(value.name) and typed == value, "The spell is wrong.")
+        case tables.Table():
+            need(key in houserules.TABLE_KINDS, "The table is unknown.")
+            cells = ((n, tables.show_range(each.low, each.high), each.result) for n, each in enumerate(value.rows, 1))
+            need(tables.build(cells, houserules.TABLE_KINDS[key].results) == value, "The table is wrong.")
+        case rows.Modifier():
+            _typable(value)
+            limits.LABEL.check(max(len(value.label), len(value.only)))
+            need(re.fullmatch("[1-9][0-9]{0,8}", key) and value.label, "The modifier's number or label is wrong.")
+            need(not (value.hidden and value.to == "cost"), "A hidden modifier cannot change cost.")
+        case Ruling():
+            _typable(value)
+            limits.MODIFIER.check(abs(value.value))
+            need(0 <= value.level <= limits.MAX_SPELL_LEVEL, "The ruling's level is wrong.")
+            need(key == ruling_key(value.spell, value.words), "The ruling is misfiled.")
+        case rows.Question():
+            _printable(value)
+            _typable((value.spell, value.say))
+            _say(value.say)
+            need(
+                re.fullmatch("[1-9][0-9]{0,8}:(?:0|[1-9][0-9]{0,2})", key) and not value.move, "The question is wrong."
+            )
+        case rows.Dms():
+            need(key == rows.ONLY, "The DMs are misfiled.")
+            limits.DMS.check(len(value.mentions()))
+        case str():
+            need(key in houserules.OPTIONS and key != rows.DM_CHANNEL, "The option is unknown.")
+            need(houserules.OPTIONS[key].read(value) == value, "The option's value is wrong.")
+        case _ if kind == rows.DATE.name:
+            need(key == rows.ONLY and 0 <= value < limits.DATE.most * clock.DAY, "The date is out of range.")
+        case _:
+            need(re.fullmatch("[0-9]{1,19}", key) and int(key) < 2**63, "The player is not a Discord id.")
+            _typable(value)
+
+
+def _cast(cast: Cast) -> None:
+    need(cast.plan.system in SYSTEMS, "The magic system is unknown.")
+    outcomes, check = SYSTEMS[cast.plan.system].outcomes, cast.plan.check
+    need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
+    if check:
+        bands = SYSTEMS[cast.plan.system].bands_of(check)
+        need(bands and all(band.outcome in outcomes for band in bands), "An outcome is unknown.")
+        need(len(cast.faces) == check.dice, "The dice do not fit the roll.")
+        need(all(1 <= face <= check.sides for face in cast.faces), "The dice do not fit the roll.")
+        for mod in check.mods:
+            _say(mod.say)
+
+
+def entry(found: Entry, number: int) -> NewEntry:
+    """The entry as it is to be stored: marked, and with nothing left that could ping or be pressed."""
+    need(found.number == number and found.target < number and found.caster <= number, "The entry is out of order.")
+    need(found.kind.isalpha() and len(found.kind) <= 10, "The entry's kind is unknown.")
+    if found.kind in ("cast", "amend"):
+        need(found.cast and not found.post, "The entry has no cast.")
+    else:
+        need(found.post and found.post.title and not found.cast, "The entry has no post.")
+    if found.cast:
+        _cast(found.cast)
+    if found.post:
+        found.post.buttons = []
+    found.imported, found.pings, found.twin = True, [], None
+    return NewEntry(number, found.header(), _printable(found))
+
+
+def _playable(session: Session, sheet: Sheet) -> None:
+    """Only a system knows what its state means, so a copy of the sheet is shown, and lives through a day."""
+    dice = Dice(lambda _: 1)
+    try:
+        magic = access.read(session, deepcopy(sheet))
+        with suppress(Refusal):  # Play can leave a sheet that could not be made afresh.
+            magic.enrol(dice)
+        magic.summary()
+        magic.status()
+        timers.finish(magic)
+        timers.pass_time(magic, clock.DAY, ordinary=True)
+        rows.CASTERS.decode(json.encode(magic.sheet))
+        sound = not dice.rolled
+    except (Refusal, LookupError, ValueError, ArithmeticError):
+        sound = False
+    need(sound, f"{sheet.name}'s sheet lacks something that their magic system needs, or contradicts itself.")
+
+
+def campaign(session: Session) -> None:
+    """What only the whole can show. Rows are named for entries, so a higher number would clash with a later one."""
+    every = session.draft.all
+    rows.check_counts(every)
+    keys = [*every(rows.CASTERS), *every(rows.MODIFIERS), *every(rows.QUESTIONS)]
+    numbers = [int(key.partition(":")[0]) for key in keys]
+    numbers += [question.entry for question in every(rows.QUESTIONS).values()]
+    numbers += [modifier.caster for modifier in every(rows.MODIFIERS).values() if modifier.caster]
+    need(all(0 < number < session.draft.next_number for number in numbers), "A row names an entry that is not there.")
+    for sheet in session.sheets():
+        _playable(session, sheet)

@@ -1,0 +1,1 @@
+"""Casting, and what goes with it: odds, autocomplete and dice."""

@@ -1,0 +1,135 @@
+"""Autocomplete for the cast line: what can be cast, with its cost, then the modifiers that fit."""
+
+import string
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec import Struct
+
+from bot.rules.actions.casting import casting
+from bot.rules.actions.completion import MOST, Choices, casters
+from bot.rules.core import text
+from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.model.catalog import Finder
+from bot.rules.model.spells import Spell
+from bot.rules.reading import castline
+from bot.rules.reading.request import Request, Word
+from bot.rules.reading.tokens import Grammar
+from bot.rules.session import access, finding
+from bot.rules.session.session import Session
+from bot.rules.systems import timers
+from bot.rules.systems.base import AnyMagic
+
+FEW = 8  # With no more matches in the whole list, the caster's own is not worth gathering.
+MOST_REFUSED = 40  # Spells tried in vain before giving up.
+
+
+def _hints(session: Session, magic: AnyMagic, spell: Spell) -> Choices:
+    try:
+        return [(spell.name, magic.hint(casting.planned(session, magic, Request(spell))))]
+    except Amendable as fix:
+        return [(f"{spell.name} {modifier}", name.lower()) for name, modifier in fix.modifiers.items() if modifier]
+    except Refusal:
+        return []
+
+
+class _Memo(Struct):
+    """One keystroke's work for a caster, kept until the campaign changes or real time passes for them."""
+
+    elapsed: int
+    at_hand: Finder | None = None
+    hints: dict[str, Choices] = {}
+
+
+def _candidates(magic: AnyMagic, memo: _Memo, typed: str) -> Iterable[Spell]:
+    few = list(islice(magic.catalog.finder.matching(typed), FEW + 1))
+    if len(few) <= FEW:
+        return filter(magic.knows, few)
+    memo.at_hand = memo.at_hand or Finder(magic.at_hand())
+    return memo.at_hand.matching(typed)
+
+
+def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[str, str]]:
+    sheet, memos = magic.sheet, session.draft.base.memo
+    if sheet.id not in memos or memos[sheet.id].elapsed != sheet.elapsed:
+        memos[sheet.id] = _Memo(sheet.elapsed)
+    hints, refused = memos[sheet.id].hints, 0
+    for spell in _candidates(magic, memos[sheet.id], typed):
+        if spell.key not in hints:
+            hints[spell.key] = _hints(session, magic, spell)
+        yield from hints[spell.key]
+        refused += not hints[spell.key]
+        if refused == MOST_REFUSED:
+            return
+
+
+def _examples(grammar: Grammar, request: Request, partial: str) -> Iterator[tuple[str, str, Word]]:
+    """Each modifier that is not in the line yet and begins as `partial` does, with the amount typed so far."""
+    partial = partial.lower().lstrip("+")
+    digits = partial.rstrip(string.ascii_lowercase)
+    used = {*request.numbers, *request.flags, *request.texts}
+    for word, form in grammar.words.items():
+        example = form.example
+        if form.shape == "amount" and digits.isdecimal():
+            example = f"+{digits}{example.lstrip('+' + string.digits)}"
+        if word not in used and example.lstrip("+").startswith(partial):
+            yield word, example, form
+
+
+def _so_far(line: str, grammar: Grammar) -> tuple[Request, str, str]:
+    """The request, the part of the line that makes it, and the beginning of a modifier after that."""
+    stem, _, partial = line.rpartition(" ")
+    if (spell := grammar.catalog.get(stem)) and not grammar.catalog.get(line):  # The usual case needs no guessing.
+        begun = (example for _, example, _ in _examples(grammar, Request(spell), partial))
+        if any(example != partial.lower() for example in begun):
+            return castline.parse(stem, grammar), stem, partial
+    try:
+        return castline.parse(line, grammar), line, ""
+    except Refusal:
+        return castline.parse(stem, grammar), stem, partial
+
+
+def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[str, str]]:
+    """The line as it stands if it can be cast, then the line with each modifier that fits."""
+    grammar = casting.grammar(magic)
+    request, stem, partial = _so_far(line, grammar)
+    plain = None
+    with suppress(Refusal):
+        plain = casting.planned(session, magic, request)
+    if plain and not partial:
+        yield line, magic.hint(plain)
+    if "#" in line or "free" in request.flags:
+        return
+    stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
+    for word, example, form in _examples(grammar, request, partial):
+        plan = plain
+        if word == "free" or (form.shape not in ("text", "mod") and word not in castline.SHARED):
+            try:
+                plan = casting.planned(session, magic, castline.extended(request, example, grammar))
+            except Refusal:
+                continue
+        if plan and (word != "confirm" or plan.warning):
+            same_cost = word == "free" or (plain and magic.hint(plan) == magic.hint(plain))
+            yield f"{stem} {example}", form.means if same_cost else f"{magic.hint(plan)}; {form.means}"
+
+
+def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
+    whole = text.unhinted(typed)
+    sheet, line = casting.addressed(session, whole, caster)
+    magic = access.take_up(session, sheet) if sheet.timer else access.read(session, sheet)
+    timers.cut_short(magic)
+    found = dict(islice(_castable(session, magic, line), MOST))
+    named = magic.catalog.get(line)
+    if named or (line and not found):
+        with suppress(Refusal):
+            found.update(_modified(session, magic, named.name if named else line))
+    name = whole.removesuffix(line).strip()
+    return [(f"{name} {value}", hint) for value, hint in found.items()] if name else found.items()
+
+
+def cast_line(session: Session, typed: str, caster: str | None) -> Choices:
+    """A DM with no caster of their own is first offered whom to cast for."""
+    if session.is_dm and not caster and ":" not in typed and finding.active(session) is None:
+        return [(f"{name}:", hint) for name, hint in casters(session, typed)]
+    return _for_caster(session, typed, caster)

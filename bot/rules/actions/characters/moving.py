@@ -1,0 +1,77 @@
+"""Moving a caster to another campaign in the server. Both campaigns change in one transaction."""
+
+from copy import deepcopy
+
+from bot.rules.actions.characters import roster, spellbook
+from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import ALL, narrowed
+from bot.rules.model.rows import CASTERS, Question
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import access, answers, finding, inbox, journal
+from bot.rules.session.session import Session
+from bot.rules.systems import timers
+from bot.rules.views.cards import Card
+
+
+def _carry(source: Session, target: Session, sheet: Sheet) -> None:
+    magic = access.take_up(source, sheet)
+    told = timers.cut_short(magic)
+    copy = deepcopy(magic.sheet)
+    copy.id, copy.revealed, copy.veiled = target.draft.next_number, False, copy.veiled or magic.private()
+    roster.admit(target, copy)
+    leaving = journal.post_entry(source, "move", f"{sheet.name} leaves for {target.options['name']}", told, magic.sheet)
+    source.draft.drop(CASTERS, str(sheet.id))
+    arrived = access.read(target, copy)
+    lines = spellbook.refile(arrived)
+    arrived.settle()
+    target.draft.put(CASTERS, str(copy.id), copy)
+    arriving = journal.post_entry(
+        target, "move", f"{sheet.name} arrives from {source.options['name']}", [arrived.summary(), *lines], copy
+    )
+    arriving.remarks = narrowed([f"Played by <@{copy.owner}>." if copy.owner else ""], ALL)
+    arriving.pings = journal.player_of(target, copy)
+    leaving.twin, arriving.twin = (target.id, arriving.number), (source.id, leaving.number)
+    for session, entry in (source, leaving), (target, arriving):
+        entry.as_dm, entry.proxy = True, False
+        journal.record(session, entry)
+
+
+async def move(session: Session, channel: int, parent: int, caster: str | None) -> Card | None:
+    """With no `channel`, as for a forum, `parent` finds the campaign and the post goes to its oldest channel."""
+    sheet, store = access.control(session, finding.find(session, caster)), session.store
+    found = await store.campaign_in(channel) or await store.campaign_in(parent)
+    target = await session.join(found, channel) if found != session.id else None
+    if target is None:
+        raise Refusal("Choose a channel of another campaign in this server.")
+    if target.is_dm:
+        target.key = None  # The command's id goes to the campaign where it was given.
+        _carry(session, target, sheet)
+        return None
+    if sheet.npc:
+        raise Refusal("Only a DM of both campaigns can move an NPC. Ask the other DM to add you with `/campaign dm`.")
+    request = session.id, sheet.id, sheet.owner
+    if any(question.move == request for _, question in inbox.open_questions(target)):
+        raise Refusal(f"{sheet.name} has asked already. Their DM answers in `/dm inbox`.")
+    calling = f"a level {sheet.level} {sheet.caster_class} of {session.options['name']}"
+    player = f" (<@{sheet.owner}>)" if sheet.owner else ""
+    asked = f"{sheet.name}{player}, {calling}, asks to join."
+    number = target.draft.next_number
+    inbox.ask(target, Question(number, asked, move=request))
+    lines, buttons = [asked, "A DM accepts here, or in `/dm inbox`."], inbox.buttons_for(target, number)
+    entry = journal.post_entry(target, "dm", f"{sheet.name} asks to join", lines, buttons=buttons)
+    entry.pings = target.dms().mentions()
+    journal.record(target, entry)
+    return answers.show(session, "Asked", [f"{sheet.name} stays here until a DM of <#{target.channel}> accepts."])
+
+
+async def accept(session: Session, entry: int, place: int = 0) -> None:
+    request = inbox.take(session, entry, place).move
+    if request is None:
+        raise Refusal(f"#{entry} is not a request to join. `/dm inbox` shows what is open.")
+    source = await session.join(request[0])
+    sheet = source and source.sheet(request[1])
+    if not source or not sheet or sheet.retired or sheet.npc or sheet.owner != request[2]:
+        raise Refusal(f"That caster has left, retired or changed hands. Close it with `/dm inbox close:{entry}`.")
+    inbox.drop_for(session, entry)
+    source.key = None
+    _carry(source, session, sheet)

@@ -1,0 +1,190 @@
+"""Making, editing, choosing and retiring casters."""
+
+from msgspec import Struct
+
+from bot.rules.actions.characters import spellbook, status
+from bot.rules.core import armor, limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.schools import SCHOOLS
+from bot.rules.model import editions, spells
+from bot.rules.model.audience import ALL, DMS, narrowed
+from bot.rules.model.rows import ACTIVE, CASTERS
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import access, finding, journal, secrecy
+from bot.rules.session.session import Session
+from bot.rules.systems import SYSTEMS, timers
+from bot.rules.systems.base import AnyMagic
+
+_SCHOOL_NAMES = {
+    **{school: school for school in SCHOOLS.specialists},
+    **{specialist.title: school for school, specialist in SCHOOLS.specialists.items()},
+    **spells.SAME_SCHOOL,
+    "evoker": "invocation",
+    "none": "",
+}
+
+
+class Fields(Struct):
+    """What was given to `/caster create` or `edit`. None leaves a field alone."""
+
+    name: str | None = None
+    level: int | None = None
+    system: str | None = None
+    caster_class: str | None = None
+    scores: dict[str, int] = {}
+    hp: int | None = None
+    school: str | None = None
+    spells: str | None = None
+    points: int | None = None
+    gold: int | None = None
+    npc: bool | None = None
+    player: int | None = None
+    armor: str | None = None
+    shield: bool | None = None
+    encumbrance: int | None = None
+    book: bool | None = None
+
+
+def admit(session: Session, sheet: Sheet) -> None:
+    """Refuse a name that is taken, or one caster too many. An NPC that players have not met takes no name from them."""
+    others = [other for other in session.sheets() if other.id != sheet.id]
+    (limits.NPCS if sheet.npc else limits.CASTERS).check(1 + sum(other.npc == sheet.npc for other in others))
+    for other in finding.in_view(session):
+        if other.id != sheet.id and text.key(other.name) == text.key(sheet.name):
+            fix = "Revive them with `/caster use`, or choose" if other.retired else "Choose"
+            raise Refusal(f"There is a caster called {other.name} in that campaign already. {fix} another name.")
+
+
+def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
+    if fields.npc and fields.player:
+        raise Refusal("An NPC has no player. Give `npc:` or `player:`, not both.")
+    npc = (sheet.npc and not fields.player) if fields.npc is None else fields.npc
+    if npc != sheet.npc:
+        access.need_dm(session)
+    if npc:
+        sheet.owner = 0
+    elif fields.player or sheet.npc:
+        sheet.owner = fields.player or session.who.user
+    sheet.npc = npc
+
+
+def _school(typed: str) -> str:
+    typed = typed.partition("/")[0]
+    known = text.key(typed) in _SCHOOL_NAMES
+    return _SCHOOL_NAMES[text.key(typed) if known else text.pick(typed, [*SCHOOLS.specialists, "none"], "a school")]
+
+
+def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
+    _ownership(session, sheet, fields)
+    if fields.name is not None:
+        sheet.name = text.name(fields.name)
+    if fields.name is not None or fields.npc is not None:
+        admit(session, sheet)
+    for field in "level", "system", "shield", "encumbrance", "book":
+        if (value := getattr(fields, field)) is not None:
+            setattr(sheet, field, value)
+    system = SYSTEMS[sheet.system]
+    if fields.caster_class:
+        sheet.caster_class = editions.read_class(fields.caster_class, system.classes, f"a {system.title} class")
+    elif sheet.caster_class not in system.classes:
+        sheet.caster_class = system.classes[0]
+    sheet.scores |= fields.scores
+    if fields.hp is not None:
+        sheet.max_hp, sheet.wounds = fields.hp, min(sheet.wounds, fields.hp)
+    if fields.school is not None:
+        sheet.school = _school(fields.school)
+    if fields.armor is not None:
+        sheet.armor, sheet.armor_plus = armor.read(fields.armor)
+
+
+def _equip(session: Session, sheet: Sheet, fields: Fields, *, arriving: bool) -> tuple[AnyMagic, list[str]]:
+    """Let the sheet's system check and complete it."""
+    magic = access.read(session, sheet)
+    missing = [score for score in magic.needs() if score not in sheet.scores]
+    if missing and (arriving or fields.caster_class):
+        raise Refusal(
+            f"A {magic.title} {sheet.caster_class} needs {text.listed(score.upper() for score in missing)}. "
+            f"Add {text.listed(f'`{score}:`' for score in missing)}."
+        )
+    if arriving:
+        magic.arrive()
+    lines = magic.enrol(session.dice)
+    if arriving or fields.caster_class:
+        lines += spellbook.refile(magic)
+    if fields.spells:
+        lines += spellbook.grant_all(session, magic, fields.spells)[1]
+    if fields.points is not None:
+        magic.set_points(fields.points)
+    if fields.gold is not None:
+        magic.set_gold(fields.gold)
+    magic.settle()
+    return magic, lines
+
+
+def create(session: Session, fields: Fields) -> None:
+    access.need_sheet_rights(session)
+    user = session.who.user
+    if fields.player not in (None, user):
+        access.need_dm(session)
+    sheet = Sheet(session.draft.next_number, "", session.options["system"], "", 1, user)
+    _fill(session, sheet, fields)
+    magic, lines = _equip(session, sheet, fields, arriving=True)
+    earlier = [other.name for other in session.sheets() if other.owner == sheet.owner and not other.npc]
+    session.draft.put(CASTERS, str(sheet.id), sheet)
+    session.draft.drop(ACTIVE, str(sheet.owner))  # With no choice on record, a player's newest caster is active.
+    entry = journal.post_entry(
+        session, "sheet", f"{sheet.name} joins", [*status.particulars(magic).values(), *lines], sheet
+    )
+    if earlier and not sheet.npc:
+        entry.remarks = narrowed([f"Their player's other casters here: {text.some(earlier)}."], ALL)
+    journal.record(session, entry)
+
+
+def edit(session: Session, fields: Fields, caster: str | None) -> None:
+    access.need_sheet_rights(session)
+    old = access.take_up(session, access.control(session, finding.find(session, caster)))
+    sheet, arriving = old.sheet, fields.system not in (None, old.name)
+    before, was_npc, owner = status.particulars(old), sheet.npc, sheet.owner
+    lines = timers.cut_short(old) if arriving or fields.caster_class else []
+    _fill(session, sheet, fields)
+    sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
+    magic, more = _equip(session, sheet, fields, arriving=arriving)
+    after = status.particulars(magic)
+    changes = [f"{before[part] or 'None'} → {after[part] or 'none'}" for part in after if after[part] != before[part]]
+    if not changes and not more:
+        raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
+    if was_npc and not sheet.npc:  # The table meets them as they are now, and learns nothing of what they were.
+        secrecy.drop_guard(session, sheet)
+        entry = journal.post_entry(session, "sheet", f"{sheet.name} joins", after.values(), sheet)
+        entry.typed_to = DMS
+    else:
+        entry = journal.post_entry(session, "sheet", f"{sheet.name}'s sheet changes", [*lines, *changes, *more], sheet)
+    entry.proxy = session.is_dm and owner not in (0, session.who.user)
+    if sheet.owner not in (0, owner):
+        entry.remarks = narrowed([f"<@{sheet.owner}> plays {sheet.name} now."], ALL)
+        entry.pings = journal.player_of(session, sheet)
+    journal.record(session, entry)
+
+
+def use(session: Session, caster: str) -> None:
+    sheet = access.control(session, finding.find(session, caster), retired=True)
+    own = sheet.owner == session.who.user
+    if not sheet.retired and not own:
+        raise Refusal(f"A DM acts for {sheet.name} with `caster:`, or a cast line like `{sheet.name}: sleep`.")
+    if sheet is finding.active(session):
+        raise Refusal(f"{sheet.name} is your active caster already. `/status` shows them.")
+    if own:
+        session.draft.put(ACTIVE, str(sheet.owner), sheet.id)
+    title = f"{sheet.name} {'returns' if sheet.retired else 'steps forward'}"
+    if sheet.retired:
+        access.edit(session, sheet).sheet.retired = False
+    journal.log(session, "sheet", title, [access.read(session, sheet).summary()], sheet)
+
+
+def retire(session: Session, caster: str | None) -> None:
+    magic = access.caster(session, caster)
+    lines = timers.cut_short(magic)
+    magic.sheet.retired = True
+    journal.log(
+        session, "sheet", f"{magic.sheet.name} retires", [*lines, "`/caster use` brings them back."], magic.sheet
+    )

@@ -1,0 +1,1 @@
+"""The DM's hand on play: modifiers, rulings, amendments and adjustments."""

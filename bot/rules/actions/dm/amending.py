@@ -1,0 +1,225 @@
+"""The DM's word on a past cast. The dice are kept, and the outcome is worked out again."""
+
+from copy import deepcopy
+
+from msgspec import Struct
+
+from bot.rules.actions.casting import casting
+from bot.rules.actions.dm import modifiers, rulings
+from bot.rules.core import limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
+from bot.rules.model.entries import Cast, Entry
+from bot.rules.model.house import Ruling, ruling_key
+from bot.rules.model.plan import Mod
+from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS
+from bot.rules.reading import castline
+from bot.rules.session import access, finding, history, inbox, journal
+from bot.rules.session.session import Session
+from bot.rules.systems import timers
+from bot.rules.views import castpost
+from bot.store.log import Logged
+
+
+class Past(Struct):
+    """A cast's entry, and a copy of the cast as it now stands."""
+
+    entry: Entry
+    logged: Logged
+    cast: Cast
+    was: str
+    amendments: list[tuple[Entry, Logged]]
+
+    def mods(self) -> list[Mod]:
+        if self.cast.outcome == castpost.INTERRUPTED:
+            raise Refusal(f"#{self.entry.number} was interrupted. `/undo` the interruption first.")
+        if self.cast.plan.check is None:
+            raise Refusal(f"#{self.entry.number} had no roll for a modifier to change. To redo it, use `spell:`.")
+        return self.cast.plan.check.mods
+
+
+async def _past(session: Session, number: int) -> Past:
+    entry, logged = await history.fetch(session, number)
+    if entry.kind == "amend":
+        entry, logged = await history.fetch(session, entry.target)
+    if entry.cast is None:
+        raise Refusal(f"#{number} is not a cast. `/log` shows the numbers.")
+    if entry.imported or logged.undone:
+        raise Refusal(
+            f"#{number} was {'imported' if entry.imported else 'undone'}, so it cannot be amended. Use `/dm adjust`."
+        )
+    amendments = await history.sequels(session, entry.number, "amend")
+    casts = [entry.cast, *(each.cast for each, logged in amendments if each.cast and not logged.undone)]
+    cast = deepcopy(casts[-1])
+    for each, _ in amendments:  # Undoing an amendment does not free its dice to be rolled again.
+        cast.rolls = {**(each.cast.rolls if each.cast else {}), **cast.rolls}
+    return Past(entry, logged, cast, cast.outcome, amendments)
+
+
+async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Past:
+    """The entry given, or the latest cast, unless the label answers an open question about an earlier one."""
+    if number:
+        past = await _past(session, number)
+        history.check_caster(session, past.entry, caster)
+        return past
+    whose = finding.find(session, caster).id if caster else 0
+    for _, question in reversed(inbox.open_questions(session)):
+        if question.say and text.key(label) in rulings.wordings(question.say.words):
+            entry, _ = await history.fetch(session, question.entry)
+            if whose in (0, entry.caster) and not entry.imported:
+                return await _past(session, question.entry)
+    latest = await session.history.latest(caster=whose, kind="cast")
+    if latest is None:
+        raise Refusal("There is no cast to change. Give `entry:` with a number from `/log`.")
+    return await _past(session, latest.number)
+
+
+async def _record(session: Session, past: Past, remark: str, to: int = ALL) -> None:
+    cast, sheet = past.cast, session.sheet(past.entry.caster)
+    entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
+    entry.caster = past.entry.caster
+    entry.typed_to &= to
+    changed = cast.outcome != past.was
+    verdict = f"it was {past.was}" if changed else "the outcome stands"
+    entry.remarks = [Line(f"The DM amends #{past.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
+    if entry.typed_to == INNER:
+        entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{past.entry.number}`.", OTHERS))
+    entry.pings = journal.player_of(session, sheet) if changed else []
+    session.corrections.add(past.entry.number)
+    journal.record(session, entry, channel=await history.beside(session, past.entry.number))
+
+
+def _labelled(mods: list[Mod], label: str) -> Mod | None:
+    """The modifier with this label, or else the one that these words of the player's asked for."""
+    key = text.key(label)
+    found = [mod for mod in mods if key == text.key(mod.label)]
+    found += [mod for mod in mods if mod.say and key in rulings.wordings(mod.say.words)]
+    return found[0] if found else None
+
+
+async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
+    """Remember a ruling, and apply it to this cast and to every other that is waiting for it."""
+    key = ruling_key(ruling.spell, ruling.words)
+    session.draft.put(RULINGS, key, ruling)
+    limits.RULINGS.check(len(session.draft.all(RULINGS)))
+    waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
+    pasts = {first.entry.number: first} if first else {}
+    for question_key, question in waiting:
+        if (await history.fetch(session, question.entry))[0].imported:
+            session.draft.drop(QUESTIONS, question_key)
+        elif question.entry not in pasts:
+            pasts[question.entry] = await _past(session, question.entry)
+    remark = f"Ruling, remembered: {rulings.describe(ruling)}"
+    for number, past in pasts.items():
+        for question_key, question in waiting:
+            if question.entry == number:  # Each amendment closes its own, so that undoing it opens that one again.
+                session.draft.drop(QUESTIONS, question_key)
+        for mod in past.mods():
+            if mod.say and text.key(mod.say.words) == text.key(ruling.words):
+                mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
+        casting.score(session, past.cast)
+        await _record(session, past, remark)
+    if not pasts:
+        journal.log(session, "dm", "Ruling", [remark], to=DMS)
+
+
+async def rule_by_button(session: Session, asker: int, place: int, value: int) -> None:
+    question = inbox.take(session, asker, place)
+    if question.say is None or not question.say.low <= value <= question.say.high:
+        raise Refusal("That button no longer fits. Use `/dm inbox` again.")
+    await _rule(session, None, Ruling(question.spell, question.say.words, value))
+
+
+async def _modify(session: Session, past: Past, value: int, label: str, level: int | None) -> None:
+    mods = past.mods()
+    mod = _labelled(mods, label)
+    if mod and mod.say:
+        if not mod.say.low <= value <= mod.say.high:
+            raise Refusal(
+                f"A ruling on “{mod.say.words}” runs from {mod.say.low:+} to {mod.say.high:+}. For more, add a "
+                "modifier under another label."
+            )
+        await _rule(session, past, Ruling(past.cast.plan.spell, mod.say.words, value, level or 0))
+        return
+    if level:
+        raise Refusal("`level:` goes with a ruling on a variation. Give its words as `label:`.")
+    if mod is None:
+        mods.append(mod := Mod(label, value, "amended"))
+        limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
+    hidden = mod.origin == "hidden" or (mod.origin == "amended" and modifiers.is_hidden(session, label))
+    mod.value, mod.origin = value, "hidden" if hidden else "amended"
+    casting.score(session, past.cast)
+    await _record(session, past, f"{mod.label} {value:+}", DMS if hidden else ALL)
+
+
+async def _give_back(session: Session, past: Past) -> None:
+    """Put the sheet back as it was before the cast, and the modifiers that it used up if nobody has used them since."""
+    number, draft = past.entry.number, session.draft
+    latest = await session.history.latest(caster=past.entry.caster, kind="cast")
+    for logged in reversed([past.logged, *(logged for _, logged in past.amendments if not logged.undone)]):
+        changes = [change for change in logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
+        blocked = draft.blocked(changes)
+        if latest is None or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
+            raise Refusal(
+                f"Only a caster's latest change can be redone, and #{number} is not. `/undo` the later ones first."
+            )
+        draft.revert([change for change in changes if change not in blocked])
+
+
+async def _redo(session: Session, past: Past, typed: str) -> None:
+    number = past.entry.number
+    await _give_back(session, past)
+    inbox.drop_for(session, number)
+    sheet = session.sheet(past.entry.caster)
+    if sheet is None:
+        raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
+    line = casting.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
+    magic = access.take_up(session, sheet)
+    request = castline.parse(line, casting.grammar(magic))
+    if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):
+        request.flags.add("secret")
+    told = timers.cut_short(magic)
+    plan = casting.planned(session, magic, request)
+    old = past.cast.plan.check
+    if plan.check and old:
+        kept = [mod for mod in old.mods if mod.origin == "amended"]
+        plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
+    session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
+    rolls, past.cast = past.cast.rolls, casting.resolve(session, magic, request, plan, told)
+    past.cast.rolls = rolls  # A check with more dice must not shift the damage that was already rolled.
+    casting.score(session, past.cast)
+    inbox.ask_about(session, number, past.cast)
+    await _record(session, past, "Redone from a corrected line, on the same dice.")
+
+
+async def amend(
+    session: Session,
+    *,
+    value: str | None,
+    label: str | None,
+    spell: str | None,
+    entry: int | None,
+    caster: str | None,
+    level: int | None,
+) -> None:
+    access.need_dm(session)
+    if spell and not (value or label or level):
+        name, colon, _ = text.unhinted(spell).partition(":")
+        if colon and finding.named(session, name):
+            caster = caster or name
+        await _redo(session, await _chosen(session, entry, caster), spell)
+    elif value and not spell:
+        label = modifiers.read_label(castpost.unmarked(label or "Amendment"))
+        await _modify(session, await _chosen(session, entry, caster, label), modifiers.read_value(value), label, level)
+    else:
+        raise Refusal("Give `value:` and `label:` to change a modifier, or `spell:` alone to redo the cast.")
+
+
+async def interrupt(session: Session, entry: int | None, caster: str | None) -> None:
+    access.need_dm(session)
+    past = await _chosen(session, entry, caster)
+    if past.was == castpost.INTERRUPTED:
+        raise Refusal(f"#{past.entry.number} was interrupted already. `/undo` takes that back.")
+    past.cast.outcome = castpost.INTERRUPTED
+    inbox.drop_for(session, past.entry.number)
+    await _record(session, past, "")

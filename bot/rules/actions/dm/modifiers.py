@@ -1,0 +1,213 @@
+"""The DM's standing modifiers."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+from bot.rules.actions.homebrew import editing, lookup
+from bot.rules.core import clock, limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.model import spells
+from bot.rules.model.audience import ALL, DMS, Line, narrowed
+from bot.rules.model.plan import Mod
+from bot.rules.model.rows import MODIFIERS, Modifier
+from bot.rules.model.sheet import Sheet
+from bot.rules.model.spells import Spell
+from bot.rules.session import access, answers, finding, journal
+from bot.rules.session.session import Session
+from bot.rules.views.cards import Card
+
+_EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
+_NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
+_NO_END = ("removed", "never", "forever", "permanent")
+
+
+def read_value(typed: str) -> int:
+    sign, size = text.amount(typed, "`+2` or `-3`", limits.MODIFIER)
+    if sign == "=":
+        raise Refusal("Give what to add or take away, like `+2` or `-3`.")
+    return -size if sign == "-" else size
+
+
+def read_label(typed: str) -> str:
+    label = text.unhinted(typed, limits.LABEL)
+    if not text.key(label):
+        raise Refusal("Give it a label that says why, like `howling wind`.")
+    return label
+
+
+def _left(session: Session, modifier: Modifier) -> int | None:
+    """Its minutes to run: None if it has no end, 0 if it has ended or its caster is gone."""
+    sheet = session.sheet(modifier.caster)
+    if modifier.caster and sheet is None:
+        return 0
+    return None if modifier.ends is None else max(0, modifier.ends - (sheet.elapsed if sheet else session.date()))
+
+
+def _age(row: tuple[str, Modifier]) -> int:
+    return int(row[0])
+
+
+def current(session: Session) -> list[tuple[str, Modifier]]:
+    rows = session.draft.all(MODIFIERS).items()
+    return sorted((row for row in rows if _left(session, row[1]) != 0), key=_age)
+
+
+def is_hidden(session: Session, label: str) -> bool:
+    return any(each.hidden and text.key(each.label) == text.key(label) for _, each in current(session))
+
+
+def _on(session: Session, modifier: Modifier, sheet: Sheet) -> bool:
+    if modifier.caster not in (0, sheet.id) or sheet.id in modifier.used_by:
+        return False
+    return modifier.ends is None or bool(_left(session, modifier))
+
+
+def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
+    return [row for row in current(session) if _on(session, row[1], sheet)]
+
+
+def on_spell(session: Session, sheet: Sheet, spell: Spell, to: str) -> list[tuple[str, Modifier]]:
+    found = []
+    for key, each in session.draft.all(MODIFIERS).items():
+        if each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell)):
+            found.append((key, each))
+    return sorted(found, key=_age) if len(found) > 1 else found
+
+
+def _covers(only: str, spell: Spell) -> bool:
+    return only in spell.school_names() or text.key(only) in (spell.key, *map(text.key, spell.aliases))
+
+
+def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:
+    return [Mod(each.label, each.value, "hidden" if each.hidden else "dm") for _, each in rows]
+
+
+def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> list[Mod]:
+    """A modifier for everyone's next cast counts once for each caster."""
+    for key, modifier in rows:
+        if modifier.once:
+            waiting = {other.id for other in session.party()} - {sheet.id, *modifier.used_by}
+            if modifier.caster or not waiting:
+                session.draft.drop(MODIFIERS, key)
+            else:
+                session.draft.edit(MODIFIERS, key).used_by.append(sheet.id)
+    return as_mods(rows)
+
+
+def describe(session: Session, modifier: Modifier) -> Line:
+    sheet, left = session.sheet(modifier.caster), _left(session, modifier)
+    whose = f"{sheet.name}'s" if sheet else "every"
+    parts = [
+        f"{modifier.value:+} {modifier.label}: {whose} {modifier.to}",
+        f"{modifier.only} only" if modifier.only else "",
+        "next cast" if modifier.once else f"for {clock.span(left)}" if left else "",
+        "hidden" if modifier.hidden else "",
+    ]
+    return Line(", ".join(filter(None, parts)), DMS if modifier.hidden else ALL)
+
+
+def _only(session: Session, typed: str) -> str:
+    """A school, however a rulebook writes it, or else a spell. A spell's exact name beats a guess at a school."""
+    typed = text.unhinted(typed)
+    if text.key(typed) in (*spells.SCHOOLS, *spells.SAME_SCHOOL) or not lookup.exact(session, typed):
+        with suppress(Refusal):
+            schools = {spells.SAME_SCHOOL.get(name, name) for name in editing.read_schools(typed)}
+            if len(schools) == 1 and schools <= set(spells.SCHOOLS):
+                return schools.pop()
+    return lookup.any_spell(session, typed).name
+
+
+def _whose(session: Session, typed: str | None) -> Sheet | None:
+    """None for everyone, unless that is what a caster is called."""
+    word = text.key(typed or "")
+    if not typed or (word in _EVERYONE and all(text.key(sheet.name) != word for sheet in session.sheets())):
+        return None
+    return finding.find(session, typed)
+
+
+def _set_end(session: Session, modifier: Modifier, until: str) -> None:
+    word, sheet = text.key(until).removeprefix("until").removeprefix("the"), session.sheet(modifier.caster)
+    if word in _NEXT_CAST:
+        modifier.once = True
+    elif word not in _NO_END:
+        try:
+            modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(until)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} `until:` also takes `next cast` and `removed`.") from None
+
+
+def turn_back(session: Session, minutes: int) -> None:
+    """The date is about to go back. Modifiers that run on it keep the time they have left, and ended ones stay so."""
+    for key, modifier in session.draft.all(MODIFIERS).items():
+        if modifier.ends is not None and not modifier.caster:
+            if _left(session, modifier):
+                session.draft.edit(MODIFIERS, key).ends = modifier.ends - minutes
+            else:
+                session.draft.drop(MODIFIERS, key)
+
+
+def _identity(modifier: Modifier) -> tuple[object, ...]:
+    """A new modifier replaces one that is the same in these."""
+    return text.key(modifier.label), modifier.caster, modifier.to, modifier.only, modifier.hidden
+
+
+def add(
+    session: Session,
+    *,
+    value: str,
+    label: str,
+    caster: str | None,
+    to: Literal["roll", "cost"],
+    only: str | None,
+    until: str | None,
+    hidden: bool,
+) -> None:
+    access.need_dm(session)
+    sheet = _whose(session, caster)
+    modifier = Modifier(
+        read_label(label), read_value(value), sheet.id if sheet else 0, to, _only(session, only) if only else "", hidden
+    )
+    if not modifier.value:
+        raise Refusal("A modifier of 0 does nothing. Give a value like `+2` or `-3`.")
+    if hidden and to == "cost":
+        raise Refusal(
+            "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
+        )
+    _set_end(session, modifier, text.unhinted(until or "removed"))
+    for key, old in session.draft.all(MODIFIERS).items():
+        if _identity(old) == _identity(modifier) or _left(session, old) == 0:
+            session.draft.drop(MODIFIERS, key)
+    session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
+    limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))
+    line = describe(session, modifier)
+    journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", [line], sheet, line.to)
+
+
+def remove(session: Session, label: str, caster: str | None) -> None:
+    access.need_dm(session)
+    sheet, typed = _whose(session, caster), text.unhinted(label)
+    rows = [(key, each) for key, each in current(session) if not caster or each.caster == (sheet.id if sheet else 0)]
+    found = [
+        (key, each) for key, each in rows if text.key(typed) in (key, text.key(each.label), key + text.key(each.label))
+    ]
+    if not found:
+        raise Refusal(f"No modifier is labelled “{typed}”. `/dm modifier list` shows them.")
+    if len(found) > 1:
+        raise Refusal(
+            f"Several have that label. Give the number: {text.listed((f'`label:#{key}`' for key, _ in found), 'or')}."
+        )
+    [(key, modifier)] = found
+    line = describe(session, modifier)
+    session.draft.drop(MODIFIERS, key)
+    journal.log(session, "dm", "Modifier removed", [line], session.sheet(modifier.caster), line.to)
+
+
+def listing(session: Session) -> Card:
+    access.need_dm(session)
+    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in current(session)]
+    return answers.show(session, "Modifiers", lines or ["None. Add one with `/dm modifier add`."])
+
+
+def lines_for(session: Session, sheet: Sheet) -> Iterator[Line]:
+    yield from narrowed((describe(session, modifier) for _, modifier in on_caster(session, sheet)), ALL)

@@ -1,0 +1,182 @@
+"""`/undo`: who may take back what. The store does the taking back."""
+
+from bot.rules.core import text
+from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import Line, narrowed
+from bot.rules.model.entries import Button, Entry, Post
+from bot.rules.model.rows import CASTERS, CHANNELS, SETTINGS, check_counts
+from bot.rules.session import access, answers, finding, history, journal, secrecy
+from bot.rules.session.session import Session
+from bot.rules.views import cards
+from bot.rules.views.cards import Card
+from bot.store.log import Logged
+
+MOST_NAMED = 8
+_VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
+
+
+def _permit(session: Session, entry: Entry, logged: Logged) -> None:
+    number, sheet = entry.number, session.sheet(entry.caster)
+    if not session.is_dm:
+        if entry.actor != session.who.user or entry.as_dm or (sheet and sheet.owner != entry.actor):
+            raise Refusal(f"#{number} is not yours to undo. Ask a DM.")
+        if entry.dice or (entry.cast and entry.cast.plan.seems):
+            raise Refusal(
+                f"Dice were rolled for #{number}, so only a DM can take it back. Ask for `/undo entry:{number}`."
+            )
+        if entry.kind == "sheet" and number < session.draft.last(SETTINGS.name, "sheets"):
+            access.need_sheet_rights(session)  # The edit was made under an older rule.
+    if entry.imported:
+        raise Refusal(f"#{number} was imported, so it cannot be undone. Use `/dm adjust` or `/caster edit`.")
+    if logged.undo is None:
+        fix = (
+            "Use `/campaign delete`."
+            if entry.kind == "start"
+            else "Put things right with `/dm adjust` or `/caster edit`."
+        )
+        raise Refusal(f"#{number} cannot be undone. {fix}")
+
+
+async def _later(session: Session, entry: Entry, logged: Logged) -> list[str] | None:
+    """The entries that depend on this one, as far as they can be named, or None if none does."""
+    amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
+    numbers = [each.number for each in amendments if each.number > entry.number]
+    blocked = session.draft.blocked(logged.changes)
+    if blocked:
+        numbers += await session.history.touching(blocked, entry.number, MOST_NAMED)
+    return [f"#{number}" for number in sorted(set(numbers), reverse=True)] if numbers or blocked else None
+
+
+def _sequel(session: Session, kind: str, entry: Entry, lines: list[str]) -> Entry:
+    """An entry about an earlier one, and no more public than that was."""
+    post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
+    sequel = journal.new_entry(session, kind, sheet, entry.number)
+    sequel.caster, sequel.typed_to = entry.caster, entry.header().audience
+    details = narrowed(secrecy.about(session, sheet, lines), post.to) if sheet else []
+    if entry.kind == "amend":
+        sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
+        session.corrections.add(entry.target)
+    else:
+        sequel.post = Post(f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}")
+    session.corrections.add(entry.number)
+    return sequel
+
+
+async def _tell_outcome(session: Session, sequel: Entry, amendment: Entry) -> None:
+    """Say where a cast stands once its latest amendment is undone or brought back."""
+    earlier = [each for each in await history.standing(session, amendment.target, "amend") if each != amendment]
+    without = earlier[-1].cast if earlier else (await history.fetch(session, amendment.target))[0].cast
+    assert without and amendment.cast
+    now = without if sequel.kind == "undo" else amendment.cast
+    sequel.remarks = [Line(f"#{amendment.target} stands as {now.outcome}.")]
+    if without.outcome != amendment.cast.outcome:
+        sequel.pings = journal.player_of(session, session.sheet(amendment.caster))
+
+
+async def _rewind(session: Session, kind: str, entry: Entry, logged: Logged) -> None:
+    """Take back what `logged` did: it is the entry itself, or to bring the entry back, the one that undid it."""
+    if sheet := session.sheet(entry.caster):
+        secrecy.mind_guard(session, sheet)
+    session.draft.revert(logged.changes)
+    if not session.draft.all(CHANNELS):
+        raise Refusal("That would leave the campaign with no channel. `/campaign link` another first.")
+    check_counts(session.draft.all)
+    session.refresh()
+    sheet = session.sheet(entry.caster)
+    touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
+    lines = [access.read(session, sheet).summary(), sheet.health() if sheet.max_hp else ""] if sheet and touched else []
+    sequel = _sequel(session, kind, entry, lines)
+    if entry.kind == "amend":
+        await _tell_outcome(session, sequel, entry)
+    journal.record(session, sequel, rewinds=True, channel=await history.beside(session, entry.number))
+
+
+async def _rewind_twin(session: Session, kind: str, entry: Entry) -> None:
+    """Both halves of a move go together, so that a caster is never in two campaigns, or in none."""
+    other = await session.join(entry.twin[0]) if entry.twin else None
+    if other is None or entry.twin is None:
+        return
+    twin, logged = await history.fetch(other, entry.twin[1])
+    if kind == "redo":
+        logged = (await history.sequels(other, twin.number, "undo"))[-1][1]
+    if other.draft.blocked(logged.changes):
+        raise Refusal(
+            f"That caster has been played in {other.options['name']} since #{entry.number}. Use `/caster move` there."
+        )
+    other.key, other.typed = None, ""
+    await _rewind(other, kind, twin, logged)
+
+
+async def _refund(session: Session, entry: Entry) -> None:
+    entry, _ = await history.as_it_stands(session, entry.number)
+    sheet, cast = session.sheet(entry.caster), entry.cast
+    if entry.kind != "cast" or not cast or not cast.plan.spend or not sheet or sheet.system != cast.plan.system:
+        raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
+    if await history.standing(session, entry.number, "refund"):
+        raise Refusal(f"#{entry.number} is refunded already. `/log` shows when.")
+    if not session.is_dm:
+        raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
+    magic = access.edit(session, sheet)
+    for what, amount in cast.plan.spend.items():
+        magic.adjust(what, amount)
+    magic.settle()
+    lines = ["The cast stands, and its cost is given back.", " · ".join(filter(None, magic.receipt(cast.plan)))]
+    journal.record(
+        session, _sequel(session, "refund", entry, lines), channel=await history.beside(session, entry.number)
+    )
+
+
+async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
+    entry, target = await history.fetch(session, undo.target)
+    _permit(session, entry, target)
+    if not target.undone or (await history.sequels(session, entry.number, "undo"))[-1][0].number != undo.number:
+        raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
+    amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
+    orphaned = entry.cast and entry.target and (await history.fetch(session, entry.target))[1].undone
+    if session.draft.blocked(logged.changes) or orphaned or any(each.number > entry.number for each in amended):
+        raise Refusal(
+            f"Too much has changed since #{undo.number} to bring #{entry.number} back. Use the command again."
+        )
+    await _rewind_twin(session, "redo", entry)
+    await _rewind(session, "redo", entry, logged)
+
+
+async def _latest(session: Session, caster: str | None) -> int:
+    whose = access.control(session, finding.find(session, caster), retired=True).id if caster else 0
+    latest = await session.history.latest(caster=whose, actor=0 if session.is_dm else session.who.user)
+    if latest is None:
+        raise Refusal("There is nothing recent to undo. Give `entry:` with a number from `/log`.")
+    return latest.number
+
+
+def _not_yet(session: Session, entry: Entry, later: list[str]) -> Card:
+    which = f": {text.listed(later)}" if later else ""
+    lines, buttons = [f"Later entries depend on it{which}. Undo those first, newest first."], []
+    if entry.kind == "cast" and entry.cast and entry.cast.plan.spend:
+        lines.append(
+            f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
+        )
+        if session.is_dm:
+            buttons.append(Button("Refund the cost", f"refund:{entry.number}"))
+    return answers.show(session, f"#{entry.number} cannot be undone yet", lines, buttons)
+
+
+async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
+    entry, logged = await history.fetch(session, number or await _latest(session, caster))
+    if entry.kind == "redo":
+        _permit(session, entry, logged)
+        entry, logged = await history.fetch(session, entry.target)
+    _permit(session, entry, logged)
+    history.check_caster(session, entry, caster if number else None)
+    if entry.kind == "undo" and not refund:
+        await _redo(session, entry, logged)
+    elif logged.undone:
+        raise Refusal(f"#{entry.number} is undone already. To bring it back, undo the entry that undid it.")
+    elif refund:
+        await _refund(session, entry)
+    elif (later := await _later(session, entry, logged)) is None:
+        await _rewind_twin(session, "undo", entry)
+        await _rewind(session, "undo", entry, logged)
+    else:
+        return _not_yet(session, entry, later)
+    return None

@@ -1,0 +1,1 @@
+"""Game time: one character's timers, and the party's rests."""

@@ -1,0 +1,158 @@
+"""The DM passes time for the party, rests it and heals it: each in one entry and one post."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from bot.rules.actions.dm import modifiers
+from bot.rules.core import clock, limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import ALL, DMS, led, narrowed
+from bot.rules.model.entries import Button
+from bot.rules.model.rows import DATE, ONLY
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import access, finding, history, journal, secrecy
+from bot.rules.session.session import Session
+from bot.rules.systems import timers
+from bot.rules.systems.base import AnyMagic
+
+_WOUNDED = "Wounded: "
+_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
+
+
+def _several(session: Session, typed: str | None) -> list[Sheet]:
+    """`Dave, Mira and Morg`. An `and` in a caster's own name parts nothing."""
+    names: list[str] = []
+    for part in text.unhinted(typed or "", limits.LIST).split(","):
+        names += [part] if finding.named(session, part) else _AND.split(part)
+    return [access.control(session, finding.find(session, name)) for name in names if name.strip()]
+
+
+def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
+    """The casters for whom time passes. NPCs are left out unless named."""
+    left_out = {sheet.id for sheet in _several(session, without)}
+    chosen = (*(_several(session, only) or session.party()), *_several(session, npcs))
+    return list({sheet.id: sheet for sheet in chosen if sheet.id not in left_out}.values())
+
+
+def _set_date(session: Session, date: int) -> str:
+    limits.DATE.check(date // clock.DAY + 1)
+    if date < session.date():
+        modifiers.turn_back(session, session.date() - date)
+    session.draft.put(DATE, ONLY, date)
+    return f"It is now {clock.date(date)}."
+
+
+def _party_post(
+    session: Session, title: str, head: str, sheets: Iterable[Sheet], each: Callable[[AnyMagic], list[str]], quiet: bool
+) -> None:
+    """Do `each` to every caster, and log it as one entry. `quiet` keeps the command from players: it names an NPC."""
+    lines, wounded, unseen = narrowed([head], ALL), [], True
+    for sheet in sheets:
+        magic = access.edit(session, sheet)
+        notes = " ".join(filter(None, each(magic)))
+        lines += secrecy.about(session, magic.sheet, [led(sheet.name, f": {magic.summary()}"), notes and f"↳ {notes}"])
+        guard = secrecy.guard(session, magic.sheet)
+        if not sheet.npc:
+            unseen = False
+            if guard != ALL:
+                lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
+        if magic.sheet.wounds:
+            wounded += secrecy.about(session, magic.sheet, [f"{_WOUNDED}{sheet.name}, {magic.sheet.health()}"])
+    buttons = []
+    if wounded:
+        to = ALL if any(line.to == ALL for line in wounded) else DMS
+        buttons.append(Button("Heal the wounded", f"heal:{session.draft.next_number}", to))
+    entry = journal.post_entry(
+        session, "dm", title, lines + wounded, to=DMS if unseen and not head else ALL, buttons=buttons
+    )
+    if quiet:
+        entry.typed_to = DMS
+    journal.record(session, entry)
+
+
+def _names_npc(session: Session, *lists: str | None) -> bool:
+    return any(sheet.npc for typed in lists for sheet in _several(session, typed))
+
+
+def pass_time(
+    session: Session, *, by: str | None, awake: bool, to: str | None, caster: str | None, npcs: str | None
+) -> None:
+    access.need_dm(session)
+    if to and not (by or caster or npcs):
+        journal.log(
+            session,
+            "dm",
+            "The date is set",
+            [_set_date(session, clock.read_date(to, session.date())), "No time passed for any caster."],
+        )
+        return
+    if to or not by:
+        raise Refusal("Give `by:` to pass time, like `by:3h`, or `to:` alone to set the date, like `to:Day 3, 14:00`.")
+    minutes = clock.duration(text.unhinted(by))
+    ordinary = minutes >= clock.DAY and not awake
+    head = "" if caster else _set_date(session, session.date() + minutes)
+    if head and ordinary:
+        head += " They slept and studied each day."
+
+    def each(magic: AnyMagic) -> list[str]:
+        notes, timer = timers.pass_time(magic, minutes, ordinary=ordinary), magic.sheet.timer
+        if timer:
+            timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
+            notes.append(f"{clock.span(timers.left(magic))} of {timers.name(magic, timer)} to go.")
+        return notes
+
+    sheets = _company(session, caster, npcs)
+    _party_post(session, f"Time passes · {clock.span(minutes)}", head, sheets, each, _names_npc(session, caster, npcs))
+
+
+def rest(
+    session: Session, *, time: str, without: str | None, interrupted: bool, caster: str | None, npcs: str | None
+) -> None:
+    access.need_dm(session)
+    minutes, sheets = clock.duration(text.unhinted(time)), _company(session, caster, npcs, without)
+    awake = {sheet.id: sheet for sheet in _several(session, without) if not sheet.npc and not caster}
+    # A private timer must not show in the date.
+    before = max(
+        (timers.left(access.read(session, sheet)) for sheet in sheets if secrecy.guard(session, sheet) == ALL),
+        default=0,
+    )
+    head = "" if caster else _set_date(session, session.date() + before + minutes)
+
+    def each(magic: AnyMagic) -> list[str]:
+        if magic.sheet.id in awake:
+            return [*timers.pass_time(magic, minutes), "Did not sleep."]
+        return [*timers.finish(magic), *timers.spend(magic, "sleep", minutes, whole=not interrupted)]
+
+    title = f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}"
+    _party_post(session, title, head, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without))
+
+
+def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int = 0) -> None:
+    lines = []
+    for sheet in filter(lambda sheet: sheet.wounds, sheets):
+        healed = access.edit(session, sheet).sheet
+        healed.set_hp(healed.hp + (by or healed.wounds))
+        lines += secrecy.about(session, healed, [f"{sheet.name}: {sheet.hp} → {healed.health()}"])
+    if not lines:
+        raise Refusal("None of them is wounded. `/party` shows everyone's HP.")
+    entry = journal.post_entry(
+        session, "heal", "The wounded heal", lines, to=DMS if all(sheet.npc for sheet in sheets) else ALL
+    )
+    entry.target = rest_entry
+    if any(sheet.npc for sheet in sheets):
+        entry.typed_to = DMS
+    journal.record(session, entry)
+
+
+def heal(session: Session, by: int | None, caster: str | None) -> None:
+    access.need_dm(session)
+    _heal(session, _company(session, caster, None), by)
+
+
+async def heal_by_button(session: Session, number: int) -> None:
+    access.need_dm(session)
+    entry, logged = await history.fetch(session, number)
+    if logged.undone or not entry.post or await history.standing(session, number, "heal"):
+        raise Refusal("That button has been used, or its rest undone. Use `/dm heal`.")
+    listed = dict.fromkeys(line.caster for line in entry.post.lines if line.text.startswith(_WOUNDED))
+    _heal(session, list(filter(None, map(session.sheet, listed))), None, number)

@@ -1,0 +1,1 @@
+"""Everything that is stored, and the spells that it refers to."""

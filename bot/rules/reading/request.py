@@ -1,0 +1,34 @@
+"""A cast line once it is read, and the words that it may hold."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.model.plan import Mod
+from bot.rules.model.spells import Spell
+
+
+class Request(Struct):
+    """A cast line, read. Each modifier is filed by its word."""
+
+    spell: Spell
+    numbers: dict[str, int] = {}
+    flags: set[str] = set()
+    texts: dict[str, str] = {}
+    disguise: Spell | None = None
+    mods: list[Mod] = []  # On the roll: the player's own, then the DM's.
+    cost_mods: list[Mod] = []
+    target: str = ""
+    note: str = ""
+    guessed: str = ""  # What was typed, where the spell's name was corrected.
+
+    def number(self, word: str) -> int:
+        return self.numbers.get(word, 0)
+
+
+class Word(Struct, frozen=True):
+    """A modifier of the cast line. The example shows its shape, and is offered by autocomplete."""
+
+    shape: Literal["amount", "number", "flag", "text", "spell", "mod"]
+    example: str
+    means: str

@@ -1,0 +1,1 @@
+"""One command's view of one campaign: who may act, whom they mean, and how a change is logged."""

@@ -1,0 +1,25 @@
+"""Private answers, which change nothing."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import json
+
+from bot.rules.model.audience import ALL, Line, narrowed
+from bot.rules.model.entries import Button, Post
+from bot.rules.session.session import Session
+from bot.rules.views import cards
+from bot.rules.views.cards import Card
+
+
+def show(session: Session, title: str, lines: Iterable[Line | str], buttons: Iterable[Button] = ()) -> Card:
+    """A private answer that changes nothing."""
+    shown = cards.card(Post(title, narrowed(lines, ALL), buttons=list(buttons)), session.viewer)
+    assert shown
+    return shown
+
+
+def offer(session: Session, title: str, lines: Iterable[Line | str], choices: dict[str, Sequence[str]]) -> Card:
+    """Ask before going on. Each choice names one of `buttons.OFFERS` and its arguments; one can be taken, once."""
+    session.offered = json.encode(list(choices.values()))
+    buttons = (Button(name, f"offer:{session.who.key}:{index}") for index, name in enumerate(choices))
+    return show(session, title, lines, buttons)

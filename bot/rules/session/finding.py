@@ -1,0 +1,79 @@
+"""Finding the character whom somebody means, among those that they may know of."""
+
+import re
+from collections.abc import Iterable
+
+from bot.rules.core import text
+from bot.rules.core.errors import Refusal
+from bot.rules.model import rows
+from bot.rules.model.sheet import Sheet
+from bot.rules.session.session import Session
+
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+
+
+def label(sheet: Sheet, among: Iterable[Sheet]) -> str:
+    """A name that picks this caster out. A player can unknowingly take the name of an NPC they have not met."""
+    shared = sum(text.key(other.name) == text.key(sheet.name) for other in among) > 1
+    return f"{sheet.name} ({sheet.id})" if shared else sheet.name
+
+
+def in_view(session: Session) -> list[Sheet]:
+    return [sheet for sheet in session.sheets() if not sheet.npc or sheet.revealed or session.viewer.dm]
+
+
+def seen(session: Session, caster: int) -> Sheet | None:
+    return next((sheet for sheet in in_view(session) if sheet.id == caster), None)
+
+
+def open_sheets(session: Session) -> list[Sheet]:
+    """The casters whose system and class the asker may know. An NPC's are secret even once it has been met."""
+    return [sheet for sheet in session.sheets() if session.viewer.dm or not sheet.npc]
+
+
+def named(session: Session, typed: str) -> list[Sheet]:
+    """The casters in view who go by this name, or else whose name or a word of it begins so."""
+    key, sheets = text.key(typed), in_view(session)
+    found = [sheet for sheet in sheets if key in (text.key(sheet.name), text.key(f"{sheet.name}{sheet.id}"))]
+    if found or not key:
+        return found
+    found = [s for s in sheets if any(text.key(word).startswith(key) for word in (s.name, *s.name.split()))]
+    return [sheet for sheet in found if not sheet.retired] or found
+
+
+def active(session: Session, user: int = 0) -> Sheet | None:
+    user = user or session.who.user
+    own = [sheet for sheet in session.sheets() if sheet.owner == user and not sheet.retired]
+    if len(own) < 2:
+        return own[0] if own else None
+    chosen = session.draft.all(rows.ACTIVE).get(str(user))
+    return max(own, key=lambda sheet: (sheet.id == chosen, sheet.id))
+
+
+def with_names(session: Session, typed: str) -> str:
+    """The text, with each mention of a player turned into the name of their caster."""
+
+    def name(mention: re.Match[str]) -> str:
+        sheet = active(session, int(mention[1]))
+        return sheet.name if sheet else mention[0]
+
+    return _MENTION.sub(name, typed)
+
+
+def find(session: Session, typed: str | None) -> Sheet:
+    """A caster to look at: the one named, or this player's active one."""
+    if not typed:
+        if sheet := active(session):
+            return sheet
+        if session.is_dm and session.sheets():
+            raise Refusal("Say which caster, with `caster:` or a cast line like `Dave: fireball`.")
+        raise Refusal("You have no caster here. Make one with `/caster create`, or revive one with `/caster use`.")
+    typed = text.unhinted(typed)
+    found = named(session, typed)
+    if len(found) == 1:
+        return found[0]
+    names = [label(sheet, found) for sheet in found or in_view(session)]
+    if not names:
+        raise Refusal("There are no casters here yet. Make one with `/caster create`.")
+    problem = f"Which caster is “{typed}”?" if found else f"No caster here is called “{typed}”."
+    raise Refusal(f"{problem} Choose from {text.some(names)}.")

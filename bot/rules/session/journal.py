@@ -1,0 +1,81 @@
+"""Writing entries: the only way in which a command's changes are kept."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import json
+
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
+from bot.rules.model.entries import Button, Entry, Post
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import secrecy
+from bot.rules.session.session import Session
+from bot.store.draft import NewEntry
+
+_PERSON = re.compile(rb"<@([0-9]{1,18}|[1-8][0-9]{18})>")
+
+
+def people_in(body: bytes) -> set[int]:
+    return set(map(int, _PERSON.findall(body)))
+
+
+def new_entry(session: Session, kind: str, sheet: Sheet | None = None, target: int = 0) -> Entry:
+    proxy = sheet is not None and sheet.owner not in (0, session.who.user) and not target and kind != "dm"
+    return Entry(
+        session.draft.next_number,
+        kind,
+        at=session.now,
+        date=session.date(),
+        actor=session.who.user,
+        typed=session.typed,
+        caster=sheet.id if sheet else 0,
+        target=target,
+        dice=session.dice.rolled,
+        as_dm=session.is_dm,
+        proxy=proxy and session.is_dm,
+    )
+
+
+def player_of(session: Session, sheet: Sheet | None) -> list[str]:
+    """Whom to ping about a caster: their player, unless it is the one who asked."""
+    return [f"<@{sheet.owner}>"] if sheet and sheet.owner not in (0, session.who.user) else []
+
+
+def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, channel: int = 0) -> None:
+    """Append the entry as the cause of all changes so far."""
+    session.dice.rolled = []
+    header, body = entry.header(), json.encode(entry)
+    session.places[entry.number] = channel or session.channel
+    owed_to = session.places[entry.number] if header.audience == ALL else None
+    session.draft.append(
+        NewEntry(entry.number, header, body, None, session.key, owed_to), undoable=undoable, rewinds=rewinds
+    )
+    session.draft.people |= people_in(body)
+    session.key, session.typed = None, ""  # Both belong to the first entry: another may have a wider audience.
+    session.logged.append(entry)
+
+
+def post_entry(
+    session: Session,
+    kind: str,
+    title: str,
+    lines: Iterable[Line | str],
+    sheet: Sheet | None = None,
+    to: int = ALL,
+    buttons: Iterable[Button] = (),
+) -> Entry:
+    """An entry with a post. One about a caster keeps to those who may see that caster's numbers."""
+    guard = secrecy.guard(session, sheet) if sheet else ALL
+    to &= DMS if guard == DMS else ALL
+    entry = new_entry(session, kind, sheet)
+    entry.post = Post(title, narrowed([*session.notes, *lines], to & guard), to, buttons=list(buttons))
+    if guard == INNER:
+        entry.post.lines.append(Line("The details are private.", to & OTHERS))
+    entry.typed_to = to & guard
+    return entry
+
+
+def log(
+    session: Session, kind: str, title: str, lines: Iterable[Line | str] = (), sheet: Sheet | None = None, to: int = ALL
+) -> None:
+    record(session, post_entry(session, kind, title, lines, sheet, to))

@@ -1,0 +1,73 @@
+"""From what a command logged to who is shown what, and where."""
+
+from collections.abc import Iterator
+
+from bot.rules.model import rows
+from bot.rules.model.audience import A_DM, ALL, PUBLIC
+from bot.rules.model.entries import Entry, Post
+from bot.rules.session import history, inbox
+from bot.rules.session.session import Session
+from bot.rules.views import cards, castpost
+from bot.rules.views.cards import Card, Notice, Reply
+
+
+def _plain(session: Session) -> bool:
+    return session.options["style"] == "plain"
+
+
+def _public(session: Session, entry: Entry, post: Post, channel: int) -> Notice | None:
+    card = cards.card(post, PUBLIC, entry.caster, cards.stamp(entry))
+    if card is None:
+        return None
+    card.pings = entry.pings
+    return Notice(card, session.id, channel, _plain(session), entry.number)
+
+
+def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> Iterator[Notice]:
+    channel = session.options[rows.DM_CHANNEL]
+    if channel == "none":
+        return
+    card = cards.card(post, A_DM, entry.caster, cards.stamp(entry))
+    buttons = inbox.buttons_for(session, entry.number)
+    if card and (buttons or public is None or (card.title, card.lines) != (public.card.title, public.card.lines)):
+        card.buttons = buttons or card.buttons
+        if entry.kind == "cast" and entry.cast and not entry.pings and castpost.could_change(entry.cast):
+            card.pings = session.dms().mentions()
+        yield Notice(card, session.id, int(channel[2:-1]), _plain(session), dms_only=True)
+
+
+def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
+    """Show whoever gave the command what the public post leaves out, or all of it if it is posted apart."""
+    public = reply.public
+    reply.quiet |= entry.typed_to != ALL
+    if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
+        own = cards.card(post, session.viewer, entry.caster, cards.stamp(entry))
+        if reply.quiet or public is None or (own and own.lines != public.card.lines):
+            reply.private = own
+
+
+def build(session: Session, answer: Card | Reply | None) -> Reply:
+    reply = answer if isinstance(answer, Reply) else Reply(private=answer)
+    reply.campaign, reply.plain = session.id, _plain(session)
+    reply.quiet |= session.backstage  # The answer would stay in the dm-channel.
+    for each in filter(None, (session, session.other)):
+        for entry in each.logged:
+            post = cards.post_of(entry)
+            public = _public(each, entry, post, each.places[entry.number])
+            copies = list(_dm_copy(each, entry, post, public))
+            if each is session and entry is session.logged[0]:
+                reply.public = public
+                if not (session.backstage and copies):  # There, the copy is the answer.
+                    _answer(session, entry, post, reply)
+            elif public:
+                reply.notices.append(public)
+            reply.notices += copies
+    if reply.public:
+        reply.public.plain = reply.plain
+    return reply
+
+
+async def again(session: Session, number: int, channel: int) -> Notice | None:
+    """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
+    entry, post = await history.as_it_stands(session, number)
+    return _public(session, entry, post, channel)

@@ -1,0 +1,102 @@
+"""One command's view of one campaign: who is asking, and what has been done so far."""
+
+import time
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from bot.rules.core import clock
+from bot.rules.core.dice import Dice
+from bot.rules.model import rows
+from bot.rules.model.audience import PUBLIC, Viewer
+from bot.rules.model.entries import Entry
+from bot.rules.model.house import House
+from bot.rules.model.rows import CASTERS, ONLY
+from bot.rules.model.sheet import Sheet
+from bot.rules.systems import houserules
+from bot.store.draft import Draft
+from bot.store.log import Log
+from bot.store.store import Store
+
+
+class Who(Struct):
+    """Where a command came from."""
+
+    guild: int
+    channel: int
+    user: int
+    key: int  # The interaction or message. It acts once.
+    typed: str = ""
+    parent: int = 0  # A thread's channel.
+    roles: Sequence[int] = ()
+    manages_channel: bool = False
+    manages_server: bool = False
+    upload_limit: int = 10 * 2**20
+    aloud: bool = False  # A message, which has no private replies.
+
+
+class Session:
+    def __init__(self, store: Store, draft: Draft, who: Who, dice: Dice) -> None:
+        self.store, self.draft, self.who, self.dice = store, draft, who, dice
+        self.id = draft.base.id
+        self.key: int | None = who.key
+        self.typed = who.typed
+        self.now = int(time.time())
+        self.logged: list[Entry] = []
+        self.places: dict[int, int] = {}  # The channel for each logged entry's post.
+        self.corrections: set[int] = set()  # Entries whose posts are out of date once this commits.
+        self.offered: bytes | None = None
+        self.other: Session | None = None  # A second campaign, committed with this one.
+        self.notes: list[str] = []  # What happened to the caster before the command itself.
+        self.guards: dict[int, int] = {}
+        self.refresh()
+        self.backstage = self.options[rows.DM_CHANNEL] in (f"<#{who.channel}>", f"<#{who.parent}>")
+        self.channel = self.home() if self.backstage else who.channel  # Where public posts go.
+        dms = self.dms()
+        self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))
+
+    def refresh(self) -> None:
+        """Take in changes to the options, homebrew, tables or rulings."""
+        every = self.draft.all
+        self.options = {**houserules.DEFAULTS, **every(rows.SETTINGS)}
+        self.house = House(self.options, every(rows.HOMEBREW), every(rows.TABLES), every(rows.RULINGS))
+
+    @cached_property
+    def history(self) -> Log:
+        return Log(self.store, self.draft)
+
+    def dms(self) -> rows.Dms:
+        return self.draft.all(rows.DMS).get(ONLY) or rows.Dms()
+
+    def home(self) -> int:
+        """The campaign's oldest channel that players can read, for posts that have no better place."""
+        channels = [key for key in self.draft.all(rows.CHANNELS) if f"<#{key}>" != self.options[rows.DM_CHANNEL]]
+        return int(min(channels, key=lambda key: self.draft.last(rows.CHANNELS.name, key), default=self.who.channel))
+
+    def date(self) -> int:
+        return self.draft.all(rows.DATE).get(ONLY, clock.FIRST_MORNING)
+
+    def sheets(self) -> Iterable[Sheet]:
+        return self.draft.all(CASTERS).values()
+
+    def party(self) -> list[Sheet]:
+        return sorted((sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired), key=lambda s: s.id)
+
+    def sheet(self, caster: int) -> Sheet | None:
+        return self.draft.all(CASTERS).get(str(caster))
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        if self.who.aloud:
+            return PUBLIC
+        return Viewer(self.is_dm, frozenset([sheet.id for sheet in self.sheets() if sheet.owner == self.who.user]))
+
+    async def join(self, other: int | None, channel: int = 0) -> "Session | None":
+        """Open another campaign of this server, to change along with this one."""
+        draft = await self.store.draft(other) if other else None
+        if draft is None or draft.base.guild != self.draft.base.guild:
+            return None
+        self.other = Session(self.store, draft, self.who, self.dice)
+        self.other.channel = channel or self.other.home()
+        return self.other

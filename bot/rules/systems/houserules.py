@@ -1,0 +1,41 @@
+"""Every option and table that a DM can change: the shared ones, and each system's own."""
+
+import re
+
+from bot.rules.core import limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.options import Option
+from bot.rules.model import editions
+from bot.rules.model.rows import DM_CHANNEL
+from bot.rules.systems import SYSTEMS
+from bot.store.store import CHANNELS as CHANNELS
+
+
+def _channel(typed: str) -> str:
+    if typed.lower() in ("none", "off"):
+        return "none"
+    if match := re.fullmatch(r"[<‹]#([0-9]{1,19})>", typed):
+        return f"<#{match[1]}>"
+    raise Refusal("Name a text channel of this server, like `#dm-notes`, or `none`.")
+
+
+def _campaign_name(typed: str) -> str:
+    if not text.clean(typed, limits.NAME):
+        raise Refusal("Give the campaign a name.")
+    return typed
+
+
+OPTIONS = {
+    "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
+    "system": Option("the magic system of new casters", tuple(SYSTEMS)),
+    "spell-list": Option("each system's own spell list, or one for all", ("default", *editions.EDITIONS)),
+    "sheets": Option("who may make and edit sheets", ("players", "dm")),
+    "timers": Option("who passes a timer's time, or real time does", ("players", "dm", "real")),
+    "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
+    DM_CHANNEL: Option("where secrets and the inbox are copied", ("none",), _channel),
+    **{name: option for system in SYSTEMS.values() for name, option in system.options.items()},
+}
+DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
+TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.table_kinds.items()}
+CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.classes))
+RESTS = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.rests))

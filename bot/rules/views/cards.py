@@ -1,0 +1,74 @@
+"""What leaves the rules: cards that hold only what their reader may see."""
+
+from msgspec import Struct, structs
+
+from bot.rules.core import clock
+from bot.rules.model.audience import ALL, Line, Viewer, visible
+from bot.rules.model.entries import Button, Entry, Post
+from bot.rules.model.plan import Tone
+from bot.rules.views import castpost
+
+
+class File(Struct):
+    name: str
+    content: bytes
+
+
+class Card(Struct):
+    title: str
+    lines: list[Line] = []
+    footer: str = ""
+    tone: Tone = "plain"
+    buttons: list[Button] = []
+    pings: list[str] = []
+    file: File | None = None
+
+
+class Notice(Struct):
+    """A card for a channel: a new post, or with `message` a correction to an old one."""
+
+    card: Card
+    campaign: int
+    channel: int
+    plain: bool = False
+    entry: int = 0  # Its delivery is recorded, and tried until it succeeds.
+    message: int = 0
+    dms_only: bool = False
+
+
+class Reply(Struct):
+    campaign: int = 0
+    plain: bool = False
+    private: Card | None = None
+    public: Notice | None = None
+    quiet: bool = False  # What was typed is secret, and Discord shows a public reply's command to everyone.
+    notices: list[Notice] = []
+
+
+def post_of(entry: Entry) -> Post:
+    post = entry.post
+    if post is None:
+        assert entry.cast
+        post = castpost.post(entry.cast)
+    if not entry.remarks and not entry.proxy:
+        return post
+    lines = [*entry.remarks, *post.lines] if entry.kind == "amend" else [*post.lines, *entry.remarks]
+    if entry.proxy:
+        lines.append(Line(f"Done for them by the DM, <@{entry.actor}>." if entry.actor else "Done for them by a DM."))
+    return structs.replace(post, lines=lines)
+
+
+def title_for(post: Post, viewer: Viewer, caster: int = 0) -> str:
+    return visible([Line(post.title, post.to), Line(post.cover, ALL & ~post.to)], viewer, caster)[0].text
+
+
+def card(post: Post, viewer: Viewer, caster: int = 0, footer: str = "") -> Card | None:
+    title = title_for(post, viewer, caster)
+    if not title:
+        return None
+    buttons = [button for button in post.buttons if button.to & viewer.role(caster)]
+    return Card(title, visible(post.lines, viewer, caster), footer, post.tone, buttons)
+
+
+def stamp(entry: Entry) -> str:
+    return f"#{entry.number} · {clock.date(entry.date)}" + (" · imported" if entry.imported else "")

@@ -1,0 +1,162 @@
+"""A cast's record, told as a post: a sum that a player can check by eye."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from bot.rules.core import text
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, PLAYERS, Line
+from bot.rules.model.entries import Cast, Post, Privacy
+from bot.rules.model.plan import Check, Mod, Outcome, Say, band_of, band_range
+from bot.rules.systems import SYSTEMS
+from bot.rules.systems.base import SUCCESS
+
+INTERRUPTED = "Interrupted"
+SHARED_OUTCOMES = {
+    SUCCESS: Outcome("good", works=True),
+    INTERRUPTED: Outcome("bad", advice="The spell is spoiled, and its cost stays spent."),
+}
+
+
+class Shown(Struct):
+    """Who sees which part of a cast."""
+
+    spell: int
+    effects: int
+    numbers: int
+
+
+_SHOWN: dict[Privacy, Shown] = {
+    "open": Shown(ALL, ALL, ALL),
+    "guarded": Shown(ALL, ALL, INNER),
+    "npc": Shown(ALL, DMS, DMS),
+    "secret": Shown(INNER, INNER, INNER),
+    "unseen": Shown(DMS, DMS, DMS),
+}
+
+
+def shown(cast: Cast) -> Shown:
+    if cast.plan.disguise and cast.privacy != "unseen":
+        return _SHOWN["secret"]
+    return _SHOWN[cast.privacy]
+
+
+def meaning(cast: Cast) -> Outcome:
+    return SYSTEMS[cast.plan.system].outcomes.get(cast.outcome) or SHARED_OUTCOMES[cast.outcome]
+
+
+def has_hidden(cast: Cast) -> bool:
+    return cast.plan.check is not None and any(mod.origin == "hidden" for mod in cast.plan.check.mods)
+
+
+def open_says(cast: Cast) -> list[tuple[Mod, Say]]:
+    mods = cast.plan.check.mods if cast.plan.check and cast.outcome != INTERRUPTED else ()
+    return [(mod, mod.say) for mod in mods if mod.say and not mod.say.ruled]
+
+
+def _outcome_with(cast: Cast, change: int) -> str:
+    check = cast.plan.check
+    assert check
+    return SYSTEMS[cast.plan.system].outcome(check, sum(cast.faces), check.modifier() + change)
+
+
+def could_change(cast: Cast) -> bool:
+    """Whether the open rulings, taken together, could give another outcome."""
+    says = open_says(cast)
+    ends = sum(say.low - mod.value for mod, say in says), sum(say.high - mod.value for mod, say in says)
+    return bool(says) and any(_outcome_with(cast, change) != cast.outcome for change in ends)
+
+
+def stakes(cast: Cast, mod: Mod, say: Say) -> str:
+    values = range(say.low, say.high + 1)
+    others = []
+    for outcome, run in groupby(values, lambda value: _outcome_with(cast, value - mod.value)):
+        first, *rest = run
+        if outcome != cast.outcome:
+            others.append(f"{outcome} at {first:+}" + (f" to {rest[-1]:+}" if rest else ""))
+    if others:
+        return f"A ruling on “{say.words}” could make it {text.listed(others, 'or')}."
+    if could_change(cast):
+        return f"A ruling on “{say.words}” could change it only along with the other."
+    return f"It stands whatever the ruling on “{say.words}”."
+
+
+def unmarked(label: str) -> str:
+    """A label that was copied from a post, without the mark that `mod_rows` put after it."""
+    return re.sub(r"(?i)\((?:player|dm|hidden|ruled)\)\s*$", "", label)
+
+
+def mod_rows(check: Check, to: int) -> list[Line]:
+    marks = {"player": " (player)", "dm": " (DM)", "amended": " (DM)", "hidden": " (hidden)"}
+    return [
+        Line(
+            mod.label + (" (ruled)" if mod.say and mod.say.ruled else marks.get(mod.origin, "")),
+            to & DMS if mod.origin == "hidden" else to,
+            f"{mod.value}" if check.under and not index else f"{mod.value:+}",
+        )
+        for index, mod in enumerate(check.mods)
+    ]
+
+
+def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
+    rolled, modifier, hidden = sum(cast.faces), check.modifier(), has_hidden(cast)
+    whole = to & DMS if hidden else to
+    name = check.dice_name()
+    dice = Line(f"{name}: {' '.join(map(str, cast.faces))}" if check.dice > 1 else name, to, f"{rolled}")
+    if check.under:
+        yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
+    else:
+        total = rolled + modifier
+        bands = SYSTEMS[cast.plan.system].bands_of(check)
+        band = band_of(bands, total)
+        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({band_range(bands, band)})"))
+        if cast.outcome not in (bands[band].outcome, INTERRUPTED):
+            yield Line(f"A natural {rolled} makes it {cast.outcome}.", whole)
+    if hidden:
+        yield Line("The DM has a hidden modifier on this roll.", to & PLAYERS)
+    for mod, say in open_says(cast):
+        yield Line(stakes(cast, mod, say), whole)
+        if hidden:
+            yield Line(f"The DM will rule on “{say.words}”.", to & PLAYERS)
+
+
+def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[Line]:
+    plan = cast.plan
+    if cast.guessed:
+        yield Line(f"Read “{cast.guessed}” as {plan.spell}.", to.spell)
+    if cast.target:
+        yield Line(f"Target: {cast.target}", ALL if disguised else to.spell)
+    if cast.note:
+        yield Line(f"“{cast.note}”", to.spell)
+    if plan.disguise:
+        yield Line(f"Disguised as {plan.disguise[0]}: {plan.disguise[1]}", to.spell)
+        yield Line(plan.disguise[1], OTHERS if disguised else 0)
+    if plan.check:
+        yield from _sum(cast, plan.check, to.numbers)
+    if result.table in cast.rolls:
+        yield Line(cast.rolls[result.table], to.spell)
+    if result.works:
+        for label, dice in plan.effects:
+            working = cast.rolls.get(f"{label} {dice}", "")
+            yield Line(f"{label} {dice}: {working}" if "d" in dice else f"{label}: {dice}", to.effects)
+    if cast.privacy == "guarded" and not disguised:
+        yield Line("Their roll and cost are private.", OTHERS)
+    if result.advice:
+        yield Line(result.advice)
+    for line in (*plan.notes, plan.report, cast.receipt, *cast.told):
+        if line:
+            yield Line(line, to.numbers)
+
+
+def post(cast: Cast) -> Post:
+    result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster} casts"
+    cover, disguise = "", cast.plan.disguise if cast.privacy not in ("secret", "unseen") else None
+    if cast.privacy == "secret":
+        cover = f"{lead} a spell (secret)"
+    elif disguise:
+        cover = f"{lead} {disguise[0]}"
+    return Post(
+        f"{lead} {cast.plan.spell}", list(_lines(cast, result, to, bool(disguise))), to.spell, cover, result.tone
+    )
