@@ -1,19 +1,22 @@
 """The way in: load the campaign, decide, commit, and say what to post."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from inspect import isawaitable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from msgspec import Struct, structs
 
 from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.session import replies
 from bot.rules.session.session import Session, Who
+from bot.rules.systems.houserules import DEFAULTS
 from bot.rules.views.cards import Card, Notice, Reply
-from bot.store import posts
+from bot.store import places, posts
 from bot.store.draft import Draft
 from bot.store.errors import ChannelTaken, Replayed, Stale
 from bot.store.store import Store
@@ -40,6 +43,21 @@ class Done(Refusal):
         super().__init__("That is done already, and was not done again. `/log` shows it.")
 
 
+class Retold(Notice):
+    """A post made again from the log, which then reached to entry `as_of`."""
+
+    as_of: int = 0
+
+
+class Listed(Struct):
+    """A campaign in a server's list."""
+
+    id: int
+    name: str
+    dms: rows.Dms
+    channels: list[int]  # Linked ones, whether or not they still exist.
+
+
 class Rules:
     def __init__(self, store: Store, source: Source) -> None:
         self.store = store
@@ -62,7 +80,35 @@ class Rules:
         raise NoCampaign
 
     def session(self, draft: Draft, who: Who) -> Session:
-        return Session(self.store, draft, who, Dice(self.source))
+        session = Session(self.store, draft, who, Dice(self.source))
+        if session.backstage:
+            session.channel = self.home(draft) or who.channel
+        return session
+
+    async def load(self, campaign: int, guild: int | None = None) -> Draft:
+        """A campaign by its id. With a server, only one of that server's."""
+        draft = await self.store.draft(campaign)
+        if draft is None or guild not in (None, draft.base.guild):
+            raise NoCampaign
+        return draft
+
+    async def campaigns(self, guild: int) -> list[Listed]:
+        """A server's campaigns, oldest first. None is loaded for this."""
+        names = await self.store.peek(guild, rows.SETTINGS, "name")
+        channels = await self.store.peek(guild, rows.CHANNELS)
+        return [
+            Listed(each, (DEFAULTS | names.get(each, {}))["name"], dms[rows.ONLY], [*map(int, channels.get(each, ()))])
+            for each, dms in (await self.store.peek(guild, rows.DMS)).items()
+        ]
+
+    def home(self, draft: Draft) -> int | None:
+        """Where posts go that have no better place, or None if players have no channel left."""
+        backstage = draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, "none")
+        return places.home(draft, [] if backstage == "none" else [int(backstage[2:-1])])
+
+    async def channel_gone(self, channel: int) -> None:
+        """Note that Discord has deleted a channel or thread."""
+        await places.mark_gone(self.store, channel)
 
     async def ask(
         self, who: Who, question: Callable[Concatenate[Session, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -101,6 +147,10 @@ class Rules:
             if session.offered:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply
+        for each in changed:
+            each.draft.outdated = each.corrections
+        if reply.public and reply.public.channel == session.who.channel and not session.backstage:
+            session.draft.played_in(session.who.channel, session.who.parent)
         await self.store.commit([each.draft for each in changed])
         for each in changed:
             if each.corrections:
@@ -118,13 +168,27 @@ class Rules:
         return notices
 
     def posted(self, notice: Notice, message: int) -> None:
-        """Note an entry's message, or 0 if it can never have one."""
+        """Note that a post or a correction was made in this message, or with 0 that it never can be."""
         if notice.entry:
-            posts.delivered(self.store, notice.campaign, notice.entry, message)
+            as_of = notice.as_of if isinstance(notice, Retold) else 0
+            posts.delivered(self.store, notice.campaign, notice.entry, message, as_of)
 
     async def unposted(self) -> list[tuple[int, int, int]]:
         """At start-up: the channel, campaign and number of each entry that nobody is known to have seen."""
         return await posts.undelivered(self.store)
+
+    async def uncorrected(self) -> list[tuple[int, int, int]]:
+        """The same for each entry whose post is not known to show it as it now stands."""
+        return await posts.uncorrected(self.store)
+
+    async def entry_at(self, channel: int, message: int) -> tuple[int, int] | None:
+        """The campaign and number of the entry whose public post this is."""
+        return await posts.entry_of(self.store, channel, message)
+
+    async def links(self, campaign: int, numbers: Collection[int]) -> dict[int, tuple[int, int]]:
+        """The channel and message of each of these entries that has been posted."""
+        found = await posts.places(self.store, campaign, numbers)
+        return {number: place for number, place in found.items() if place[1] != posts.ON_ITS_WAY}
 
     async def post_again(self, channel: int, campaign: int, number: int) -> tuple[int, Notice] | None:
         """The entry's server, and its public post as it now stands. None if there is no longer one to make."""
@@ -132,7 +196,7 @@ class Rules:
             with suppress(Stale):
                 guild = draft.base.guild
                 notice = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
-                return (guild, notice) if notice else None
+                return (guild, Retold(**structs.asdict(notice), as_of=draft.next_number - 1)) if notice else None
         return None
 
     async def correction(self, campaign: int, number: int) -> tuple[int, Notice] | None:

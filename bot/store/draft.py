@@ -30,6 +30,8 @@ class Snapshot(Struct):
     rows: dict[str, dict[str, Any]]
     last: dict[Address, int]
     next_number: int
+    places: dict[int, int] = {}  # Where it was lately played, the latest last, and the linked channel of each.
+    gone: set[int] = set()  # Its channels and threads that Discord has deleted.
     saving: asyncio.Future[None] | None = None
     memo: dict[object, Any] = {}  # For whatever is worth keeping until the campaign changes.
 
@@ -76,6 +78,8 @@ class Draft:
         self.entries: list[NewEntry] = []
         self.written: dict[Address, tuple[int, bytes | None]] = {}
         self.people: set[int] = set()
+        self.outdated: set[int] = set()  # Entries whose posts are owed a correction once this commits.
+        self.moved_to: tuple[int, int] | None = None
         self._kinds = kinds
         self._before: dict[Address, bytes] = {}
         self._reverted: dict[Address, int] = {}
@@ -104,6 +108,11 @@ class Draft:
         if (kind, key) not in self._before:
             self._before[kind, key] = json.encode(shelf.get(key))
         return shelf
+
+    def played_in(self, channel: int, parent: int) -> None:
+        place = channel, channel if str(channel) in self.rows.get("channel", ()) else parent
+        if next(reversed(self.base.places.items()), None) != place:
+            self.moved_to = place
 
     def last(self, kind: str, key: str) -> int:
         """The latest standing entry that changed the row, or 0 if there is no such row."""

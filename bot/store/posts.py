@@ -1,6 +1,9 @@
-"""Where entries were posted, and which are still owed to a channel."""
+"""Where entries were posted, and which posts and corrections are still owed to a channel."""
 
+from collections.abc import Collection
 from contextlib import suppress
+
+from msgspec import json
 
 from bot.store.errors import Unavailable
 from bot.store.store import Store
@@ -10,27 +13,58 @@ ON_ITS_WAY = -1  # In place of the id of a message that Discord has not yet take
 _ENTRY = "(SELECT id FROM entries WHERE campaign = ? AND number = ?)"
 
 
-def delivered(store: Store, campaign: int, number: int, message: int) -> None:
-    """Not worth a sync of its own: losing this note repeats a post."""
-    sql = f"UPDATE posts SET message = ? WHERE entry = {_ENTRY}"
-    store.writer.write_later(lambda db: db.execute(sql, (message, campaign, number)))
+def delivered(store: Store, campaign: int, number: int, message: int, as_of: int) -> None:
+    """Not worth a sync of its own: losing this note repeats a post or a correction."""
+    sql = f"UPDATE posts SET message = ?, shown_as_of = ? WHERE entry = {_ENTRY}"
+    store.writer.write_later(lambda db: db.execute(sql, (message, as_of, campaign, number)))
+
+
+async def _save_notes(store: Store) -> None:
+    with suppress(Unavailable):
+        await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
 
 
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:
     """The channel and message of an entry's post, or None if it will never have one."""
-    with suppress(Unavailable):
-        await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
-    sql = f"SELECT channel, ifnull(message, {ON_ITS_WAY}) FROM posts WHERE entry = {_ENTRY} AND message IS NOT 0"
-    rows = await store.query(sql, campaign, number)
+    return (await places(store, campaign, [number])).get(number)
+
+
+async def places(store: Store, campaign: int, numbers: Collection[int]) -> dict[int, tuple[int, int]]:
+    """The same for several entries, by number."""
+    await _save_notes(store)
+    rows = await store.query(
+        f"SELECT number, channel, ifnull(message, {ON_ITS_WAY}) FROM entries e JOIN posts ON entry = e.id"
+        " WHERE campaign = ? AND number IN (SELECT value FROM json_each(?)) AND message IS NOT 0",
+        campaign,
+        json.encode(list(numbers)).decode(),
+    )
+    return {number: (channel, message) for number, channel, message in rows}
+
+
+async def entry_of(store: Store, channel: int, message: int) -> tuple[int, int] | None:
+    """The campaign and number of the entry that this message is the post of."""
+    await _save_notes(store)
+    rows = await store.query(
+        "SELECT campaign, number FROM posts INDEXED BY posts_by_message JOIN entries e ON e.id = entry"
+        " WHERE message > 0 AND message = ? AND channel = ?",
+        message,
+        channel,
+    )
     return rows[0] if rows else None
 
 
-async def undelivered(store: Store) -> list[tuple[int, int, int]]:
-    """The channel, campaign and entry number of each post not noted as delivered.
-
-    Notes lag behind posts, so this is true only before the first command.
-    """
+async def _owed(store: Store, index: str, where: str) -> list[tuple[int, int, int]]:
+    await _save_notes(store)
     return await store.query(
-        "SELECT channel, campaign, number FROM posts INDEXED BY posts_undelivered"
-        " JOIN entries e ON e.id = entry WHERE message IS NULL"
+        f"SELECT channel, campaign, number FROM posts INDEXED BY {index} JOIN entries e ON e.id = entry WHERE {where}"
     )
+
+
+async def undelivered(store: Store) -> list[tuple[int, int, int]]:
+    """The channel, campaign and entry number of each post not noted as delivered, including any on its way."""
+    return await _owed(store, "posts_undelivered", "message IS NULL")
+
+
+async def uncorrected(store: Store) -> list[tuple[int, int, int]]:
+    """The same for each delivered post that a later entry has put out of date."""
+    return await _owed(store, "posts_uncorrected", "shown_as_of < changed_by AND message > 0")

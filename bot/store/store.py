@@ -22,6 +22,7 @@ T = TypeVar("T")
 CHANNELS = Kind("channel", bool)  # The schema lets a channel be in one campaign only.
 CACHED_CAMPAIGNS = 1_000
 CACHED_CHANNELS = 20_000
+MOST_PLACES = 25
 UNFINISHED_SECONDS = 24 * 3600
 
 
@@ -140,7 +141,27 @@ class Store:
             ):
                 snapshot.rows.setdefault(kind, {})[key] = self._kinds[kind].decode(doc)
                 snapshot.last[kind, key] = last
+            places = db.execute("SELECT channel, linked FROM places WHERE campaign = ? ORDER BY since", (campaign,))
+            snapshot.places.update(places)
+            snapshot.gone.update(
+                row[0] for row in db.execute("SELECT channel FROM gone WHERE campaign = ?", (campaign,))
+            )
         return snapshot
+
+    async def peek(self, guild: int, kind: Kind[T], key: str | None = None) -> dict[int, dict[str, T]]:
+        """One kind of row, or one row, from each campaign of a server, without loading any into the cache."""
+
+        def work(db: sqlite3.Connection) -> dict[int, dict[str, T]]:
+            found: dict[int, dict[str, T]] = {}
+            for campaign, name, doc in db.execute(
+                "SELECT id, key, doc FROM campaigns JOIN rows ON campaign = id"
+                " WHERE guild = ? AND kind = ? AND key = ifnull(?, key) ORDER BY id",
+                (guild, kind.name, key),
+            ):
+                found.setdefault(campaign, {})[name] = kind.decode(doc)
+            return found
+
+        return await self.read(work)
 
     def _remember(self, snapshot: Snapshot) -> Snapshot:
         if len(self._cache) >= CACHED_CAMPAIGNS:
@@ -178,11 +199,43 @@ class Store:
                     base.last.pop(address, None)
                 else:
                     base.last[address] = last
+            if draft.moved_to:
+                _move(base.places, *draft.moved_to)
+            for channel in _newly_linked(draft):  # A thread that starts its own campaign leaves its parent's.
+                for other in self._cache.values():
+                    if other.id != base.id:
+                        other.places.pop(channel, None)
             self._cache.pop(base.id, None)
-            self._remember(Snapshot(base.id, base.guild, draft.rows, base.last, draft.next_number, saving))
+            self._remember(
+                Snapshot(base.id, base.guild, draft.rows, base.last, draft.next_number, base.places, base.gone, saving)
+            )
         await asyncio.shield(saving)
         if any(draft.rows.get(CHANNELS.name) is not draft.base.rows.get(CHANNELS.name) for draft in drafts):
             self._channels = {}
+
+
+def _move(places: dict[int, int], channel: int, linked: int) -> None:
+    places.pop(channel, None)
+    places[channel] = linked
+    if len(places) > MOST_PLACES:
+        del places[next(iter(places))]
+
+
+def _newly_linked(draft: Draft) -> list[int]:
+    return [int(key) for (kind, key), (_, doc) in draft.written.items() if kind == CHANNELS.name and doc]
+
+
+def _save_places(draft: Draft, db: sqlite3.Connection) -> None:
+    campaign = draft.base.id
+    for channel in _newly_linked(draft):
+        db.execute("DELETE FROM places WHERE channel = ? AND campaign != ?", (channel, campaign))
+    if draft.moved_to:
+        db.execute("REPLACE INTO places VALUES (?, ?, ?, ?)", (campaign, *draft.moved_to, draft.next_number - 1))
+        db.execute(
+            "DELETE FROM places WHERE campaign = ?1 AND since <="
+            " (SELECT since FROM places WHERE campaign = ?1 ORDER BY since DESC LIMIT 1 OFFSET ?2)",
+            (campaign, MOST_PLACES),
+        )
 
 
 def _save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
@@ -191,6 +244,13 @@ def _save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
         if not draft.base.rows:
             db.execute("UPDATE campaigns SET discard_at = NULL WHERE id = ?", (campaign,))
         insert_entries(campaign, draft.entries, draft.people, db)
+        _save_places(draft, db)
+        for number in draft.outdated:
+            db.execute(
+                "UPDATE posts SET changed_by = ?"
+                " WHERE entry = (SELECT id FROM entries WHERE campaign = ? AND number = ?)",
+                (draft.next_number - 1, campaign, number),
+            )
         for (kind, key), (last, doc) in draft.written.items():
             if doc is None:
                 db.execute("DELETE FROM rows WHERE campaign = ? AND kind = ? AND key = ?", (campaign, kind, key))

@@ -14,7 +14,7 @@ from tests.store.shelf import KINDS, count, new_campaign, sql
 FORMAT = len(database.migrations())
 REBUILD = """
 CREATE TABLE rebuilt (id INTEGER PRIMARY KEY AUTOINCREMENT, guild, discard_at, left_at, colour DEFAULT 'red');
-INSERT INTO rebuilt (id, guild, discard_at, left_at) SELECT * FROM campaigns {where};
+INSERT INTO rebuilt (id, guild, discard_at, left_at) SELECT id, guild, discard_at, left_at FROM campaigns {where};
 PRAGMA legacy_alter_table=ON;
 DROP TABLE campaigns;
 ALTER TABLE rebuilt RENAME TO campaigns;  -- A script may end in a comment."""
