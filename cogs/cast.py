@@ -54,7 +54,12 @@ class Cast(Cog):
         await self.desk.run(interaction, resting.hp, change, caster)
 
     @app_commands.command(description="Roll dice into the log")
-    @app_commands.describe(dice="A sum of dice and numbers, then what it is for: 2d6+1 save vs poison")
+    @app_commands.describe(
+        dice="Dice and what they are for: 2d6+1 save vs poison, 4d6kh3, 1d20+5 adv, 6#d20",
+        secret="Show the roll only to you and the DMs",
+    )
     @with_caster
-    async def roll(self, interaction: discord.Interaction, dice: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, rolling.roll, dice, caster)
+    async def roll(
+        self, interaction: discord.Interaction, dice: str, caster: str | None = None, secret: bool | None = None
+    ) -> None:
+        await self.desk.run(interaction, rolling.roll, dice, caster, secret)

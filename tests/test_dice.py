@@ -65,7 +65,7 @@ async def test_rolls_as_phones_send_them_need_no_caster(table):
 async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
     await table("/campaign start")
     refusals = {
-        **dict.fromkeys(["7", "poison", "4d6kh3", "2d6*2", "2d6 x 2", "1d6+1.5", "1d20 2d6", "d6+(2)"], "2d6+1"),
+        **dict.fromkeys(["7", "poison", "1d6+1.5", "1d20 2d6", "d6+(2"], "2d6+1"),
         "1d0": "at least one side",
         "201d6": "The limit is 200 dice",
         "100x(3d6)": "The limit is 200 dice",

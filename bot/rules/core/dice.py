@@ -1,7 +1,8 @@
 """Dice: rolling them, sums of them, and their exact odds."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
 from secrets import SystemRandom
@@ -9,16 +10,16 @@ from typing import Self
 
 from msgspec import Struct
 
-from bot.rules.core import limits
+from bot.rules.core import notation, terms
 from bot.rules.core.errors import Refusal
-
-Source = Callable[[int], int]
+from bot.rules.core.terms import Source as Source
 
 _RANDOM = SystemRandom()
-_TERM = r"(?:[0-9]{0,9}d(?:[0-9]{1,9}|%)|[0-9]{1,9})"
-_GROUP = rf"(?:[0-9]{{1,9}}x\({_TERM}(?: ?[-+] ?{_TERM})*\)|{_TERM})"
-SUM = re.compile(rf"[-+]? ?{_GROUP}(?: ?[-+] ?{_GROUP})*", re.IGNORECASE)
-_PIECE = re.compile(r"([-+]?)(?:(\d+)x\((.*?)\)|(\d*)d(\d+|%)|(\d+))")
+_DIE = r"[0-9]{0,9}d(?:[0-9]{1,9}|%)(?:k[hl]?[0-9]|d[hl][0-9])?"
+_SCALED = r" ?(?:per\b|/ ?[a-z]|(?:caster )?levels?\b)"  # The 1 of `2d6 + 1 per level` is no part of the sum.
+_PLAIN = rf"(?:{_DIE}|{notation.NUMBER}(?![.][0-9]|(?:st|nd|rd|th)\b|{_SCALED}))"
+_OPERAND = rf"(?:{_PLAIN}|\({_PLAIN}(?: ?[-+] ?{_PLAIN})+\))"
+_IN_PROSE = re.compile(rf"(?<!\w){_OPERAND}(?: ?[-+*x×/÷] ?{_OPERAND})*(?![0-9])", re.IGNORECASE)
 
 
 def system_die(sides: int) -> int:
@@ -56,45 +57,50 @@ class Rolled(Struct, array_like=True, omit_defaults=True):
 
 
 class Sum(Struct, frozen=True):
-    dice: tuple[tuple[int, int], ...]  # How many, negative to subtract, and their sides.
-    bonus: int
+    """Dice and arithmetic, ready to roll."""
+
+    term: terms.Term
+    text: str
+    count: int  # Of dice, before any explodes.
+    least: int
+    most: int
+
+    @classmethod
+    def of(cls, term: terms.Term) -> Self:
+        return cls(term, str(term), sum(pool.count for pool in terms.pools(term)), *term.bounds())
 
     @classmethod
     @lru_cache(maxsize=2048)
     def read(cls, text: str) -> Self:
-        """`2d6+1`, `d%`, or `3x(1d4+1)` for three copies."""
-        if not SUM.fullmatch(text):
-            raise Refusal(f"“{text}” is not a sum of dice. Write it like `2d6+1`.")
-        counts: dict[tuple[int, bool], int] = {}
-        bonus = 0
-        for sign, times, inner, number, sides, flat in _PIECE.findall(text.lower().replace(" ", "")):
-            factor = (-1 if sign == "-" else 1) * int(times or 1)
-            if inner:
-                part = cls.read(inner)
-            else:
-                part = cls(((int(number or 1), int(sides.replace("%", "100"))),) if sides else (), int(flat or 0))
-            bonus += factor * part.bonus
-            for many, size in part.dice:
-                limits.SIDES.check(size)
-                if not size:
-                    raise Refusal("A die needs at least one side. Write it like `2d6+1`.")
-                group = size, factor * many < 0
-                counts[group] = counts.get(group, 0) + factor * many
-        limits.DICE.check(sum(map(abs, counts.values())))
-        limits.POINTS.check(abs(bonus))
-        return cls(tuple((many, size) for (size, _), many in counts.items() if many), bonus)
+        """`2d6+1`, `d%`, `4d6kh3`, `(1d4+1)*10`, or `3x(1d4+1)` for three copies. Like terms are gathered."""
+        return cls.of(terms.gathered(notation.parse(text)))
+
+    @classmethod
+    @lru_cache(maxsize=2048)
+    def as_written(cls, text: str) -> Self:
+        return cls.of(notation.parse(text))
 
     def __str__(self) -> str:
-        terms = "".join(f"{many:+}d{sides}" for many, sides in self.dice)
-        return (terms + f"{self.bonus:+}" if self.bonus or not terms else terms).removeprefix("+")
+        return self.text
 
     def roll(self, dice: Dice, label: str = "") -> Rolled:
-        total, faces = self.bonus, []
-        for many, sides in self.dice:
-            group = [dice.roll(sides) for _ in range(abs(many))]
-            total += sum(group) if many > 0 else -sum(group)
-            faces += group
-        return Rolled(str(self), faces, total, label)
+        faces = []
+
+        def noted(sides: int) -> int:
+            faces.append(face := dice.roll(sides))
+            return face
+
+        return Rolled(self.text, faces, self.term.total(noted), label)
+
+
+def sums_in(prose: str) -> list[tuple[int, int, Sum]]:
+    """The start, end and sum of the dice in `2d4x10 frogs for 1d6+1 rounds`. What is unclear is left as words."""
+    found = []
+    for match in _IN_PROSE.finditer(prose):
+        with suppress(Refusal):
+            if (total := Sum.read(match[0])).count:
+                found.append((*match.span(), total))
+    return found
 
 
 @lru_cache(maxsize=256)

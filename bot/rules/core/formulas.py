@@ -18,7 +18,7 @@ MOST_EFFECTS = 4
 
 _FORMULA = re.compile(r"\{([^{}]*)\}")
 _SHORT = re.compile(
-    r"(?P<dice>\([^()]+\)|\d*d\d+|\d+) ?(?:/|per) ?(?P<every>\d+)? ?(?:caster )?(?P<name>level|point)s?"
+    r"(?<![\w}])(?P<dice>\([^()]+\)|\d*d\d+|\d+) ?(?:/|per) ?(?P<every>\d+)? ?(?:caster )?(?P<name>level|point)s?"
     r"(?:,? \(?max(?:imum)?\.? ?(?P<most>\d+)(?P<of_dice>d\d+)?\)?)?",
     re.IGNORECASE,
 )
@@ -76,7 +76,7 @@ def dice_of(effect: str, level: int, points: int = 0) -> tuple[tuple[str, str], 
     for part in filter(str.strip, effect.split(";")):
         label, _, dice = part.rpartition(":")
         total = Sum.read(_filled(_SHORT.sub(_in_full, dice.strip()), level, points))
-        if total.dice or total.bonus:
+        if total.least or total.most:
             found.append((label.strip() or "Damage", str(total)))
     return tuple(found)
 

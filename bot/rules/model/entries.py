@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, json
 
 from bot.rules.core import limits
+from bot.rules.core.dice import Rolled
 from bot.rules.model.audience import ALL, DMS, Line
 from bot.rules.model.plan import Plan, Tone
 from bot.rules.model.sheet import Count, Id, Stored
@@ -62,6 +63,7 @@ class Entry(Stored):
     twin: tuple[Id, Number] | None = None  # The campaign and entry of a move's other half.
     post: Post | None = None
     cast: Cast | None = None
+    rolls: list[Rolled] = []  # A `/roll`'s.
     remarks: list[Line] = []
     dice: list[tuple[Count, Count]] = []  # The sides and face of every die, in the order rolled.
     pings: list[str] = []

@@ -1,21 +1,66 @@
 """A stored roll, in words."""
 
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from bot.rules.core.dice import Rolled, Sum
 from bot.rules.core.tables import Drawn
+from bot.rules.core.terms import Number, Pool, Product, Series, Source, Term
+
+_TITLE_ROOM = 60  # Characters of notation.
+
+
+def _faces(pool: Pool, source: Source) -> str:
+    kept, dropped = pool.throw(source)
+    if pool.explodes:
+        return " ".join(f"{face}!" if face == pool.sides else str(face) for face in kept)
+    shown = " ".join(map(str, kept)) or "0"
+    return f"{shown} (dropped {' '.join(map(str, dropped))})" if dropped else shown
+
+
+def _worked(term: Term, source: Source) -> str:
+    match term:
+        case Pool():
+            return _faces(term, source)
+        case Product(left, right):
+            first = _worked(left, source) if isinstance(left, Product) else _as_one(left, source)
+            return f"{first} {term.sign} {_as_one(right, source)}"
+        case Series(terms):
+            parts = [f"+ {_worked(each, source)}" if sign > 0 else f"- {_as_one(each, source)}" for sign, each in terms]
+            return " ".join(parts).removeprefix("+ ")
+    return str(term)
+
+
+def _as_one(term: Term, source: Source) -> str:
+    return str(term) if isinstance(term, Number) else f"({_worked(term, source)})"
 
 
 def working(rolled: Rolled) -> str:
     """`3 5 1 + 2 = 11`."""
-    notation, faces, parts = Sum.read(rolled.dice), iter(rolled.faces), []
-    for many, _ in notation.dice:
-        shown = " ".join(map(str, islice(faces, abs(many))))
-        parts.append(f"+ {shown}" if many > 0 else f"- ({shown})")
-    if notation.bonus:
-        parts.append(f"{'+' if notation.bonus > 0 else '-'} {abs(notation.bonus)}")
-    shown = " ".join(parts).removeprefix("+ ")
-    return f"{shown} = {rolled.total}" if notation.dice and shown != str(rolled.total) else str(rolled.total)
+    faces, total = iter(rolled.faces), str(rolled.total)
+    shown = _worked(Sum.as_written(rolled.dice).term, lambda _: next(faces)) if rolled.faces else total
+    return total if shown == total else f"{shown} = {total}"
+
+
+def told(rolled: Rolled) -> str:
+    """`2d6+1: 3 5 + 1 = 9`."""
+    return f"{rolled.dice}: {working(rolled)}"
+
+
+def title(rolls: Sequence[Rolled], roller: str) -> str:
+    """`43, 58, 52 · Dave rolls 3#1d20+40`."""
+    runs = [(dice, len(list(run))) for dice, run in groupby(rolled.dice for rolled in rolls)]
+    notation = ", ".join(dice if times == 1 else f"{times}#{dice}" for dice, times in runs)
+    totals = ", ".join(str(rolled.total) for rolled in rolls)
+    lead = f"{roller} rolls" if roller else "Roll of"
+    return f"{totals} · {lead} {notation if len(notation) <= _TITLE_ROOM else 'the dice'}"
+
+
+def lines(rolls: Sequence[Rolled]) -> Iterator[str]:
+    """Each roll's working, under its label."""
+    for label, run in groupby(rolls, lambda rolled: rolled.label):
+        yield label
+        yield from map(told, run)
 
 
 def drawn(result: Drawn) -> str:

@@ -1,36 +1,54 @@
 """`/roll`."""
 
-import re
+from msgspec import structs
 
 from bot.rules.core import text
-from bot.rules.core.dice import SUM, Sum
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import narrowed
-from bot.rules.session import access, finding, journal
+from bot.rules.model.audience import ALL, DMS, INNER, narrowed
+from bot.rules.model.sheet import Sheet
+from bot.rules.reading import rollline
+from bot.rules.session import access, answers, finding, journal
 from bot.rules.session.session import Session
 from bot.rules.views import rolls
+from bot.rules.views.cards import Card
 
-# What follows the sum is no label if it goes on with a word, other arithmetic, a fraction or more dice.
-_MORE_SUM = re.compile(r"\w| ?[-+*/x^] ?[\d(]|[.,]\d| ?\d*d\d")
+_SECRET, _OPEN = "Secret roll", "Just a label"
 
 
-def roll(session: Session, typed: str, caster: str | None) -> None:
-    typed = text.clean(finding.with_names(session, typed))
-    match = SUM.match(typed)
-    label = typed[match.end() :] if match else ""
-    if not match or "d" not in match[0].lower() or _MORE_SUM.match(label):
-        raise Refusal("Write a sum of dice and numbers, then what it is for, like `2d6+1 save vs poison`.")
-    dice = Sum.read(match[0])
+def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
     sheet = access.control(session, finding.find(session, caster)) if caster else finding.active(session)
-    rolled = dice.roll(session.dice)
-    entry = journal.post_entry(
-        session, "roll", f"{rolled.total} · {sheet.name + ' rolls' if sheet else 'Roll of'} {dice}", [], sheet
-    )
-    assert entry.post
-    lines = [
-        label.strip(" #,:").removeprefix("- "),
-        f"{dice}: {rolls.working(rolled)}",
-        f"By <@{session.who.user}>" if not sheet else "",
-    ]
-    entry.post.lines, entry.typed_to = narrowed(lines, entry.post.to), entry.post.to
+    return _roll(session, sheet, text.clean(finding.with_names(session, typed)), secret)
+
+
+def roll_offered(session: Session, caster: str, typed: str, choice: str) -> Card | None:
+    sheet = session.sheet(int(caster))
+    if sheet is None and int(caster):
+        raise Refusal("That caster is gone. Use `/roll` again.")
+    session.typed = f"/roll dice:{typed} secret:{choice == _SECRET}"
+    return _roll(session, sheet and access.control(session, sheet), typed, choice == _SECRET)
+
+
+def _roll(session: Session, sheet: Sheet | None, typed: str, secret: bool | None) -> Card | None:
+    line = rollline.read(typed)
+    if line.secrecy == "unclear" and secret is None:
+        why = "Is this a secret roll, or is “secret” part of its label? `/roll` with `secret:` says which."
+        choices = {choice: ("roll", str(sheet.id if sheet else 0), typed, choice) for choice in (_SECRET, _OPEN)}
+        return answers.offer(session, "Which did you mean?", [why], dict(choices))
+    to = ALL
+    if secret or line.secrecy == "secret":
+        if session.who.aloud:
+            raise Refusal("A secret roll needs a private reply, and a mention has none. Use `/roll`.")
+        to = DMS if session.is_dm else INNER
+    rolled = [each.dice.roll(session.dice, each.label) for each in line.rolls for _ in range(each.times)]
+    entry = journal.post_entry(session, "roll", rolls.title(rolled, sheet.name if sheet else ""), [], sheet, to)
+    post = entry.post
+    assert post
+    post.lines = narrowed(rolls.lines(rolled), post.to)
+    if post.to == INNER:
+        post.cover = f"{sheet.name} rolls in secret" if sheet else "A secret roll"
+    if not sheet:
+        post.lines += narrowed([f"By <@{session.who.user}>"], ALL if post.cover else post.to)
+        session.viewer = structs.replace(session.viewer, casters=session.viewer.casters | {0})  # It is their own.
+    entry.rolls, entry.typed_to = rolled, post.to
     journal.record(session, entry)
+    return None

@@ -1,0 +1,123 @@
+"""One sum of dice, and the words before, between and after its terms."""
+
+import re
+
+from bot.rules.core.dice import Sum
+from bot.rules.core.errors import Refusal
+from bot.rules.core.notation import NUMBER, POOL
+
+HOW = "Write a sum of dice and numbers, then what it is for, like `2d6+1 save vs poison`."
+DIE = r"[0-9]*d[0-9%]"
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_ORDINAL = r"[0-9]+(?:st|nd|rd|th)\b"
+_OPERAND = rf"(?:\( ?[-+]?)*(?:{POOL}|(?!{_ORDINAL}){NUMBER})(?: ?\))*"
+_OPERATOR = r"(?:[-+*/×÷]|(?<![a-z])x|(?<=k[hl])x)"
+_RUN = pattern(rf"(?:(?P<joint>(?:\) ?)*{_OPERATOR}) ?|(?<![\w#])){_OPERAND}(?: ?{_OPERATOR} ?{_OPERAND})*")
+_ASIDE = pattern(rf"(?<![-+*/×÷])(?<![-+*/×÷] )\((?![^()]*{DIE})[^()]*[a-z]{{2}}[^()]*\)|\[(?![^\[\]]*{DIE})[^\[\]]*\]")
+_SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
+_REWORDED = [
+    (pattern(rf"\b({'|'.join(_SPOKEN)}) (?=[0-9(]|d[0-9%])"), lambda match: _SPOKEN[match[1].lower()] + " "),
+    (pattern(r"(^|[-+*(] ?)([0-9]+) d ?(?=[0-9%])"), lambda match: f"{match[1]}{match[2]}d"),  # `2 d6`
+    (pattern(r"\(((?:keep|drop) [^()]*)\)"), lambda match: match[1]),
+    (pattern(rf"\+ ?([a-z]{{3,}}):? ({POOL})"), lambda match: f"+ {match[2]} {match[1]}"),  # `+ fire 2d6`
+]
+
+_HIDDEN = [  # What a label cannot hold, and the fix.
+    (
+        pattern(r"(?:[<>=≤≥]+ ?-?[0-9]+)|\b(?:re-?roll\w* (?:any |all )?(?:[0-9]|ones)\w*|(?:r[or]?|m[ia]|cs)[0-9]+)"),
+        "I do not compare, count or reroll dice. Leave it out; a target can be words, like `vs 15`.",
+    ),
+    (
+        pattern(
+            r"\b(?:(?:keep|drop|take) (?:the )?(?:high|low|best|worst)(?:er|est)?|highest|lowest|(?:best|worst) of"
+            r"|(?:keep|drop) [0-9]+|k[hl]?[0-9]+|[kd][hl][0-9]*|(?:dis)?adv|dis|with (?:dis)?advantage)\b|^explod\w+$"
+        ),
+        "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.",
+    ),
+    (
+        pattern(
+            r"\b(?:halved?|doubled|tripled|twice|[0-9]+ times|[0-9]+x|squared|(?:min|max)(?:imum)?(?: of)? ?[0-9]+)\b"
+            r"|^(?:half|double|triple)(?: damage| dmg)?$|(?:\bper|/) ?(?:caster )?(?:level|lvl)\b"
+        ),
+        "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.",
+    ),
+    (
+        pattern(
+            rf"(?<![a-z]){DIE}\w*|\b[0-9]+df?\b|(?:[-*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]\S*"
+            r"|[+×÷] ?\S*|\b(?:plus|minus) \S+"
+        ),
+        "If it counts, put it in the sum, like `2d6+1`. If not, leave it out.",
+    ),
+]
+_DANGLING = pattern(r"[.,][0-9]|-[a-z]|-$| ?[-*/x] ?$| ?[*/x] | ?[/^]|\*|(?![a-z]{3,}\b|[gschx]p\b|ft\b)\w")
+_NAMES_A_THING = pattern(r"\b(?:an?|the|my|his|her|their|its|ac|dc|thac0|vs\.?|includes?|including|incl\.?) $")
+_PUNCTUATION = " #,;:.!-"
+
+
+def need_plain(label: str) -> None:
+    for hidden, fix in _HIDDEN:
+        if match := hidden.search(label):
+            raise Refusal(f"“{match[0].strip()}” would not count in a label. {fix}")
+
+
+def read(text: str) -> tuple[Sum, str]:
+    """The sum and its label. Words between the terms tell them apart, so then the label is the whole text."""
+    for words, plain in _REWORDED:
+        text = words.sub(plain, text)
+    spans = _spans(text)
+    if not spans:
+        raise Refusal(HOW)
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    before, *between, after = gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for gap in gaps:
+        need_plain(gap.strip(_PUNCTUATION.replace("-", "")))
+    if any(map(_DANGLING.match, gaps[1:])):
+        raise Refusal(f"I cannot tell where the sum ends in “{text}”. {HOW}")
+    sums = " ".join(text[start:end] for start, end in spans)
+    if any(gap.strip(_PUNCTUATION) for gap in between):
+        return Sum.as_written(sums), text
+    label = " ".join(filter(None, (before.strip(_PUNCTUATION), after.lstrip(_PUNCTUATION + "%").rstrip(" ,;:"))))
+    return Sum.read(sums), label[1:-1] if _ASIDE.fullmatch(label) else label
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    """Where the arithmetic is. A number that stands among words is one of them."""
+    spans: list[tuple[int, int]] = []
+    for run in _RUN.finditer(_ASIDE.sub(lambda aside: "_" * len(aside[0]), text)):
+        start, end = run.span()
+        gap = text[spans[-1][1] if spans else 0 : start]
+        worded = bool(gap.strip(_PUNCTUATION))
+        if run[0].strip("() ").replace(",", "").isdecimal() and (worded or text[end : end + 1] == "%"):
+            if re.match(rf" {DIE}", text[end:], re.IGNORECASE) and text[end + 1] in "dD":
+                raise Refusal(f"Is {run[0]} the number of dice? Write it like `2d6`, or put a colon after the label.")
+            continue
+        if spans:
+            _need_joined(run, gap, text, text[spans[0][0] : spans[-1][1]])
+        elif worded and run[0].startswith("- "):  # `Attack - 1d20`
+            start += 2
+        elif worded and re.match(r"-|[0-9]+ ?-", run[0]):
+            raise Refusal(f"Is the `-` in “{run[0]}” a minus? Put the dice first, or a colon after the label.")
+        spans.append((start, end))
+    return spans
+
+
+def _need_joined(run: re.Match[str], gap: str, text: str, so_far: str) -> None:
+    """More arithmetic after words goes on with the sum, unless it may be another roll, or a name: `my +1 sword`."""
+    has_dice, rest = re.search(DIE, run[0], re.IGNORECASE), text[run.end() :].strip(_PUNCTUATION)
+    if not run["joint"] or (has_dice and run[0].startswith("- ") and gap.strip()):
+        raise Refusal(
+            f"Is “{run[0]}” part of the sum? Join it with its sign, like `2d6+1` or `1d20-1d4`, "
+            "or put a comma between two rolls."
+        )
+    has_bonus = re.search(r"[-+] ?[0-9]+(?![0-9d])", so_far, re.IGNORECASE)
+    may_be_a_name = gap.lower().endswith(("with ", "using ")) if rest else has_bonus and gap.strip(_PUNCTUATION)
+    hyphenated = run["joint"] == "-" and gap[-1:].isalpha()
+    if not has_dice and run["joint"] in "+-" and (may_be_a_name or hyphenated or _NAMES_A_THING.search(gap)):
+        raise Refusal(
+            f"Does “{run[0]}” count? If so, put it beside the dice, like `2d6+1`. If not, leave out its sign."
+        )

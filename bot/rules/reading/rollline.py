@@ -1,0 +1,135 @@
+"""The roll line: sums of dice among the words that label them. A label hides no dice, amount or operator."""
+
+import re
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.core import limits, terms
+from bot.rules.core.dice import Sum
+from bot.rules.core.errors import Refusal
+from bot.rules.core.notation import NUMBER, POOL
+from bot.rules.core.terms import Pool, Term
+from bot.rules.reading import labelled
+from bot.rules.reading.labelled import DIE, pattern
+
+ROLLS = limits.Limit(20, "rolls in one line", "Send it in parts.")
+
+Secrecy = Literal["open", "secret", "unclear"]
+
+_NOTE = pattern(rf"(?<![0-9])#(?![0-9])|#(?![0-9]| ?\(?{POOL})")
+_SPOILER = pattern(r"\|\|(.*?)\|\|")
+_EMPHASIS = pattern(r"(?<![\w)*])([*_~']{1,3})(?=[\w(])(.+?)(?<=[\w)%!])\1(?![\w(])")
+_VERB = pattern(r"^(?:i |i'll |[/!])?(?:r|rolls?|rolling) (?:an? )?(?=[0-9(]|d[0-9%])")
+_SECRET = pattern(r"(?<![\w'-])(?:in secret|secretly|secret(?: roll)?)(?![\w'-])")
+_WORD_FOLLOWS = pattern(rf"[ -]*(?!{DIE})[^\W\d]")
+_WORD_BEFORE = pattern(r"(?<![0-9])[^\W\d]+ $")
+_A_THING = pattern(r"\b(?:a|the|my|his|her|their|our|its|your|no|not) $")
+_PARTINGS = pattern(r"[;|]"), pattern(r",(?![0-9]{3}\b)|\. "), pattern(r" (?:and|then|&) ")
+_REPEAT = pattern(rf"(?:^|(?<=[^\W\d]) |: ?)([0-9]{{1,9}})(?: ?#|x(?!\()) ?(?=\(?{DIE})")
+_TIMES = pattern(r"[, ]+(?:([0-9]{1,9}|two|three|four|five|six) times|twice)\b(?! ?[0-9])")
+_COUNTS = {None: 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_MAYBE_REPEAT = pattern(rf"^([0-9]{{1,2}})(?: x| ?×) ?(?=\(?{DIE})| [x×]([2-9])\b(?!,[0-9])")
+_EDGE = pattern(
+    r"(?:\b(?:with|at|w/) ?)?(?<![a-z])(?P<word>(?P<worse>dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'-])\.?"
+)
+_GOES_ON = pattern(rf" ?(?:[-+]|plus |minus )(?:{DIE}|{NUMBER})| ?\+")
+
+
+class Roll(Struct, frozen=True):
+    dice: Sum
+    label: str = ""
+    times: int = 1
+
+
+class RollLine(Struct, frozen=True):
+    rolls: list[Roll]
+    secrecy: Secrecy
+
+
+def read(line: str) -> RollLine:
+    """The line has been through `text.clean`."""
+    line, spoilers = _SPOILER.subn(r"\1", line)
+    body, *noted = _NOTE.split(line, maxsplit=1)
+    note = "".join(noted).strip()
+    labelled.need_plain(note)
+    body, secrecy = _without_secret(_EMPHASIS.sub(r"\2", body).strip())
+    if secrecy == "open" and _SECRET.match(note):
+        secrecy = "unclear"
+    *rolls, last = map(_roll, _parts(_VERB.sub("", body)))
+    rolls.append(Roll(last.dice, " ".join(filter(None, (last.label, note))), last.times))
+    ROLLS.check(sum(roll.times for roll in rolls))
+    limits.DICE.check(sum(roll.times * roll.dice.count for roll in rolls))
+    return RollLine(rolls, "secret" if spoilers else secrecy)
+
+
+def _without_secret(body: str) -> tuple[str, Secrecy]:
+    """`secret doors` may be a label, and `look for secret doors` is one."""
+    secrecy: Secrecy = "open"
+    for word in _SECRET.finditer(body):
+        before, after = body[: word.start()], body[word.end() :]
+        if _A_THING.search(before):
+            continue
+        if word[0].lower() != "secret" or not _WORD_FOLLOWS.match(after):
+            return _closed_up(before, after), "secret"
+        if not _WORD_BEFORE.search(before):
+            secrecy = "unclear"
+    return body, secrecy
+
+
+def _closed_up(before: str, after: str) -> str:
+    """The text on both sides of words that were taken out, without the brackets that held them."""
+    if before[-1:] + after[:1] in ("()", "[]"):
+        before, after = before[:-1], after[1:]
+    return f"{before.rstrip(' ,')} {after.lstrip()}".strip(" ,:")
+
+
+def _parts(body: str) -> list[str]:
+    """The text of each roll. Between two sums, the last of the strongest partings divides them."""
+    parts, start = [], 0
+    for one, other in pairwise(re.finditer(POOL, body, re.IGNORECASE)):
+        found = (match for parting in _PARTINGS for match in [*parting.finditer(body, one.end(), other.start())][::-1])
+        if cut := next((match for match in found if not _GOES_ON.match(body, match.end())), None):
+            parts.append(body[start : cut.start()])
+            start = cut.end()
+    return [*parts, body[start:]]
+
+
+def _roll(part: str) -> Roll:
+    part, times = _without_repeat(part.strip().removeprefix("and ").removeprefix("then "))
+    edge = _EDGE.search(part)
+    if edge:
+        before, after = part[: edge.start()], part[edge.end() :]
+        spelt_out = edge[0].lower().rstrip(".").endswith("age") and edge.start("word") == edge.start()
+        if _A_THING.search(before) or (spelt_out and _WORD_BEFORE.search(before)):
+            raise Refusal(f"Is “{edge['word']}” for this roll? Write `adv` or `dis` after the dice, or leave it out.")
+        part = _closed_up(before, after)
+    dice, label = labelled.read(part)
+    if not dice.count:
+        raise Refusal(labelled.HOW)
+    return Roll(Sum.of(_with_edge(dice.term, -1 if edge["worse"] else 1)) if edge else dice, label, times)
+
+
+def _without_repeat(part: str) -> tuple[str, int]:
+    if match := _REPEAT.search(part) or _TIMES.search(part):
+        count = match[1] and match[1].lower()
+        times = _COUNTS.get(count) or int(count)
+        if not times:
+            raise Refusal("That would roll nothing. Write repeats like `6#d20`.")
+        return _closed_up(part[: match.start()], part[match.end() :]), times
+    if match := _MAYBE_REPEAT.search(part):
+        dice, _ = labelled.read(_EDGE.sub("", _closed_up(part[: match.start()], part[match.end() :])))
+        count = match[1] or match[2]
+        raise Refusal(f"For {count} separate rolls write `{count}#{dice}`, and to multiply one, `({dice})*{count}`.")
+    return part, 1
+
+
+def _with_edge(term: Term, keep: int) -> Term:
+    """Advantage is for the roll's d20, or else its only die. `2d20 adv` has the second die already."""
+    parts, pools = terms.signed(term), terms.pools(term)
+    meant = [pool for pool in pools if pool.sides == 20] or pools
+    if len(meant) != 1 or meant[0] not in (Pool(1, meant[0].sides), Pool(2, 20)) or (1, meant[0]) not in parts:
+        raise Refusal("`adv` and `dis` need one d20, or one die. For other dice say what to keep: `3d6kh2`, `2d8kl1`.")
+    parts[parts.index((1, meant[0]))] = 1, Pool(2, meant[0].sides, keep)
+    return terms.series(parts)
