@@ -18,8 +18,9 @@ from bot.rules.systems import SYSTEMS, houserules
 
 SIZES = {
     "adnd": {"wizard": 323, "priest": 181},
-    "srd35": {"wizard": 377, "sorcerer": 375, "cleric": 231, "druid": 169, "bard": 164, "ranger": 51, "paladin": 45},
-    "classic": {"magic-user": 121, "elf": 124, "cleric": 56, "druid": 84},
+    "srd35": {"wizard": 377, "sorcerer": 375, "cleric": 231, "druid": 169, "bard": 164, "ranger": 51, "paladin": 45}
+    | {"domain": 4},
+    "classic": {"magic-user": 122, "elf": 124, "cleric": 56, "druid": 84},
 }
 SCORES = "str:12 dex:12 con:12 int:18 wis:18 cha:18"
 TABLE = [*((name, "wizard") for name in SYSTEMS), ("stamina", "cleric"), ("stamina", "bard")]
@@ -27,8 +28,9 @@ TABLE = [*((name, "wizard") for name in SYSTEMS), ("stamina", "cleric"), ("stami
 
 @pytest.mark.parametrize("edition", SIZES)
 def test_lists_are_whole(edition):
-    assert Counter(spell.listed for spell in editions.edition(edition)) == SIZES[edition]
-    assert len({(spell.key, spell.listed) for spell in editions.edition(edition)}) == sum(SIZES[edition].values())
+    spells = editions.edition(edition)
+    assert Counter(spell.listed for spell in spells if not spell.base) == SIZES[edition]
+    assert len({(spell.key, spell.listed) for spell in spells}) == len(spells)
 
 
 async def _session(table):

@@ -1,14 +1,19 @@
 """The shipped spell lists."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from sys import intern
 
 from msgspec import structs
 
 from bot.rules.core import data, text
-from bot.rules.model.spells import Spell
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.spells import Runs, Spell
 
 EDITIONS = data.toml("spells.toml", dict[str, dict[str, str]])
+PRIEST_LISTS = ("priest", "cleric", "druid")
+_DOMAIN_ONLY = "domain"  # The list of the spells that are on no class's.
+_RUNS: dict[str, Runs] = {"": "timed", "until ended": "until ended", "never": "never"}
 _SAME_CLASS = {"mage": "wizard", "magicuser": "wizard", "priest": "cleric"}
 _NUMERALS = {numeral: n for n, numeral in enumerate(["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"], 1)}
 
@@ -23,34 +28,137 @@ def shown_name(name: str) -> str:
     return f"{tail} {head}" if head and tail.lower() in ("greater", "lesser", "mass") else name.replace(",", "")
 
 
-def _split(row: Mapping[str, str], column: str) -> tuple[str, ...]:
-    return tuple(filter(None, row.get(column, "").split(";")))
+@cache
+def _split(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, cell.split(";")))
+
+
+@cache
+def _domains(cell: str) -> tuple[tuple[str, int], ...]:
+    return tuple((intern(domain), int(level)) for domain, level in map(str.split, _split(cell)))
+
+
+def _names(written: str, aliases: str) -> tuple[str, str, tuple[str, ...]]:
+    """A row's name as it is shown, its key, and its other names."""
+    name = shown_name(written)
+    key, others = text.key(name), [*_split(aliases)]
+    if "/" in name and " " in name.split("/")[-1]:
+        others += name.split("/")
+    stem, _, numeral = name.rpartition(" ")
+    if numeral in _NUMERALS:
+        others.append(f"{stem} {_NUMERALS[numeral]}")
+    if name != written and key != text.key(written):
+        others.append(written)
+    return intern(name), intern(key), tuple(others)
 
 
 def from_row(row: Mapping[str, str]) -> Spell:
-    name = shown_name(row["name"])
-    stem, _, numeral = name.rpartition(" ")
-    aliases = [*_split(row, "aliases"), *(name.split("/") if "/" in name and " " in name.split("/")[-1] else ())]
-    if numeral in _NUMERALS:
-        aliases.append(f"{stem} {_NUMERALS[numeral]}")
-    if text.key(name) != text.key(row["name"]):
-        aliases.append(row["name"])
-    lists = {column: _split(row, column) for column in ("schools", "components", "needs")}
-    texts = {column: row.get(column, "") for column in ("casting_time", "duration", "effect", "scaling")}
-    spell = Spell(name, text.key(name), int(row["level"]), row.get("list", ""), aliases=tuple(aliases))
-    return structs.replace(spell, **lists, **texts)
+    """Equal cells share one string or tuple, since most of a list's cells repeat."""
+    name, key, aliases = _names(row["name"], row.get("aliases", ""))
+    return Spell(
+        name,
+        key,
+        int(row["level"]),
+        intern(row.get("list", "")),
+        schools=_split(row.get("schools", "")),
+        spheres=_split(row.get("spheres", "")),
+        domains=_domains(row.get("domains", "")),
+        components=_split(row.get("components", "")),
+        needs=_split(row.get("needs", "")),
+        casting_time=intern(row.get("casting_time", "")),
+        range=intern(row["range"]),
+        area=intern(row["area"]),
+        duration=intern(row["duration"]),
+        save=intern(row["save"]),
+        runs=_RUNS[row["runs"]],
+        many=bool(row.get("many")),
+        effect=intern(row["effect"]),
+        scaling=row.get("scaling", ""),
+        aliases=aliases,
+    )
+
+
+def _by_spell(file: str, column: str) -> dict[tuple[str, str], dict[str, str]]:
+    """Rows by a spell's name and list. One that names no list is for every list."""
+    return {(row.pop(column), row.pop("list")): row for row in data.rows(file)}
+
+
+def _reversed(spell: Spell) -> str:
+    return f"{spell.name} (reversed)"
+
+
+def _paired(base: Spell, reverse: Spell) -> tuple[Spell, Spell]:
+    aliases = tuple(alias for alias in base.aliases if alias != reverse.name)  # Wall of Ice is half of its base's name.
+    return structs.replace(base, reverse=reverse.key, aliases=aliases), structs.replace(reverse, base=base.key)
+
+
+def _renamed(spell: Spell, name: str, aliases: Iterable[str] = ()) -> Spell:
+    return structs.replace(spell, name=name, key=text.key(name), aliases=tuple(aliases))
+
+
+def _spells(name: str) -> Iterator[Spell]:
+    facts, reverses = _by_spell(f"spells/facts/{name}.csv", "name"), _by_spell(f"spells/reversed/{name}.csv", "base")
+    for row in data.rows(f"spells/{name}.csv"):
+        here, anywhere = (row["name"], row["list"]), (row["name"], "")
+        row |= facts.get(here) or facts[anywhere]
+        spell = from_row(row)
+        if reverse := reverses.get(here) or reverses.get(anywhere):
+            yield from _paired(spell, from_row(row | reverse | {"name": reverse["name"] or _reversed(spell)}))
+        else:
+            yield spell
 
 
 @cache
 def edition(name: str) -> tuple[Spell, ...]:
-    return tuple(map(from_row, data.rows(f"spells/{name}.csv")))
+    """A spell for each list that has it, each followed by its reverse."""
+    return tuple(_spells(name))
+
+
+def _with_reverses(name: str) -> Iterator[tuple[Spell, Spell | None]]:
+    spells = iter(edition(name))
+    for spell in spells:
+        yield spell, next(spells) if spell.reverse else None
+
+
+def _as_seen_from(listed: str, spell: Spell) -> Spell:
+    if spell.listed == _DOMAIN_ONLY and listed == "cleric":
+        return structs.replace(spell, listed="", loose=True)
+    return structs.replace(spell, listed="") if spell.listed == listed else spell
+
+
+def _beside(taken: set[str], spell: Spell, reverse: Spell | None) -> tuple[Spell, ...]:
+    """What a class sees of another list's spell. No link ever joins the spells of two lists."""
+    if spell.key in taken:
+        stands_alone = reverse and reverse.key not in taken and reverse.name != _reversed(spell)
+        return (structs.replace(reverse, base=""),) if reverse and stands_alone else ()
+    if reverse and reverse.key in taken:
+        return _paired(spell, _renamed(reverse, _reversed(spell)))
+    return (spell, reverse) if reverse else (spell,)
 
 
 def class_list(name: str, caster_class: str) -> list[Spell]:
     """An edition's spells, each once: as the class's own list has it, or else as the first other list does."""
     listed = EDITIONS[name].get(caster_class, EDITIONS[name]["wizard"])
-    own = [structs.replace(spell, listed="") for spell in edition(name) if spell.listed == listed]
-    aliases = {text.key(alias) for spell in own for alias in spell.aliases}  # The wizard's True Sight is True Seeing.
-    spells = {spell.key: spell for spell in reversed(edition(name)) if spell.key not in aliases}
-    spells.update((spell.key, spell) for spell in own)
-    return list(spells.values())
+    own = [spell for spell in edition(name) if spell.listed == listed]
+    taken = {text.key(alias) for spell in own for alias in spell.aliases}  # The wizard's True Sight is True Seeing.
+    taken.update(spell.key for spell in own)
+    spells = own.copy()
+    for spell, reverse in _with_reverses(name):
+        if found := _beside(taken, spell, reverse):
+            spells += found
+            taken.update(each.key for each in found)
+    return [_as_seen_from(listed, spell) for spell in spells]
+
+
+def _priests(spell: Spell) -> Spell:
+    return _renamed(spell, f"{spell.name} (priest)", (f"{alias} (priest)" for alias in spell.aliases))
+
+
+def priest_versions(name: str, caster_class: str) -> Iterator[Spell]:
+    """`Light (priest)`, for each priest's spell whose plain name means another list's spell to this class."""
+    seen = Catalog(class_list(name, caster_class))
+    done = set()
+    for spell, reverse in _with_reverses(name):
+        if spell.listed in PRIEST_LISTS and spell.key not in done and seen.by_key[spell.key].listed not in PRIEST_LISTS:
+            done.add(spell.key)
+            yield from _paired(_priests(spell), _priests(reverse)) if reverse else (_priests(spell),)

@@ -1,7 +1,7 @@
 """A spell, and the schools of magic."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -25,10 +25,24 @@ SAME_SCHOOL = {
     "phantasm": "illusion",
 }
 
-_TIME = re.compile(r"(\d{1,4})(?: ?(?:full )?(segment|phase|round|minute|turn|hour|day)s?)?", re.IGNORECASE)
-_PHASES = {"segment": 1, "phase": 1, "round": 10, "minute": 10, "turn": 100, "hour": 600, "day": 14_400}
+_TIME = re.compile(  # The first number is the least of a range (`1 to 4 days`) and of dice (`2d12 hours`).
+    r"(?:at least )?(?P<least>\d{1,4}|one)(?:d\d+(?: ?\+ ?(?P<plus>\d{1,4}))?|(?: ?[-/] ?| to )\d+)?"
+    r"(?: ?(?:full )?(?P<unit>segment|phase|free action|round|minute|turn|hour|day)s?\b.*)?",
+    re.IGNORECASE,
+)
+_PHASES = {
+    "segment": 1,
+    "phase": 1,
+    "free action": 1,
+    "round": 10,
+    "minute": 10,
+    "turn": 100,
+    "hour": 600,
+    "day": 14_400,
+}
 
 Level = Annotated[int, Meta(ge=0, le=limits.MAX_SPELL_LEVEL)]
+Runs = Literal["timed", "until ended", "never"]  # A timed spell runs for its duration, if that is a length of time.
 
 
 class Spell(Struct, frozen=True):
@@ -36,7 +50,11 @@ class Spell(Struct, frozen=True):
     key: str
     level: int
     listed: str = ""  # The class list that it is on, if that is not the caster's own.
+    base: str = ""  # The key of the spell that this one reverses.
+    reverse: str = ""  # The key of this one's reverse.
     schools: tuple[str, ...] = ()
+    spheres: tuple[str, ...] = ()
+    domains: tuple[tuple[str, int], ...] = ()  # Each domain that lists it, and its level there.
     components: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()  # Components that it cannot do without.
     casting_time: str = ""
@@ -44,6 +62,8 @@ class Spell(Struct, frozen=True):
     area: str = ""
     duration: str = ""
     save: str = ""
+    runs: Runs = "timed"
+    many: bool = False  # Its healing goes to many targets.
     text: str = ""  # A DM's own description.
     cost: int | None = None  # A DM's own price.
     effect: str = ""
@@ -53,14 +73,14 @@ class Spell(Struct, frozen=True):
     rare: tuple[str, ...] = ()  # Ingredients that are not for sale.
     cantrip: str = ""
     banned: bool = False
-    loose: bool = False  # Homebrew that anyone may take up, and that no class has by right.
+    loose: bool = False  # It may be taken up, but no class has it by right: some homebrew, and domain spells.
 
     def time(self) -> tuple[int, int]:
-        """The casting time as a count of units, and the phases in a unit. An irregular one is its level."""
+        """The casting time as a count of units, and the phases in a unit. Without either, it is the spell's level."""
         match = _TIME.fullmatch(self.casting_time)
-        if not match or not int(match[1]):
+        if not match or not (least := int(match["least"]) if match["least"].isdigit() else 1):
             return max(1, self.level), 1
-        return int(match[1]), _PHASES[(match[2] or "phase").lower()]
+        return least + int(match["plus"] or 0), _PHASES[(match["unit"] or "phase").lower()]
 
     def phases(self) -> int:
         units, size = self.time()

@@ -1,0 +1,131 @@
+"""A spell's range, area, save and duration, worked out for one cast.
+
+A stored duration is lengths joined by ` + `, and perhaps a remark after a comma: `1 turn + 1d4+{level} rounds`,
+`{level} hours, or until discharged`. Anything else is a remark alone: `permanent`, `until dispelled`.
+"""
+
+import re
+from functools import lru_cache
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from bot.rules.core import formulas, limits
+from bot.rules.core.dice import Dice, Rolled, Sum
+from bot.rules.core.errors import Refusal
+from bot.rules.model.spells import Runs, Spell
+
+Unit = Literal["second", "round", "minute", "turn", "hour", "day", "week", "month", "year"]
+Length = tuple[tuple[str, Unit], ...]  # A number or a sum of dice, of each unit.
+
+UNITS: dict[str, Unit] = {unit: unit for unit in get_args(Unit)}
+_DAY = 24 * 3600
+SECONDS: dict[Unit, int] = {  # A round's length is the campaign's to say.
+    "second": 1,
+    "minute": 60,
+    "turn": 600,
+    "hour": 3600,
+    "day": _DAY,
+    "week": 7 * _DAY,
+    "month": 30 * _DAY,
+    "year": 365 * _DAY,
+}
+
+_TERM = re.compile(rf"([0-9][-+0-9d]*) ({'|'.join(UNITS)})s?")
+_OPEN_ENDED = ("until ", "concentration")
+# What a cast's line is better without. `/spells info` shows it.
+_UNSAID = {"special", "none", "instant", "self", "the caster", "creature touched", "1 creature"}
+
+
+class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
+    range: str = ""
+    area: str = ""
+    save: str = ""
+    length: Length = ()
+    range_scales: bool = False  # It was worked out, and so would give the caster's level away.
+    until_ended: bool = False
+    remark: str = ""  # On the duration.
+    area_scales: bool = False
+
+
+class Lasting(Struct, frozen=True):
+    seconds: int | None  # None until it is ended.
+    in_rounds: bool = False
+    rolls: tuple[Rolled, ...] = ()  # One for each term of the length that has dice, labelled with its unit.
+
+
+def worked_out(rule: str, level: int, points: int = 0) -> str:
+    """Nothing, where a formula cannot be worked out: a fact is never a reason to refuse a cast."""
+    try:
+        return formulas.scaled(rule, level, points) if "{" in rule else rule
+    except Refusal:
+        return ""
+
+
+def _amount(written: str) -> str:
+    return str(int(written)) if written.isdigit() else str(Sum.read(written))
+
+
+def length_of(duration: str) -> tuple[Length, str]:
+    """The length in a duration whose formulas are worked out, and the remark on it."""
+    head, _, remark = duration.partition(", ")
+    terms = [_TERM.fullmatch(term) for term in head.split(" + ")]
+    try:
+        length = tuple((_amount(term[1]), UNITS[term[2]]) for term in terms if term)
+    except Refusal:
+        return (), duration
+    if len(length) < len(terms):
+        return (), duration
+    return tuple(term for term in length if term[0] != "0"), remark
+
+
+def _worth_saying(fact: str) -> str:
+    return "" if fact.lower() in _UNSAID or len(fact) > limits.LABEL.most else fact
+
+
+def _duration(spell: Spell, level: int, points: int) -> tuple[Length, str, Runs]:
+    length, remark = length_of(worked_out(spell.duration, level, points))
+    if spell.runs == "never" and length:
+        return (), "", "never"
+    if spell.runs == "timed" and not length and remark.lower().startswith(_OPEN_ENDED):
+        return (), remark, "until ended"
+    if remark == "permanent" and spell.effect:  # It is the wound or the cure that stays.
+        remark = ""
+    return length, remark, spell.runs
+
+
+@lru_cache(maxsize=1024)
+def of(spell: Spell, level: int, points: int = 0) -> Facts:
+    length, remark, runs = _duration(spell, level, points)
+    return Facts(
+        range=_worth_saying(worked_out(spell.range, level, points)),
+        area=_worth_saying(worked_out(spell.area, level, points)),
+        save="" if spell.save.endswith("(harmless)") else _worth_saying(spell.save),
+        length=length,
+        range_scales="{" in spell.range,
+        until_ended=runs == "until ended" and not length,
+        remark=_worth_saying(remark),
+        area_scales="{" in spell.area,
+    )
+
+
+def lasting(facts: Facts, dice: Dice, round_seconds: int) -> Lasting | None:
+    """How long a cast runs, if it runs at all."""
+    if facts.until_ended:
+        return Lasting(None)
+    seconds, rolls = 0, []
+    for amount, unit in facts.length:
+        if amount.isdigit():
+            number = int(amount)
+        else:
+            rolls.append(Sum.read(amount).roll(dice, unit))
+            number = max(1, rolls[-1].total)
+        seconds += number * (round_seconds if unit == "round" else SECONDS[unit])
+    in_rounds = any(unit == "round" for _, unit in facts.length)
+    return Lasting(seconds, in_rounds, tuple(rolls)) if seconds else None
+
+
+def check(*rules: str) -> None:
+    """Refuse now a range, area or duration whose formulas could not be worked out at the table."""
+    for rule in rules:
+        formulas.scaled(rule, 1)

@@ -1,0 +1,35 @@
+"""Spells a day, by class and level."""
+
+from functools import cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from bot.rules.core import data, limits
+
+_SPELL_LEVELS = range(limits.MAX_SPELL_LEVEL + 1)
+
+# None is no spells of that level. 0 is bonus spells only.
+Slots = Annotated[int, Meta(ge=0, le=limits.POINTS.most)] | None
+Row = Annotated[tuple[Slots, ...], Meta(max_length=len(_SPELL_LEVELS))]
+
+
+class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """A row for each caster level from 1. A row begins at spell level 0, and may stop after its last slots."""
+
+    rows: Annotated[tuple[Row, ...], Meta(min_length=limits.MAX_LEVEL, max_length=limits.MAX_LEVEL)]
+
+    def at(self, level: int) -> dict[int, int]:
+        """The spell levels that are open at a caster level, and the spells a day of each."""
+        return {spell_level: slots for spell_level, slots in enumerate(self.rows[level - 1]) if slots is not None}
+
+
+@cache
+def shipped(edition: str, caster_class: str) -> SlotTable | None:
+    """The class's table, without bonus spells or a domain slot, if it casts spells in that edition."""
+    rows = tuple(
+        tuple(int(cell) if (cell := row[str(spell_level)]) else None for spell_level in _SPELL_LEVELS)
+        for row in data.rows(f"slots/{edition}.csv")
+        if caster_class in row["classes"].split(";")
+    )
+    return SlotTable(rows) if rows else None
