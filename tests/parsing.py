@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import structs
+
 from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.model.house import House
@@ -22,6 +24,17 @@ def grammar(
     return casting.grammar(SYSTEMS[system](sheet, House(DEFAULTS | (options or {}))))
 
 
+def at_a_table(words: Grammar) -> Grammar:
+    """The grammar of Dave, a wizard and cleric with three items and four companions."""
+    return structs.replace(
+        words,
+        name="Dave",
+        classes=("wizard", "cleric"),
+        characters=lambda: ["Dave", "Grunt", "Odo", "Old Tom", "Eve"],
+        items=lambda: ["Wand of Fire", "Oak Staff", "Necklace of Missiles"],
+    )
+
+
 def parse(line: str, grammar: Grammar) -> Request:
     return castline.parse(text.unhinted(line), grammar)
 
@@ -38,6 +51,9 @@ def reading(line: str, grammar: Grammar) -> dict:
         "mods": [(mod.label, mod.value) for mod in request.mods],
         "at": request.target,
         "note": request.note,
+        "item": request.item,
+        "level": request.level,
+        "class": request.caster_class,
         "guessed": request.guessed,
     }
     return {key: value for key, value in found.items() if value}

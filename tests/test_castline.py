@@ -3,6 +3,7 @@
 import pytest
 
 from bot.rules.core.errors import Choice, Refusal
+from bot.rules.reading import castline
 from tests.parsing import grammar, parse, reading
 
 WEAVER = grammar(known=["fireball", "sleep", "slow", "magic missile", "lightning bolt", "light", "hold person"])
@@ -63,6 +64,17 @@ def test_extra_points_however_they_are_typed(rest):
         ("with a still pond’s water on the ogre", {"with": "a still pond's water", "at": "the ogre"}),
         ("with sulphur, minor green flame +1sp", {"with": "sulphur", "minor": "green flame", "sp": 1}),
         ("mod +2 high ground at Bob", {"mods": [("high ground", 2)], "at": "Bob"}),
+        ("at goblin #2 # the tall one", {"at": "goblin #2", "note": "the tall one"}),
+        ("at goblin #1, goblin #2, silent", {"at": "goblin #1, goblin #2", "silent": True}),
+        ("at the ogre, the troll", {"at": "the ogre, the troll"}),
+        ("the ogre +1sp", {"at": "the ogre", "sp": 1}),
+        ("against the ogre", {"at": "the ogre"}),
+        ("into the room", {"at": "into the room"}),
+        ("at the ogre (the big one)", {"at": "the ogre (the big one)"}),
+        ("at the ogre (+2sp)", {"at": "the ogre", "sp": 2}),
+        ("at the ogre (silent)", {"at": "the ogre", "silent": True}),
+        ("at the minor demon", {"at": "the minor demon"}),
+        ("mod +2 bonus against undead", {"mods": [("bonus against undead", 2)]}),
         ("at Bob# silent +2sp, at last #1", {"at": "Bob", "note": "silent +2sp, at last #1"}),
     ],
 )
@@ -77,7 +89,7 @@ def test_a_long_dash_parts_words(dash):
     assert reading(line, WEAVER) == expected
 
 
-@pytest.mark.parametrize("opening", ["cast", "I cast", "/cast"])
+@pytest.mark.parametrize("opening", ["cast", "I cast", "/cast", "casts", "I’ll cast", "She casts", "I'm casting a"])
 def test_a_line_may_open_with_its_verb(opening):
     assert reading(f"{opening} sleep at Bob # hah", WEAVER) == {"spell": "Sleep", "at": "Bob", "note": "hah"}
 
@@ -120,8 +132,15 @@ def test_other_systems_words(system, rest, expected):
         ("weaving", "fireball slow -1", "`slow 2`"),
         ("weaving", "fireball slow 1 slow 2", "twice"),
         ("weaving", "fireball at Al, at Bo", "twice"),
-        ("weaving", "fireball the ogre", "Put a target after `at`"),
-        ("weaving", "fireball at the ogre, the troll", '`at "the ogre, the troll"`'),
+        ("weaving", "fireball ogre chief", "like `at ogre chief`"),
+        ("weaving", "fireball at the ogre, troll", '`at "the ogre, troll"`'),
+        ("weaving", "fireball at the ogre, silnet", "Do you mean `silent`?"),
+        ("weaving", "fireball at the ogre and sleep on the orc", "one spell"),
+        ("weaving", "fireball, sleep", "one spell"),
+        ("weaving", "Bob casts fireball", "`Bob: fireball`"),
+        ("weaving", "fireball reversed", "Fireball has no reverse"),
+        ("weaving", "reversed fireball", "Fireball has no reverse"),
+        ("mana", "fireball disguise sleep 3", "`secret` hides a spell"),
         ("weaving", "fireball—2sp", "put a space"),
         ("weaving", "fireball +1sp --2hp", "1 or more"),
         ("weaving", "fireball at", "`at the ogre`"),
@@ -153,6 +172,7 @@ def test_nothing_typed_is_dropped(system, line, fix):
         parse(line, grammar(system, ["fireball"]))
     assert fix in str(refusal.value)
     assert not isinstance(refusal.value, Choice)
+    assert str(refusal.value).count("`") <= 6  # The word at fault, and two fixes.
 
 
 @pytest.mark.parametrize(
@@ -163,6 +183,8 @@ def test_nothing_typed_is_dropped(system, line, fix):
         ("at", "slow 2", {"slow": 2}),
         ("at", "slow2", {"slow": 2}),
         ("at", "2sp", {"sp": 2}),
+        ("at", "with sulphur", {"with": "sulphur"}),
+        ("with", "minor green flame", {"minor": "green flame"}),
         ("with", "2 sp", {"sp": 2}),
         ("minor", "secret", {"secret": True}),
     ],
@@ -179,12 +201,27 @@ def test_free_text_that_ends_in_a_keyword_asks(word, ending, modifiers):
 @pytest.mark.parametrize(
     ("system", "flag", "name"), [("weaving", "silent", "Web"), ("spellpoints", "major", "Cantrip")]
 )
-def test_a_flag_before_the_spell_is_offered_after_it(system, flag, name):
-    words = grammar(system)
-    with pytest.raises(Choice) as choice:
-        parse(f"{flag} {name} at Bob # hah", words)
-    [line] = choice.value.lines.values()
-    assert reading(line, words) == {"spell": name, flag: True, "at": "Bob", "note": "hah"}
+def test_a_flag_may_come_before_the_spell(system, flag, name):
+    expected = {"spell": name, flag: True, "at": "Bob", "note": "hah"}
+    assert reading(f"{flag} {name} at Bob # hah", grammar(system)) == expected
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("**fireball** at the ogre", "*casts fireball at the ogre*", "***Fireball*** at _the ogre_"),
+        *("`fireball at the ogre`", "> __fireball__ at **the ogre**", "“fireball at the ogre”"),
+    ],
+)
+def test_markdown_around_the_words_is_no_part_of_them(line):
+    assert reading(line, WEAVER) == {"spell": "Fireball", "at": "the ogre"}
+
+
+def test_a_button_adds_its_modifier_before_the_note():
+    line = castline.with_modifier("fireball at goblin #2 # hah", "confirm")
+    assert reading(line, WEAVER) == {"spell": "Fireball", "at": "goblin #2", "confirm": True, "note": "hah"}
+    line = castline.unmodified(parse(f"{line}, again".replace("fireball", "fireball +2sp"), WEAVER))
+    assert reading(line, WEAVER) == {"spell": "Fireball", "at": "goblin #2", "confirm": True, "note": "hah, again"}
 
 
 async def test_a_post_shows_the_correction_target_and_note(table):

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from bot.rules.core import text
+from bot.rules.model import spelling
 from bot.rules.model.spells import Spell
 
 
@@ -25,12 +26,34 @@ class Finder:
             yield self._spells[index - 1]
             at = self._keys.find(part, self._starts[index])
 
-    def matching(self, typed: str) -> Iterator[Spell]:
-        """Those that begin with what was typed, then those that hold it."""
+    def beginning(self, key: str) -> Iterator[Spell]:
+        return self._holding(f" {key}")
+
+    def abbreviated(self, typed: str) -> Iterator[Spell]:
+        """Those that it stands for by initials, by short words or in another spelling."""
+        if not (short := spelling.words(typed)):
+            return
+        for spell in self.beginning(short[0][0]):
+            name = spelling.words(spell.name)
+            if spelling.abbreviates(short, name) or spelling.shortens(short, name):
+                yield spell
+
+    def _every_match(self, typed: str) -> Iterator[Spell]:
         key = text.key(typed)
-        yield from self._holding(f" {key}")
+        yield from self.beginning(key)
         if key:
-            yield from (spell for spell in self._holding(key) if not spell.key.startswith(key))
+            yield from self.abbreviated(typed)
+            yield from self._holding(key)
+        if rest := spelling.unowned(typed.strip()):
+            yield from self._every_match(rest)
+
+    def matching(self, typed: str) -> Iterator[Spell]:
+        """Those that begin with what was typed, then those that it is short for, then those that hold it."""
+        seen = set()
+        for spell in self._every_match(typed):
+            if spell.key not in seen:
+                seen.add(spell.key)
+                yield spell
 
 
 class Catalog:
@@ -44,6 +67,11 @@ class Catalog:
     @cached_property
     def keys(self) -> list[str]:
         return sorted(self.by_key)
+
+    @cached_property
+    def by_spelling(self) -> dict[str, Spell]:
+        aliases = {spelling.key(alias): spell for spell in self.spells.values() for alias in spell.aliases}
+        return aliases | {spelling.key(spell.name): spell for spell in self.spells.values()}
 
     @cached_property
     def ordered(self) -> list[Spell]:

@@ -1,17 +1,17 @@
 """The cast line: `spell [modifiers] [at|on target] [# note]`. Nothing typed is dropped."""
 
-import re
-
 from msgspec import structs
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.plan import Mod
 from bot.rules.model.spells import Spell
-from bot.rules.reading import names
-from bot.rules.reading.castname import NameReader
+from bot.rules.reading import freetext, itemnames, names, phrases, prose, tidying
+from bot.rules.reading.castname import NameReader, name_first
 from bot.rules.reading.request import Request, Word
-from bot.rules.reading.tokens import AMOUNT, GLUED, SIGNED, TARGET, Grammar
+from bot.rules.reading.tokens import AIMED, AMOUNT, FROM, GLUED, REVERSED, Grammar, joined
 
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
@@ -20,19 +20,32 @@ SHARED = {
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
 
-_DOUBLE_HYPHEN = re.compile(r" ?--+ ?")
-_VERB = re.compile(r"(?:i |/)?cast ", re.IGNORECASE)
-
 
 def parse(line: str, grammar: Grammar) -> Request:
     """The line has been through `text.clean`, and has no caster's name in front."""
-    line, _, note = line.partition("#")
-    if "--" in line:
-        line = _DOUBLE_HYPHEN.sub(" - ", line)
-    reader = _Reader(line.rstrip(" .!"), note.strip(), grammar)
-    if (verb := _VERB.match(line)) and not reader.exact_name():  # `I cast sleep`, or a pasted `/cast sleep`.
-        reader = _Reader(reader.line[verb.end() :], reader.note, grammar)
-    return _checked(reader.modifiers(reader.spell()))
+    reader = _Reader(*tidying.tidied(line, grammar), grammar)
+    if not reader.read_name() and (turned := name_first(reader)) != reader.line:
+        reader = _Reader(turned, reader.note, grammar)
+        reader.read_name()
+    request = reader.modifiers(reader.spell())
+    if reader.note:
+        freetext.check_note(reader, secret="secret" in request.flags)
+    return request
+
+
+def with_modifier(line: str, modifier: str) -> str:
+    body, note = tidying.parted(line)
+    return joined(f"{body}, {modifier}", note)
+
+
+def unmodified(request: Request) -> str:
+    """The request's line, with its flags but no amounts or components."""
+    parts = [request.spell.name, *sorted(request.flags)]
+    if request.caster_class:
+        parts.append(f"as {request.caster_class}")
+    if request.target:
+        parts.append(f'at "{request.target}"')
+    return joined(" ".join(parts), request.note)
 
 
 def extended(request: Request, modifier: str, grammar: Grammar) -> Request:
@@ -44,34 +57,111 @@ def extended(request: Request, modifier: str, grammar: Grammar) -> Request:
         texts=dict(request.texts),
         mods=list(request.mods),
     )
-    return _checked(_Reader(modifier, request.note, grammar).modifiers(copy))
-
-
-def _checked(request: Request) -> Request:
-    if "free" in request.flags and (request.numbers or request.texts or request.mods or request.flags - set(SHARED)):
-        raise Refusal("A `free` cast has no cost and no roll to change. Leave out `free`, or the other modifiers.")
-    return request
+    return _Reader(modifier, request.note, grammar).modifiers(copy)
 
 
 class _Reader(NameReader):
     """Reads on from the spell's name, into a request."""
 
+    level_words = 0, 0
+
     def modifiers(self, request: Request) -> Request:
-        self.request = request
-        self.request.note = self.note
+        self.request, self.name_end = request, self.at
+        request.note = self.note
         while self.at < len(self.words):
             self.modifier()
-        return self.request
+        if request.item or "free" in request.flags:
+            self.need_no_modifiers()
+        elif request.level:
+            raise self.which_level()
+        return request
+
+    def need_no_modifiers(self) -> None:
+        request, free = self.request, "free" in self.request.flags
+        if request.numbers or request.texts or request.mods or request.flags - set(SHARED):
+            kind, words = ("`free` cast", "`free`") if free else ("cast from an item", "the item")
+            raise Refusal(f"A {kind} has no cost and no roll to change. Leave out {words}, or the other modifiers.")
+        if request.level and not free and itemnames.matching(request.item, self.grammar.items()):
+            raise Refusal("An item casts at its own level. Leave the level out, or change it with `/items edit`.")
+
+    def which_level(self) -> Refusal:
+        level, words = self.request.level or 0, self.grammar.words
+        free = f"free level {level}"
+        if "slot" in words and level <= limits.MAX_SPELL_LEVEL:
+            start, stop = self.level_words
+            parts = self.bare(0, start), self.typed(stop, len(self.words)).lstrip(", ")
+            rest = joined(", ".join(filter(None, parts)), self.note)
+            return Choice(
+                f"Is that a higher slot, `slot {level}`, or the level of a scroll or item, `{free}`?",
+                {way: with_modifier(rest, way) for way in (f"slot {level}", free)},
+            )
+        own = "add `+1lvl` for each level above your own" if "lvl" in words else "leave the level out"
+        return Refusal(f"A spell is cast at its caster's level: {own}. For a scroll or item, write `{free}`.")
 
     def modifier(self) -> None:
+        if phrase := phrases.at(self, self.at):
+            self.phrase(phrase)
+            return
         word, request = self.words[self.at], self.request
         self.at += 1
-        if word in ("", ",", "-", "and"):
+        if word in ("", ",", "-", "and") or (word == "spell" and self.at - 1 == self.name_end):
             return
-        if word in TARGET:
-            self.once("at", bool(request.target))
-            request.target = self.free_text(word, f"{word} the ogre", target=True)
-            return
+        if word in AIMED:
+            self.target(word)
+        elif word in REVERSED:
+            request.spell = names.reverse(request.spell, self.grammar.catalog)
+        elif self.begins_target(self.at - 1):
+            self.at -= 1
+            self.target("at")
+        else:
+            self.keyword(word)
+
+    def begins_target(self, index: int) -> bool:
+        """With no `at`: `web in the doorway`, `fireball the ogre`, `haste Grunt`."""
+        if self.words[index] in prose.PLACES:
+            return not self.request.target
+        return index == self.name_end > 0 and not self.opens(index) and freetext.another_target(self, index)
+
+    def target(self, word: str) -> None:
+        self.once("at", bool(self.request.target))
+        self.request.target = self.free_text(word, f"{word} the ogre", target=True)
+
+    def phrase(self, phrase: phrases.Phrase) -> None:
+        request, start, self.at = self.request, self.at, phrase.end
+        match phrase.kind:
+            case "secret":
+                request.flags.add("secret")
+            case "item":
+                self.once("from", bool(request.item))
+                if not phrase.sure and self.words[start] == "with" and "with" in self.grammar.words:
+                    self.ask_if_component(start, phrase.value)
+                request.item = phrase.value
+            case "class":
+                self.once("as", bool(request.caster_class))
+                if phrase.value not in self.grammar.classes:
+                    raise Refusal(f"This character is no {phrase.value}. Leave out `{self.bare(start, self.at)}`.")
+                request.caster_class = phrase.value
+            case "slot" if "slot" in self.grammar.words:
+                self.once("slot", "slot" in request.numbers)
+                request.numbers["slot"] = self.positive(phrase.value, self.grammar.words["slot"])
+            case _:
+                self.once("level", bool(request.level))
+                if not 1 <= int(phrase.value) <= limits.MAX_LEVEL:
+                    raise Refusal(f"A level runs from 1 to {limits.MAX_LEVEL}. Write it like `free level 9`.")
+                request.level, self.level_words = int(phrase.value), (start, self.at)
+
+    def ask_if_component(self, start: int, words: str) -> None:
+        """`with the staff` is an item, but `with fire` may be a component, even beside a Wand of Fire."""
+        if itemnames.head(words) not in itemnames.NOUNS - {"rod", "ring"}:
+            typed = self.bare(start + 1, self.at)
+            ways = {"Component": f'with "{typed}"', "Item": f"from {typed}"}
+            raise Choice(
+                f"Is “{typed}” a component, or an item to cast from? Write `{ways['Component']}` or `{ways['Item']}`.",
+                {label: self.rewritten(start, self.at, way) for label, way in ways.items()},
+            )
+
+    def keyword(self, word: str) -> None:
+        request = self.request
         if amount := AMOUNT.fullmatch(word):
             self.amount(*amount.groups())
             return
@@ -101,18 +191,28 @@ class _Reader(NameReader):
             raise Refusal(f"`{word}` is in the line twice. Write it once.")
 
     def unknown(self, typed: str, word: str) -> Refusal:
-        forms = text.listed((text.code(known.example) for known in self.grammar.words.values()), "or")
-        if word in self.grammar.every_word and word not in self.grammar.words:
-            return Refusal(f"{self.grammar.system} has no `{typed}`. Leave it out. Here you can add {forms}.")
-        if self.request.target and self.word(self.at - 2) == ",":
-            return Refusal(
-                f"“{typed}” is not a modifier, and a comma ends the target. For several targets, use `and`, or quotes: "
-                f'`at "the ogre, the troll"`. After a comma you can add {forms}.'
+        """Name the likeliest fix."""
+        words = self.grammar.words
+        if word in self.grammar.every_word and word not in words:
+            instead = "`secret` hides a spell." if word == "disguise" else "Leave it out."
+            return Refusal(f"{self.grammar.system} has no `{typed}`. {instead}")
+        rest = self.bare(self.at - 1, next(end for end in range(self.at, len(self.words) + 1) if self.opens(end)))
+        slips = 1 if len(word) < 6 else 2
+        if near := process.extractOne(word, list(words), scorer=OSA.distance, score_cutoff=slips if word[2:] else 0):
+            fix = f"Do you mean `{words[near[0]].example}`?"
+        elif AMOUNT.match(typed) and (amounts := [known for known in words.values() if known.shape == "amount"]):
+            fix = f"Write an amount like {text.listed((text.code(known.example) for known in amounts[:2]), 'or')}."
+        elif word in FROM:
+            fix = "Name an item like `from my wand`, or put a note after `#`."
+        elif self.longest_name(self.at - 1)[0]:
+            fix = "A line casts one spell. Cast the other on its own."
+        elif self.request.target:
+            fix = (
+                f'If it is part of the target, use quotes: `at "{self.request.target}, {rest}"`. A note goes after `#`.'
             )
-        return Refusal(
-            f"“{typed}” is not a modifier. Put a target after `at` and a note after `#`. "
-            f"After the spell you can add {forms}."
-        )
+        else:
+            fix = f"Put a target after `at`, like `at {rest}`, or a note after `#`."
+        return Refusal(f"“{typed}” is not a modifier. {fix}")
 
     def positive(self, typed: str, known: Word) -> int:
         digits = typed.removeprefix("+")
@@ -129,7 +229,7 @@ class _Reader(NameReader):
             unit = self.take()
         if not unit:
             words = self.grammar.words.items()
-            forms = [f"`+{digits}{name}`" for name, known in words if known.shape == "amount"]
+            forms = [f"`+{digits}{name}`" for name, known in words if known.shape == "amount"][:1]
             if "mod" in self.grammar.words:
                 forms.append(f"`mod {sign or '+'}{digits} a reason`")
             fix = f"Write {text.listed(forms, 'or')}." if forms else f"{self.grammar.system} takes none: leave it out."
@@ -142,7 +242,9 @@ class _Reader(NameReader):
 
     def other_spell(self, known: Word) -> Spell:
         """The name runs to the first number, unless that is part of it: `monster summoning 2 3`."""
-        catalog, start = self.grammar.catalog, self.at + (self.word(self.at) == "as")
+        catalog, start = self.grammar.catalog, self.at
+        while self.word(start) in ("it", "as", "a"):
+            start += 1
         numbers = [index for index in range(start, len(self.words)) if self.words[index].lstrip("+- ").isdecimal()]
         if not numbers or numbers[0] == start:
             raise Refusal(f"That needs a spell and a number. Write it like `{known.example}`.")
@@ -157,58 +259,12 @@ class _Reader(NameReader):
         return Mod(label or "Modifier", -size if typed.startswith("-") else size, "player")
 
     def free_text(self, word: str, example: str, *, target: bool = False, optional: bool = False) -> str:
-        """Up to a comma or a signed amount, and for all but a target up to `at` or `on`. Quotes keep it whole."""
-        start = self.at
-        self.skip_quoted()
-        while self.at < len(self.words):
-            ahead = self.words[self.at]
-            if ahead == "," or SIGNED.match(ahead) or (not target and ahead in TARGET):
-                break
-            self.at += 1
-        found = self.typed(start, self.at).rstrip(" .-")
-        if len(found) > 1 and found[0] == found[-1] == '"':
-            found = found[1:-1].strip()
-        elif found:
-            self.ask_if_unclear(start)
+        found = freetext.read(self, target=target, secret=self.is_secret())
         if not found and not optional:
             raise Refusal(f"`{word}` needs some words after it. Write it like `{example}`.")
         if not target:
             limits.LABEL.check(len(found))
         return found
 
-    def skip_quoted(self) -> None:
-        if not self.word(self.at).startswith('"'):
-            return
-        first = self.at + (self.words[self.at] == '"')
-        for index in range(first, len(self.words)):
-            if self.words[index].endswith('"'):
-                self.at = index + 1
-                return
-
-    def ask_if_unclear(self, start: int) -> None:
-        cut = self.at
-        while (earlier := self.keyword_before(cut)) >= start and earlier < cut:
-            cut = earlier
-        if cut == self.at:
-            return
-        words, ending = self.typed(start, cut), self.typed(cut, self.at)
-        choices = {
-            f"Modifier: {ending}": self.rewritten(start, self.at, f"{words}, {ending}"),
-            "Just words": self.rewritten(start, self.at, f'"{self.typed(start, self.at)}"'),
-        }
-        raise Choice(
-            f"Is “{ending}” a modifier, or just words? Put a comma before a modifier, or quotes around words.", choices
-        )
-
-    def keyword_before(self, stop: int) -> int:
-        """Where the modifier that ends at `stop` begins, or `stop` if none does."""
-        words, last, before = self.grammar.words, self.word(stop - 1), self.word(max(0, stop - 2))
-        if last in words and words[last].shape != "amount":
-            return stop - 1
-        if (glued := GLUED.fullmatch(last)) and glued[1] in words and words[glued[1]].shape == "number":
-            return stop - 1
-        if last.isdecimal() and before in words and words[before].shape != "amount":
-            return stop - 2
-        if (amount := AMOUNT.fullmatch(last)) and self.unit(amount[3]) in words:
-            return stop - 1
-        return stop - 2 if before.isdecimal() and self.unit(last) in words else stop
+    def is_secret(self) -> bool:
+        return "secret" in self.request.flags or self.words[-2:] == [",", "secret"]

@@ -2,75 +2,108 @@
 
 import re
 
-from bot.rules.core import limits, text
+from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.spells import Spell
 from bot.rules.reading import names
 from bot.rules.reading.request import Request
-from bot.rules.reading.tokens import SIGNED, TARGET, Tokens
+from bot.rules.reading.tokens import SIGNED, TARGET, Grammar, Tokens
 
 MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
 _LETTERS = re.compile(r"[a-z]+")
 _BEGIN = "Begin with a spell's name, and put a space before the rest, like `fireball secret` or `sleep at the guards`."
+_VERBS = ("cast", "casts", "casting", "/cast", "!cast")
+_BEFORE_VERB = frozenset(
+    {"i", "he", "she", "they", "i'll", "ill", "he'll", "she'll", "i'm", "im", "i'd", "am", "is", "will", "shall"}
+    | {"would", "like", "want", "wants", "going", "gonna", "try", "tries", "to", "let", "me", "now", "then", "ok", ","}
+)
+_ARTICLES = ("a", "an", "the", "my", "his", "her", "another")
+_MOST_OPENING = 8
+
+
+def name_first(line: Tokens) -> str:
+    """`I'll secretly cast a silent fireball` as `fireball, secret, silent`. A spell's own name is never turned."""
+    words, grammar = line.words, line.grammar
+    verb = next((index for index, word in enumerate(words[:_MOST_OPENING]) if word in _VERBS), -1)
+    flags = [flag for word in words[: max(0, verb)] if (flag := _flag(word, grammar))]
+    subject = [word for word in words[: max(0, verb)] if word not in _BEFORE_VERB and not _flag(word, grammar)]
+    if not set(map(text.key, subject)) <= set(map(text.key, grammar.name.split())):
+        if TARGET[0] in subject or TARGET[1] in subject or not line.longest_name(verb + 1)[0]:
+            return line.line
+        who, rest = line.typed(0, verb), line.typed(verb + 1, len(words))
+        raise Refusal(f"Begin with the spell's name, like `{rest}`. If “{who}” is a caster, write `{who}: {rest}`.")
+    start = verb + 1
+    for index in range(start, min(len(words), start + _MOST_OPENING)):
+        if line.longest_name(index)[0] and text.key(words[index]):
+            flags += filter(None, (_flag(word, grammar) for word in words[start:index]))
+            start = index
+            break
+        if words[index] not in (*_ARTICLES, ",", "-") and not _flag(words[index], grammar):
+            break
+    start += line.word(start) in _ARTICLES and not line.longest_name(start)[0]
+    return ", ".join([line.typed(start, len(words)), *flags]) if start else line.line
+
+
+def _flag(word: str, grammar: Grammar) -> str:
+    word = "secret" if word in ("secretly", "privately") else word
+    return word if word in grammar.words and grammar.words[word].shape == "flag" else ""
 
 
 class NameReader(Tokens):
+    exact: Spell | None = None
+
+    def read_name(self) -> Spell | None:
+        self.exact, self.at = self.longest_name(0)
+        return self.exact
+
     def spell(self) -> Request:
         """The longest exact name, unless what follows it shows that a longer one was mistyped."""
-        exact = self.exact_name()
-        if exact and self.opens(self.at):
+        exact = self.exact
+        if exact and self.ends_name(self.at):
             return Request(exact)
         if not any(map(text.key, self.words)) or SIGNED.match(self.words[0]):
             raise Refusal(_BEGIN)
         places = range(self.at or 1, len(self.words) + 1)
-        ends = [end for end in places if self.opens(end) or self.word(end).isdecimal()][:MOST_ENDS]
-        guesses = {end: names.guess(self.typed(0, end), self.grammar.catalog, self.grammar.knows) for end in ends}
+        ends = [end for end in places if self.ends_name(end) or self.word(end).isdecimal()][:MOST_ENDS]
+        real = [end for end in ends if names.is_real(self.typed(0, end))]  # `cure minor wounds` is no variation.
+        guesses = {end: self.guess(end) for end in ends if end >= max(real, default=0)}
+        first = min(guesses)
         for end, found in reversed(guesses.items()):
-            if not found.clear or found.spells[0] is exact:
+            spell = found.spells[0] if found.clear else exact
+            if spell is None or spell is exact or self.goes_on(spell, end):
                 continue
             # Only a name with words to spare takes in a keyword or a number: `speak with ded`, but not `firebal 2`.
-            if end == ends[0] or len(found.spells[0].name.split()) > ends[0]:
+            if end == first or len(spell.name.split()) > first:
                 self.at = end
-                return Request(found.spells[0], guessed=self.typed(0, end))
+                return Request(spell, guessed=self.typed(0, end))
         if exact:
             return Request(exact)
-        raise self.flag_first() or self.which_spell(ends[0], guesses[ends[0]].spells)
+        whole = (end for end, found in guesses.items() if not any(self.goes_on(spell, end) for spell in found.spells))
+        end = next(whole, first)
+        raise self.which_spell(end, guesses[end].spells)
 
-    def exact_name(self) -> Spell | None:
-        """Read the longest name that the line begins with."""
-        found, key = None, ""
-        for index, word in enumerate(self.words):
-            part = text.key(self.tokens[index][0])
-            key += part
-            is_sign = word.startswith("+") or SIGNED.match(word) or (word == "at" and not part)
-            if is_sign or len(key) > limits.LABEL.most:
-                break
-            if spell := self.grammar.catalog.by_key.get(key):
-                found, self.at = spell, index + 1
-        return found
+    def guess(self, end: int) -> names.Guess:
+        return names.guess(self.typed(0, end), self.grammar.catalog, self.grammar.knows, self.grammar.can_cast)
 
-    def flag_first(self) -> Choice | None:
-        """Offer `silent fireball` the other way round."""
-        flag = self.words[0]
-        if flag not in self.grammar.words or self.grammar.words[flag].shape != "flag":
-            return None
-        rest = NameReader(self.typed(1, len(self.words)), "", self.grammar)
-        if not (spell := rest.exact_name()):
-            return None
-        turned = f"{spell.name} {flag}"
-        return Choice(
-            f"The spell's name comes first. Do you mean `{turned}`?", {turned: self.rewritten(0, 1 + rest.at, turned)}
-        )
+    def ends_name(self, index: int) -> bool:
+        """The comma of `invisibility, 10' radius` does not."""
+        if self.word(index) == "," and self.word(index + 1)[:1].isdecimal():
+            return self.opens(index + 1)
+        return self.opens(index)
+
+    def goes_on(self, spell: Spell, end: int) -> bool:
+        """Whether the next word is the name's own, so that `protection` is not all of `protection from acid`."""
+        following = "from" if self.word(end) in ("against", "vs") else self.word(end)
+        return spell.name.lower().split()[end : end + 1] == [following]
 
     def which_spell(self, end: int, suggestions: list[Spell]) -> Refusal:
         """Offer each suggestion that would lose no keyword: Fireball is no answer to `fireball/silent`."""
         typed = self.typed(0, end)
-        keywords = [
-            word for word in _LETTERS.findall(typed.lower()) if word in self.grammar.every_word or word in TARGET
-        ]
+        words = [] if names.is_real(typed) else _LETTERS.findall(typed.lower())
+        keywords = [word for word in words if word in self.grammar.every_word or word in TARGET]
         choices = {
-            spell.name: self.rewritten(0, self.end_of(spell, end), spell.name)
+            spell.name: self.rewritten(0, end, spell.name)
             for spell in suggestions
             if all(word in spell.key for word in keywords)
         }
@@ -78,11 +111,4 @@ class NameReader(Tokens):
             return Choice(f"Which spell is “{typed}”? Pick one, or type its name in full.", choices)
         if suggestions or not set(TARGET).isdisjoint(keywords):
             return Refusal(f"No spell on this list is called “{typed}”. {_BEGIN}")
-        return names.unlisted(typed)
-
-    def end_of(self, spell: Spell, end: int) -> int:
-        """Go on past keywords that are the name's own, like the last word of `speak with`."""
-        name = spell.name.lower().split()
-        while end < len(name) and self.word(end) == name[end]:
-            end += 1
-        return end
+        return names.unlisted(typed, self.grammar.catalog)

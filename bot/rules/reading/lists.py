@@ -1,35 +1,192 @@
-"""A list of spells, as people write one."""
+"""A list of spells, as it stands on a sheet. Discord turns its line breaks into spaces, so none is relied on."""
 
 import re
+from collections.abc import Iterator
+
+from msgspec import Struct
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import spelling
 from bot.rules.model.catalog import Catalog
+from bot.rules.reading import names, prose
 
+_RANK = rf"\d(?:st|nd|rd|th)|{'|'.join(prose.ORDINALS[:9])}"
+_TITLE = r"spellbook|(?:(?:wizard|mage|cleric|priest|druid|bard|sorcerer) )?spells(?: (?:known|prepared|memori[sz]ed))?"
+_ASIDE = r"\([^()]*\)|\[[^\[\]]*\]"
+_SLOTS = rf"(?: ?(?:{_ASIDE}))? ?"
+_HEADINGS = (
+    rf"(?:(?:level|lvl|lv|l)\.? ?\d|(?:{_RANK}|\d)[ -](?:level|lvl)|\d(?:st|nd|rd|th))\b(?: spells)?{_SLOTS}[:-]?",
+    rf"(?:{_RANK}|\d|(?<![^,;] )(?:{_TITLE})|cantrips|orisons){_SLOTS}:",
+    rf"(?:(?<![^,;] )\d|0|\d(?=-| ?\()|(?<!from )cantrips|orisons){_SLOTS}-(?!\d|f[oet]{{1,3}}\b)",
+    r"(?<![^,;] )(?:cantrips|orisons)(?=;)",
+)
+_BULLET = r"[;|•·◦▪●○■□☐☑✓>]|(?<![^ ,;])(?:[-+*](?= \D)|\d{1,2}[.)](?= ))|^-"
+_MARK = re.compile(
+    rf"(?<![^ ,;])(?P<heading>{'|'.join(_HEADINGS)})|(?P<aside>{_ASIDE})|(?P<join>[,/])|{_BULLET}", re.IGNORECASE
+)
+_MARKDOWN = re.compile(r"\*\*+|__+|#+ |(?<![^ ,;])[*_](?=[^\W\d])|(?<=[^ ,;])[*_†](?![\w*])(?! \d)")
+_ASIDE_COUNT = re.compile(r"(?:^|[,;] ?)(?:[x×*] ?(\d{1,9})|(\d{1,9})(?: ?[x×]| doses?| times)?)(?=[,;]|$)", re.I)
+_OF_THE_NAME = re.compile(r"rev(?:\.|ersed?)?|greater|lesser|mass|\d+[ -]?(?:'|ft|foot|feet|rad).*", re.IGNORECASE)
+_COUNTED = re.compile(
+    r"(?:(\d{1,9}) ?[x×*]? |(\d{1,9})[x×*])?(.*?)(?:(?:^| )(\d{1,9})[x×]?|(?:(?:^| )x ?| ?[×*] ?|x)(\d{1,9}))?", re.I
+)
+_AFTER_COUNT = re.compile(r"(?<= [x×]\d) (?:and |& )?(?=\w)|(?<=\w\w) (?:and |& )?(?=\d[x×] \w\w)", re.IGNORECASE)
 _AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
-_COUNT = re.compile(r"^\d+ ?[x×]? | [x×]? ?\d+$", re.IGNORECASE)
+_MOST_NAME_WORDS = 7
 
 
-def _joined_by_and(typed: str, catalog: Catalog) -> list[str]:
-    """`sleep and web x2` is two names. Any other `and` may be part of one, even one that is not listed yet."""
-    parts = _AND.split(typed)
-    if len(parts) == 1 or catalog.get(typed):
-        return [typed]
-    return parts if all(catalog.get(part) or catalog.get(_COUNT.sub("", part)) for part in parts) else [typed]
+class Listed(Struct):
+    name: str
+    count: int | None = None
+    level: int | None = None  # Of the heading that it stands under.
+
+
+class _Part(Struct):
+    words: str
+    level: int | None
+    joined_by: str = ""  # A comma or slash before it, which may be inside a name.
+    count: int | None = None
+
+
+def read(typed: str, catalog: Catalog, *, new: bool = False) -> list[Listed]:
+    """Each name, in order. With `new`, unlisted names are expected, and one is never taken apart or trimmed."""
+    typed = _MARKDOWN.sub("", text.unhinted(typed.replace("\n", ";"), limits.LIST))
+    found = []
+    for part in _rejoined(_parts(typed, catalog, new), catalog, new):
+        for words in [part.words] if new else _AFTER_COUNT.split(part.words):
+            found += _names(words, part.level, catalog, new)
+        if found and part.count is not None:
+            found[-1].count = _one_count(found[-1].name, found[-1].count, part.count)
+    if not found:
+        raise Refusal("Name at least one spell, like `fireball, sleep`.")
+    for each in found:
+        limits.LABEL.check(len(each.name))
+    return found
 
 
 def split(typed: str, catalog: Catalog) -> list[str]:
-    """The names in a list. A comma inside a spell's own name does not end it."""
-    typed = text.unhinted(typed.replace("\n", ",").replace(";", ","), limits.LIST)
-    names: list[str] = []
-    for part in typed.split(","):
-        part = part.strip(" .").removeprefix("and ")
-        if names and text.key(part) and catalog.get(names[-1] + part) and not catalog.get(part):
-            names[-1] += f" {part}"
-        elif text.key(part):
-            for name in _joined_by_and(part, catalog):
-                limits.LABEL.check(len(name))
-                names.append(name)
-    if not names:
-        raise Refusal("Name at least one spell, like `fireball, sleep`.")
-    return names
+    """The names in a list, each with any count as `x2`."""
+    return [f"{each.name} x{each.count}" if each.count else each.name for each in read(typed, catalog)]
+
+
+def _parts(typed: str, catalog: Catalog, new: bool) -> Iterator[_Part]:
+    """The words between marks. An aside gives a count, is part of the name, or is a note like `(DC 18)`."""
+    part, at = _Part("", None), 0
+    for mark in _MARK.finditer(typed):
+        part.words += typed[at : mark.start()]
+        at, aside = mark.end(), (mark["aside"] or "")[1:-1].strip()
+        count = _ASIDE_COUNT.search(aside)
+        if count and text.key(part.words):
+            part.count = int(count[1] or count[2])
+        elif aside and _is_of_the_name(aside, part.words, catalog, new):
+            part.words += mark[0]
+            continue
+        yield part
+        part = _Part("", _level(mark["heading"]) if mark["heading"] else part.level, mark["join"] or "")
+    part.words += typed[at:]
+    yield part
+
+
+def _is_of_the_name(aside: str, before: str, catalog: Catalog, new: bool) -> bool:
+    if _OF_THE_NAME.fullmatch(aside) or catalog.get(before + aside) or not text.key(before):
+        return bool(text.key(before) or catalog.get(aside))
+    return new and not re.search(r"\d", aside)
+
+
+def _level(heading: str) -> int | None:
+    heading = re.sub(_ASIDE, "", heading.lower())
+    if rank := re.search(rf"\d|{_RANK}", heading):
+        return prose.number(rank[0])
+    return 0 if heading.startswith(("cantrips", "orisons")) else None
+
+
+def _rejoined(parts: Iterator[_Part], catalog: Catalog, new: bool) -> list[_Part]:
+    """A comma or a slash inside a spell's own name does not end it."""
+    found: list[_Part] = []
+    for part in parts:
+        part.words = part.words.strip(" .:-").removeprefix("and ").removeprefix("& ")
+        if not text.key(part.words):
+            continue
+        last = found[-1] if found and part.joined_by and found[-1].count is None else None
+        if last and len(last.words) <= limits.LABEL.most and _continues(last.words, part, catalog, new):
+            last.words += f"{'/' if part.joined_by == '/' else ' '}{part.words}"
+            last.count = part.count
+        else:
+            found.append(part)
+    return found
+
+
+def _continues(before: str, part: _Part, catalog: Catalog, new: bool) -> bool:
+    before, rest = _uncounted(before)[0], _uncounted(part.words)[0]
+    if not rest or _OF_THE_NAME.fullmatch(part.words) or _OF_THE_NAME.fullmatch(rest):
+        return True
+    is_one = catalog.get(before + rest) or names.is_real(before + rest)
+    if part.joined_by == "/":
+        return bool(is_one) or (new and not (catalog.get(before) and catalog.get(rest)))
+    return bool(is_one) and not catalog.get(rest)
+
+
+def _uncounted(words: str) -> tuple[str, list[int]]:
+    match = _COUNTED.fullmatch(words)
+    assert match
+    return match[3].strip(" -:"), [int(count) for count in match.group(1, 2, 4, 5) if count]
+
+
+def _one_count(name: str, *counts: int | None) -> int | None:
+    given = [count for count in counts if count is not None]
+    if len(given) > 1:
+        raise Refusal(f"The number is given twice for {name}. Write it once, like `{name} x2`.")
+    if given == [0]:
+        raise Refusal(f"Give at least one dose, slot or charge, like `{name} x1`, or leave it out.")
+    return given[0] if given else None
+
+
+def _counted(words: str, level: int | None, catalog: Catalog, new: bool) -> Listed:
+    """A number may be the name's own, as in `3 monster summoning 2`."""
+    name, counts = _uncounted(words)
+    if not counts or not name or names.sure(words, catalog):
+        return Listed(words, None, level)
+    whole = f"{name} {counts[-1]}"
+    if words.endswith(whole) and (new or _is_numbered(whole, name, catalog)):
+        name, counts = whole, counts[:-1]
+    return Listed(name, _one_count(name, *counts), level)
+
+
+def _is_numbered(whole: str, name: str, catalog: Catalog) -> bool:
+    """After a name that is not listed, a bare number is a count only if it could be one."""
+    if names.sure(whole, catalog) or names.is_real(whole):
+        return True
+    return not catalog.get(name) and (whole.endswith(" 0") or any(catalog.finder.abbreviated(whole)))
+
+
+def _names(words: str, level: int | None, catalog: Catalog, new: bool) -> list[Listed]:
+    """`sleep and web x2` is two names. Any other `and` may be part of one, even one that is not listed yet."""
+    if not catalog.get(words) and len(pieces := _AND.split(words)) > 1:
+        found = [_counted(piece, level, catalog, new) for piece in pieces]
+        if all(names.sure(each.name, catalog) for each in found):
+            return found
+    whole = _counted(words, level, catalog, new)
+    if new or names.sure(whole.name, catalog) or names.is_real(whole.name):
+        return [whole]
+    run = _run(whole.name.split(), catalog) if whole.name.count(" ") > 1 else []  # Dream Shield may be one spell.
+    found = [Listed(name, None, level) for name in run] or [whole]
+    found[0 if words[0].isdecimal() else -1].count = whole.count
+    return found
+
+
+def _run(words: list[str], catalog: Catalog) -> list[str]:
+    """The names in `sleep magic missile web`, if it holds nothing else."""
+    found, at = [], 0
+    while at < len(words):
+        ends = range(min(len(words), at + _MOST_NAME_WORDS), at, -1)
+        longest = next((end for end in ends if _is_whole(" ".join(words[at:end]), catalog)), None)
+        if longest is None:
+            return []
+        found.append(" ".join(words[at:longest]))
+        at = longest
+    return found
+
+
+def _is_whole(name: str, catalog: Catalog) -> bool:
+    return bool(catalog.get(name) or names.is_real(name) or catalog.get(spelling.unowned(name)))

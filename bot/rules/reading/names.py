@@ -1,5 +1,6 @@
 """Finding the spell that somebody meant."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
@@ -7,10 +8,11 @@ from itertools import takewhile
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import spelling
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.editions import EDITIONS, edition
 from bot.rules.model.spells import Spell
@@ -18,6 +20,18 @@ from bot.rules.model.spells import Spell
 Knows = Callable[[Spell], bool]
 
 MOST_SUGGESTIONS = 5
+MOST_TRIED = 12  # Suggestions that are tried for whether they can be cast now.
+MOST_NAME_WORDS = 5
+
+_REVERSED = re.compile(
+    r"(?:the )?reversed? (?:(?:form )?of )?(.+)|(.+?)[ ,-]+[(\[]?(?:in )?rev(?:\.|ersed?)?[)\]]?", re.IGNORECASE
+)
+_BARE_OWNER = re.compile(r"[^\W\d_]{3,}[^\W\d_su]s", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d_]{2}[\w ',/&.-]+|[^\W\d_][\w']* [\w ',/&.-]+")
+_NO_NAME = frozenset(
+    {"i", "i'll", "i'm", "me", "my", "we", "he", "she", "you", "it", "cast", "casts", "casting", "at", "on", "please"}
+    | {"is", "do", "can", "want", "use", "uses", "what", "how", "help", "then", "again", "spell"}
+)
 
 
 class Guess(Struct):
@@ -48,35 +62,124 @@ def _slip(typed: str, spell: Spell, edits: int) -> bool:
     return all(OSA.distance(word, right) <= 1 + (len(right) >= 10) for word, right in pairs)
 
 
-def guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
-    """Typos are judged against the whole list, so that a spell the caster lacks never becomes one they have."""
-    key = text.key(typed)
-    if key in catalog.by_key:
-        return Guess([catalog.by_key[key]], clear=True)
-    if not key or len(key) > limits.LABEL.most:
-        return Guess([])
-    keys = catalog.keys
+def is_real(typed: str) -> bool:
+    """Whether some edition has a spell of this name."""
+    return text.key(typed) in _real_names()
+
+
+def _other_form(spell: Spell, catalog: Catalog) -> Spell | None:
+    return catalog.spells.get(getattr(spell, "reverse", "") or getattr(spell, "base", ""))
+
+
+def reverse(spell: Spell, catalog: Catalog) -> Spell:
+    if other := _other_form(spell, catalog):
+        return other
+    raise Refusal(f"{spell.name} has no reverse. Leave out `reversed`.")
+
+
+def _unreversed(typed: str) -> str:
+    """The name in `light, reversed` or `the reverse of light`. Nothing, if it asks for no reverse."""
+    match = _REVERSED.fullmatch(typed)
+    return match[1] or match[2] if match else ""
+
+
+def sure(typed: str, catalog: Catalog) -> Spell | None:
+    """The spell that is named in full, in any spelling, under a wizard's name or as the reverse of another."""
+    if len(typed) > 2 * limits.LABEL.most:
+        return None
+    if spell := catalog.get(typed) or catalog.by_spelling.get(spelling.key(typed)):
+        return spell
+    if spell := catalog.get(f"Transmute {typed}"):
+        return spell
+    if is_real(typed):
+        return None
+    if base := _unreversed(typed):
+        return _other_form(spell, catalog) if (spell := sure(base, catalog)) else None
+    if rest := spelling.unowned(typed):
+        return sure(rest, catalog) or catalog.get(f"Mage's {rest}")
+    owner, _, rest = typed.partition(" ")
+    if _BARE_OWNER.fullmatch(owner) and not catalog.get(owner):  # `melfs acid arrow`, but not `clouds sleep`.
+        return catalog.get(f"Mage's {rest}") or (catalog.get(rest) if " " in rest else None)
+    return None
+
+
+def _shortened(typed: str, catalog: Catalog, knows: Knows) -> tuple[list[Spell], bool]:
+    """The spells that it is short for, the caster's own if there are any, and whether a lone one would be certain."""
+    key, keys = text.key(typed), catalog.keys
     following = (keys[index] for index in range(bisect_left(keys, key), len(keys)))
-    begun = _distinct([catalog.by_key[k] for k in takewhile(lambda k: k.startswith(key), following)])
+    begun = [catalog.by_key[k] for k in takewhile(lambda k: k.startswith(key), following)]
+    found = _distinct([*begun, *catalog.finder.abbreviated(typed)])
+    known = list(filter(knows, found))
+    is_word = " " not in typed and not begun and (len(key) < 3 or not set("aeiou").isdisjoint(key))
+    is_certain = (len(key) > 2 or not begun) and bool(known or not is_word)
+    return _plainest(known or found), is_certain
+
+
+def _plainest(spells: list[Spell]) -> list[Spell]:
+    """Without those that are only a form of another: `clw` cures, and `prot evil` has no radius."""
+    keys, names = {spell.key for spell in spells}, {spelling.words(spell.name) for spell in spells}
+    return [
+        spell for spell in spells if getattr(spell, "base", "") not in keys and spelling.stem(spell.name) not in names
+    ]
+
+
+def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
+    key, keys = text.key(typed), catalog.keys
+    short, is_certain = _shortened(typed, catalog, knows)
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=2, limit=20)
     nearest = _distinct([catalog.by_key[k] for k, edits, _ in near if edits == near[0][1]])
     typos = [spell for spell in nearest if _slip(typed, spell, int(near[0][1]))]
-    known = list(filter(knows, begun))
-    candidates = _distinct((known or begun) + typos)
-    if len(candidates) == 1 and len(key) > 2 and (begun or len(nearest) == 1):
-        return Guess(candidates, clear=key not in _real_names())
-    if not candidates and len(key) > 3:
-        candidates = nearest + [catalog.by_key[k] for k in keys if key in k]
-    if not candidates:
-        candidates = [catalog.by_key[k] for k, _, _ in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=70)]
-    return Guess(sorted(_distinct(candidates), key=lambda spell: not knows(spell))[:MOST_SUGGESTIONS])
+    if short and not is_certain:
+        return Guess([*short, *typos, *filter(knows, _alike(typed, catalog, knows))])
+    if candidates := _distinct(short + typos):
+        return Guess(candidates, clear=len(candidates) == 1 and (bool(short) or len(nearest) == 1))
+    if base := _unreversed(typed):
+        found = guess(base, catalog, knows)
+        reverses = [other for spell in found.spells if (other := _other_form(spell, catalog))]
+        return Guess(reverses, clear=found.clear and bool(reverses))
+    if (rest := spelling.unowned(typed)) and (found := guess(rest, catalog, knows)).spells:
+        return found
+    holding = _distinct([catalog.by_key[k] for k in keys if key in k]) if len(key) > 3 else []
+    return Guess((nearest if len(key) > 3 else []) + holding or _alike(typed, catalog, knows))
 
 
-def unlisted(typed: str) -> Refusal:
-    return Refusal(
-        f"No spell on this list is called “{typed}”. Check the spelling, or add it with "
-        f"`/spells add spells:{typed} level:`."
-    )
+def _alike(typed: str, catalog: Catalog, knows: Knows) -> list[Spell]:
+    """The caster's own that have its letters in order, like `fb` and `cure wounds`, then any that look like it."""
+    key = text.key(typed)
+    own = (spell for spell in catalog.finder.beginning(key[0]) if LCSseq.similarity(key, spell.key) == len(key))
+    alike = process.extract(key, catalog.keys, scorer=fuzz.ratio, score_cutoff=70)
+    return [*filter(knows, own), *(catalog.by_key[k] for k, _, _ in alike)]
+
+
+def guess(typed: str, catalog: Catalog, knows: Knows, can_cast: Knows | None = None) -> Guess:
+    """Typos are judged against the whole list, so that a spell the caster lacks never becomes one they have."""
+    if not 0 < len(text.key(typed)) <= limits.LABEL.most:
+        return Guess([])
+    if spell := sure(typed, catalog):
+        return Guess([spell], clear=True)
+    found = _guess(typed, catalog, knows)
+    if found.clear:
+        return Guess(found.spells, clear=not is_real(typed))
+    spells = sorted(_distinct(found.spells), key=lambda spell: not knows(spell))
+    if can_cast:
+        spells[:MOST_TRIED] = sorted(spells[:MOST_TRIED], key=lambda spell: not (knows(spell) and can_cast(spell)))
+    return Guess(spells[:MOST_SUGGESTIONS])
+
+
+def could_be_name(typed: str) -> bool:
+    """As Moth Cloud could, and `I want to sleep` could not."""
+    words = typed.lower().split()
+    return bool(_NAME.fullmatch(typed)) and len(words) <= MOST_NAME_WORDS and _NO_NAME.isdisjoint(words)
+
+
+def unlisted(typed: str, catalog: Catalog) -> Refusal:
+    if (base := _unreversed(typed)) and (spell := sure(base, catalog)):
+        return Refusal(f"{spell.name} has no reverse. Leave out `reversed`.")
+    if could_be_name(typed):
+        fix = f"Check the spelling, or add it with `/spells add spells:{typed} level:`."
+    else:
+        fix = "Begin with the spell's name, like `sleep`."
+    return Refusal(f"No spell on this list is called “{typed}”. {fix}")
 
 
 def find(typed: str, catalog: Catalog, knows: Knows) -> Spell:
@@ -88,4 +191,4 @@ def find(typed: str, catalog: Catalog, knows: Knows) -> Spell:
         raise Refusal(
             f"Which spell is “{typed}”? Write {text.listed((text.code(s.name) for s in found.spells), 'or')}."
         )
-    raise unlisted(typed)
+    raise unlisted(typed, catalog)

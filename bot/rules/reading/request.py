@@ -21,6 +21,9 @@ class Request(Struct):
     target: str = ""
     note: str = ""
     guessed: str = ""  # What was typed, where the spell's name was corrected.
+    item: str = ""  # The words that name an item to cast it from.
+    level: int | None = None  # The caster level of a free cast.
+    caster_class: str = ""
 
     def number(self, word: str) -> int:
         return self.numbers.get(word, 0)

@@ -1,16 +1,20 @@
 """A cast line as a row of words, and what each word can be."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from bot.rules.core import text
+from bot.rules.core import limits, text
 from bot.rules.model.catalog import Catalog
-from bot.rules.reading import names
+from bot.rules.model.spells import Spell
+from bot.rules.reading import names, prose
 from bot.rules.reading.request import Word
 
 TARGET = ("at", "on")
+AIMED = frozenset({*TARGET, "against", "vs", "onto", "upon", "toward", "towards", "target", "targeting", "targetting"})
+FROM = frozenset({"from", "using", "off", "via"})
+REVERSED = ("reversed", "reverse", "rev")
 UNITS = {
     **dict.fromkeys(("sp", "mana", "mp", "pt", "point", "spellpoint"), "sp"),
     **dict.fromkeys(("level", "lv"), "lvl"),
@@ -23,7 +27,7 @@ SYNONYMS = {
     "&": "and",
     "silently": "silent",
     "instantly": "instant",
-    "secretly": "secret",
+    "disguised": "disguise",
 }
 
 # A signed amount; `mod` up against its minus; a comma; a word; a stray plus. The hyphen of `goblin-2` is no sign.
@@ -31,6 +35,25 @@ _TOKEN = re.compile(r"(?:\+|(?<![^ ,])-) ?\d+[^ ,+]*|(?i:mod)(?=-\d)|,|[^ ,+]+|\
 AMOUNT = re.compile(r"([-+]?) ?(\d+)([^\d].*|)")
 SIGNED = re.compile(r"[-+] ?\d")
 GLUED = re.compile(r"([a-z]+)(\d+)")
+
+_PAUSES = frozenset({"", ",", "-", "and"})
+_ABOUT_THE_CAST = frozenset(
+    {*FROM, *REVERSED, "as", "level", "lvl", "lv", "cl", "upcast", "secretly", "privately", "covertly"}
+)
+_LEADS = _ABOUT_THE_CAST | {
+    *prose.ORDINALS,
+    "at",
+    "with",
+    "in",
+    "to",
+    "cast",
+    "caster",
+    "dm",
+    "gm",
+    "dm-only",
+    "gm-only",
+}
+_RANK = re.compile(r"\d+(?:st|nd|rd|th)\b|(?:level|lvl|lv|cl|l)\.?\d")
 
 
 class Grammar(Struct):
@@ -42,6 +65,24 @@ class Grammar(Struct):
     unit: str
     catalog: Catalog
     knows: names.Knows
+    can_cast: names.Knows | None = None  # Asked only to put suggestions in order.
+    name: str = ""
+    classes: Sequence[str] = ()
+    characters: Callable[[], Iterable[str]] = tuple  # The names of those in view. Few lines need them.
+    items: Callable[[], Iterable[str]] = tuple  # The names of those that the caster holds.
+
+
+def joined(body: str, note: str) -> str:
+    return f"{body} # {note}" if note else body
+
+
+def trimmed(words: str) -> str:
+    """Without the marks that only parted them from the rest of the line."""
+    words = words.rstrip(" .,;-([|/")
+    for opening, closing in "()", "[]":
+        if words.endswith(closing) and words.count(closing) > words.count(opening):
+            words = words[:-1]
+    return words
 
 
 class Tokens:
@@ -50,7 +91,8 @@ class Tokens:
     def __init__(self, line: str, note: str, grammar: Grammar) -> None:
         self.line, self.note, self.grammar = line, note, grammar
         self.tokens = list(_TOKEN.finditer(line))
-        self.words = [SYNONYMS.get(word := token[0].lower().rstrip(".!;:"), word) for token in self.tokens]
+        plain = (token[0].lower().rstrip(".!;:)]").lstrip("([") for token in self.tokens)
+        self.words = [SYNONYMS.get(word, word) for word in plain]
         self.at = 0
 
     def take(self) -> str:
@@ -60,9 +102,18 @@ class Tokens:
     def typed(self, start: int, stop: int) -> str:
         return self.line[self.tokens[start].start() : self.tokens[stop - 1].end()] if start < stop else ""
 
+    def bare(self, start: int, stop: int) -> str:
+        typed = trimmed(self.typed(start, stop)).removesuffix(" and")
+        return typed[1:-1] if self.is_bracketed(start, stop) and typed.endswith((")", "]")) else typed
+
+    def is_bracketed(self, start: int, stop: int) -> bool:
+        """Whether a bracket opens at the first word, and does not close before the last."""
+        typed = self.typed(start, stop)
+        return typed.startswith(("(", "[")) and not any(mark in typed.rstrip(".!")[1:-1] for mark in "()[]")
+
     def rewritten(self, start: int, stop: int, new: str) -> str:
         line = self.line[: self.tokens[start].start()] + new + self.line[self.tokens[stop - 1].end() :]
-        return f"{line} # {self.note}" if self.note else line
+        return joined(line, self.note)
 
     def word(self, index: int) -> str:
         return self.words[index] if index < len(self.words) else ""
@@ -77,11 +128,30 @@ class Tokens:
                 return form
         return ""
 
-    def opens(self, index: int) -> bool:
+    def longest_name(self, start: int) -> tuple[Spell | None, int]:
+        """The longest exact name that begins here, and its end."""
+        found, end, key = None, start, ""
+        for index in range(start, len(self.words)):
+            word, part = self.words[index], text.key(self.tokens[index][0])
+            key += part
+            is_sign = word.startswith("+") or SIGNED.match(word) or (word == "at" and not part)
+            if is_sign or len(key) > limits.LABEL.most:
+                break
+            if spell := self.grammar.catalog.by_key.get(key):
+                found, end = spell, index + 1
+        return found, end
+
+    def may_begin_phrase(self, index: int) -> bool:
+        word = self.words[index]
+        return word in _LEADS or (not word.isalpha() and bool(_RANK.match(word)))
+
+    def opens(self, index: int, *, places: bool = True) -> bool:
         """Whether a modifier or the target begins here, or the line ends."""
         word = self.word(index)
-        if word in ("", ",", "-") or word in TARGET or SIGNED.match(word):
+        if word in _PAUSES or word in AIMED or word in _ABOUT_THE_CAST or SIGNED.match(word) or _RANK.match(word):
             return True
+        if word in prose.PLACES:
+            return places
         if amount := AMOUNT.fullmatch(word):
             return bool(self.unit(amount[3] or self.word(index + 1)))
         known = self.grammar.every_word.get(glued[1] if (glued := GLUED.fullmatch(word)) else word)

@@ -1,0 +1,84 @@
+"""The ways in which one spell's name is written: another country's spelling, a radius, initials and short words."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from bot.rules.core import text
+
+Words = tuple[str, ...]
+
+_NUMERALS = {numeral: str(n) for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)}
+_SMALL = frozenset({"of", "from", "the", "to", "with", "and", "or", "an", "against", "vs", "via", "into"})
+_RANKS = ("greater", "lesser", "mass")
+_RADIUS = re.compile(r"""(\d+)[ -]?(?:(?:'|′|"|ft\b\.?|foot|feet)[ -]?(?:(?:radius|rad|r)\b)?|(?:radius|rad|r)\b)""")
+_ENDINGS = re.compile(r"(?<=\w\w)our(?=s?$|ed$)|(?<=\w\w\w[iy])s(?=e[sd]?$|ation$)")
+_AMERICAN = {"our": "or", "s": "z"}
+_SAME = {
+    "defence": "defense",
+    "disc": "disk",
+    "grey": "gray",
+    "fairy": "faerie",
+    "faery": "faerie",
+    "sceptre": "scepter",
+}
+_PIECE = re.compile(r"\d+|[^\W\d_]+")
+_OWNER = re.compile(r"[^\W\d_]{2,}(?:'s|s') ", re.IGNORECASE)
+
+
+@lru_cache(maxsize=16_384)
+def words(name: str) -> Words:
+    """A name's words in one spelling: `Invisibility, 10' r.` is invisibility 10 radius."""
+    name = _RADIUS.sub(r" \1 radius ", name.lower().replace("&", " and ")).replace("'", "")
+    found = [_american(text.key(piece)) for piece in _PIECE.findall(name)]
+    if len(found) > 1 and found[-1] in _RANKS:
+        found.insert(0, found.pop())
+    elif len(found) > 1:
+        found[-1] = _NUMERALS.get(found[-1], found[-1])
+    return tuple(filter(None, found))
+
+
+def _american(word: str) -> str:
+    return _SAME.get(word) or _ENDINGS.sub(lambda match: _AMERICAN[match[0]], word)
+
+
+def key(name: str) -> str:
+    return "".join(words(name))
+
+
+def stem(name: str) -> Words:
+    """The name that this one adds a rank or a radius to. Nothing, if it has neither."""
+    found = words(name)
+    return found[:-2] if found[-1:] == ("radius",) else found[1:] if found and found[0] in _RANKS else ()
+
+
+def unowned(name: str) -> str:
+    """What follows a wizard's name, as in Zed's Tiny Hut. Nothing, if it has none."""
+    owner = _OWNER.match(name)
+    return name[owner.end() :] if owner else ""
+
+
+def main_words(name: Words) -> Words:
+    return tuple(word for word in name if word not in _SMALL)
+
+
+def initials(name: Words) -> set[str]:
+    """With or without the small words: `pfe` and `pe`."""
+    if len(name) < 2:
+        return set()
+    return {"".join(word if word.isdecimal() else word[0] for word in each) for each in (name, main_words(name))}
+
+
+def shortens(typed: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether each typed word begins the name's word in its place, as in `dim door`. The name may go on."""
+    return len(typed) <= len(name) and all(
+        word == short or (word.startswith(short) and not short.isdecimal())
+        for short, word in zip(typed, name, strict=False)
+    )
+
+
+def abbreviates(typed: Words, name: Words) -> bool:
+    if "".join(typed) in initials(name):
+        return True
+    main = main_words(typed)
+    return len(typed) > 1 and (shortens(typed, name) or (len(main) > 1 and shortens(main, main_words(name))))

@@ -1,0 +1,69 @@
+"""A wish for secrecy or a disguise, among words that would be published."""
+
+import re
+
+from msgspec import Struct
+from rapidfuzz.distance import OSA
+
+from bot.rules.reading import names, prose
+from bot.rules.reading.tokens import Grammar
+
+_WORD = re.compile(r"[^\W_]+(?:'\w*)?")
+_SECRET = {"secret", "secrecy", "private", "hidden", "covert", "hide", "whisper", "spoiler"}
+_SECRETLY = {"secretly", "privately", "covertly", "discreetly"}
+_HUSH = re.compile(r"\|\||\b[dg]ms?'?s?[ -](?:eyes )?only\b|\b(?:only|just) (?:for )?(?:the )?[dg]m\b", re.IGNORECASE)
+_PASSED_OFF = {"as", "like", "faking", "pretending"}
+_FILLERS = {"it", "this", "as", "like", "a", "an", "to", "be", "cast", "it's"}
+_MOST_NAME_WORDS = 5
+
+
+class Wish(Struct):
+    start: int
+    end: int
+    disguise: str | None = None  # What follows the word, if it asks for one.
+
+
+def _is_like(word: str, meant: str, slips: int = 1) -> bool:
+    return word[0] == meant[0] and OSA.distance(word, meant, score_cutoff=slips) <= slips
+
+
+def secrecy(said: str) -> Wish | None:
+    """`secret` only describes something when it stands as in `the secret door`."""
+    words = list(_WORD.finditer(said))
+    for index, match in enumerate(words):
+        word = match[0].lower()
+        if word in _SECRETLY or _is_like(word, "secretly"):
+            return Wish(*match.span())
+        if word in _SECRET or _is_like(word, "secret"):
+            before = words[index - 1][0].lower() if index else "the"
+            after = words[index + 1] if index + 1 < len(words) else None
+            describes = after and said[match.end() : after.start()] in (" ", "-") and not _ends_it(after[0].lower())
+            if not (describes and prose.introduces(before) and before not in ("this", "that")):
+                return Wish(*match.span())
+    return Wish(*hush.span()) if (hush := _HUSH.search(said)) else None
+
+
+def _ends_it(word: str) -> bool:
+    return prose.introduces(word) or word in ("cast", "casting", "spell", "roll", "please", "pls", "true", "and")
+
+
+def disguise(said: str, grammar: Grammar) -> Wish | None:
+    """`disguise` itself, or a word of its kind before a spell's name. `the disguised guard` asks for nothing."""
+    words = list(_WORD.finditer(said))
+    for index, match in enumerate(words):
+        word = match[0].lower()
+        outright = word.startswith("disguis") or _is_like(word, "disguise", 2)
+        if not outright and word not in _PASSED_OFF:
+            continue
+        rest = words[index + 1 :]
+        while rest and rest[0][0].lower() in _FILLERS:
+            del rest[0]
+        starts = [said[rest[0].start() : last.end()] for last in rest[:_MOST_NAME_WORDS]]
+        outright &= not (index and words[index - 1][0].lower() in prose.DETERMINERS)
+        if any(map(grammar.catalog.get, starts)) or (outright and _could_be_spell(starts, grammar)):
+            return Wish(match.start(), len(said), said[rest[0].start() :])
+    return None
+
+
+def _could_be_spell(starts: list[str], grammar: Grammar) -> bool:
+    return any(typed[-1].isdecimal() or names.guess(typed, grammar.catalog, grammar.knows).clear for typed in starts)

@@ -1,0 +1,20 @@
+"""The little words of English, which show what the words around them are doing."""
+
+DETERMINERS = frozenset(
+    {"a", "an", "the", "my", "our", "your", "his", "her", "its", "their", "this", "that", "these", "those", "some"}
+)
+PLACES = frozenset(
+    {"in", "into", "inside", "over", "under", "above", "around", "across", "between", "behind", "beside", "near"}
+)
+PREPOSITIONS = PLACES | {"at", "on", "of", "to", "for", "from", "with", "by", "off", "through", "using", "via", "as"}
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def introduces(word: str) -> bool:
+    """Whether the next word belongs to a description, as `secret` does after `the`, `Eve's` or `behind`."""
+    return word in DETERMINERS or word in PREPOSITIONS or word.endswith(("'s", "s'"))
+
+
+def number(word: str) -> int:
+    """Of `5`, `5th` or `fifth`."""
+    return ORDINALS.index(word) + 1 if word in ORDINALS else int(word.rstrip("stndrh"))

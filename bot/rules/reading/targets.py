@@ -1,0 +1,66 @@
+"""The characters that a target's words name."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from bot.rules.core import text
+from bot.rules.reading import prose
+
+_SELF = {"me", "i", "self", "myself", "himself", "herself", "themself"}
+_PARTY = {"party", "wholeparty", "entireparty", "ourparty", "myparty"}
+_EXCEPT = {"except", "but", "not", "minus", "without", "excluding"}
+_JOINS = re.compile(r"( ?[,;&] ?(?:and )?| and )", re.IGNORECASE)
+_OPENING = re.compile(r"^(?:(?:both|the|on|at) )+", re.IGNORECASE)
+_EPITHET = re.compile(r" (?:the|of) .*", re.IGNORECASE)
+_MOST_JOINS = 2  # Inside one name.
+
+
+class Targets(Struct):
+    names: list[str] = []  # As the caller spelled them, each once.
+    me: bool = False
+    party: bool = False
+    others: bool = False  # Some of the words name no character.
+
+
+def _by_key(names: Iterable[str], players: Iterable[str]) -> dict[str, str]:
+    """Each full name, and each short one that only one character answers to."""
+    full = {text.key(name): name for name in names}
+    short = [(_EPITHET.sub("", name), name) for name in full.values()]
+    short += [(name.split()[0], name) for name in players if name.split()[0].lower() not in prose.DETERMINERS]
+    answering: dict[str, set[str]] = {}
+    for called, name in short:
+        answering.setdefault(text.key(called), set()).add(name)
+    return {key: found.pop() for key, found in answering.items() if len(found) == 1} | full
+
+
+def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -> Targets:
+    """`players` are those of the names that answer to their first word, as Dave Smith does and Goblin King does not."""
+    known, found = _by_key(names, players), Targets()
+    if _EXCEPT.intersection(target.lower().split()) and text.key(target) not in known:
+        return Targets(others=True)
+    pieces, at = _JOINS.split(target), 0  # Every second piece joins two others.
+    while at < len(pieces):
+        joined = ("".join(pieces[at : at + 1 + 2 * joins]) for joins in range(_MOST_JOINS, 0, -1))
+        part = next((each for each in joined if text.key(each) in known), pieces[at])
+        at += len(_JOINS.split(part)) + 1
+        key = text.key(part) if text.key(part) in known else text.key(_OPENING.sub("", part))
+        if key in _SELF:
+            found.me = True
+        elif key in _PARTY:
+            found.party = True
+        elif key in known:
+            found.names = list(dict.fromkeys([*found.names, known[key]]))
+        elif key:
+            found.others = True
+            if _describes(part, known):
+                break
+    return found
+
+
+def _describes(part: str, known: dict[str, str]) -> bool:
+    """Whether the names after it may only say where it is: `the ogre between Dave and Odo`."""
+    words = part.lower().split()
+    endings = (text.key("".join(words[-size:])) for size in (1, 2, 3))
+    return not prose.PLACES.isdisjoint(words) or any(key in known or key in _SELF for key in endings)
