@@ -34,7 +34,9 @@ SECONDS: dict[Unit, int] = {  # A round's length is the campaign's to say.
 _TERM = re.compile(rf"([0-9][-+0-9d]*) ({'|'.join(UNITS)})s?")
 _OPEN_ENDED = ("until ", "concentration")
 # What a cast's line is better without. `/spells info` shows it.
-_UNSAID = {"special", "none", "instant", "self", "the caster", "creature touched", "1 creature"}
+_UNSAID = re.compile(
+    r"special|none|instant|self|0 feet|the caster|1 (?:living )?creature|[^0-9/]* touched|.*\(harmless\)", re.IGNORECASE
+)
 
 
 class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -80,7 +82,7 @@ def length_of(duration: str) -> tuple[Length, str]:
 
 
 def _worth_saying(fact: str) -> str:
-    return "" if fact.lower() in _UNSAID or len(fact) > limits.LABEL.most else fact
+    return "" if len(fact) > limits.LABEL.most or _UNSAID.fullmatch(fact) else fact
 
 
 def _duration(spell: Spell, level: int, points: int) -> tuple[Length, str, Runs]:
@@ -100,7 +102,7 @@ def of(spell: Spell, level: int, points: int = 0) -> Facts:
     return Facts(
         range=_worth_saying(worked_out(spell.range, level, points)),
         area=_worth_saying(worked_out(spell.area, level, points)),
-        save="" if spell.save.endswith("(harmless)") else _worth_saying(spell.save),
+        save=_worth_saying(spell.save),
         length=length,
         range_scales="{" in spell.range,
         until_ended=runs == "until ended" and not length,

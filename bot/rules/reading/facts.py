@@ -55,7 +55,7 @@ _REMARKS = [
 ]
 _BANDS = {"close": "25 ft + 5 ft/2 level", "medium": "100 ft + 10 ft/level", "long": "400 ft + 40 ft/level"}
 _SPECIAL = dict.fromkeys(("", "special", "varies", "variable"), "special")
-_RANGES = _SPECIAL | dict.fromkeys(("0", "0 ft", "self", "personal", "caster"), "self")
+_RANGES = _SPECIAL | dict.fromkeys(("0", "self", "personal", "caster"), "self")
 _RANGES |= {"touch": "touch", "unlimited": "unlimited", "infinite": "unlimited"}
 _DURATIONS = _SPECIAL | dict.fromkeys(("instant", "instantaneous", "inst"), "instant")
 _DURATIONS |= {"permanent": "permanent", "perm": "permanent", "concentration": "concentration"}

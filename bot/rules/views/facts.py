@@ -55,7 +55,8 @@ def _lasts(facts: Facts, rolls: Sequence[Rolled]) -> str:
 
 def line(facts: Facts, rolls: Sequence[Rolled] = ()) -> str:
     """`80 yards · 20-foot radius · save for half`. `rolls` are those of the cast's `Lasting`."""
-    return " · ".join(filter(None, [_distance(facts.range), facts.area, _save(facts.save), _lasts(facts, rolls)]))
+    reach = "unlimited range" if facts.range == "unlimited" else _distance(facts.range)
+    return " · ".join(filter(None, [reach, facts.area, _save(facts.save), _lasts(facts, rolls)]))
 
 
 def line_without_level(facts: Facts) -> str:
