@@ -9,14 +9,13 @@ from discord.app_commands import Range
 from bot.rules.actions import completion
 from bot.rules.actions.characters import moving
 from bot.rules.actions.dm import adjusting, amending, modifiers, rulings
-from bot.rules.actions.homebrew import editing, importing
+from bot.rules.actions.homebrew import editing, fields, importing, owntables
 from bot.rules.actions.time import party
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer
 from bot.rules.session import access, inbox
 from bot.rules.session.session import Session, Who
-from bot.rules.systems import houserules
 from bot.rules.views.cards import Reply
 from cogs.base import DURATION, Cog, EntryNumber, choices, completer, download, suggestions, with_caster
 
@@ -219,7 +218,11 @@ class Dm(Cog):
         components="V, S, M",
         needs="Components that it cannot do without: V, S",
         casting_time="3 segments, 1 round, 2 turns",
-        duration="As it should be shown",
+        range="30 yards, touch, or 10 yards + 10 yards/level",
+        area="20-foot radius",
+        duration="1 turn, 2 rounds/level, until dispelled",
+        save="negates, half, none",
+        cost="Its own price, in the caster's points or gold",
         effect="Its dice: 1d6/level max 10, or Healing: 1d8+{level}",
         scaling="Other figures that grow: Range {30+20*points} yards",
         aliases="Other names for it",
@@ -227,6 +230,7 @@ class Dm(Cog):
         reagents="Its named ingredients",
         rare="Ingredients that are not for sale",
         cantrip="Its base cantrip",
+        text="Your own description, which players can read",
         banned="Nobody may cast or learn it",
         remove="Drop all that this campaign changed about it",
     )
@@ -240,7 +244,11 @@ class Dm(Cog):
         components: str | None = None,
         needs: str | None = None,
         casting_time: str | None = None,
+        range: str | None = None,
+        area: str | None = None,
         duration: str | None = None,
+        save: str | None = None,
+        cost: str | None = None,
         effect: str | None = None,
         scaling: str | None = None,
         aliases: str | None = None,
@@ -248,20 +256,21 @@ class Dm(Cog):
         reagents: str | None = None,
         rare: str | None = None,
         cantrip: str | None = None,
+        text: str | None = None,
         banned: bool | None = None,
         remove: bool = False,
     ) -> None:
         options = locals()  # Each field of a spell is the parameter of the same name.
-        given = {field: str(options[field]) for field in editing.READERS if options[field] is not None}
+        given = {field: str(options[field]) for field in fields.READERS if options[field] is not None}
         await self.desk.run(interaction, editing.edit, name, given, remove)
 
-    @group.command(name="import", description="Load spells or an outcome table from a CSV file, after a preview")
+    @group.command(name="import", description="Load spells or a table from a CSV or .xlsx file, after a preview")
     @app_commands.describe(
-        file="Spells need the columns name and level; a table needs roll and result",
+        file="Spells need the columns name and level. For a table, edit the file from /dm table",
         what="Spells, if left out",
         confirm="Skip the preview",
     )
-    @app_commands.choices(what=choices(["spells", *houserules.TABLE_KINDS]))
+    @app_commands.choices(what=choices(["spells", *owntables.KINDS]))
     async def import_file(
         self, interaction: discord.Interaction, file: discord.Attachment, what: str = "spells", confirm: bool = False
     ) -> None:
@@ -273,8 +282,8 @@ class Dm(Cog):
 
         await self.desk.respond(interaction, load)
 
-    @group.command(description="Get an outcome table as a CSV file to edit, or go back to the shipped one")
+    @group.command(description="Get a table as a CSV file to edit, or go back to the shipped one")
     @app_commands.describe(what="Which table", reset="Drop this campaign's own version")
-    @app_commands.choices(what=choices(houserules.TABLE_KINDS))
+    @app_commands.choices(what=choices(owntables.KINDS))
     async def table(self, interaction: discord.Interaction, what: str, reset: bool = False) -> None:
-        await self.desk.run(interaction, importing.table, what, reset)
+        await self.desk.run(interaction, owntables.hand_over, what, reset)

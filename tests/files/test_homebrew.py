@@ -1,9 +1,19 @@
 """`/dm spell` and the effect notation."""
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from bot.rules.core import formulas
+from bot.rules.actions.homebrew import editing, fields
+from bot.rules.core import formulas, text
+from bot.rules.core.errors import Refusal
+from bot.rules.model import homebrew
+from bot.rules.model.homebrew import ForPlayers, Homebrew
+from bot.rules.model.house import House
+from bot.rules.model.rows import HOMEBREW
+from bot.rules.reading import effects
 from bot.rules.systems import SYSTEMS
+from bot.rules.systems.houserules import DEFAULTS
 
 LANCE = "/dm spell name:frost lance level:2 school:evocation components:VS effect:1d6/level max 10 alias:Ice Spear"
 
@@ -106,6 +116,10 @@ async def test_a_spellpoint_spell_grows_with_points(game):
         ("name:Zap level:1 effect:{level**9}d6", "not a formula"),
         ("name:Zap level:1 effect:{10/(level-5)}d6", "not a formula"),
         ("name:Zap level:1 scaling:Range {far}", "not a formula"),
+        ("name:Zap level:1 effect:2-10", "No dice roll from 2 to 10"),
+        ("name:Zap level:1 effect:8-2", "No dice roll from 8 to 2"),
+        ("name:Zap level:1 range:{far} yards", "not a formula"),
+        ("name:Zap level:1 cost:+2", "without a sign"),
         ("name:Zap level:1 effect:1;2;3;4;5", "at most 4 effects"),
     ],
 )
@@ -143,7 +157,101 @@ def test_effect_notation(effect, level, points, expected):
         ("effect:2d6 fire", "Effect: Fire: 2d6"),
         ("effect:1d6/level cold damage", "Effect: Cold damage: 1d6/level"),
         ("effect:1d8/2 levels", "Effect: 1d8/2 levels"),
+        ("effect:1d6 fire per level", "Effect: Fire: 1d6 per level"),
+        ("school:Conjuration (Healing) [Good]", "Schools: conjuration"),
+        ("range:10 yds. + 10 yds./level", "Range: {10+10*level} yards"),
+        ("duration:2 rounds/level", "Duration: {2*level} rounds"),
+        ("duration:1½ hours", "Duration: 90 minutes"),
+        ("duration:While the candle burns", "Duration: While the candle burns"),
+        ("save:Neg.", "Save: negates"),
     ],
 )
 async def test_a_spell_is_read_as_rulebooks_write_it(table, option, says):
     assert says in await table(f"/campaign start\n/dm spell name:Zap level:1 {option}")
+
+
+@pytest.mark.parametrize(
+    ("written", "dice"),
+    [
+        ("2-8", "2d4"),
+        ("3-18", "3d6"),
+        ("3-12", "3d4"),
+        ("2-7", "1d6+1"),
+        ("4 to 10", "2d4+2"),
+        ("3-6", "1d4+2"),
+        ("1-3", "1d3"),
+        ("2-5/level", "(1d4+1)/level"),
+        ("Cold: 2-12; 1-4 fire", "Cold: 2d6; Fire: 1d4"),
+        ("1d6-1", "1d6-1"),
+        ("2d10 - 12", "2d10 - 12"),
+        ("1d6+2-1", "1d6+2-1"),
+        ("{9-3}d6", "{9-3}d6"),
+    ],
+)
+def test_a_range_is_the_dice_that_roll_it(written, dice):
+    assert effects.read(written) == dice
+
+
+def catalog(rows, system="weaving", caster_class="wizard"):
+    return SYSTEMS[system].catalog_for(caster_class, House(DEFAULTS, rows))
+
+
+async def rows_of(table):
+    store = table.bot.desk.rules.store
+    return (await store.draft(await store.campaign_in(table.channel_id("table")))).all(HOMEBREW)
+
+
+async def test_a_price_and_a_description_are_set_and_cleared(game):
+    await game("/dm spell name:sleep cost:4 text:Zzz area:20-ft. radius")
+    spell = catalog(await rows_of(game)).get("sleep")
+    assert (spell.cost, spell.text, spell.area) == (4, "Zzz", "20-foot radius")
+    await game("/dm spell name:sleep cost:none text:none")
+    spell = catalog(await rows_of(game)).get("sleep")
+    assert (spell.cost, spell.text, spell.area) == (None, "", "20-foot radius")
+
+
+def test_a_ban_and_a_level_carry_to_the_reverse_and_dice_do_not():
+    rows = {"curelightwounds": Homebrew("Cure Light Wounds", level=2, banned=True, effect="Healing: 9d9")}
+    cause = catalog(rows).get("Cause Light Wounds")
+    assert (cause.level, cause.banned, cause.listed) == (2, True, "")
+    assert "9d9" not in cause.effect
+
+
+def test_players_do_not_see_what_was_added_for_an_npc():
+    rows = {
+        "doom2": Homebrew("Doom 2", unlisted_level=5, hidden=True),
+        "acidsplash": Homebrew("Acid Splash", unlisted_level=1, hidden=True, banned=True),
+    }
+    assert catalog(rows).get("doom 2").level == 5
+    seen = ForPlayers(rows)
+    assert dict(seen) == {"acidsplash": Homebrew("Acid Splash", banned=True)}
+    assert set(catalog(seen).keys) == set(catalog({}).keys)
+    assert catalog(seen, "stamina").get("acid splash").banned
+
+
+def test_a_lookup_works_out_one_spell(monkeypatch):
+    rows, made, spell = {f"s{n}": Homebrew(f"S{n}", level=1) for n in range(2_000)}, [], homebrew.Spell
+    monkeypatch.setattr(homebrew, "Spell", lambda *given, **more: made.append(given[0]) or spell(*given, **more))
+    assert catalog(rows).get("s7").name == "S7"
+    assert catalog(rows).get("no such spell") is None
+    assert made == ["S7"]
+
+
+ODD = st.text("ΐßŉǆİıſaA1d6 -:½\u0301\u200d\ufdfa{}", max_size=62)
+
+
+@given(ODD, st.sampled_from(["effect", "aliases", "range", "duration", "text", "reagents", "cantrip"]), ODD)
+@example("ΐa", "text", "a")
+@example("ß" + "a" * 59, "text", "a")
+@example("a", "effect", "1+" * 146 + "1d6 fire")
+@settings(max_examples=300, derandomize=True, deadline=None)
+def test_what_is_stored_is_tidy_and_within_the_limits(name, field, cell):
+    try:
+        brew = editing.read(name, {field: cell})
+    except Refusal:
+        return
+    assert len(brew.name) <= 60
+    assert len(brew.effect or "") <= 300
+    assert text.clean(brew.name) == brew.name
+    assert text.key(brew.name) == text.key(text.clean(name))
+    fields.need_sound(text.key(brew.name), brew)

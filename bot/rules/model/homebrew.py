@@ -1,75 +1,253 @@
 """A campaign's homebrew, laid over a shipped list."""
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, reduce
+from typing import Annotated, Any, cast
 
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
+from bot.rules.core import limits, text
+from bot.rules.model import editions
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.spells import Level, Spell
 
 CACHED_HOMEBREW = 32
 
+_PRIESTS = " (priest)"
 
-class Homebrew(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """A new spell, or changes to a listed one: a field that is None stays as the list has it."""
 
-    name: str
+class Details(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """What a DM can say of a spell. A field that is None stays as the list has it."""
+
     level: Level | None = None
     classes: tuple[str, ...] | None = None
     schools: tuple[str, ...] | None = None
     components: tuple[str, ...] | None = None
     needs: tuple[str, ...] | None = None
     casting_time: str | None = None
+    range: str | None = None
+    area: str | None = None
     duration: str | None = None
+    save: str | None = None
+    cost: Annotated[int, Meta(ge=0, le=limits.GOLD.most)] | None = None
     effect: str | None = None
     scaling: str | None = None
     aliases: tuple[str, ...] | None = None
     reagents: tuple[str, ...] | None = None
     rare: tuple[str, ...] | None = None
     cantrip: str | None = None
+    text: str | None = None
     banned: bool | None = None
-    unlisted_level: Level | None = None  # From `/spells add level:`. It never changes a list that has the spell.
 
-    def given(self) -> dict[str, object]:
+    def given(self) -> dict[str, Any]:
         """The fields that a DM has set."""
-        fields = structs.asdict(self).items()
-        return {
-            field: value for field, value in fields if value is not None and field not in ("name", "unlisted_level")
-        }
+        return {field: value for field in FIELDS if (value := getattr(self, field)) is not None}
 
 
-_brewed: OrderedDict[tuple[int, int], tuple[object, Catalog]] = OrderedDict()
+FIELDS = Details.__struct_fields__
 
 
-def _brew(spell: Spell, brew: Homebrew, caster_class: str, lowest_level: int) -> Spell:
-    changes = brew.given() | {"aliases": spell.aliases + (brew.aliases or ())}
-    if brew.level is not None:
-        changes["level"] = max(lowest_level, brew.level)
-    changes.pop("classes", None)
-    if brew.classes:
-        changes["listed"] = "" if caster_class in brew.classes else brew.classes[0]
-    elif brew.level is not None and spell.listed:
-        changes |= {"listed": "", "loose": True}
-    return structs.replace(spell, **changes)
+class Homebrew(Details, gc=False):
+    """A new spell, or changes to a listed one.
+
+    Its own details hold for everyone: `classes` are the only ones to have it, and without them a `level` opens it to
+    all. Each of the `versions` is laid over that, and takes the spell from nobody. One with `classes` holds for those
+    alone, and with a `level` puts the spell on their lists. One without opens it to nobody.
+    """
+
+    name: str
+    versions: tuple[Details, ...] = ()
+    unlisted_level: Level | None = None  # Its level on the lists that lack it. It never changes a list that has it.
+    hidden: bool = False  # `unlisted_level` was given for an NPC, and players do not know of it yet.
+
+    def all_aliases(self) -> Iterator[str]:
+        for details in self, *self.versions:
+            yield from details.aliases or ()
+
+
+class ForPlayers(Mapping[str, Homebrew]):
+    """A campaign's homebrew without what is hidden. Making one costs nothing."""
+
+    def __init__(self, rows: Mapping[str, Homebrew]) -> None:
+        self.rows = rows
+
+    def __getitem__(self, key: str) -> Homebrew:
+        brew = self.rows[key]
+        if not brew.hidden:
+            return brew
+        if brew.given() or brew.versions:
+            return structs.replace(brew, unlisted_level=None, hidden=False)
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key, brew in self.rows.items() if not brew.hidden or key in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+
+@cache
+def _shipped_keys() -> list[frozenset[str]]:
+    return [frozenset(spell.key for spell in editions.edition(name)) for name in editions.EDITIONS]
+
+
+def is_shipped(key: str) -> bool:
+    return any(key in keys for keys in _shipped_keys())
+
+
+def are_two_spells(key: str, other: str) -> bool:
+    """True Seeing is an alias of the wizard's True Sight, and also a spell of its own in the same edition."""
+    return key != other and any(key in keys and other in keys for keys in _shipped_keys())
+
+
+def _for_reverse(brew: Homebrew) -> Homebrew:
+    """A spell and its reverse are learned as one, so they share a level, a list and a ban. Each has its own dice."""
+    versions = tuple(Details(level=each.level, classes=each.classes, banned=each.banned) for each in brew.versions)
+    return Homebrew(brew.name, versions, level=brew.level, classes=brew.classes, banned=brew.banned)
+
+
+class _Lazy(Mapping[str, Spell]):
+    def __init__(self, find: Callable[[str], Spell | None], keys: Callable[[], list[str]]) -> None:
+        self._find, self._keys = find, keys
+
+    def __getitem__(self, key: str) -> Spell:
+        if spell := self._find(key):
+            return spell
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys())
+
+    def __len__(self) -> int:
+        return len(self._keys())
+
+
+class _Brewer:
+    """Works out one class's spells as they are asked for."""
+
+    def __init__(self, base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> None:
+        self.base, self.homebrew, self.caster_class, self.lowest_level = base, homebrew, caster_class, lowest_level
+        self.whole = False  # Whether every spell has been worked out.
+        self._made: dict[str, Spell] = {}
+
+    def _changed(self, spell: Spell, changes: dict[str, Any], **access: object) -> Spell:
+        changes.pop("classes", None)
+        if "level" in changes:
+            changes["level"] = max(self.lowest_level, changes["level"])
+        if changes.get("duration", spell.duration) not in (spell.duration, "special"):
+            changes["runs"] = "timed"
+        if "aliases" in changes:
+            changes["aliases"] = tuple(dict.fromkeys(spell.aliases + changes["aliases"]))
+        return structs.replace(spell, **changes, **access)
+
+    def _brewed(self, spell: Spell, brew: Homebrew) -> Spell:
+        if brew.classes:
+            spell = self._changed(
+                spell, brew.given(), listed="" if self.caster_class in brew.classes else brew.classes[0]
+            )
+        elif brew.level is not None and spell.listed:
+            spell = self._changed(spell, brew.given(), listed="", loose=True)
+        else:
+            spell = self._changed(spell, brew.given())
+        for version in brew.versions:
+            if not version.classes:
+                spell = self._changed(spell, version.given())
+            elif self.caster_class in version.classes:
+                access = {} if version.level is None else {"listed": "", "loose": False}
+                spell = self._changed(spell, version.given(), **access)
+        return spell
+
+    def _said_of(self, listed: Spell) -> Iterator[Homebrew]:
+        """Under any of its names."""
+        for key in sorted({listed.key, *map(text.key, listed.aliases)}):
+            if (brew := self.homebrew.get(key)) and self.base.by_key.get(key) is listed:
+                yield structs.replace(brew, versions=()) if brew.versions and are_two_spells(key, listed.key) else brew
+
+    def _listed(self, listed: Spell) -> Spell:
+        base = self.base.spells.get(listed.base)
+        carried = list(map(_for_reverse, self._said_of(base))) if base else []
+        for name in {listed.name, (base or listed).name}:  # A ban on Light holds for Light (priest).
+            if name.endswith(_PRIESTS) and (plain := self.base.get(name.removesuffix(_PRIESTS))):
+                carried += [Homebrew(name, banned=True)] if self._listed(plain).banned else []
+        return reduce(self._brewed, [*carried, *self._said_of(listed)], listed)
+
+    def _unlisted(self, key: str, brew: Homebrew) -> Spell | None:
+        offers = [(brew.level, "homebrew"), (brew.unlisted_level, "homebrew")]
+        offers += [(version.level, version.classes[0]) for version in brew.versions if version.classes]
+        for level, listed in offers:
+            if level is not None:
+                loose = listed == "homebrew" and not brew.classes
+                new = Spell(brew.name, key, max(self.lowest_level, level), "" if loose else listed, loose=loose)
+                return self._brewed(new, brew)
+        return None
+
+    def spell(self, key: str) -> Spell | None:
+        spell = self._made.get(key)
+        if spell is None:
+            if listed := self.base.spells.get(key):
+                spell = self._listed(listed)
+            elif key not in self.base.by_key and (brew := self.homebrew.get(key)):
+                spell = self._unlisted(key, brew)
+            if spell:
+                self._made[key] = spell
+        return spell
+
+    def called(self, key: str) -> Spell | None:
+        """By its name, or else by an alias."""
+        if listed := self.base.by_key.get(key):
+            return self.spell(listed.key)
+        return self.spell(key) or self.aliased.get(key)
+
+    @cached_property
+    def aliased(self) -> dict[str, Spell]:
+        found: dict[str, Spell] = {}
+        for key in [key for key, brew in _rows(self.homebrew).items() if brew.aliases or brew.versions]:
+            if (brew := self.homebrew.get(key)) and any(brew.all_aliases()):
+                listed = self.base.by_key.get(key)
+                if spell := self.spell(listed.key if listed else key):
+                    found |= dict.fromkeys(map(text.key, spell.aliases), spell)
+        return found
+
+    def keys(self) -> list[str]:
+        self.whole = True
+        return [
+            *self.base.spells,
+            *(key for key in sorted(self.homebrew) if key not in self.base.spells and self.spell(key)),
+        ]
+
+    def all_keys(self) -> list[str]:
+        return list(dict.fromkeys([*self.base.by_key, *self.keys(), *self.aliased]))
+
+
+class Brewed(Catalog):
+    """A list with homebrew. Making one costs nothing, and a lookup costs one spell."""
+
+    def __init__(self, base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> None:
+        self.brewer = brewer = _Brewer(base, homebrew, caster_class, lowest_level)
+        self.spells = cast("dict[str, Spell]", _Lazy(brewer.spell, brewer.keys))
+        self.by_key = cast("dict[str, Spell]", _Lazy(brewer.called, brewer.all_keys))
+
+
+def _rows(homebrew: Mapping[str, Homebrew]) -> Mapping[str, Homebrew]:
+    return homebrew.rows if isinstance(homebrew, ForPlayers) else homebrew
+
+
+_kept: OrderedDict[tuple[int, int, type], Brewed] = OrderedDict()
 
 
 def with_homebrew(base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> Catalog:
     """Cached by identity: a changed set of homebrew is a new mapping."""
     if not homebrew:
         return base
-    identity = id(base), id(homebrew)
-    if identity not in _brewed:
-        spells = dict(base.spells)
-        for key, brew in sorted(homebrew.items()):
-            level = brew.unlisted_level if brew.level is None else brew.level
-            if listed := base.by_key.get(key):
-                spells[listed.key] = _brew(spells[listed.key], brew, caster_class, lowest_level)
-            elif level is not None:
-                new = Spell(brew.name, key, level, "homebrew")
-                spells[key] = _brew(new, structs.replace(brew, level=level), caster_class, lowest_level)
-        _brewed[identity] = homebrew, Catalog(spells.values())
-        if len(_brewed) > CACHED_HOMEBREW:
-            _brewed.popitem(last=False)
-    _brewed.move_to_end(identity)
-    return _brewed[identity][1]
+    identity = id(base), id(_rows(homebrew)), type(homebrew)
+    if identity not in _kept:
+        _kept[identity] = Brewed(base, homebrew, caster_class, lowest_level)
+        for whole in True, False:  # Cheap catalogs must not push out those that were dear to build.
+            for old in [key for key, kept in _kept.items() if kept.brewer.whole is whole][:-CACHED_HOMEBREW]:
+                del _kept[old]
+    _kept.move_to_end(identity)
+    return _kept[identity]

@@ -11,6 +11,7 @@ from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import Ruling
 from bot.rules.model.plan import Say
 from bot.rules.model.sheet import Count, Id, Sheet, Stored
+from bot.rules.model.slottables import SlotTable
 from bot.store.draft import Kind
 from bot.store.store import CHANNELS as CHANNELS
 
@@ -57,6 +58,7 @@ RULINGS = Kind("ruling", Ruling)
 QUESTIONS = Kind("question", Question)
 HOMEBREW = Kind("spell", Homebrew)
 TABLES = Kind("table", Table)
+SLOT_TABLES = Kind("slots", SlotTable)  # By `weaving`, or a class.
 KINDS: tuple[Kind[Any], ...] = (
     CASTERS,
     ACTIVE,
@@ -68,6 +70,7 @@ KINDS: tuple[Kind[Any], ...] = (
     QUESTIONS,
     HOMEBREW,
     TABLES,
+    SLOT_TABLES,
     CHANNELS,
 )
 

@@ -1,25 +1,53 @@
 """Finding a spell when no one caster's list is meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+
+from msgspec import Struct
 
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.catalog import Catalog
+from bot.rules.model.homebrew import Brewed, Homebrew
+from bot.rules.model.house import House
 from bot.rules.model.spells import Spell
 from bot.rules.reading import names
 from bot.rules.session import finding
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
+from bot.rules.systems.houserules import CLASSES
+
+
+class ClassList(Struct):
+    """One class's spell list in one system, without homebrew."""
+
+    caster_class: str
+    listed: Catalog
+    lowest_level: int
+
+    def under(self, homebrew: Mapping[str, Homebrew]) -> Catalog:
+        return Brewed(self.listed, homebrew, self.caster_class, self.lowest_level)
+
+
+def in_use(session: Session) -> list[tuple[str, str]]:
+    """Each system and class: the campaign's default first, then those of its casters."""
+    default = SYSTEMS[session.options["system"]]
+    played = [(sheet.system, sheet.caster_class) for sheet in finding.open_sheets(session)]
+    return list(dict.fromkeys([(default.name, default.classes[0]), *played]))
 
 
 def catalogs(session: Session) -> Iterator[Catalog]:
-    """The campaign's default list first, then those of its casters."""
-    default = SYSTEMS[session.options["system"]]
-    sheets = finding.open_sheets(session)
-    in_use = [(default.name, default.classes[0]), *((sheet.system, sheet.caster_class) for sheet in sheets)]
-    for system, caster_class in dict.fromkeys(in_use):
+    for system, caster_class in in_use(session):
         yield SYSTEMS[system].catalog_for(caster_class, session.house)
+
+
+def class_lists(played: list[tuple[str, str]], options: Mapping[str, str]) -> list[ClassList]:
+    """Those that are played, and every other class's in the default system."""
+    every = dict.fromkeys([*played, *((played[0][0], name) for name in CLASSES)])
+    return [
+        ClassList(name, SYSTEMS[system].catalog_for(name, House(options)), SYSTEMS[system].lowest_level)
+        for system, name in every
+    ]
 
 
 def exact(session: Session, name: str) -> Spell | None:

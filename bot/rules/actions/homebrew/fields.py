@@ -1,0 +1,187 @@
+"""A spell's fields, from what a DM types to what is stored."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from bot.rules.core import formulas, limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.model import editions, facts, spells
+from bot.rules.model.homebrew import Details, Homebrew
+from bot.rules.reading import effects, levels
+from bot.rules.reading import facts as written
+from bot.rules.systems.houserules import CLASSES
+
+MOST_ITEMS = 8
+FACT = limits.Limit(120, "characters in a spell's casting time, range, area, duration or save", "Shorten it.")
+TEXT = limits.Limit(1_000, "characters in a spell's description", "Shorten it.")
+NOTHING = ("none", "-")
+ASIDE = re.compile(r"\([^()]*(?:\)|$)|\[.*?\]")
+LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
+    each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
+}
+
+_SCHOOLS = (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all")
+_MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")  # Without a space, 1½ would be tidied into 11/2.
+_LONGEST_STORED_NAME = 90  # The first release measured a name before it gave it capitals.
+
+
+def tidy(typed: str, limit: limits.Limit = TEXT) -> str:
+    return text.unhinted(_MIXED_FRACTION.sub(" ", typed), limit).replace("\N{FRACTION SLASH}", "/")
+
+
+def _capital(letter: re.Match[str]) -> str:
+    """Some letters, such as ß, have no capital that is the same one letter."""
+    return letter[0].upper() if letter[0].upper().lower() == letter[0] else letter[0]
+
+
+def spell_name(typed: str) -> str:
+    name = editions.shown_name(text.unhinted(typed, limits.LABEL).replace(": ", " "))
+    name = text.name(re.sub(r"(?<![^ /])\w", _capital, name) if name.islower() else name, limits.LABEL)
+    if re.search(r"\+|(?:^| )- ?\d", name):
+        raise Refusal(f"“{name}” has a signed number, which a cast line would read as a modifier. Write it in words.")
+    return name
+
+
+def items(typed: str, separators: str = "[,;]") -> list[str]:
+    return [item.strip() for item in re.split(separators, typed) if item.strip().lower() not in ("", *NOTHING)]
+
+
+def _each(read: Callable[[str], str], listed: list[str]) -> tuple[str, ...]:
+    if len(listed) > MOST_ITEMS:
+        raise Refusal(f"List {MOST_ITEMS} at most.")
+    return tuple(dict.fromkeys(map(read, listed)))
+
+
+def school_items(typed: str) -> list[str]:
+    """A subschool, in brackets, is left out."""
+    return items(ASIDE.sub("", typed), r"[,;/&]| and ")
+
+
+def _school(typed: str) -> str:
+    name = re.sub(r"^(?:lesser|greater) | schools?$|(?<=[nt])s$|(?<=necroman)tic$", "", typed.lower())
+    return text.pick(name, _SCHOOLS, "a school")
+
+
+def read_schools(typed: str) -> tuple[str, ...]:
+    return _each(_school, school_items(typed))
+
+
+def _class(typed: str) -> str:
+    return levels.class_in(typed, CLASSES) or text.pick(typed, CLASSES, "a class")
+
+
+def letter_items(typed: str) -> list[str]:
+    words = items(ASIDE.sub("", typed.lower()), r"[,;/ .:*&+]|\band\b")
+    return [part for word in words for part in (word if re.fullmatch("[vsm]{2,3}", word) else [word])]
+
+
+def _letters(typed: str) -> tuple[str, ...]:
+    words = letter_items(typed)
+    if not set(words) <= set(LETTERS):
+        raise Refusal(f"“{typed}” is not a list of components. Write it like `V, S, M`; ingredients go in `reagents`.")
+    return tuple(dict.fromkeys(LETTERS[word] for word in words))
+
+
+def _flag(typed: str) -> bool:
+    yes = "true", "yes", "x", "1", "banned"
+    return text.pick(typed, (*yes, "false", "no", "0"), "yes or no") in yes
+
+
+def _cost(typed: str) -> int | None:
+    if not typed:
+        return None
+    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD)
+    if sign:
+        raise Refusal("A cost is the spell's whole price. Write it like `4`, without a sign.")
+    return size
+
+
+def _label(typed: str) -> str:
+    return text.clean(typed, limits.LABEL)
+
+
+def _fact(read: Callable[[str], str]) -> Callable[[str], str]:
+    def stored(typed: str) -> str:
+        fact = text.clean(read(text.clean(typed, FACT)), FACT)
+        facts.check(fact)
+        return fact
+
+    return stored
+
+
+def _effect(typed: str) -> str:
+    effect = text.clean(effects.read(text.clean(typed)))
+    formulas.check(effect, "")
+    return effect
+
+
+def _scaling(typed: str) -> str:
+    formulas.check("", text.clean(typed))
+    return typed
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    "level": levels.read_level,
+    "classes": lambda typed: _each(_class, items(typed, "[,;/]")),
+    "schools": read_schools,
+    "components": _letters,
+    "needs": _letters,
+    "casting_time": lambda typed: text.clean(typed, FACT),
+    "range": _fact(written.read_range),
+    "area": _fact(written.read_area),
+    "duration": _fact(written.read_duration),
+    "save": _fact(written.read_save),
+    "cost": _cost,
+    "effect": _effect,
+    "scaling": _scaling,
+    "aliases": lambda typed: _each(spell_name, items(typed)),
+    "reagents": lambda typed: _each(_label, items(typed)),
+    "rare": lambda typed: _each(_label, items(typed)),
+    "cantrip": lambda typed: typed and spell_name(typed),
+    "text": str,
+    "banned": _flag,
+}
+
+
+def read_field(field: str, typed: str) -> Any:
+    """`none` clears a field, unless it is a fact in itself or the field cannot be empty."""
+    typed = tidy(typed)
+    return READERS[field]("" if typed.lower() in NOTHING and field not in ("level", "banned", "save") else typed)
+
+
+def as_typed(value: object, comma: str = ", ") -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (comma.join(value) if isinstance(value, tuple) else "" if value is None else str(value)) or "none"
+
+
+def _need_inert(value: str, most: int) -> None:
+    if len(value) > most or text.clean(value, limits.LIST) != unicodedata.normalize("NFKC", value):
+        raise Refusal(f"“{value[:40]}” is too long, or holds characters that could not be typed. Retype it.")
+
+
+def _need_sound(details: Details) -> None:
+    for field, value in details.given().items():
+        if field in ("classes", "schools", "components", "needs"):
+            if read_field(field, as_typed(value)) != value:
+                raise Refusal(f"The spell's {field} are wrong.")
+        elif isinstance(value, tuple):
+            for item in value:
+                _need_inert(item, _LONGEST_STORED_NAME)
+            _each(str, list(value))
+        elif isinstance(value, str):
+            _need_inert(value, TEXT.most)
+    formulas.check(details.effect or "", details.scaling or "")
+
+
+def need_sound(key: str, brew: Homebrew) -> None:
+    """For a stored row from outside. It is not read again, since an earlier release read some text otherwise."""
+    for name in brew.name, *brew.all_aliases():
+        _need_inert(name, _LONGEST_STORED_NAME)
+        text.name(name, limits.LINE)
+    if key != text.key(brew.name) or len(brew.versions) > len(CLASSES) + 1:
+        raise Refusal("The spell is wrong.")
+    for details in brew, *brew.versions:
+        _need_sound(details)

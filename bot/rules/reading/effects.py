@@ -1,0 +1,49 @@
+"""A spell's effect dice, from the way that books write them to the way that they are stored."""
+
+import re
+
+from bot.rules.core.errors import Refusal
+
+_USUAL, _SMALL = (4, 6, 8, 10, 12, 20, 100), (3, 2)
+_FORMULA_OR_RANGE = re.compile(
+    r"\{[^{}]*\}|(?<![\w}.])(?<![-+*/x] )(?<![-+*/])"
+    r"(?P<low>\d{1,4}) ?(?:-|to) ?(?P<high>\d{1,4})(?![\dd{])(?P<per> ?(?:/|per))?",
+    re.IGNORECASE,
+)
+_DICE_THEN_LABEL = re.compile(
+    r"(?P<dice>[^:;]*?(?:[\d)}]|levels?)) (?:(?:points?|hp) of )?(?!level|point|max|per\b)"
+    r"(?P<label>[a-z]{3,}(?: damage)?)(?P<growth> ?(?:/|per ) ?[^:;]+)?",
+    re.IGNORECASE,
+)
+
+
+def dice_for(low: int, high: int) -> str:
+    """`2-8` is 2d4 and `2-7` is 1d6+1. Plain dice come before those with a bonus, and few before many."""
+    for sizes in _USUAL, _SMALL:
+        for count in low, *range(1, max(low, 2)):
+            for sides in sizes:
+                if count and count * (sides - 1) == high - low:
+                    return f"{count}d{sides}{low - count:+}".removesuffix("+0")
+    raise Refusal(f"No dice roll from {low} to {high}. Write the dice themselves, like `2d4+1`.")
+
+
+def _as_dice(match: re.Match[str]) -> str:
+    if match["low"] is None:
+        return match[0]
+    dice = dice_for(int(match["low"]), int(match["high"]))
+    grouped = match["per"] and not dice.replace("d", "").isdigit()
+    return (f"({dice})" if grouped else dice) + (match["per"] or "")
+
+
+def _part(written: str) -> str:
+    label, colon, dice = written.rpartition(":")
+    dice = _FORMULA_OR_RANGE.sub(_as_dice, dice)
+    if not colon and (match := _DICE_THEN_LABEL.fullmatch(dice.strip())):
+        indent = " " if dice.startswith(" ") else ""
+        return f"{indent}{match['label'].capitalize()}: {match['dice']}{match['growth'] or ''}"
+    return label + colon + dice
+
+
+def read(written: str) -> str:
+    """`2-12 fire` is `Fire: 2d6`."""
+    return ";".join(map(_part, written.split(";")))
