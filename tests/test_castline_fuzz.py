@@ -10,16 +10,18 @@ from hypothesis import strategies as st
 
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.systems import SYSTEMS
-from tests.parsing import grammar, parse
+from tests.parsing import at_a_table, grammar, parse
 
 KNOWN = ["fireball", "sleep", "light", "slow", "magic missile"]
-GRAMMARS = [grammar(system, KNOWN) for system in SYSTEMS]
+GRAMMARS = [at_a_table(grammar(system, KNOWN)) for system in SYSTEMS]
 NAMES = [*KNOWN, "firebal", "ligh", "speak with", "monster summoning", "invisibility 10", "Dave: sleep", ""]
 WORDS = {word: form.example for each in GRAMMARS for word, form in each.words.items()}
 SCRAPS = [
     *WORDS,
     *NAMES,
     *("at", "on", "and", "as", "the ogre", "0", "1", "2", "+2", "-3", "+9999", "2sp", "+ 1", "1.5", "٣", "²", "1e9"),
+    *("from my wand", "with the ring", "with fire", "using", "off", "at 5th level", "level 9", "as a cleric", "Grunt"),
+    *("(", ")", "(secret)", "secret:true", "secrt", "||", "**", "_", "#2", "reversed", "casts", "in", "mm", "Zed's"),
     *(",", "#", ":", ";", ".", "+", "-", "—", '"', "“", "”", "’", "`", "*", "\\", "⟨", "⟩", "@everyone", "<@1>"),
     *("🔥", "İ", "ß", "ﷺ", "\u200d", "\u202e", "\u0301", "{0}", "%s", "x" * 70),
 ]
@@ -68,6 +70,37 @@ def test_keyword_lines_give_only_the_systems_own_modifiers(words):
         assert {*request.numbers, *request.flags, *request.texts} <= set(words.words)
         assert all(number > 0 for number in request.numbers.values())
         assert all(request.texts.values())
+
+
+def published(request):
+    return [request.target, request.note, *request.texts.values(), *(mod.label for mod in request.mods)]
+
+
+def test_a_wish_for_secrecy_anywhere_in_a_line_is_never_published_unasked():
+    rng, words, read = random.Random(8), GRAMMARS[list(SYSTEMS).index("weaving")], 0
+    parts = ["at Eve", "on the ogre", "with a hair", "minor mist", "mod +2 luck", "+1sp", "slow 2", ",", "# hah"]
+    for _ in range(2000):
+        line = rng.sample(parts, rng.randrange(4))
+        wish = rng.choice(["secret", "(secret)", "secret:true", "secretly", "disguise sleep 3"])
+        line.insert(rng.randrange(len(line) + 1), wish)
+        with suppress(Refusal):
+            request = parse(" ".join(["fireball", *line]), words)
+            read += 1
+            assert "secret" in request.flags or request.disguise, line
+    assert read > 500
+
+
+@pytest.mark.parametrize("words", GRAMMARS, ids=SYSTEMS)
+def test_every_plain_word_is_kept_or_the_line_is_refused(words):
+    rng, read = random.Random(words.system), 0
+    for _ in range(600):
+        line = keyword_line(rng, words).replace("⟨", "").split(" ")  # An autocomplete hint is dropped.
+        line.insert(rng.randrange(1, len(line) + 1), rng.choice(["zork", "at zork", "(zork)", "# zork"]))
+        with suppress(Refusal):
+            request = parse(" ".join(line), words)
+            read += 1
+            assert "zork" in " ".join([*published(request), request.item, request.guessed]), line
+    assert read > 20
 
 
 @pytest.mark.parametrize(("system", "words"), list(zip(SYSTEMS, GRAMMARS, strict=True)), ids=SYSTEMS)

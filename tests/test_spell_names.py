@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model import editions
-from bot.rules.reading import lists, names
+from bot.rules.reading import names
 from bot.rules.systems import SYSTEMS
 from tests.parsing import grammar, parse, reading
 
@@ -80,7 +80,10 @@ def test_a_clear_typo_or_prefix_is_corrected(typed, name):
         ("wall of", "Wall of Fire"),
         ("speak with", "Speak with Dead"),
         ("big fireball", "Fireball"),
-        ("cause light wounds", "Cure Light Wounds"),
+        ("cure minor wounds", "Cure Light Wounds"),  # Not with `minor wounds` as a variation.
+        ("bull's strength", "Strength"),
+        ("protection from acid", "Protection From Fire"),
+        ("fb", "Fireball"),
         ("blight", "Light"),  # A real spell, of another edition.
     ],
 )
@@ -124,21 +127,79 @@ def test_another_editions_spell_is_never_corrected(edition):
 
 
 @pytest.mark.parametrize(
-    ("typed", "found"),
+    ("edition", "typed", "name"),
     [
-        ("web, Sleep and light & knock.", ["web", "Sleep", "light", "knock"]),
-        ("sleep x2 and 3 web", ["sleep x2", "web x3"]),
-        ("purify food and drink", ["purify food and drink"]),
-        ("light and shade", ["light and shade"]),
+        ("adnd", "Melf's Acid Arrow", "Acid Arrow"),
+        ("adnd", "Leomund’s Secret Chest", "Secret Chest"),
+        ("adnd", "tensers floating disc", "Floating Disk"),
+        ("adnd", "Mordenkainen's Sword", "Mage's Sword"),
+        ("adnd", "Tasha's Uncontrollable Hideous Laughter", "Hideous Laughter"),
+        ("adnd", "melf's acid arow", "Acid Arrow"),
+        ("classic", "Mordenkainen's Sword", "Sword"),
+        ("adnd", "cause light wounds", "Cause Light Wounds"),
+        ("adnd", "cure light wounds reversed", "Cause Light Wounds"),
+        ("adnd", "cure light wounds, reversed", "Cause Light Wounds"),
+        ("classic", "reversed light", "Darkness"),
+        ("adnd", "the reverse of stone to flesh", "Flesh to Stone"),
+        ("adnd", "tongues (reversed)", "Tongues (reversed)"),
+        ("adnd", "reversed tongues", "Tongues (reversed)"),
+        ("adnd", "reverse gravty", "Reverse Gravity"),
+        ("classic", "haste (rev)", "Slow"),
+        ("adnd", "rock to mud", "Transmute Rock to Mud"),
+        ("adnd", "armour", "Armor"),
+        ("srd35", "mage armour", "Mage Armor"),
+        ("srd35", "analyse dweomer", "Analyze Dweomer"),
+        ("srd35", "eagle's splendour, mass", "Mass Eagle's Splendor"),
+        *(
+            (edition, f"invisibility{radius}", f"Invisibility {spelled}")
+            for edition, spelled in [("adnd", "10-ft Radius"), ("classic", "10-foot radius")]
+            for radius in (" 10' radius", ", 10’ r.", " 10 feet radius", " 10ft", " (10' rad)", ", 10-foot radius")
+        ),
     ],
 )
-def test_and_parts_listed_spells(typed, found):
-    assert lists.split(typed, WEAVER.catalog) == found
+def test_a_name_as_players_say_it(edition, typed, name):
+    found = reading(f"{typed} at Bob", grammar(options={"spell-list": edition}))
+    assert (found["spell"], found["at"]) == (name, "Bob")
 
 
-def test_a_list_of_names_keeps_a_names_own_comma():
-    typed = "Sleep, power word, kill; invisibility, 10' radius\nlight, and web."
-    found = [WEAVER.catalog.get(name).name for name in lists.split(typed, WEAVER.catalog)]
-    assert found == ["Sleep", "Power Word Kill", "Invisibility 10-ft Radius", "Light", "Web"]
-    with pytest.raises(Refusal, match="at least one spell"):
-        lists.split(" , ;", WEAVER.catalog)
+@pytest.mark.parametrize(
+    ("edition", "caster_class", "typed", "name"),
+    [
+        ("adnd", "wizard", "MM", "Magic Missile"),
+        ("adnd", "wizard", "mag mis", "Magic Missile"),
+        ("adnd", "wizard", "dim door", "Dimension Door"),
+        ("adnd", "cleric", "clw", "Cure Light Wounds"),
+        ("adnd", "cleric", "clw reversed", "Cause Light Wounds"),
+        ("adnd", "cleric", "cause light", "Cause Light Wounds"),
+        ("adnd", "cleric", "prot. from evil", "Protection from Evil"),
+        ("adnd", "cleric", "prot vs evil", "Protection from Evil"),
+        ("adnd", "cleric", "prot evil 10'", "Protection from Evil 10-ft Radius"),
+        ("srd35", "cleric", "cure mod", "Cure Moderate Wounds"),
+        ("srd35", "cleric", "mass cure mod", "Mass Cure Moderate Wounds"),
+        ("srd35", "cleric", "sum mon 3", "Summon Monster III"),
+    ],
+)
+def test_initials_and_short_words_resolve_among_the_casters_spells(edition, caster_class, typed, name):
+    words = on_list(edition, caster_class, [*KNOWN, "dimension door"])
+    assert reading(f"{typed} on Bob", words)["spell"] == name
+
+
+def test_what_can_be_cast_now_is_offered_first():
+    words = grammar(known=["magic missile", "magic mouth", "minute meteors"])
+    for first in "Magic Missile", "Magic Mouth", "Minute Meteors":
+        words.can_cast = lambda spell, first=first: spell.name == first
+        with pytest.raises(Choice) as choice:
+            parse("mm", words)
+        assert next(iter(choice.value.lines)) == first
+        assert len(choice.value.lines) == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "advised"),
+    [("Zorblax's Quux at Bob", True), ("casts zzyzx", True), ("I want to blow them up", False), ("3d6", False)],
+)
+def test_a_new_spell_is_advised_only_for_what_could_be_a_name(line, advised):
+    with pytest.raises(Refusal) as refusal:
+        parse(line, WEAVER)
+    assert ("/spells add" in str(refusal.value)) == advised
+    assert "casts" not in str(refusal.value)

@@ -29,14 +29,20 @@ class Finder:
     def beginning(self, key: str) -> Iterator[Spell]:
         return self._holding(f" {key}")
 
+    @cached_property
+    def _by_initials(self) -> dict[str, list[Spell]]:
+        found: dict[str, list[Spell]] = {}
+        for spell in self._spells:
+            for letters in spelling.initials(spell.name):
+                found.setdefault(letters, []).append(spell)
+        return found
+
     def abbreviated(self, typed: str) -> Iterator[Spell]:
         """Those that it stands for by initials, by short words or in another spelling."""
-        if not (short := spelling.words(typed)):
-            return
-        for spell in self.beginning(short[0][0]):
-            name = spelling.words(spell.name)
-            if spelling.abbreviates(short, name) or spelling.shortens(short, name):
-                yield spell
+        if short := spelling.words(typed):
+            yield from self._by_initials.get("".join(short), ())
+            alike = self.beginning(short[0][: spelling.SAME_START])
+            yield from (spell for spell in alike if spelling.shortens(short, spelling.words(spell.name)))
 
     def _every_match(self, typed: str) -> Iterator[Spell]:
         key = text.key(typed)

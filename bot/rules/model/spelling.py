@@ -1,13 +1,15 @@
 """The ways in which one spell's name is written: another country's spelling, a radius, initials and short words."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.rules.core import text
 
 Words = tuple[str, ...]
 
+SAME_START = 3  # Letters with which a word begins in every spelling.
+
+_CACHED_NAMES = 8_192
 _NUMERALS = {numeral: str(n) for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)}
 _SMALL = frozenset({"of", "from", "the", "to", "with", "and", "or", "an", "against", "vs", "via", "into"})
 _RANKS = ("greater", "lesser", "mass")
@@ -26,7 +28,7 @@ _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _OWNER = re.compile(r"[^\W\d_]{2,}(?:'s|s') ", re.IGNORECASE)
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=_CACHED_NAMES)
 def words(name: str) -> Words:
     """A name's words in one spelling: `Invisibility, 10' r.` is invisibility 10 radius."""
     name = _RADIUS.sub(r" \1 radius ", name.lower().replace("&", " and ")).replace("'", "")
@@ -58,27 +60,24 @@ def unowned(name: str) -> str:
     return name[owner.end() :] if owner else ""
 
 
-def main_words(name: Words) -> Words:
+def _main(name: Words) -> Words:
     return tuple(word for word in name if word not in _SMALL)
 
 
-def initials(name: Words) -> set[str]:
+@lru_cache(maxsize=_CACHED_NAMES)
+def initials(name: str) -> frozenset[str]:
     """With or without the small words: `pfe` and `pe`."""
-    if len(name) < 2:
-        return set()
-    return {"".join(word if word.isdecimal() else word[0] for word in each) for each in (name, main_words(name))}
+    ways = (words(name), _main(words(name)))
+    return frozenset("".join(word if word.isdecimal() else word[0] for word in way) for way in ways if len(way) > 1)
 
 
-def shortens(typed: Sequence[str], name: Sequence[str]) -> bool:
-    """Whether each typed word begins the name's word in its place, as in `dim door`. The name may go on."""
+def shortens(typed: Words, name: Words) -> bool:
+    """As `dim door` and `prot evil` do. The name may go on."""
+    return _begins(typed, name) or (len(main := _main(typed)) > 1 and _begins(main, _main(name)))
+
+
+def _begins(typed: Words, name: Words) -> bool:
     return len(typed) <= len(name) and all(
         word == short or (word.startswith(short) and not short.isdecimal())
         for short, word in zip(typed, name, strict=False)
     )
-
-
-def abbreviates(typed: Words, name: Words) -> bool:
-    if "".join(typed) in initials(name):
-        return True
-    main = main_words(typed)
-    return len(typed) > 1 and (shortens(typed, name) or (len(main) > 1 and shortens(main, main_words(name))))

@@ -28,8 +28,8 @@ def parse(line: str, grammar: Grammar) -> Request:
         reader = _Reader(turned, reader.note, grammar)
         reader.read_name()
     request = reader.modifiers(reader.spell())
-    if reader.note:
-        freetext.check_note(reader, secret="secret" in request.flags)
+    if reader.note and "secret" not in request.flags:
+        freetext.check_note(reader)
     return request
 
 

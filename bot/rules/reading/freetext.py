@@ -2,9 +2,10 @@
 
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.reading import hiding, phrases, prose, targets
-from bot.rules.reading.tokens import AMOUNT, GLUED, REVERSED, SIGNED, TARGET, Tokens, joined, trimmed
+from bot.rules.reading.tokens import AMOUNT, GLUED, LEADS, REVERSED, SIGNED, TARGET, Tokens, joined, trimmed
 
 _AMOUNTS_OF = ("pinch", "bit", "handful", "piece", "drop", "ball")
+_NOT_PLAIN = LEADS | {*TARGET, "and", "then"}
 _JUST_WORDS = "Just words"
 
 
@@ -14,6 +15,9 @@ def read(line: Tokens, *, target: bool, secret: bool) -> str:
     Quotes keep the words whole. Words that may hold a modifier are asked about.
     """
     start = line.at
+    if _is_plain(line, start):
+        line.at = len(line.words)
+        return line.typed(start, line.at)
     plain = _after_quotes(line, start)
     stop, doubt = _end(line, start, plain, target)
     found = line.bare(start, stop)
@@ -37,6 +41,17 @@ def read(line: Tokens, *, target: bool, secret: bool) -> str:
             f"Modifier: {ending}": line.rewritten(start, stop, f"{line.bare(start, cut)}, {modifier}"),
             _JUST_WORDS: line.rewritten(start, stop, f'"{found}"'),
         },
+    )
+
+
+def _is_plain(line: Tokens, start: int) -> bool:
+    """The usual case, which is kept cheap: the rest of the line is ordinary words."""
+    rest, said = line.words[start:], line.typed(start, len(line.words))
+    return (
+        said.replace(" ", "").isalpha()
+        and _NOT_PLAIN.isdisjoint(rest)
+        and line.grammar.words.keys().isdisjoint(rest)
+        and not hiding.wish(said, line.grammar)
     )
 
 
@@ -141,16 +156,16 @@ def _keyword_before(line: Tokens, stop: int) -> int:
 def _ask_about_hiding(line: Tokens, start: int, plain: int, cut: int, secret: bool) -> None:
     """Comes before any other question, since its `Just words` would publish the wish unasked."""
     said = line.typed(plain, cut)
-    if not (wish := _wish(said, line, secret)):
+    if secret or not (wish := hiding.wish(said, line.grammar)):
         return
     offset, stop = line.tokens[plain].start(), line.at
     rest = line.line[:offset] + _without(said, wish) + line.line[offset + len(said) :]
     raise _question(said, wish, line, rest, line.note, line.rewritten(start, stop, f'"{line.bare(start, stop)}"'))
 
 
-def check_note(line: Tokens, *, secret: bool) -> None:
+def check_note(line: Tokens) -> None:
     note = line.note
-    if note[0] == note[-1] == '"' or not (wish := _wish(note, line, secret)):
+    if note[0] == note[-1] == '"' or not (wish := hiding.wish(note, line.grammar)):
         return
     raise _question(note, wish, line, line.line, _without(note, wish), joined(line.line, f'"{note}"'))
 
@@ -158,10 +173,6 @@ def check_note(line: Tokens, *, secret: bool) -> None:
 def _without(said: str, wish: hiding.Wish) -> str:
     """A wish in the middle of the words stays there, since the whole cast will be hidden."""
     return trimmed(said[: wish.start]) if wish.disguise or wish.end == len(said) else said
-
-
-def _wish(said: str, line: Tokens, secret: bool) -> hiding.Wish | None:
-    return None if secret else hiding.disguise(said, line.grammar) or hiding.secrecy(said)
 
 
 def _question(said: str, wish: hiding.Wish, line: Tokens, rest: str, note: str, as_words: str) -> Choice:

@@ -14,7 +14,7 @@ _SECRETLY = {"secretly", "privately", "covertly", "discreetly"}
 _HUSH = re.compile(r"\|\||\b[dg]ms?'?s?[ -](?:eyes )?only\b|\b(?:only|just) (?:for )?(?:the )?[dg]m\b", re.IGNORECASE)
 _PASSED_OFF = {"as", "like", "faking", "pretending"}
 _FILLERS = {"it", "this", "as", "like", "a", "an", "to", "be", "cast", "it's"}
-_MOST_NAME_WORDS = 5
+_SUSPECT = re.compile(rf"[sd]\w{{4}}|[dg]m|\|\||{'|'.join(_SECRET | _SECRETLY | _PASSED_OFF)}")  # Most words are not.
 
 
 class Wish(Struct):
@@ -27,14 +27,33 @@ def _is_like(word: str, meant: str, slips: int = 1) -> bool:
     return word[0] == meant[0] and OSA.distance(word, meant, score_cutoff=slips) <= slips
 
 
-def secrecy(said: str) -> Wish | None:
-    """`secret` only describes something when it stands as in `the secret door`."""
+def _is_secret(word: str) -> bool:
+    return word in _SECRET or _is_like(word, "secret")
+
+
+def _is_secretly(word: str) -> bool:
+    return word in _SECRETLY or _is_like(word, "secretly")
+
+
+def _is_disguise(word: str) -> bool:
+    return word.startswith("disguis") or _is_like(word, "disguise", 2)
+
+
+def wish(said: str, grammar: Grammar) -> Wish | None:
+    """A disguise if one is asked for, or else secrecy."""
+    if not _SUSPECT.search(said.lower()):
+        return None
     words = list(_WORD.finditer(said))
+    return _disguise(said, words, grammar) or _secrecy(said, words)
+
+
+def _secrecy(said: str, words: list[re.Match[str]]) -> Wish | None:
+    """`secret` only describes something when it stands as in `the secret door`."""
     for index, match in enumerate(words):
         word = match[0].lower()
-        if word in _SECRETLY or _is_like(word, "secretly"):
+        if _is_secretly(word):
             return Wish(*match.span())
-        if word in _SECRET or _is_like(word, "secret"):
+        if _is_secret(word):
             before = words[index - 1][0].lower() if index else "the"
             after = words[index + 1] if index + 1 < len(words) else None
             describes = after and said[match.end() : after.start()] in (" ", "-") and not _ends_it(after[0].lower())
@@ -47,18 +66,17 @@ def _ends_it(word: str) -> bool:
     return prose.introduces(word) or word in ("cast", "casting", "spell", "roll", "please", "pls", "true", "and")
 
 
-def disguise(said: str, grammar: Grammar) -> Wish | None:
+def _disguise(said: str, words: list[re.Match[str]], grammar: Grammar) -> Wish | None:
     """`disguise` itself, or a word of its kind before a spell's name. `the disguised guard` asks for nothing."""
-    words = list(_WORD.finditer(said))
     for index, match in enumerate(words):
         word = match[0].lower()
-        outright = word.startswith("disguis") or _is_like(word, "disguise", 2)
+        outright = _is_disguise(word)
         if not outright and word not in _PASSED_OFF:
             continue
         rest = words[index + 1 :]
         while rest and rest[0][0].lower() in _FILLERS:
             del rest[0]
-        starts = [said[rest[0].start() : last.end()] for last in rest[:_MOST_NAME_WORDS]]
+        starts = [said[rest[0].start() : last.end()] for last in rest[: names.MOST_NAME_WORDS]]
         outright &= not (index and words[index - 1][0].lower() in prose.DETERMINERS)
         if any(map(grammar.catalog.get, starts)) or (outright and _could_be_spell(starts, grammar)):
             return Wish(match.start(), len(said), said[rest[0].start() :])

@@ -68,7 +68,7 @@ def is_real(typed: str) -> bool:
 
 
 def _other_form(spell: Spell, catalog: Catalog) -> Spell | None:
-    return catalog.spells.get(getattr(spell, "reverse", "") or getattr(spell, "base", ""))
+    return catalog.spells.get(spell.reverse or spell.base)
 
 
 def reverse(spell: Spell, catalog: Catalog) -> Spell:
@@ -118,9 +118,7 @@ def _shortened(typed: str, catalog: Catalog, knows: Knows) -> tuple[list[Spell],
 def _plainest(spells: list[Spell]) -> list[Spell]:
     """Without those that are only a form of another: `clw` cures, and `prot evil` has no radius."""
     keys, names = {spell.key for spell in spells}, {spelling.words(spell.name) for spell in spells}
-    return [
-        spell for spell in spells if getattr(spell, "base", "") not in keys and spelling.stem(spell.name) not in names
-    ]
+    return [spell for spell in spells if spell.base not in keys and spelling.stem(spell.name) not in names]
 
 
 def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
@@ -137,8 +135,8 @@ def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
         found = guess(base, catalog, knows)
         reverses = [other for spell in found.spells if (other := _other_form(spell, catalog))]
         return Guess(reverses, clear=found.clear and bool(reverses))
-    if (rest := spelling.unowned(typed)) and (found := guess(rest, catalog, knows)).spells:
-        return found
+    if " " in (rest := spelling.unowned(typed)) and (found := guess(rest, catalog, knows)).spells:
+        return found  # One word is too little to go on: Zed's Fire is no Fireball.
     holding = _distinct([catalog.by_key[k] for k in keys if key in k]) if len(key) > 3 else []
     return Guess((nearest if len(key) > 3 else []) + holding or _alike(typed, catalog, knows))
 

@@ -40,7 +40,7 @@ _PAUSES = frozenset({"", ",", "-", "and"})
 _ABOUT_THE_CAST = frozenset(
     {*FROM, *REVERSED, "as", "level", "lvl", "lv", "cl", "upcast", "secretly", "privately", "covertly"}
 )
-_LEADS = _ABOUT_THE_CAST | {
+LEADS = _ABOUT_THE_CAST | {
     *prose.ORDINALS,
     "at",
     "with",
@@ -143,7 +143,7 @@ class Tokens:
 
     def may_begin_phrase(self, index: int) -> bool:
         word = self.words[index]
-        return word in _LEADS or (not word.isalpha() and bool(_RANK.match(word)))
+        return word in LEADS or (not word.isalpha() and bool(_RANK.match(word)))
 
     def opens(self, index: int, *, places: bool = True) -> bool:
         """Whether a modifier or the target begins here, or the line ends."""
