@@ -19,14 +19,16 @@ from bot.play.world import World
 CONTENT_LIMIT = 2000
 NO_ANSWER = "The application did not respond."
 QUIT = ("quit", "exit")
+MENTION = re.compile(rf"@{BOT_NAME}\b", re.IGNORECASE)
 EXAMPLES = {
     "/cast fireball +2sp": "A command. /help explains the bot's commands.",
     f"@{BOT_NAME} party": "A message that mentions the bot.",
+    f"He points. @{BOT_NAME} [cast sleep]": "A post with a command inside it.",
     "as dave": "Speak as this person. dm may manage channels, and admin the server.",
     "role Keepers": "Give this person a role.",
     "in tavern": "Move to a channel, or to its thread: in tavern/cellar. Only dm can read a channel named dm-...; "
     "one named ...-forum is a forum.",
-    "dice 14 3": "Set the first dice of the next command or press.",
+    "dice 14 3": "Set the first dice of the next command, message or press.",
     "press Confirm": "Press the newest button whose label starts so.",
     "quit": "Leave the table.",
 }
@@ -111,6 +113,8 @@ class Table:
             return []
         if line.startswith("/"):
             return await self._command(line)
+        if MENTION.search(line):
+            return await self._mention(line)
         word, *words = line.split(maxsplit=1)
         word, rest = word.lower(), "".join(words)
         match word:
@@ -129,8 +133,6 @@ class Table:
             case "as" | "in" | "role" | "dice" | "press":
                 example = next(each for each in EXAMPLES if each.startswith(word))
                 raise Blocked(f"Type it like this: `{example}`.")
-            case _ if word == f"@{BOT_NAME.lower()}":
-                return await self._mention(rest)
             case _:
                 raise Blocked("Start a command with `/`, as in `/help`. Type `help` for the table's own lines.")
         return []
@@ -161,9 +163,9 @@ class Table:
         options = Options(typed, self._person, self.world, self._server).finished()
         return self._answer(await self._server.command(self._person, self._channel, typed.name, options))
 
-    async def _mention(self, text: str) -> list[Message]:
+    async def _mention(self, line: str) -> list[Message]:
         self._check_can_read()
-        content = f"<@{self._server.bot_id}> {text}".strip()
+        content = MENTION.sub(f"<@{self._server.bot_id}>", line)
         if len(content) > CONTENT_LIMIT:
             raise Blocked(f"A message holds {CONTENT_LIMIT} characters. Shorten it.")
         await self._server.say(self._person, self._channel, content)

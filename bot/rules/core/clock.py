@@ -3,12 +3,16 @@
 import re
 from fractions import Fraction
 
+from msgspec import Struct
+
 from bot.rules.core import limits
+from bot.rules.core.dice import Rolled
 from bot.rules.core.errors import Refusal
 from bot.rules.core.text import clean, count
 
 ROUND, TURN, HOUR, DAY = 1, 10, 60, 24 * 60
 FIRST_MORNING = 8 * HOUR
+MINUTE_SECONDS = 60
 
 _UNITS = {
     word: minutes
@@ -44,6 +48,20 @@ _DATE = re.compile(
 )
 
 
+class Length(Struct, frozen=True):
+    """A length of time that somebody gave."""
+
+    seconds: int
+    in_rounds: bool = False
+    rolls: list[Rolled] = []  # Each is labelled with its unit: `hours`.
+    doing: str = ""  # The `sleep` of `8 hours of sleep`.
+
+    @property
+    def minutes(self) -> int:
+        """Rounded up, as clocks keep no seconds."""
+        return -(-self.seconds // MINUTE_SECONDS)
+
+
 def _in_figures(typed: str) -> str:
     """`an hour and a half` is `1.5 hour`."""
     *words, last = typed.lower().rstrip(".!").split(" ")
@@ -73,6 +91,16 @@ def duration(text: str) -> int:
 def span(minutes: int) -> str:
     parts = (minutes // DAY, "day"), (minutes % DAY // HOUR, "hour"), (minutes % HOUR, "minute")
     return " ".join(count(number, unit) for number, unit in parts if number) or "0 minutes"
+
+
+def exact_span(seconds: int, round_seconds: int = 0) -> str:
+    """`1 minute 30 seconds`, or given the length of a round, `15 rounds`."""
+    if round_seconds:
+        return count(-(-seconds // round_seconds), "round")
+    minutes, spare = divmod(seconds, MINUTE_SECONDS)
+    if not spare:
+        return span(minutes)
+    return f"{span(minutes)} {count(spare, 'second')}" if minutes else count(spare, "second")
 
 
 def date(minutes: int) -> str:

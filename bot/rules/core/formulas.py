@@ -1,4 +1,4 @@
-"""A spell's effect dice and scaled values, worked out for a caster level and extra points.
+"""The small formulas that spells' effects and house rules are written in.
 
 `Damage: {min(level,10)}d6` and `Range: {30+20*points} yards`: a formula in braces stands for a whole number.
 `1d6/level max 10` is short for `{min(level,10)}x(1d6)`.
@@ -7,16 +7,24 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
+from typing import Self
+
+from msgspec import Struct
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 
+Bounds = tuple[int, int]  # The least and the greatest.
+
 MOST_EFFECTS = 4
 
 _FORMULA = re.compile(r"\{([^{}]*)\}")
+_FORMULA_TEXT = re.compile(r"(?:[-+*/(), a-z]|[0-9](?![a-z]))+")
+_DIVISOR = re.compile(r"[/÷] ?(?:\{|\([^;]*\{)")
 _SHORT = re.compile(
     r"(?<![\w}])(?P<dice>\([^()]+\)|\d*d\d+|\d+) ?(?:/|per) ?(?P<every>\d+)? ?(?:caster )?(?P<name>level|point)s?"
     r"(?:,? \(?max(?:imum)?\.? ?(?P<most>\d+)(?P<of_dice>d\d+)?\)?)?",
@@ -29,27 +37,93 @@ _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
 }
 
 
-def _value(node: ast.expr, names: dict[str, int]) -> int:
+def _bounds(node: ast.expr, names: Mapping[str, Bounds]) -> Bounds:
+    """What it lies between, while each name lies between its own."""
     match node:
         case ast.Constant(int(number)):
-            return number
+            return number, number
         case ast.Name(name):
             return names[name]
-        case ast.BinOp(left, ast.Div(), ast.Constant(int(divisor))):  # Any other divisor could be 0 at some level.
-            return _value(left, names) // divisor
-        case ast.BinOp(left, op, right):
-            return _OPERATORS[type(op)](_value(left, names), _value(right, names))
-        case ast.Call(ast.Name("min" | "max" as pick), [_, _, *_] as arguments, []):
-            return (min if pick == "min" else max)(_value(argument, names) for argument in arguments)
+        case ast.BinOp(left, ast.Div(), ast.Constant(int(divisor))) if divisor:  # Any other could be 0 at some level.
+            low, high = _bounds(left, names)
+            return low // divisor, high // divisor
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            rights = _bounds(right, names)
+            ends = [_OPERATORS[type(op)](one, other) for one in _bounds(left, names) for other in rights]
+            return min(ends), max(ends)
+        case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as arguments, []):
+            pick = min if name == "min" else max
+            lows, highs = zip(*(_bounds(argument, names) for argument in arguments), strict=True)
+            return pick(lows), pick(highs)
     raise ValueError
+
+
+class Formula(Struct, frozen=True):
+    """Names, whole numbers, + - *, min, max, and / by a number, which rounds down."""
+
+    tree: ast.expr
+    names: frozenset[str]
+
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def read(cls, text: str) -> Self:
+        """Raises `ValueError`, for the caller to word: only it knows which names are allowed."""
+        text = text.strip().lower()
+        if not _FORMULA_TEXT.fullmatch(text):
+            raise ValueError
+        try:
+            tree = ast.parse(text, mode="eval").body
+        except SyntaxError:
+            raise ValueError from None
+        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        names = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in called)
+        _bounds(tree, dict.fromkeys(names, (0, 0)))
+        return cls(tree, names)
+
+    def __str__(self) -> str:
+        return ast.unparse(self.tree).replace(" * ", "*").replace(" / ", "/")
+
+    @lru_cache(maxsize=4096)  # noqa: B019 (formulas are themselves cached, and small)
+    def value(self, **names: int) -> int:
+        """It is never less than 0."""
+        return max(0, _bounds(self.tree, {name: (value, value) for name, value in names.items()})[0])
+
+
+class Scale(Struct, frozen=True):
+    """A list of values from level 1, whose last stands for all beyond it, or a formula. `reading.scales` makes one."""
+
+    values: tuple[int, ...] = ()
+    formula: Formula | None = None
+
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def stored(cls, text: str) -> Self:
+        """From its own `str`."""
+        values = text.split(", ")
+        return cls(tuple(map(int, values))) if all(map(str.isdecimal, values)) else cls(formula=Formula.read(text))
+
+    def __str__(self) -> str:
+        return str(self.formula) if self.formula else ", ".join(map(str, self.values))
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.formula.names if self.formula else frozenset(["level"] if len(self.values) > 1 else [])
+
+    def at(self, level: int, scores: Mapping[str, int] = MappingProxyType({})) -> int:
+        if self.formula:
+            return self.formula.value(level=level, **{name: scores[name] for name in self.names if name != "level"})
+        return self.values[min(max(level, 1), len(self.values)) - 1]
+
+    def most(self, level: int, scores: Mapping[str, Bounds]) -> int:
+        """No scores within these bounds give more."""
+        return _bounds(self.formula.tree, {**scores, "level": (level, level)})[1] if self.formula else self.at(level)
 
 
 def _filled(text: str, level: int, points: int) -> str:
     def fill(formula: re.Match[str]) -> str:
         try:
-            tree = ast.parse(formula[1].strip().lower(), mode="eval")
-            return str(min(10**9 - 1, max(0, _value(tree.body, {"level": level, "points": points}))))
-        except (SyntaxError, ValueError, KeyError, ZeroDivisionError):
+            return str(min(10**9 - 1, Formula.read(formula[1]).value(level=level, points=points)))
+        except (ValueError, KeyError):
             raise Refusal(
                 f"“{formula[0]}” is not a formula. Use level, points, whole numbers, + - *, min, max, and / by a "
                 "number, as in `{min(level,10)}d6`."
@@ -96,6 +170,8 @@ def check(effect: str, scaling: str) -> None:
     """Refuse now what could not be worked out at the table."""
     if effect.count(";") >= MOST_EFFECTS:
         raise Refusal(f"A spell has at most {MOST_EFFECTS} effects. Fold some into one.")
+    if _DIVISOR.search(_FORMULA.sub("{}", effect)):
+        raise Refusal("A formula could be 0 at some level, so dice cannot be divided by one. Divide by a number.")
     for level in (1, limits.MAX_LEVEL):
         dice_of(effect, level)
         scaled(scaling, level)

@@ -19,7 +19,7 @@ _KEEP = (
     rf"|,? (?:keep|take|drop)(?:p?ing)? (?:the )?(?:{_END}(?: {_COUNT})?|{_COUNT} {_END})(?: die\b| dice\b)?"
     rf"|,? (?:keep|drop|best) {_COUNT}"
 )
-_EXPLODE = r"!| explod(?:e|es|ing)\b"
+_EXPLODE = r"!| explod(?:e|es|ing)\b(?! [a-z])"
 _SIDES = r"(?:[0-9]{1,9}(?![0-9])%?|%)"
 
 # These two have no groups, so that other patterns can hold them.

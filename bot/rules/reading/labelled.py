@@ -23,6 +23,7 @@ _SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divid
 _REWORDED = [
     (pattern(rf"\b({'|'.join(_SPOKEN)}) (?=[0-9(]|d[0-9%])"), lambda match: _SPOKEN[match[1].lower()] + " "),
     (pattern(r"(^|[-+*(] ?)([0-9]+) d ?(?=[0-9%])"), lambda match: f"{match[1]}{match[2]}d"),  # `2 d6`
+    (pattern(r"\+ ?-(?=[0-9])|\\\*"), lambda match: match[0][-1]),  # `+-1` from a sheet, and an escaped `*`.
     (pattern(r"\(((?:keep|drop) [^()]*)\)"), lambda match: match[1]),
     (pattern(rf"\+ ?([a-z]{{3,}}):? ({POOL})"), lambda match: f"+ {match[2]} {match[1]}"),  # `+ fire 2d6`
 ]
@@ -34,28 +35,42 @@ _HIDDEN = [  # What a label cannot hold, and the fix.
     ),
     (
         pattern(
-            r"\b(?:(?:keep|drop|take) (?:the )?(?:high|low|best|worst)(?:er|est)?|highest|lowest|(?:best|worst) of"
-            r"|(?:keep|drop) [0-9]+|k[hl]?[0-9]+|[kd][hl][0-9]*|(?:dis)?adv|dis|with (?:dis)?advantage)\b|^explod\w+$"
+            r"\b(?:(?:keep|drop|take|pick|use|choose) (?:the )?(?:high|low|best|worst)(?:er|est)?|highest|lowest|(?:best|worst) of"
+            r"|(?:keep|drop) [0-9]+|k[hl]?[0-9]+|[kd][hl][0-9]*|(?:dis)?adv|dis|with (?:dis)?advantage)\b"
+            r"|^explod\w+|^\(?(?:high(?:er)?|low(?:er)?|best|worst|[hl]|[bw][0-9]+)\)?$"
         ),
         "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.",
     ),
     (
         pattern(
             r"\b(?:halved?|doubled|tripled|twice|[0-9]+ times|[0-9]+x|squared|(?:min|max)(?:imum)?(?: of)? ?[0-9]+)\b"
-            r"|^(?:half|double|triple)(?: damage| dmg)?$|(?:\bper|/) ?(?:caster )?(?:level|lvl)\b"
+            r"|^(?:half|double|triple)(?: damage| dmg| of)?$|^!?(?:rr|repeat) [0-9]+"
+            r"|(?:\bper|/) ?(?:caster )?(?:level|lvl)\b"
         ),
         "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.",
     ),
     (
         pattern(
             rf"(?<![a-z]){DIE}\w*|\b[0-9]+df?\b|(?:[-*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]\S*"
-            r"|[+×÷] ?\S*|\b(?:plus|minus) \S+"
+            r"|(?<![0-9])\+ ?\S*|\+ ?[0-9]+|[×÷] ?\S*|\b(?:plus|minus) \S+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) [0-9]+"
         ),
         "If it counts, put it in the sum, like `2d6+1`. If not, leave it out.",
     ),
 ]
-_DANGLING = pattern(r"[.,][0-9]|-[a-z]|-$| ?[-*/x] ?$| ?[*/x] | ?[/^]|\*|(?![a-z]{3,}\b|[gschx]p\b|ft\b)\w")
+_DANGLING = pattern(
+    r" ?[^\w (\[#,;:.'\"-]+ ?[0-9]"  # Some other sign, and a number.
+    r"|[.,][0-9]|-[a-z]|-$| ?[-*/x] ?$| ?[*/x] | ?[/^]|\*|(?![a-z]{3,}\b|[gschx]p\b|ft\b)\w"
+)
+_TWO_WAYS = [  # Arithmetic that people also write for something else.
+    (
+        pattern(r"[0-9][-+][0-9]+ - [0-9]+ [a-z]+|[0-9][-+][0-9]+ [a-z ]+ - [0-9]+ [a-z]+| - [0-9]+'"),
+        "If that `-` is a minus, put no space after it. If not, use a comma and a word before the number.",
+    ),
+    (pattern(r"d[0-9%]+ ?[-+] ?[0-9]+/[0-9]+"), "To divide it all, write `(2d6+3)/2`. For two rolls, `d20+10, d20+5`."),
+    (pattern(r"\b(?:two|three|four|five|six|seven|eight|nine|ten) d[0-9%]+"), "Write the number of dice like `3d6`."),
+]
 _NAMES_A_THING = pattern(r"\b(?:an?|the|my|his|her|their|its|ac|dc|thac0|vs\.?|includes?|including|incl\.?) $")
+_COUNTS_THINGS = pattern(rf"%|[a-z ]+: ?{DIE}")  # `30% chance`, `2 attacks: 1d20`
 _PUNCTUATION = " #,;:.!-"
 
 
@@ -65,19 +80,22 @@ def need_plain(label: str) -> None:
             raise Refusal(f"“{match[0].strip()}” would not count in a label. {fix}")
 
 
-def read(text: str) -> tuple[Sum, str]:
+def read(text: str, how: str = HOW) -> tuple[Sum, str]:
     """The sum and its label. Words between the terms tell them apart, so then the label is the whole text."""
     for words, plain in _REWORDED:
         text = words.sub(plain, text)
+    for unclear, fix in _TWO_WAYS:
+        if unclear.search(text):
+            raise Refusal(f"“{text}” can be read in two ways. {fix}")
     spans = _spans(text)
     if not spans:
-        raise Refusal(HOW)
+        raise Refusal(how)
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     before, *between, after = gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     for gap in gaps:
         need_plain(gap.strip(_PUNCTUATION.replace("-", "")))
     if any(map(_DANGLING.match, gaps[1:])):
-        raise Refusal(f"I cannot tell where the sum ends in “{text}”. {HOW}")
+        raise Refusal(f"I cannot tell where the sum ends in “{text}”. {how}")
     sums = " ".join(text[start:end] for start, end in spans)
     if any(gap.strip(_PUNCTUATION) for gap in between):
         return Sum.as_written(sums), text
@@ -92,13 +110,13 @@ def _spans(text: str) -> list[tuple[int, int]]:
         start, end = run.span()
         gap = text[spans[-1][1] if spans else 0 : start]
         worded = bool(gap.strip(_PUNCTUATION))
-        if run[0].strip("() ").replace(",", "").isdecimal() and (worded or text[end : end + 1] == "%"):
+        if run[0].strip("() ").replace(",", "").isdecimal() and (worded or _COUNTS_THINGS.match(text, end)):
             if re.match(rf" {DIE}", text[end:], re.IGNORECASE) and text[end + 1] in "dD":
                 raise Refusal(f"Is {run[0]} the number of dice? Write it like `2d6`, or put a colon after the label.")
             continue
         if spans:
             _need_joined(run, gap, text, text[spans[0][0] : spans[-1][1]])
-        elif worded and run[0].startswith("- "):  # `Attack - 1d20`
+        elif worded and re.match(rf"- {DIE}", run[0], re.IGNORECASE):  # `Attack - 1d20`
             start += 2
         elif worded and re.match(r"-|[0-9]+ ?-", run[0]):
             raise Refusal(f"Is the `-` in “{run[0]}” a minus? Put the dice first, or a colon after the label.")
@@ -109,6 +127,8 @@ def _spans(text: str) -> list[tuple[int, int]]:
 def _need_joined(run: re.Match[str], gap: str, text: str, so_far: str) -> None:
     """More arithmetic after words goes on with the sum, unless it may be another roll, or a name: `my +1 sword`."""
     has_dice, rest = re.search(DIE, run[0], re.IGNORECASE), text[run.end() :].strip(_PUNCTUATION)
+    if re.fullmatch(r"\(?[0-9]+-[0-9]+\)?", run[0]):
+        raise Refusal(f"“{run[0]}” would not count in a label. Write a range like `1 to 2`.")
     if not run["joint"] or (has_dice and run[0].startswith("- ") and gap.strip()):
         raise Refusal(
             f"Is “{run[0]}” part of the sum? Join it with its sign, like `2d6+1` or `1d20-1d4`, "

@@ -19,18 +19,22 @@ ROLLS = limits.Limit(20, "rolls in one line", "Send it in parts.")
 Secrecy = Literal["open", "secret", "unclear"]
 
 _NOTE = pattern(rf"(?<![0-9])#(?![0-9])|#(?![0-9]| ?\(?{POOL})")
-_SPOILER = pattern(r"\|\|(.*?)\|\|")
 _EMPHASIS = pattern(r"(?<![\w)*])([*_~']{1,3})(?=[\w(])(.+?)(?<=[\w)%!])\1(?![\w(])")
 _VERB = pattern(r"^(?:i |i'll |[/!])?(?:r|rolls?|rolling) (?:an? )?(?=[0-9(]|d[0-9%])")
 _SECRET = pattern(r"(?<![\w'-])(?:in secret|secretly|secret(?: roll)?)(?![\w'-])")
-_WORD_FOLLOWS = pattern(rf"[ -]*(?!{DIE})[^\W\d]")
+_WORD_FOLLOWS = pattern(rf"[ -]*(?!{DIE}|adv\b|dis\b)[^\W\d]")
 _WORD_BEFORE = pattern(r"(?<![0-9])[^\W\d]+ $")
-_A_THING = pattern(r"\b(?:a|the|my|his|her|their|our|its|your|no|not) $")
-_PARTINGS = pattern(r"[;|]"), pattern(r",(?![0-9]{3}\b)|\. "), pattern(r" (?:and|then|&) ")
+_A_THING = pattern(r"\b(?:a|the|my|his|her|their|our|its|your|no|not|of) $")
+_PARTINGS = (
+    pattern(r"[;|]"),
+    pattern(r",(?![0-9]{3}\b)|\. "),
+    pattern(r" (?:and|then|&) "),
+    pattern(r" (?=(?:[a-z]+:|damage|dmg) ?$)|(?<=to hit) $"),
+)
 _REPEAT = pattern(rf"(?:^|(?<=[^\W\d]) |: ?)([0-9]{{1,9}})(?: ?#|x(?!\()) ?(?=\(?{DIE})")
 _TIMES = pattern(r"[, ]+(?:([0-9]{1,9}|two|three|four|five|six) times|twice)\b(?! ?[0-9])")
 _COUNTS = {None: 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_MAYBE_REPEAT = pattern(rf"^([0-9]{{1,2}})(?: x| ?×) ?(?=\(?{DIE})| [x×]([2-9])\b(?!,[0-9])")
+_MAYBE_REPEAT = pattern(rf"^([0-9]{{1,2}})(?: x| ?×| times) ?(?=\(?{DIE})| [x×]([2-9])\b(?!,[0-9])")
 _EDGE = pattern(
     r"(?:\b(?:with|at|w/) ?)?(?<![a-z])(?P<word>(?P<worse>dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'-])\.?"
 )
@@ -50,18 +54,17 @@ class RollLine(Struct, frozen=True):
 
 def read(line: str) -> RollLine:
     """The line has been through `text.clean`."""
-    line, spoilers = _SPOILER.subn(r"\1", line)
-    body, *noted = _NOTE.split(line, maxsplit=1)
+    body, *noted = _NOTE.split(line.replace("||", " "), maxsplit=1)
     note = "".join(noted).strip()
     labelled.need_plain(note)
-    body, secrecy = _without_secret(_EMPHASIS.sub(r"\2", body).strip())
+    body, secrecy = _without_secret(" ".join(_EMPHASIS.sub(r"\2", body).split()))
     if secrecy == "open" and _SECRET.match(note):
         secrecy = "unclear"
     *rolls, last = map(_roll, _parts(_VERB.sub("", body)))
     rolls.append(Roll(last.dice, " ".join(filter(None, (last.label, note))), last.times))
     ROLLS.check(sum(roll.times for roll in rolls))
     limits.DICE.check(sum(roll.times * roll.dice.count for roll in rolls))
-    return RollLine(rolls, "secret" if spoilers else secrecy)
+    return RollLine(rolls, "secret" if "||" in line else secrecy)
 
 
 def _without_secret(body: str) -> tuple[str, Secrecy]:

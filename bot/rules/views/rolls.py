@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from bot.rules.core.clock import Length
 from bot.rules.core.dice import Rolled, Sum
 from bot.rules.core.tables import Drawn
 from bot.rules.core.terms import Number, Pool, Product, Series, Source, Term
@@ -47,6 +48,11 @@ def told(rolled: Rolled) -> str:
     return f"{rolled.dice}: {working(rolled)}"
 
 
+def rolled_time(length: Length) -> list[str]:
+    """`Rolled 2d4 hours: 3 1 = 4`, for each roll in it."""
+    return [f"Rolled {rolled.dice} {rolled.label}: {working(rolled)}" for rolled in length.rolls]
+
+
 def title(rolls: Sequence[Rolled], roller: str) -> str:
     """`43, 58, 52 · Dave rolls 3#1d20+40`."""
     runs = [(dice, len(list(run))) for dice, run in groupby(rolled.dice for rolled in rolls)]
@@ -58,8 +64,8 @@ def title(rolls: Sequence[Rolled], roller: str) -> str:
 
 def lines(rolls: Sequence[Rolled]) -> Iterator[str]:
     """Each roll's working, under its label."""
-    for label, run in groupby(rolls, lambda rolled: rolled.label):
-        yield label
+    for place, (label, run) in enumerate(groupby(rolls, lambda rolled: rolled.label)):
+        yield label or ("Also" if place else "")
         yield from map(told, run)
 
 

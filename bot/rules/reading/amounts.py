@@ -1,0 +1,49 @@
+"""A change to hit points: a direction, an amount that may be dice, and a reason."""
+
+from msgspec import Struct
+
+from bot.rules.core import limits, text
+from bot.rules.core.dice import Sum
+from bot.rules.core.errors import Refusal
+from bot.rules.reading import labelled
+from bot.rules.reading.labelled import pattern
+
+_HOW = "Write the amount and then any reason, like `-3`, `+1d8 potion` or `=10`."
+_CHANGE = pattern(
+    r"(?:(?P<sign>[-+=])|(?P<hurt>(?:takes?|took|los[et]s?|damage|minus) )|(?P<healed>(?:heal(?:s|ed)?|plus) ))?"
+    r" ?(?P<amount>(?:(?<==)-|(?<== )-)?(?:[0-9(]|d[0-9%]).*)"
+)
+_UNIT = pattern(r"^(?:hps?|hit ?points?|points?|pts?)\b(?: of\b)?[ ,:.-]*")
+_HURT, _HEALED = pattern(r"(?:\w+ )?(?:damage|dmg)\b(?! heal)"), pattern(r"heal(?:ing|ed)?$")
+_SEVERAL_HITS = pattern(r"[0-9]+[^-+0-9]*- ?[0-9]")
+
+
+class Change(Struct, frozen=True):
+    sign: str  # `-`, `+` or `=`, for the whole amount.
+    amount: Sum
+    reason: str = ""
+
+    def applied(self, value: int, total: int) -> int:
+        """The value after the amount came to `total`. Dice that come to less than nothing turn no blow into a cure."""
+        return {"-": value - max(0, total), "+": value + max(0, total), "=": total}[self.sign]
+
+
+def read(typed: str) -> Change:
+    """`-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`."""
+    match = _CHANGE.fullmatch(text.clean(typed))
+    if not match:
+        raise Refusal(_HOW)
+    amount, label = labelled.read(match["amount"], _HOW)
+    reason = _UNIT.sub("", label).strip(".")
+    limits.POINTS.check(max(amount.most, -amount.least))
+    if not amount.count and "%" in match["amount"]:
+        raise Refusal(f"Give points, and not a share. {_HOW}")
+    if reason.lower().startswith(("temp ", "temporary")) or reason.lower() == "temp":
+        raise Refusal("I keep no temporary hit points. To raise the maximum, use `/caster edit hp:`.")
+    said = "-" if match["hurt"] or _HURT.match(reason) else "+" if match["healed"] or _HEALED.match(reason) else ""
+    sign = match["sign"] or said
+    if not sign or said not in ("", sign):
+        raise Refusal(f"Say which way: `-{amount}` takes away, `+{amount}` adds, and `={amount}` sets it.")
+    if not amount.count and (_SEVERAL_HITS.match(match["amount"]) or (sign == "=" and "÷" in str(amount))):
+        raise Refusal(f"Give one number: `{sign}` is for the whole amount. {_HOW}")  # `-3 -4`, or `=10/14`.
+    return Change(sign, amount, reason)

@@ -1,0 +1,59 @@
+"""Commands inside a post: `He points. [cast web at the door]`."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from bot.rules.core import limits
+
+COMMANDS = limits.Limit(5, "commands in one post", "Send the rest in another.")
+
+_INNER = r"\[[^\[\]]*\]"
+_BRACKET = rf"\[(?:[^\[\]]|\[(?:[^\[\]]|{_INNER})*+\])*+\]"  # Three deep: `[[roll d8[fire]]]`.
+_PIECE = re.compile(
+    r"```.*?```|``.+?``|`[^`]+`|~~.+?~~"
+    r"|^ *>>> .*|^ *> [^\n]*"
+    r'|(?<!\w)["“][^"“”\n]*["”]'
+    r"|\|\|(?P<spoiler>.+?)\|\|"
+    rf"|(?P<bracket>{_BRACKET})(?P<link>\(<?https?://)?",
+    re.DOTALL | re.MULTILINE,
+)
+_COMMAND = re.compile(r"(?:/|i |i['’]ll )?(?P<verb>[a-z]+)(?::|\s|$)(?P<words>.*)", re.IGNORECASE | re.DOTALL)
+_TOLD = re.compile(r"casts\b|rolls\b(?=.*d[0-9%])", re.IGNORECASE | re.DOTALL)  # But not `[rolls his eyes]`.
+_PROSE = re.compile(r"party\s+\S|rest (?:of|in|easy|assured)\b|wait (?:for|a|what)\b|wake up\b", re.IGNORECASE)
+
+
+class Command(Struct, frozen=True):
+    line: str  # Its verb, and the words after it.
+    in_spoiler: bool = False
+
+
+def commands(post: str, verbs: Collection[str]) -> list[Command]:
+    """In order. Those in code, quotes, links, struck-out text and other brackets are only talk."""
+    found = list(_commands(post, verbs))
+    if not found and re.fullmatch(_BRACKET, post):  # A proxy bot's tags, around the whole post.
+        return list(_commands(post[1:-1], verbs))
+    return found
+
+
+def _commands(post: str, verbs: Collection[str]) -> Iterator[Command]:
+    for piece in _PIECE.finditer(post):
+        if piece["spoiler"]:
+            yield from (Command(hidden.line, in_spoiler=True) for hidden in _commands(piece["spoiler"], verbs))
+        elif piece["bracket"] and not piece["link"] and (line := _line(piece["bracket"][1:-1], verbs)):
+            yield Command(line)
+
+
+def _line(inside: str, verbs: Collection[str]) -> str:
+    if inside.startswith("[") and inside.endswith("]"):
+        inside = inside[1:-1]
+    inside = inside.strip().rstrip("\\")
+    if inside.startswith(("*", "_")):
+        inside = re.sub(r"^([*_]+)(.*?)\1", r"\2", inside, count=1)
+    if told := _TOLD.match(inside):
+        inside = told[0][:-1] + inside[told.end() :]
+    match = _COMMAND.fullmatch(inside)
+    if not match or match["verb"].lower() not in verbs or _PROSE.match(inside):
+        return ""
+    return f"{match['verb'].lower()} {match['words'].strip()}".strip()
