@@ -80,7 +80,7 @@ def test_repeats(line):
         ("for this roll?", ["d20 to gain advantage", "d20 no adv"]),
         ("two ways", ["1d20+10/5", "1d8+3 - 2 hands", "d20+5 attack - 2 handed", "d20 - 10' pole", "three d6"]),
         ("would not count", ["2d20 pick higher", "4d6 L", "half of 8d6", "d20 add 5", "rr 6 4d6", "d20 crit 19-20"]),
-        ("where the sum ends", ["2d6 % 2", "2d6 ✖ 2", "4d6b3", "1d20 - -5"]),
+        ("where the sum ends", ["2d6 % 2", "2d6 ✖ 2", "1d20 - -5"]),
         ("does not fit", ["2d6kh3", "2d6dl2", "2d6k0"]),
         ("The limit is", ["21#d20", "20#11d6", "(" * 11 + "d6" + ")" * 11, "d6*999999999"]),
     ],

@@ -10,72 +10,75 @@ HOW = "Write a sum of dice and numbers, then what it is for, like `2d6+1 save vs
 DIE = r"[0-9]*d[0-9%]"
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+def pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives), re.IGNORECASE)
 
 
+_PUNCTUATION = " #,;:.!-"
 _ORDINAL = r"[0-9]+(?:st|nd|rd|th)\b"
 _OPERAND = rf"(?:\( ?[-+]?)*(?:{POOL}|(?!{_ORDINAL}){NUMBER})(?: ?\))*"
 _OPERATOR = r"(?:[-+*/×÷]|(?<![a-z])x|(?<=k[hl])x)"
 _RUN = pattern(rf"(?:(?P<joint>(?:\) ?)*{_OPERATOR}) ?|(?<![\w#])){_OPERAND}(?: ?{_OPERATOR} ?{_OPERAND})*")
-_ASIDE = pattern(rf"(?<![-+*/×÷])(?<![-+*/×÷] )\((?![^()]*{DIE})[^()]*[a-z]{{2}}[^()]*\)|\[(?![^\[\]]*{DIE})[^\[\]]*\]")
+_ASIDE = pattern(  # Brackets that hold words.
+    rf"(?<![-+*/×÷])(?<![-+*/×÷] )\((?![^()]*{DIE})(?=[^()]*[a-z]{{2}})[^()]*\)",
+    rf"\[(?![^\[\]]*{DIE})[^\[\]]*\]",
+)
+_COUNTS_THINGS = pattern("%", rf"[a-z ]+: ?{DIE}")  # After a number: `30% chance`, `2 attacks: 1d20`.
+_NAMES_A_THING = pattern(r"\b(?:an?|the|my|his|her|their|its|ac|dc|thac0|vs\.?|includes?|including|incl\.?) $")
+
 _SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
 _REWORDED = [
-    (pattern(rf"\b({'|'.join(_SPOKEN)}) (?=[0-9(]|d[0-9%])"), lambda match: _SPOKEN[match[1].lower()] + " "),
-    (pattern(r"(^|[-+*(] ?)([0-9]+) d ?(?=[0-9%])"), lambda match: f"{match[1]}{match[2]}d"),  # `2 d6`
-    (pattern(r"\+ ?-(?=[0-9])|\\\*"), lambda match: match[0][-1]),  # `+-1` from a sheet, and an escaped `*`.
-    (pattern(r"\(((?:keep|drop) [^()]*)\)"), lambda match: match[1]),
-    (pattern(rf"\+ ?([a-z]{{3,}}):? ({POOL})"), lambda match: f"+ {match[2]} {match[1]}"),  # `+ fire 2d6`
+    *((pattern(rf"\b{words} (?=[0-9(]|d[0-9%])"), f"{sign} ") for words, sign in _SPOKEN.items()),
+    (pattern(r"(^|[-+*(] ?)([0-9]+) d ?(?=[0-9%])"), r"\1\2d"),  # `2 d6`
+    (pattern(r"\+ ?(?=-[0-9])", r"\\(?=\*)"), ""),  # `+-1`, `\*`
+    (pattern(r"\(((?:keep|drop) [^()]*)\)"), r"\1"),
+    (pattern(rf"\+ ?([a-z]{{3,}}):? ({POOL})"), r"+ \2 \1"),  # `+ fire 2d6`
 ]
-
-_HIDDEN = [  # What a label cannot hold, and the fix.
-    (
-        pattern(r"(?:[<>=≤≥]+ ?-?[0-9]+)|\b(?:re-?roll\w* (?:any |all )?(?:[0-9]|ones)\w*|(?:r[or]?|m[ia]|cs)[0-9]+)"),
-        "I do not compare, count or reroll dice. Leave it out; a target can be words, like `vs 15`.",
+_TWO_WAYS = {  # Arithmetic that people also write for something else, by its fix.
+    "If that `-` is a minus, put no space after it. If not, put a word before the number.": pattern(
+        r"[0-9][-+][0-9]+(?: [a-z ]+)? - [0-9]+ [a-z]",  # `1d8+3 - 2 hands`
+        r" - [0-9]+'",  # `d20 - 10' pole`
     ),
-    (
-        pattern(
-            r"\b(?:(?:keep|drop|take|pick|use|choose) (?:the )?(?:high|low|best|worst)(?:er|est)?|highest|lowest|(?:best|worst) of"
-            r"|(?:keep|drop) [0-9]+|k[hl]?[0-9]+|[kd][hl][0-9]*|(?:dis)?adv|dis|with (?:dis)?advantage)\b"
-            r"|^explod\w+|^\(?(?:high(?:er)?|low(?:er)?|best|worst|[hl]|[bw][0-9]+)\)?$"
-        ),
-        "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.",
+    "To divide it all, write `(2d6+3)/2`. For two rolls, `d20+10, d20+5`.": pattern(r"d[0-9]+ ?[-+] ?[0-9]+/[0-9]"),
+    "Write the number of dice like `3d6`.": pattern(r"\b(?:two|three|four|five|six|seven|eight|nine|ten) d[0-9%]"),
+}
+_HIDDEN = {  # What a label cannot hold, by its fix.
+    "I do not compare, count or reroll dice. Leave it out; a target can be words, like `vs 15`.": pattern(
+        r"[<>=≤≥]+ ?-?[0-9]+",
+        r"\bre-?roll\w* (?:any |all )?(?:[0-9]|ones)\w*",
+        r"\b(?:r[or]?|m[ia]|cs)[0-9]+",  # Other bots' rerolls, minimums and successes.
     ),
-    (
-        pattern(
-            r"\b(?:halved?|doubled|tripled|twice|[0-9]+ times|[0-9]+x|squared|(?:min|max)(?:imum)?(?: of)? ?[0-9]+)\b"
-            r"|^(?:half|double|triple)(?: damage| dmg| of)?$|^!?(?:rr|repeat) [0-9]+"
-            r"|(?:\bper|/) ?(?:caster )?(?:level|lvl)\b"
-        ),
-        "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.",
+    "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.": pattern(
+        r"\b(?:keep|drop|take|pick|use|choose) (?:the )?(?:high|low|best|worst)(?:er|est)?\b",
+        r"\b(?:highest|lowest|(?:best|worst) of|(?:keep|drop) [0-9]+|k[0-9]+|[kd][hl][0-9]*)\b",
+        r"^\(?(?:high(?:er)?|low(?:er)?|best|worst|[hl]|[bw][0-9]+)\)?$",
+        r"\b(?:(?:dis)?adv|dis|with (?:dis)?advantage)\b",
+        r"^explod\w+",
     ),
-    (
-        pattern(
-            rf"(?<![a-z]){DIE}\w*|\b[0-9]+df?\b|(?:[-*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]\S*"
-            r"|(?<![0-9])\+ ?\S*|\+ ?[0-9]+|[×÷] ?\S*|\b(?:plus|minus) \S+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) [0-9]+"
-        ),
-        "If it counts, put it in the sum, like `2d6+1`. If not, leave it out.",
+    "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.": pattern(
+        r"\b(?:halved?|doubled|tripled|squared)\b",
+        r"^(?:half|double|triple)(?: damage| dmg| of)?$",  # But `save for half` is a label.
+        r"\b(?:twice|[0-9]+ times|[0-9]+x|(?:rr|repeat) [0-9]+)\b",
+        r"\b(?:min|max)(?:imum)?(?: of)? ?[0-9]+",
+        r"(?:\bper|/) ?(?:caster )?(?:level|lvl)\b",
     ),
-]
-_DANGLING = pattern(
-    r" ?[^\w (\[#,;:.'\"-]+ ?[0-9]"  # Some other sign, and a number.
-    r"|[.,][0-9]|-[a-z]|-$| ?[-*/x] ?$| ?[*/x] | ?[/^]|\*|(?![a-z]{3,}\b|[gschx]p\b|ft\b)\w"
+    "If it counts, put it in the sum, like `2d6+1`. If not, leave it out.": pattern(
+        rf"(?<![a-z]){DIE}\w*|\b[0-9]+df?\b",
+        rf"(?:[-+*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]+",
+        r"(?:(?<![0-9])\+|[×÷]) ?\w*",  # But `need 14+` is a label.
+        r"\b(?:plus|minus) \w+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) [0-9]+",
+    ),
+}
+_DANGLING = pattern(  # What cannot come straight after a term.
+    r"[.,][0-9]",
+    r"-[a-z]|\*| ?[/^+]| ?[*x] | ?[-*x] ?$",
+    r" ?[^\w (\[#,;:.'\"-]+ ?[0-9]",  # Some other sign, and a number.
+    r"(?![a-z]{3,}\b|[gschx]p\b|ft\b)\w",  # Letters, unless they are a word or a unit.
 )
-_TWO_WAYS = [  # Arithmetic that people also write for something else.
-    (
-        pattern(r"[0-9][-+][0-9]+ - [0-9]+ [a-z]+|[0-9][-+][0-9]+ [a-z ]+ - [0-9]+ [a-z]+| - [0-9]+'"),
-        "If that `-` is a minus, put no space after it. If not, use a comma and a word before the number.",
-    ),
-    (pattern(r"d[0-9%]+ ?[-+] ?[0-9]+/[0-9]+"), "To divide it all, write `(2d6+3)/2`. For two rolls, `d20+10, d20+5`."),
-    (pattern(r"\b(?:two|three|four|five|six|seven|eight|nine|ten) d[0-9%]+"), "Write the number of dice like `3d6`."),
-]
-_NAMES_A_THING = pattern(r"\b(?:an?|the|my|his|her|their|its|ac|dc|thac0|vs\.?|includes?|including|incl\.?) $")
-_COUNTS_THINGS = pattern(rf"%|[a-z ]+: ?{DIE}")  # `30% chance`, `2 attacks: 1d20`
-_PUNCTUATION = " #,;:.!-"
 
 
 def need_plain(label: str) -> None:
-    for hidden, fix in _HIDDEN:
+    for fix, hidden in _HIDDEN.items():
         if match := hidden.search(label):
             raise Refusal(f"“{match[0].strip()}” would not count in a label. {fix}")
 
@@ -84,7 +87,7 @@ def read(text: str, how: str = HOW) -> tuple[Sum, str]:
     """The sum and its label. Words between the terms tell them apart, so then the label is the whole text."""
     for words, plain in _REWORDED:
         text = words.sub(plain, text)
-    for unclear, fix in _TWO_WAYS:
+    for fix, unclear in _TWO_WAYS.items():
         if unclear.search(text):
             raise Refusal(f"“{text}” can be read in two ways. {fix}")
     spans = _spans(text)
