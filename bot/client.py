@@ -1,7 +1,7 @@
 """The Discord client: it opens the rules, loads the cogs and keeps the command list in step."""
 
-import hashlib
-import json
+import logging
+import time
 from pathlib import Path
 
 import discord
@@ -13,20 +13,17 @@ from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
 from bot.rules.service import Rules
 from bot.settings import Shards
-from bot.store import upkeep
+from bot.ui import origin
 from bot.ui.buttons import Press
-from bot.ui.desk import Desk, explain
+from bot.ui.desk import OUT_OF_STEP, Desk
+from bot.ui.failures import SEND_ERRORS
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
-)
+log = logging.getLogger(__name__)
+
 EVERY_SHARD = Shards()
+REPAIR_SECONDS = 600  # Between repairs, in case another program keeps changing the list back.
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no use for voice.
-
-
-def invite(application: int) -> str:
-    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
 
 
 class Spellwright(commands.AutoShardedBot):
@@ -37,8 +34,9 @@ class Spellwright(commands.AutoShardedBot):
         database: Path,
         *,
         source: dice.Source = dice.system_die,
-        always_sync: bool = False,
+        always_sync: bool = True,
         shards: Shards = EVERY_SHARD,
+        privacy_url: str = "",
     ) -> None:
         super().__init__(
             command_prefix=[],
@@ -52,7 +50,8 @@ class Spellwright(commands.AutoShardedBot):
         if shards.count:
             self.shard_count, self.shard_ids = shards.count, list(shards.ids) or None
         self._ours = shards.hold
-        self._database, self._source, self._always_sync = database, source, always_sync
+        self._database, self._source, self._privacy_url = database, source, privacy_url
+        self._next_repair = 0.0
         self._rules: Rules | None = None
         self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
         self._departed: dict[int, discord.Guild] = {}
@@ -61,26 +60,36 @@ class Spellwright(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         self._rules = await Rules.open(self._database, self._source)
         self.desk = Desk(self, self._rules)
-        await self.desk.courier.recall()
+        in_portal = self.application.privacy_policy_url if self.application else None
+        self.desk.privacy_url = self._privacy_url or in_portal or ""
+        await self.desk.courier.debts.recall()
+        origin.keep_channel_names(self)
         self.add_dynamic_items(Press)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
-        await self._sync()
+        await self.sync()
 
-    async def _sync(self) -> None:
-        """Discord allows few changes a day, so it hears of the commands only when they differ."""
-        payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest, store = hashlib.sha256(payload.encode()).hexdigest(), self.desk.rules.store
-        name = f"commands {self.application_id}"
-        if self._always_sync or await upkeep.fact(store, name) != digest:
-            await self.tree.sync()
-            await upkeep.set_fact(store, name, digest)
+    async def sync(self) -> None:
+        """Only new commands count toward Discord's daily limit, so the whole list can be sent at any time."""
+        self.desk.composer.learn(await self.tree.sync())
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        await self.desk.deliver(interaction, explain(error))
+        await self.desk.apologise(interaction, error)
+        if isinstance(error, OUT_OF_STEP) and time.monotonic() >= self._next_repair:
+            self._next_repair = time.monotonic() + REPAIR_SECONDS
+            try:
+                await self.sync()
+            except SEND_ERRORS as failure:
+                log.warning("Could not repair the command list: %s", failure)
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands."""
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.desk.rules.channel_gone(channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self.desk.rules.channel_gone(thread.thread_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await privacy.mark_server(self.desk.rules, guild.id, present=True)

@@ -7,18 +7,21 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 
 import discord
 
-from bot.client import Spellwright, invite
-from bot.settings import TOKEN_REJECTED, BadSetting, Settings
+from bot.client import Spellwright
+from bot.settings import TOKEN_REJECTED, BadSetting, Settings, need_writable
 from bot.store.errors import Unavailable, Unusable
-from bot.ui.courier import SEND_ERRORS
+from bot.ui.channels import invite
+from bot.ui.failures import SEND_ERRORS, diagnose
 
 log = logging.getLogger(__name__)
 
 CATCH_UP_SECONDS = 0.5
 TIDY_SECONDS = 6 * 3600
+SYNC_SECONDS = 6 * 3600  # A command that was removed elsewhere shows in no other way.
 FINISH_SECONDS = 20
 REFUSALS = {  # By the code with which Discord closes the gateway.
     4004: TOKEN_REJECTED,
@@ -44,7 +47,8 @@ def _start_logging(token: str) -> None:
     logging.basicConfig(level=logging.INFO, handlers=[handler])
 
 
-async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float, first_after: float = 0) -> None:
+    await asyncio.sleep(first_after)
     while True:
         try:
             await chore()
@@ -58,20 +62,35 @@ async def _tidy(bot: Spellwright) -> None:
     await bot.tidy()
 
 
+async def _log_in(bot: Spellwright, token: str) -> None:
+    try:
+        await bot.login(token)
+    except discord.HTTPException as error:
+        if error.status != HTTPStatus.BAD_REQUEST:
+            raise
+        raise BadSetting(
+            f"Discord refused the list of commands, and would refuse it again: {error}\n"
+            "Use an application that is Spellwright's alone, with Activities off. If it is, report this."
+        ) from None
+    await bot.desk.lateness.set_clock()
+
+
 async def serve(settings: Settings) -> None:
     """Run until told to stop, then finish what is in flight."""
     stop = asyncio.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with Spellwright(settings.database, shards=settings.shards) as bot:
-        await bot.login(settings.token)
+    async with Spellwright(settings.database, shards=settings.shards, privacy_url=settings.privacy_url) as bot:
+        await _log_in(bot, settings.token)
         gc.freeze()  # What is loaded by now lives for good, and need not be searched for cycles again.
         print(f"Running as {bot.user}, with campaigns in {settings.database}")
         print(f"Invite it with {invite(bot.application_id or 0)}", flush=True)
         connection, stopped = asyncio.create_task(bot.connect()), asyncio.create_task(stop.wait())
         chores = asyncio.gather(
-            _repeat(bot.desk.courier.catch_up, CATCH_UP_SECONDS), _repeat(partial(_tidy, bot), TIDY_SECONDS)
+            _repeat(bot.desk.courier.catch_up, CATCH_UP_SECONDS),
+            _repeat(partial(_tidy, bot), TIDY_SECONDS),
+            _repeat(bot.sync, SYNC_SECONDS, first_after=SYNC_SECONDS),
         )
         try:
             await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
@@ -81,12 +100,14 @@ async def serve(settings: Settings) -> None:
             log.info("Stopping, once the commands in flight are finished")
             chores.cancel()
             await bot.desk.finish(FINISH_SECONDS)
+            await bot.desk.courier.debts.save()
             connection.cancel()
             await asyncio.gather(chores, connection, return_exceptions=True)
 
 
 def run(settings: Settings) -> int:
     """The exit status, unless it raises something that the host must read."""
+    need_writable(settings.database)
     _start_logging(settings.token)
     try:
         asyncio.run(serve(settings))
@@ -95,9 +116,9 @@ def run(settings: Settings) -> int:
     except (*SEND_ERRORS, discord.GatewayNotFound, discord.ConnectionClosed) as error:
         if isinstance(error, discord.ConnectionClosed) and error.code in REFUSALS:
             raise BadSetting(REFUSALS[error.code]) from None
-        log.error("Discord cannot be reached: %s. Check the network, then try `spellwright doctor`.", error)
+        log.error("%s `spellwright doctor` tries again.", diagnose(error))
         return 1
-    except (Unusable, Unavailable):
+    except (BadSetting, Unusable, Unavailable):
         raise
     except Exception:
         log.exception("Spellwright stopped")  # Python's own traceback would not be redacted.

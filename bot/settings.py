@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True):
     token: str
     database: Path
     shards: Shards
+    privacy_url: str = ""
 
     def __repr__(self) -> str:
         return f"Settings(database={self.database}, shards={self.shards})"
@@ -63,6 +64,21 @@ def _database(typed: str) -> Path:
         raise BadSetting("The home folder in SPELLWRIGHT_DB cannot be found. Give the file's full path.") from None
 
 
+def _link(typed: str) -> str:
+    if typed and not re.fullmatch(r"https?://[^\s<>]{1,500}", typed):
+        raise BadSetting("PRIVACY_URL must be the address of a web page, like https://example.org/privacy.")
+    return typed
+
+
+def need_writable(database: Path) -> None:
+    """SQLite opens a read-only file without complaint, and writes files of its own beside it."""
+    folder = next(parent for parent in database.absolute().parents if parent.exists())
+    files = (database.with_name(database.name + ending) for ending in ("", "-wal", "-shm", "-lock"))
+    for path in folder, *filter(Path.exists, files):
+        if not folder.is_dir() or not os.access(path, os.W_OK):
+            raise BadSetting(f"{path} cannot be written: it is read-only. Change its permissions, or SPELLWRIGHT_DB.")
+
+
 def load() -> Settings:
     try:
         saved = dotenv_values(".env", encoding="utf-8-sig")
@@ -70,8 +86,17 @@ def load() -> Settings:
         raise BadSetting("The .env file here cannot be read. Check its permissions, and save it as UTF-8.") from None
 
     def get(name: str) -> str:
-        return (os.environ.get(name) or saved.get(name) or "").strip()
+        value = os.environ.get(name) or saved.get(name) or ""
+        if any(character < " " for character in value.strip()):
+            raise BadSetting(
+                f"{name} holds a control character. Between double quotes, a backslash in .env begins one, as in "
+                f"\\n or \\t. Leave the quotes out: {name}=..."
+            )
+        return value.strip()
 
     return Settings(
-        _token(get("DISCORD_TOKEN")), _database(get("SPELLWRIGHT_DB")), _shards(get("SHARD_COUNT"), get("SHARD_IDS"))
+        _token(get("DISCORD_TOKEN")),
+        _database(get("SPELLWRIGHT_DB")),
+        _shards(get("SHARD_COUNT"), get("SHARD_IDS")),
+        _link(get("PRIVACY_URL")),
     )

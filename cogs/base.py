@@ -18,8 +18,8 @@ from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.systems.base import Act, AnyMagic, Standing
 from bot.store.errors import Unavailable
 from bot.ui import origin
-from bot.ui.courier import SEND_ERRORS
 from bot.ui.desk import Desk
+from bot.ui.failures import SEND_ERRORS
 
 T = TypeVar("T")
 M = TypeVar("M", bound=AnyMagic)
@@ -32,7 +32,7 @@ Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_co
 
 
 class _ChannelOption(app_commands.Transformer):
-    """discord.py's own refuses an archived thread, which it does not cache."""
+    """discord.py's own refuses what it has not cached: an archived thread, or a server without the bot's user."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -44,14 +44,12 @@ class _ChannelOption(app_commands.Transformer):
         return [discord.ChannelType[kind] for kind in kinds]
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        if isinstance(value, app_commands.AppCommandThread):
-            return value
-        if channel := value.resolve():
-            return channel
-        raise app_commands.TransformerError(value, self.type, self)
+        return value.resolve() or value
 
 
-Channel = app_commands.Transform[discord.abc.GuildChannel | app_commands.AppCommandThread, _ChannelOption]
+Channel = app_commands.Transform[
+    discord.abc.GuildChannel | app_commands.AppCommandChannel | app_commands.AppCommandThread, _ChannelOption
+]
 
 
 class Cog(commands.Cog):
@@ -76,7 +74,7 @@ def _choice(value: str, hint: str) -> app_commands.Choice[str]:
     return app_commands.Choice(name=text.hinted(value, hint), value=value)
 
 
-def _as_choices(found: completion.Choices) -> list[app_commands.Choice[str]]:
+def as_choices(found: completion.Choices) -> list[app_commands.Choice[str]]:
     return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
 
 
@@ -88,7 +86,7 @@ def completer(find: Callable[..., completion.Choices], *others: str) -> Complete
         desk: Desk = interaction.client.desk
         try:
             who = origin.of_interaction(interaction, "")
-            return _as_choices(await desk.rules.ask(who, find, typed, *map(given.get, others)))
+            return as_choices(await desk.rules.ask(who, find, typed, *map(given.get, others)))
         except (Refusal, Unavailable):
             return []
 
@@ -130,10 +128,8 @@ def person(user: discord.User | None) -> int | None:
 
 
 def permissions_in(channel: Channel, interaction: discord.Interaction) -> discord.Permissions:
-    if isinstance(channel, app_commands.AppCommandThread):
-        return channel.permissions
-    member = interaction.user
-    return channel.permissions_for(member) if isinstance(member, discord.Member) else discord.Permissions.none()
+    """The user's, as the command gave them. In the cache, a channel that the bot cannot see is closed to all."""
+    return discord.Permissions(int(origin.resolved(interaction, "channels")[str(channel.id)]["permissions"]))
 
 
 async def download(file: discord.Attachment, limit: Limit) -> bytes:

@@ -1,6 +1,6 @@
 """`/campaign`."""
 
-from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -10,36 +10,72 @@ from bot.rules.actions.campaign import campaigns, exporting, restoring, settings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
+from bot.rules.session import access, replies
 from bot.rules.session.session import Who
 from bot.rules.systems import SYSTEMS, houserules
-from bot.rules.views.cards import Reply
-from bot.ui import origin
-from cogs.base import Channel, Cog, EntryNumber, choices, completer, download, permissions_in, person
+from bot.rules.views.cards import Outsiders, Reply, note
+from bot.ui import channels, origin
+from cogs.base import (
+    Channel,
+    Cog,
+    EntryNumber,
+    as_choices,
+    choices,
+    completer,
+    download,
+    permissions_in,
+    person,
+)
+
+NO_USER = "This server has my commands, but not my bot user"
 
 
-async def _dm_channel(interaction: discord.Interaction, typed: str, players: set[int], dm_roles: list[int]) -> str:
+def _with_lacks(interaction: discord.Interaction, reply: Reply) -> Reply:
+    """The reply to a campaign's first command in a channel, with what the bot lacks there."""
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    lacking = channels.lacking(interaction.app_permissions, but="send_messages" if in_thread else "")
+    if not interaction.client.get_guild(interaction.guild_id or 0):
+        lack, fix = NO_USER, "Someone with Manage Server can add it with this link."
+    elif lacking:
+        lack = f"I lack {text.listed(lacking)} here"
+        fix = "Give my role that in this channel's settings, or invite me again with this link."
+    else:
+        return reply
+    loss = "You can play, but I may not hear a mention, correct an old post or post from another channel."
+    reply.private = note(f"{lack}. {loss} {fix}")
+    reply.private.link = channels.invite(interaction.application_id)
+    return reply
+
+
+async def _dm_channel(interaction: discord.Interaction, typed: str, outsiders: Outsiders) -> str:
     """The channel that was named, as a mention, if no player can read it."""
-    guild, typed = interaction.guild, text.unhinted(typed).strip("‹<#>").lower()
-    if guild is None or typed in ("none", "off"):
+    typed, user = text.unhinted(typed).strip("‹<#>").lower(), interaction.user
+    if typed in ("none", "off"):
         return typed
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if guild is None or not isinstance(user, discord.Member):
+        raise Refusal(f"{NO_USER}, so I cannot post in another channel. Ask my host for the invite link.")
     found = [channel for channel in guild.text_channels if typed in (str(channel.id), channel.name)]
-    if len(found) != 1 or not permissions_in(found[0], interaction).send_messages:
-        raise Refusal("Name one text channel that you can write in, like `#dm-notes`, or `none`.")
+    if len(found) != 1:
+        raise Refusal(
+            "Name one text channel, like `#dm-notes`, or `none`. If it is private, give me View Channel there first."
+        )
     [channel] = found
-    readers = ["Everyone"] if channel.permissions_for(guild.default_role).view_channel else []
-    for user in () if readers else sorted(players):
-        with suppress(discord.NotFound):
-            member = await guild.fetch_member(user)
-            if channel.permissions_for(member).view_channel and not any(map(member.get_role, dm_roles)):
-                readers.append(member.mention)
-    if readers:
+    own = channel.permissions_for(guild.me)
+    if not (own.view_channel and own.send_messages and own.embed_links):  # First: a hidden one tells nothing true.
+        raise Refusal(f"I cannot post in {channel.mention}. Give me View Channel, Send Messages and Embed Links there.")
+    if not channel.permissions_for(user).send_messages:
+        raise Refusal(f"You cannot write in {channel.mention}. Choose a channel where you can.")
+    if readers := await channels.readers(channel, outsiders):
         raise Refusal(
             f"{text.some(readers)} can read {channel.mention}, so it keeps no secrets. Choose one for DMs only."
         )
-    own = channel.permissions_for(guild.me)
-    if not (own.view_channel and own.send_messages and own.embed_links):
-        raise Refusal(f"I cannot post in {channel.mention}. Give me View Channel, Send Messages and Embed Links there.")
     return channel.mention
+
+
+async def _recoverable(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+    found = await campaigns.recoverable(interaction.client.desk.rules, origin.of_interaction(interaction, ""))
+    return as_choices(completion.matching(typed, [(campaigns.label(each), "") for each in found]))
 
 
 class Campaign(Cog):
@@ -59,13 +95,11 @@ class Campaign(Cog):
         name: str | None = None,
         dm: discord.User | None = None,
     ) -> None:
-        channel = text.clean(getattr(interaction.channel, "name", ""), limits.LIST)[: limits.NAME.most]
-        await self.desk.respond(
-            interaction,
-            lambda who: campaigns.start(
-                self.desk.rules, who, system, name or channel or houserules.DEFAULTS["name"], person(dm)
-            ),
-        )
+        async def begin(who: Who) -> Reply:
+            chosen = name or origin.channel_name(interaction)[: limits.NAME.most] or houserules.DEFAULTS["name"]
+            return _with_lacks(interaction, await campaigns.start(self.desk.rules, who, system, chosen, person(dm)))
+
+        await self.desk.respond(interaction, begin)
 
     @group.command(description="See the campaign's DMs, channels and house rules")
     async def show(self, interaction: discord.Interaction) -> None:
@@ -79,9 +113,9 @@ class Campaign(Cog):
     async def set_option(self, interaction: discord.Interaction, option: str, value: str) -> None:
         async def change(who: Who) -> Reply:
             rules, checked = self.desk.rules, value
-            people = await rules.ask(who, settings.players)
+            await rules.ask(who, access.need_dm)
             if settings.option_name(option) == rows.DM_CHANNEL:
-                checked = await _dm_channel(interaction, value, *people)
+                checked = await _dm_channel(interaction, value, await rules.ask(who, replies.outsiders))
             return await rules.run(who, settings.set_option, option, checked)
 
         await self.desk.respond(interaction, change)
@@ -94,9 +128,29 @@ class Campaign(Cog):
         )
 
     @group.command(description="Take a channel out of this campaign")
-    @app_commands.describe(channel="A linked channel")
-    async def unlink(self, interaction: discord.Interaction, channel: Channel) -> None:
-        await self.desk.run(interaction, campaigns.unlink, channel.id)
+    @app_commands.describe(channel="A linked channel; every deleted one if left out")
+    async def unlink(self, interaction: discord.Interaction, channel: Channel | None = None) -> None:
+        async def take_out(who: Who) -> Reply:
+            rules = self.desk.rules
+            if channel:
+                return await rules.run(who, campaigns.unlink, channel.id)
+            deleted = await channels.deleted(interaction.client, await rules.ask(who, campaigns.linked))
+            return await rules.run(who, campaigns.unlink_deleted, deleted)
+
+        await self.desk.respond(interaction, take_out)
+
+    @group.command(description="Bring a campaign whose channel was deleted into this one")
+    @app_commands.describe(campaign="Which; the one with no channel left, if left out")
+    @app_commands.autocomplete(campaign=_recoverable)
+    async def recover(self, interaction: discord.Interaction, campaign: str | None = None) -> None:
+        async def bring(who: Who) -> Reply:
+            rules = self.desk.rules
+            await campaigns.need_free_channel(rules, who)
+            linked = [channel for each in await campaigns.recoverable(rules, who) for channel in each.channels]
+            deleted = await channels.deleted(interaction.client, linked)
+            return _with_lacks(interaction, await campaigns.recover(rules, who, campaign, deleted))
+
+        await self.desk.respond(interaction, bring)
 
     @group.command(description="Appoint or remove a DM. DMs and server managers may")
     @app_commands.describe(user="A person", role="Everyone with this role", remove="Remove them instead")
@@ -120,7 +174,8 @@ class Campaign(Cog):
     async def restore(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
         async def rebuild(who: Who) -> Reply:
             await campaigns.need_free_channel(self.desk.rules, who)
-            return await restoring.restore(self.desk.rules, who, await download(file, limits.EXPORT_BYTES))
+            content = await download(file, limits.EXPORT_BYTES)
+            return _with_lacks(interaction, await restoring.restore(self.desk.rules, who, content))
 
         await self.desk.respond(interaction, rebuild)
 

@@ -98,7 +98,7 @@ async def test_a_large_file_is_sent_after_a_deferral(party, monkeypatch, quick, 
     """The upload counts against Discord's three seconds."""
     made, defer = [], InteractionResponse.defer
     monkeypatch.setattr("bot.ui.desk.QUICK_UPLOAD", quick)
-    monkeypatch.setattr("bot.ui.desk.DEFER_SECONDS", 60)
+    monkeypatch.setattr("bot.ui.lateness.DEFER_SECONDS", 60)
     monkeypatch.setattr(InteractionResponse, "defer", lambda self, **how: made.append("defer") or defer(self, **how))
     answer = await party("/campaign export", who="dm")
     assert answer.private and len(answer.files) == 1 and made == calls

@@ -5,8 +5,9 @@ in real time, and allows one server in an event loop.
 """
 
 import asyncio
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -23,12 +24,15 @@ from simcord.http import FakeHTTPClient, FakeWebhookAdapter
 
 from bot.play.message import Json
 from bot.play.work import Work
+from bot.ui.compose import JOINER
 
 BOT_NAME = "Spellwright"
 GUILD_ID = 1 << 58
 UPLOAD_LIMIT = 10 * 1024 * 1024
 
 Post = models.Message
+
+_COMMAND = re.compile(rf"<(/[\w -]+):[0-9]+>(?:{JOINER}`([^`]+)`)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,18 @@ class Upload:
 
 def buttons(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 2]
+
+
+def _as_typed(text: str) -> str:
+    return _COMMAND.sub(lambda mention: f"`{' '.join(filter(None, mention.groups()))}`", text)
+
+
+def _readable(post: Post) -> Post:
+    """Nothing can be tapped at a terminal, so a command's mention is the line to type."""
+    embeds = [
+        {key: _as_typed(part) if key == "description" else part for key, part in embed.items()} for embed in post.embeds
+    ]
+    return replace(post, content=_as_typed(post.content), embeds=embeds)
 
 
 class _Backend(Backend):
@@ -143,7 +159,7 @@ class Server:
         """The bot's posts that this user can see, sent (False) or edited (True) since the last call."""
         touched, self._backend.touched = self._backend.touched, {}
         return [
-            (post, edit)
+            (_readable(post), edit)
             for post, edit in touched.values()
             if post.author_id == self.bot_id
             and post.id in self._backend.messages[post.channel_id]

@@ -1,119 +1,166 @@
-"""Posting to channels, and making up for posts and corrections that Discord did not take."""
+"""Posting to channels, and making up for what Discord did not take."""
 
 import hashlib
 import logging
-import time
+from contextlib import suppress
 
-import aiohttp
 import discord
-from msgspec import Struct
+from msgspec import structs
 
-from bot.rules.service import Rules
-from bot.rules.views.cards import Notice
+from bot.rules.core import text
+from bot.rules.service import NoCampaign, Rules
+from bot.rules.session import replies
+from bot.rules.session.session import Who, dm_channel
+from bot.rules.views.cards import Notice, Outsiders, note
+from bot.store import owed, places
 from bot.store.errors import Unavailable
 from bot.store.posts import ON_ITS_WAY
-from bot.ui import render
+from bot.ui import channels
+from bot.ui.compose import Composer
+from bot.ui.debts import Debt, Debts
+from bot.ui.exchange import Exchange
+from bot.ui.failures import SEND_ERRORS, TAKES_NO_POSTS, UNFIT, UNKNOWN_CHANNEL, code
 
 log = logging.getLogger(__name__)
-
-SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
-FIRST_WAIT, LONGEST_WAIT = 1.0, 600.0  # Seconds before a channel that failed is tried again.
-UNFIT = {40005, 50035, 200000}  # Too large, malformed, blocked by AutoMod: the fault is in the post, not the channel.
-
-
-class _Debt(Struct):
-    """The posts that one channel is owed, or the corrections: neither kind holds up the other."""
-
-    channel: int
-    editing: bool
-    entries: set[tuple[int, int]] = set()  # Campaigns and entry numbers.
-    due: float = 0
-    wait: float = FIRST_WAIT
 
 
 def _nonce(notice: Notice) -> str | None:
     """For a few minutes, Discord answers a repeated nonce with the first message, and posts no second."""
-    if not notice.entry:
+    if not (number := notice.entry or notice.copy_of):
         return None
-    post = notice.channel, notice.campaign, notice.entry, notice.card.title, notice.card.lines
+    post = notice.channel, notice.campaign, number, notice.card.title, notice.card.lines
     return hashlib.blake2b(repr(post).encode(), digest_size=12).hexdigest()
 
 
 class Courier:
-    """An entry is owed once an attempt to post it has failed, so one that is still on its way is never sent twice.
+    def __init__(self, client: discord.Client, rules: Rules, composer: Composer) -> None:
+        self.client, self.rules, self.composer = client, rules, composer
+        self.debts = Debts(rules)
+        self._warned: set[int] = set()  # Each dm-channel that was told why its copies have stopped.
 
-    The database's list of posts is read only at start-up, for what the last run left behind. It does not list
-    corrections, so a restart forgets those that are owed.
-    """
-
-    def __init__(self, client: discord.Client, rules: Rules) -> None:
-        self.client, self.rules = client, rules
-        self._debts: dict[tuple[int, bool], _Debt] = {}
-
-    async def recall(self) -> None:
-        for channel, campaign, number in await self.rules.unposted():
-            self._owe(channel, campaign, number)
-
-    def _owe(self, channel: int, campaign: int, number: int, *, editing: bool = False) -> None:
-        self._debts.setdefault((channel, editing), _Debt(channel, editing)).entries.add((campaign, number))
-
-    def _closed_to_everyone(self, channel_id: int) -> bool:
-        channel = self.client.get_channel(channel_id)
-        return (
-            isinstance(channel, discord.TextChannel)
-            and not channel.permissions_for(channel.guild.default_role).view_channel
-        )
-
-    async def post(self, notice: Notice) -> bool:
-        if notice.dms_only and not self._closed_to_everyone(notice.channel):
-            log.warning("Campaign %s: its dm-channel is gone or open to all, so nothing was copied", notice.campaign)
-            return False
+    async def post(self, notice: Notice, exchange: Exchange | None = None) -> bool:
+        """Whether it was posted now. Where the bot may not post, an `exchange` in that channel carries it."""
         if notice.message == ON_ITS_WAY:
-            self._owe(notice.channel, notice.campaign, notice.entry, editing=True)
+            self._owe(notice)
             return False
         try:
-            await self._send(notice)
-        except discord.NotFound:
-            self.rules.posted(notice, 0)
+            if notice.kept_from and not await self._keeps_secrets(notice, notice.kept_from):
+                return False
+            await self._send_somehow(notice, exchange)
         except SEND_ERRORS as error:
-            log.warning("Could not post in channel %s: %s", notice.channel, error)
-            if notice.entry and getattr(error, "code", 0) not in UNFIT:
-                self._owe(notice.channel, notice.campaign, notice.entry, editing=bool(notice.message))
-        else:
-            return True
-        return False
+            return await self._after_failure(notice, error)
+        return True
+
+    async def announce(self, notice: Notice, exchange: Exchange) -> bool:
+        """Whether it was posted as the exchange's own public message."""
+        card = notice.card
+        if card.pings:
+            pings = await channels.harmless_pings(self.client, exchange.interaction.channel, card.pings)
+            card = structs.replace(card, pings=pings)
+        try:
+            message = await exchange.announce(lambda: self.composer.message(card, notice.campaign, notice.plain))
+        except SEND_ERRORS as error:
+            log.warning("Could not answer in public: %s", error)
+            return False
+        if message:
+            self.rules.posted(notice, message)
+        return bool(message)
+
+    async def _send_somehow(self, notice: Notice, exchange: Exchange | None) -> None:
+        try:
+            await self._send(notice)
+        except discord.Forbidden:
+            here = exchange and exchange.heard and exchange.interaction.channel_id == notice.channel
+            if notice.message or not (exchange and here and await self.announce(notice, exchange)):
+                raise
+        except discord.HTTPException as error:
+            if error.code not in UNFIT or not (number := notice.entry or notice.copy_of):
+                raise
+            log.warning("Campaign %s: Discord would not take the post for entry %s: %s", notice.campaign, number, error)
+            bare = note(f"Discord would not take the post for #{number}. `/log entry:{number}` shows it.")
+            await self._send(structs.replace(notice, card=bare))
 
     async def _send(self, notice: Notice) -> None:
-        channel = self.client.get_partial_messageable(notice.channel)
+        channel, card = self.client.get_partial_messageable(notice.channel), notice.card
         if notice.message:
-            parts = render.edit(notice.card, notice.campaign, notice.plain)
-            await channel.get_partial_message(notice.message).edit(**parts)
+            parts = self.composer.edit(structs.replace(card, pings=[]), notice.campaign, notice.plain)
+            sent = await channel.get_partial_message(notice.message).edit(**parts)
         else:
-            parts = render.message(notice.card, notice.campaign, notice.plain) | {"nonce": _nonce(notice)}
-            self.rules.posted(notice, (await channel.send(**parts)).id)
+            if card.pings:
+                card = structs.replace(card, pings=await channels.harmless_pings(self.client, channel.id, card.pings))
+            parts = self.composer.message(card, notice.campaign, notice.plain) | {"nonce": _nonce(notice)}
+            sent = await channel.send(**parts)
+        self.rules.posted(notice, sent.id)
+
+    async def _keeps_secrets(self, notice: Notice, outsiders: Outsiders) -> bool:
+        channel = self.client.get_channel(notice.channel)
+        if not isinstance(channel, discord.TextChannel) or not channel.permissions_for(channel.guild.me).view_channel:
+            if not await channels.deleted(self.client, [notice.channel]):
+                self._owe(notice)  # Who reads it cannot be told until the bot can see it again.
+            return False
+        if not (readers := await channels.readers(channel, outsiders)):
+            self._warned.discard(channel.id)
+        elif channel.id not in self._warned:
+            self._warned.add(channel.id)
+            words = f"{text.some(readers)} can read this channel, so no secrets are copied here until that changes."
+            await self.post(Notice(note(f"{words} `/log` and `/dm inbox` have them."), notice.campaign, channel.id))
+        return not readers
+
+    def _owe(self, notice: Notice) -> None:
+        if notice.copy_of:
+            self.debts.add("copy", notice.channel, notice.campaign, notice.copy_of)
+        elif notice.entry:
+            self.debts.add("correction" if notice.message else "post", notice.channel, notice.campaign, notice.entry)
+
+    async def _after_failure(self, notice: Notice, error: Exception) -> bool:
+        nowhere = code(error) in (UNKNOWN_CHANNEL, TAKES_NO_POSTS)
+        if not (nowhere or isinstance(error, discord.NotFound)):
+            log.warning("Could not post in channel %s: %s", notice.channel, error)
+            self._owe(notice)
+            return False
+        try:
+            if code(error) == UNKNOWN_CHANNEL:
+                await self.rules.channel_gone(notice.channel)
+            if nowhere and not (notice.message or notice.kept_from) and (elsewhere := await self._redirect(notice)):
+                return await self.post(elsewhere)
+        except Unavailable:
+            self._owe(notice)
+        else:
+            self.rules.posted(notice, 0)
+        return False
+
+    async def _redirect(self, notice: Notice) -> Notice | None:
+        """The notice, for the next best of its campaign's channels."""
+        with suppress(NoCampaign):
+            draft, tried = await self.rules.load(notice.campaign), [*notice.tried, notice.channel]
+            if channel := places.home(draft, [*tried, dm_channel(draft)]):
+                await owed.redirect(self.rules.store, notice.campaign, notice.entry, channel)
+                return structs.replace(notice, channel=channel, tried=tried)
+        return None
 
     async def catch_up(self) -> None:
         """Post what is owed to each channel whose wait is over."""
-        for key, debt in list(self._debts.items()):
-            if debt.due <= time.monotonic():
-                await self._pay(debt)
-                debt.due, debt.wait = time.monotonic() + debt.wait, min(2 * debt.wait, LONGEST_WAIT)
-                if not debt.entries:
-                    del self._debts[key]
+        for debt in self.debts.due():
+            await self._pay(debt)
+        await self.debts.save()
 
-    async def _pay(self, debt: _Debt) -> None:
-        """Oldest first, until one has to wait. One that can never be sent waits for the next start-up instead."""
+    async def catch_up_through(self, exchange: Exchange) -> None:
+        """In a server without the bot's user, a command is the only chance to post what its channel is owed."""
+        interaction = exchange.interaction
+        debt = self.debts.posts_for(interaction.channel_id or 0)
+        if debt and exchange.shown and not self.client.get_guild(interaction.guild_id or 0):
+            await self._pay(debt, exchange)
+
+    async def _pay(self, debt: Debt, exchange: Exchange | None = None) -> None:
+        """Oldest first, until one has to wait."""
         for entry in sorted(debt.entries):
             try:
-                if debt.editing:
-                    found = await self.rules.correction(*entry)
-                else:
-                    found = await self.rules.post_again(debt.channel, *entry)
-                if found and not self._present_in(found[0]):
+                found = await self._made_again(debt, *entry)
+                if entry not in debt.entries or (found and not exchange and not self._present_in(found[0])):
                     return
                 debt.entries.remove(entry)
                 if found:
-                    await self.post(found[1])
+                    await self.post(found[1], exchange)
             except Unavailable:
                 return
             except Exception:
@@ -122,7 +169,21 @@ class Courier:
             if entry in debt.entries:
                 return
 
+    async def _made_again(self, debt: Debt, campaign: int, number: int) -> tuple[int, Notice] | None:
+        """The entry's server, and what is owed as it now stands. None if nothing is any longer."""
+        if debt.kind == "post":
+            return await self.rules.post_again(debt.channel, campaign, number)
+        if debt.kind == "correction":
+            return await self.rules.correction(campaign, number)
+        with suppress(NoCampaign):
+            who = Who((await self.rules.load(campaign)).base.guild, 0, 0, 0)
+            reply = await self.rules.run_in(
+                lambda: self.rules.load(campaign), who, lambda session: replies.copy_again(session, number)
+            )
+            return next(((who.guild, copy) for copy in reply.notices), None)
+        return None
+
     def _present_in(self, guild_id: int) -> bool:
-        """Not if the server is another shard's, is in an outage, or has removed the bot."""
+        """Not if the server is another shard's, is in an outage, or is without the bot's user."""
         guild = self.client.get_guild(guild_id)
         return guild is not None and not guild.unavailable

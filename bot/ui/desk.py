@@ -4,37 +4,37 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import ParamSpec
 
 import discord
 from discord import app_commands
 
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import Line
 from bot.rules.service import Action, Rules
 from bot.rules.session.session import Who
-from bot.rules.views.cards import Card, Notice, Reply
+from bot.rules.views.cards import Card, Notice, Reply, note
 from bot.store.errors import Unavailable
-from bot.ui import origin, render
-from bot.ui.courier import SEND_ERRORS, Courier
+from bot.ui import origin
+from bot.ui.compose import Composer
+from bot.ui.courier import Courier
+from bot.ui.exchange import Exchange
+from bot.ui.failures import SEND_ERRORS, UNFIT, code
+from bot.ui.lateness import Lateness
 
 P = ParamSpec("P")
 Work = Callable[[Who], Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
-DEFER_SECONDS = 1.5
 QUICK_UPLOAD = 2**16  # Bytes. A larger file might still be on its way when the three seconds are up.
 POLL_SECONDS = 0.02
-ALREADY_ANSWERED = 40060
 CANNOT_POST = (
-    "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds here."
+    "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds there."
 )
-CANNOT_SHARE = "I could not post that. Check that I may send messages and embeds here."
-
-
-def note(words: str) -> Card:
-    return Card("", [Line(words)])
+CANNOT_SHARE = "I could not post that. Check that I may send messages and embeds there."
+CANNOT_SHOW = "Discord would not take my answer. If the command changed anything, `/log` shows it."
+OUT_OF_STEP = app_commands.CommandNotFound, app_commands.CommandSignatureMismatch
 
 
 def explain(error: BaseException) -> Reply:
@@ -46,12 +46,12 @@ def explain(error: BaseException) -> Reply:
     elif isinstance(error, Unavailable):
         log.warning("The database is unavailable: %s", error)
         words = (
-            "I cannot save right now: my disk is full or my database is locked. Nothing was changed. "
-            "Try again shortly, and tell my host if it lasts."
+            "I cannot save right now: my disk is full, or my database is locked or read-only. "
+            "Nothing was changed. Try again shortly, and tell my host if it lasts."
         )
     elif isinstance(error, app_commands.TransformerError):
         words = "I cannot use that channel or person. Choose one that I can see in this server."
-    elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+    elif isinstance(error, OUT_OF_STEP):
         words = "That command has changed. Restart Discord, and type it again."
     else:
         log.error("A command failed", exc_info=error)
@@ -59,41 +59,12 @@ def explain(error: BaseException) -> Reply:
     return Reply(private=note(words))
 
 
-class _Deferral:
-    """Buys time if the answer is slow."""
-
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self.task: asyncio.Task[None] | None = None
-        self.alarm = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._ring, interaction)
-
-    def _ring(self, interaction: discord.Interaction) -> None:
-        self.task = asyncio.create_task(_defer(interaction))
-
-
-async def _defer(interaction: discord.Interaction) -> None:
-    """It is private, because a refusal or a secret may follow."""
-    try:
-        await interaction.response.defer(ephemeral=True, thinking=True)
-    except SEND_ERRORS as error:
-        if _taken_already(error):
-            interaction.extras["answered"] = True
-        else:
-            log.warning("Could not defer: %s", error)
-
-
-def _taken_already(error: Exception) -> bool:
-    """Discord can take an answer and still report a failure. The retry then finds it answered."""
-    return isinstance(error, discord.HTTPException) and error.code == ALREADY_ANSWERED
-
-
-def _answered(interaction: discord.Interaction) -> bool:
-    return interaction.response.is_done() or "answered" in interaction.extras
-
-
 class Desk:
     def __init__(self, client: discord.Client, rules: Rules) -> None:
         self.client, self.rules = client, rules
-        self.courier = Courier(client, rules)
+        self.composer, self.lateness = Composer(), Lateness()
+        self.courier = Courier(client, rules, self.composer)
+        self.privacy_url = ""
         self.closing = False
         self._busy: set[int] = set()
 
@@ -134,61 +105,51 @@ class Desk:
         if self.is_working_on(interaction.id):  # Delivered twice. The first is being answered.
             return
         with self.working_on(interaction.id):
-            deferral = _Deferral(interaction)
+            exchange = Exchange(interaction, self.lateness)
+            if not await exchange.begin():
+                log.warning("A command came too late to be answered, so it was not carried out")
+                return
             reply = await self.decide(
                 lambda: origin.of_interaction(interaction, typed or origin.typed(interaction)), work
             )
-            deferral.alarm.cancel()
-            if deferral.task:
-                await deferral.task
-            await self.deliver(interaction, reply)
+            reply.quiet |= origin.has_file(interaction)  # Whoever sees the command can open its file.
+            await exchange.stop_waiting()
+            await self._deliver(exchange, reply)
 
-    async def deliver(self, interaction: discord.Interaction, reply: Reply) -> None:
-        public, private = reply.public, reply.private
+    async def apologise(self, interaction: discord.Interaction, error: Exception) -> None:
+        """Answer a command that failed before it came to the desk."""
+        await self._deliver(Exchange(interaction, self.lateness), explain(error))
+
+    async def _deliver(self, exchange: Exchange, reply: Reply) -> None:
+        public = reply.public
         try:
-            if public and not reply.quiet and not _answered(interaction):
-                if await self._answer_publicly(interaction, public, reply.plain):
-                    public = None
-            elif private is None:
-                private = note("Done.")
-            if private:
-                await self._tell(interaction, private, reply)
+            if public and not reply.quiet and exchange.can_announce():
+                if not await self.courier.announce(public, exchange):
+                    await self._post(exchange, public, reply)
+                public = None
+            if reply.private or not exchange.shown:
+                await self._tell(exchange, reply.private or note("Done."), reply)
         finally:  # What was committed is posted, whatever became of the answer.
-            if public and not await self.courier.post(public):
-                await self._tell(interaction, note(CANNOT_POST if public.entry else CANNOT_SHARE), reply)
+            if public:
+                await self._post(exchange, public, reply)
             for notice in reply.notices:
-                await self.courier.post(notice)
+                await self.courier.post(notice, exchange)
+        await self.courier.catch_up_through(exchange)
 
-    async def _answer_publicly(self, interaction: discord.Interaction, notice: Notice, plain: bool) -> bool:
-        try:
-            sent = await interaction.response.send_message(**render.message(notice.card, notice.campaign, plain))
-            message = sent.message_id or 0
-        except SEND_ERRORS as error:
-            message = await _public_answer(interaction) if _taken_already(error) else 0
-            if not message:
-                log.warning("Could not answer, so posting in the channel: %s", error)
-                return False
-            interaction.extras["answered"] = True
-        self.rules.posted(notice, message)
-        return True
+    async def _post(self, exchange: Exchange, notice: Notice, reply: Reply) -> None:
+        if not await self.courier.post(notice, exchange):
+            await self._tell(exchange, note(CANNOT_POST if notice.entry else CANNOT_SHARE), reply)
 
-    async def _tell(self, interaction: discord.Interaction, card: Card, reply: Reply) -> None:
-        if card.file and len(card.file.content) > QUICK_UPLOAD and not _answered(interaction):
-            await _defer(interaction)
-        parts = render.message(card, reply.campaign, reply.plain)
-        try:
-            if _answered(interaction):
-                await interaction.followup.send(ephemeral=True, **parts)
-            else:
-                await interaction.response.send_message(ephemeral=True, **parts)
-        except SEND_ERRORS as error:
-            log.warning("Could not send a private reply: %s", error)
-
-
-async def _public_answer(interaction: discord.Interaction) -> int:
-    """The id of the message that answered it, or 0 if there is none that everyone can see."""
-    try:
-        shown = await interaction.original_response()
-    except SEND_ERRORS:
-        return 0
-    return 0 if shown.flags.ephemeral else shown.id
+    async def _tell(self, exchange: Exchange, card: Card, reply: Reply) -> None:
+        if card.file and len(card.file.content) > QUICK_UPLOAD and not exchange.heard:
+            await exchange.defer()
+        for _ in range(2):
+            if exchange.expired:
+                return
+            try:
+                await exchange.tell(partial(self.composer.message, card, reply.campaign, reply.plain))
+                return
+            except SEND_ERRORS as error:
+                log.warning("Could not send a private reply: %s", error)
+                if code(error) in UNFIT:
+                    card = note(CANNOT_SHOW)

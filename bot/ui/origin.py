@@ -41,6 +41,34 @@ def typed(interaction: discord.Interaction) -> str:
     return " ".join([f"/{name}", *(f"{option['name']}:{_shown(option)}" for option in given)])
 
 
+def keep_channel_names(client: discord.Client) -> None:
+    """discord.py drops an interaction's own word on its channel for the cache's, where a private one has no name."""
+    parsers = client._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+
+    def parse_with_name(event: dict[str, Any]) -> None:
+        event["data"]["channel_name"] = event.get("channel", {}).get("name")
+        parse(event)
+
+    parsers["INTERACTION_CREATE"] = parse_with_name
+
+
+def channel_name(interaction: discord.Interaction) -> str:
+    data: Any = interaction.data
+    return text.clean(data["channel_name"] or "", limits.LIST)
+
+
+def resolved(interaction: discord.Interaction, kind: str) -> dict[str, Any]:
+    """The `channels` or `attachments` that its options name, by id, as Discord sent them."""
+    data: Any = interaction.data
+    found: dict[str, Any] = data.get("resolved", {}).get(kind, {})
+    return found
+
+
+def has_file(interaction: discord.Interaction) -> bool:
+    return bool(resolved(interaction, "attachments"))
+
+
 def manages(permissions: discord.Permissions) -> bool:
     return permissions.manage_channels or permissions.manage_messages or permissions.administrator
 
@@ -50,7 +78,8 @@ def _who(member: discord.User | discord.Member, channel: object, channel_id: int
         raise Refusal("Spellwright keeps campaigns in servers. Use it in a channel of one.")
     parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
     roles = list(member._roles)  # `member.roles` leaves out what is not cached: just after a start, every role.
-    return Who(member.guild.id, channel_id, member.id, key, words, parent, roles)
+    aside = isinstance(channel, discord.Thread) and channel.is_private()
+    return Who(member.guild.id, channel_id, member.id, key, words, parent, roles, aside=aside)
 
 
 def of_interaction(interaction: discord.Interaction, words: str) -> Who:

@@ -10,7 +10,7 @@ from tests.dm.seen import refused
 
 NOT_DM = "Only a DM of this campaign"
 OPEN_TO_PLAYERS = {"campaign show"}
-NEED_A_FREE_CHANNEL = {"campaign start", "campaign restore"}
+NEED_A_FREE_CHANNEL = {"campaign start", "campaign restore", "campaign recover"}
 VALUES = {
     **dict.fromkeys(("value", "by"), "+1"),
     **dict.fromkeys(("caster", "npcs", "except"), "Dave"),

@@ -3,18 +3,21 @@
 import os
 import re
 import shutil
+import ssl
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
+import aiohttp
 import pytest
 
-from bot import cli, settings
+from bot import cli, daemon, settings
 from bot.store import database
+from bot.ui import failures
 from tests.platforms import posix_only
 from tests.store.shelf import sql
 
-NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "SHARD_COUNT", "SHARD_IDS"
+NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "SHARD_COUNT", "SHARD_IDS", "PRIVACY_URL"
 ROOT = Path(__file__).parents[2]
 
 
@@ -76,6 +79,8 @@ def test_the_environment_overrides_a_file_saved_by_notepad(tmp_path, monkeypatch
         (b"SHARD_COUNT=2\nSHARD_IDS=-1", "SHARD_IDS needs"),
         ("DISCORD_TOKEN=“abc”".encode(), "Copy it again"),
         pytest.param(b"SPELLWRIGHT_DB=~nobody-at-all/x.db", "full path", marks=posix_only),
+        (rb'SPELLWRIGHT_DB="C:\Users\tom\bot.db"', "Leave the quotes out"),
+        (b"PRIVACY_URL=see the pinned post", "address of a web page"),
         ("SHARD_COUNT=1".encode("utf-16"), "save it as UTF-8"),
     ],
 )
@@ -144,3 +149,26 @@ def _overwrite_a_page(path, _):
 def test_doctor_finds_what_is_wrong_with_the_database(spellwright, made, monkeypatch, spoil, words):
     spoil(made, monkeypatch)
     assert re.search(f"PROBLEM Database: .*{words}", spellwright("doctor")[1])
+
+
+@pytest.mark.parametrize("quote", ["", "'"])
+def test_a_windows_path_keeps_its_backslashes(quote):
+    Path(".env").write_text(rf"SPELLWRIGHT_DB={quote}C:\Users\tom\bot.db{quote}")
+    assert str(settings.load().database) == r"C:\Users\tom\bot.db"
+
+
+@pytest.mark.parametrize("what", ["the file", "its folder"])
+def test_a_read_only_database_is_named_before_the_bot_starts(spellwright, made, monkeypatch, what):
+    locked = made if what == "the file" else made.parent
+    monkeypatch.setattr(os, "access", lambda path, _: path != locked)  # No mode keeps root out.
+    monkeypatch.setattr(daemon, "serve", None)
+    assert f"PROBLEM Database: {locked} cannot be written: it is read-only" in spellwright("doctor")[1]
+    with pytest.raises(settings.BadSetting, match="read-only"):
+        daemon.run(settings.load())
+
+
+def test_missing_certificates_are_not_blamed_on_the_network():
+    place = SimpleNamespace(host="localhost", port=443, is_ssl=True)
+    error = aiohttp.ClientConnectorCertificateError(place, ssl.SSLCertVerificationError("no local issuer"))
+    assert "ca-certificates" in failures.diagnose(error) and "network" not in failures.diagnose(error)
+    assert "network" in failures.diagnose(ConnectionRefusedError())

@@ -84,6 +84,14 @@ class Game:
     def cast(self, line: str = "shield") -> Interaction:
         return self.by_dave("cast", spell=line)
 
+    async def dm_channel(self) -> Channel:
+        """Make one and set it, in one entry."""
+        discord, before = self.host.discord, len(self.posts())
+        notes = discord.add_channel(self.channel.guild, "notes", only_for=[self.dm, discord.bot])
+        self.by_dm("campaign set", option="dm-channel", value=f"<#{notes.id}>")
+        await self.host.until(lambda: len(self.posts()) > before)
+        return notes
+
     def posts(self) -> list[Message]:
         """What everyone in the channel can see from the bot."""
         return [each for each in self.host.discord.history(self.channel) if each.author.bot and not each.private]

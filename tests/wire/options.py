@@ -9,7 +9,9 @@ from tests.wire.world import Channel, File, Json, User, role_json
 PLAIN = {Kind.string: str, Kind.integer: int, Kind.boolean: bool, Kind.number: int | float}
 
 
-def command_data(tree: list[Json], path: str, values: Mapping[str, object], focused: str | None, base_url: str) -> Json:
+def command_data(
+    tree: list[Json], path: str, values: Mapping[str, object], focused: str | None, base_url: str, user: User
+) -> Json:
     """The `data` of an interaction. Raises `ValueError` for what the client would not let a person send."""
     name, *subcommands = path.removeprefix("/").split()
     node = command = _named(tree, name)
@@ -36,7 +38,7 @@ def command_data(tree: list[Json], path: str, values: Mapping[str, object], focu
         if name == focused:
             typed = {"value": str(value), "focused": True}
         else:
-            typed = {"value": _value(option, value, resolved, base_url)}
+            typed = {"value": _value(option, value, resolved, base_url, user)}
         level["options"].append({"name": name, "type": option["type"]} | typed)
     return data
 
@@ -48,7 +50,7 @@ def _named(items: list[Json], name: str) -> Json:
     raise ValueError(f"{name!r} is not among the synced {[item['name'] for item in items]}")
 
 
-def _value(option: Json, value: object, resolved: Json, base_url: str) -> object:
+def _value(option: Json, value: object, resolved: Json, base_url: str, asker: User) -> object:
     kind = Kind(option["type"])
     if kind in PLAIN and isinstance(value, PLAIN[kind]):
         allowed = [choice["value"] for choice in option.get("choices", ())]
@@ -61,7 +63,7 @@ def _value(option: Json, value: object, resolved: Json, base_url: str) -> object
         case Kind.role | Kind.mentionable, int(id):
             entries = {"roles": role_json(id, f"Role {id}")}
         case Kind.channel, Channel(id=id) as channel:
-            entries = {"channels": channel.json()}
+            entries = {"channels": channel.json() | {"permissions": str(asker.permissions.value)}}
         case Kind.attachment, File(id=id) as file:
             entries = {"attachments": file.json(base_url)}
         case _:

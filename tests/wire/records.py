@@ -109,8 +109,12 @@ class Interaction:
     accepted: Call | None = None
     """The callback that Discord took. Its `body["type"]` is 5 if the bot deferred."""
     original: Message | None = None
+    pressed: Message | None = None
     messages: list[Message] = field(default_factory=list)
-    """The messages written through this token, oldest first, without a "thinking" placeholder."""
+    """The messages written through this token, oldest first, without a "thinking" placeholder.
+
+    A pressed message is among them if its words were changed, and not just its buttons.
+    """
     calls: list[Call] = field(default_factory=list)
     """Every answered request made with this token, failed ones too."""
     changed: asyncio.Event = field(default_factory=asyncio.Event, repr=False)

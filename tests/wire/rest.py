@@ -12,7 +12,7 @@ from msgspec import json
 
 from tests.wire.gateway import Gateway
 from tests.wire.records import LOADING, PRIVATE, Call, Interaction, Message
-from tests.wire.world import Channel, File, Guild, Json, User, snowflake
+from tests.wire.world import LONG_AGO, Channel, File, Guild, Json, User, snowflake
 
 T = TypeVar("T")
 
@@ -20,15 +20,20 @@ ROUTES = {
     "login": "GET /users/@me",
     "application": "GET /oauth2/applications/@me",
     "gateway": "GET /gateway/bot",
+    "time": "GET /gateway",
     "sync": "PUT /applications/{application}/commands",
     "callback": "POST /interactions/{interaction}/{token}/callback",
     "followup": "POST /webhooks/{application}/{token}",
     "get_response": "GET /webhooks/{application}/{token}/messages/{message}",
+    "edit_response": "PATCH /webhooks/{application}/{token}/messages/{message}",
+    "channel": "GET /channels/{channel}",
+    "thread_member": "GET /channels/{channel}/thread-members/{user}",
     "post": "POST /channels/{channel}/messages",
     "edit_post": "PATCH /channels/{channel}/messages/{message}",
     "member": "GET /guilds/{guild}/members/{user}",
 }
-REPLY, DEFER_REPLY = 4, 5
+REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
+RESET = -1  # In place of a status: the connection is broken.
 UPLOAD_LIMIT = 10 * 2**20
 REMEMBERED = 2_000
 
@@ -55,7 +60,11 @@ class Fault:
         assert self.status
         if self.status == 429:
             return ApiError(429, 0, "You are being rate limited.", retry_after=self.retry_after)
-        known = {403: (50013, "Missing Permissions"), 404: (10062, "Unknown interaction")}
+        known = {
+            400: (50035, "Invalid Form Body"),
+            403: (50013, "Missing Permissions"),
+            404: (10062, "Unknown interaction"),
+        }
         return ApiError(self.status, *known.get(self.status, (0, "Injected failure")))
 
 
@@ -74,6 +83,7 @@ class Rest:
         self.users = {self.bot.id: self.bot}
         self.gateway = Gateway(token, self.bot, self.guilds)
         self.commands: list[Json] = []
+        self.portal: Json = {}
         self.calls: list[Call] = []
         self.counts: Counter[str] = Counter()
         self.faults: list[Fault] = []
@@ -111,7 +121,8 @@ class Rest:
         if self.record:
             self.calls.append(call)
         try:
-            if "token" not in call.params and request.headers.get("Authorization") != f"Bot {self.token}":
+            needs_login = "token" not in call.params and route != "time"
+            if needs_login and request.headers.get("Authorization") != f"Bot {self.token}":
                 raise ApiError(401, 0, "401: Unauthorized")
             body = await self._attempt(call)
             call.status = 204 if body is None else 200
@@ -120,6 +131,9 @@ class Rest:
         if interaction := self._interactions.get(call.params.get("token", "")):
             interaction.calls.append(call)
             interaction.changed.set()
+        if call.status == RESET:
+            request.transport.abort()
+            return web.Response()
         if body is None:
             return web.Response(status=204)
         # discord.py parses only this exact type, and takes a 429 without Via for a Cloudflare ban.
@@ -160,7 +174,10 @@ class Rest:
             "bot_require_code_grant": False,
             "owner": User(1, "owner").json(),
             "verify_key": "",
-        }
+        } | self.portal
+
+    def _time(self, call: Call) -> Json:
+        return {"url": self.gateway.url}
 
     def _gateway(self, call: Call) -> Json:
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
@@ -168,7 +185,11 @@ class Rest:
 
     def _sync(self, call: Call) -> list[Json]:
         owner = {"application_id": str(self.bot.id)}
-        self.commands = [command | owner | {"id": str(snowflake())} for command in call.body["items"]]
+        ids = {command["name"]: command["id"] for command in self.commands}
+        self.commands = [
+            {"description": ""} | command | owner | {"id": ids.get(command["name"], str(snowflake()))}
+            for command in call.body["items"]
+        ]
         return self.commands
 
     def _callback(self, call: Call) -> Json:
@@ -182,6 +203,10 @@ class Rest:
             interaction.original = self._create(interaction.channel, data, call.files)
         elif kind == DEFER_REPLY:
             interaction.original = self._create(interaction.channel, data, [], LOADING)
+        elif kind in (DEFER_UPDATE, UPDATE):
+            interaction.original = interaction.pressed
+            if kind == UPDATE:
+                self._rewrite(interaction, data, call.files)
         interaction.accepted = call
 
         summary: Json = {"id": str(interaction.id), "type": interaction.event["type"]}
@@ -198,16 +223,33 @@ class Rest:
     def _followup(self, call: Call) -> Json:
         interaction = self._webhook(call)
         if interaction.original and interaction.original.loading:
-            # The first follow-up replaces the placeholder, so it cannot choose to be private.
-            return self._shown(interaction, self._edit(interaction.original, call.body, call.files))
+            raise ApiError(400, 0, "A follow-up in place of the deferred message is deprecated. Edit the original.")
         return self._shown(interaction, self._create(interaction.channel, call.body, call.files))
 
     def _get_response(self, call: Call) -> Json:
         return self._response(call).json(self.url)
 
+    def _edit_response(self, call: Call) -> Json:
+        return self._rewrite(self._webhook(call), call.body, call.files)
+
+    def _rewrite(self, interaction: Interaction, body: Json, files: list[File]) -> Json:
+        message = self._edit(_found(interaction.original, 10008, "Message"), body, files)
+        return self._shown(interaction, message) if body.keys() & {"content", "embeds"} else message.json(self.url)
+
+    def _channel(self, call: Call) -> Json:
+        return self._reachable(call).json()
+
+    def _thread_member(self, call: Call) -> Json:
+        thread, user = self._reachable(call), int(call.params["user"])
+        member = {"id": str(thread.id), "user_id": str(user), "join_timestamp": LONG_AGO, "flags": 0}
+        return _found(member if user in (thread.members or ()) else None, 10007, "Member")
+
     def _post(self, call: Call) -> Json:
+        channel = self._reachable(call)
+        if channel.forum:
+            raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
         nonce = str(call.body["nonce"]) if call.body.get("enforce_nonce") else None
-        message = self._nonces.get(nonce or "") or self._create(self._channel(call), call.body, call.files)
+        message = self._nonces.get(nonce or "") or self._create(channel, call.body, call.files)
         if nonce:
             self._remember(self._nonces, nonce, message)
         return message.json(self.url)
@@ -218,14 +260,14 @@ class Rest:
     def _member(self, call: Call) -> Json:
         return _found(self.users.get(int(call.params["user"])), 10007, "Member").member()
 
-    def _channel(self, call: Call) -> Channel:
+    def _reachable(self, call: Call) -> Channel:
         channel = _found(self.channels.get(int(call.params["channel"])), 10003, "Channel")
-        if channel.guild.id not in self.guilds:
+        if channel.guild.id not in self.guilds or not channel.admits(self.bot):
             raise ApiError(403, 50001, "Missing Access")
         return channel
 
     def _public(self, call: Call) -> Message:
-        channel, message = self._channel(call), self._messages.get(call.params["message"])
+        channel, message = self._reachable(call), self._messages.get(call.params["message"])
         visible = message and message.channel is channel and not message.private
         return _found(message if visible else None, 10008, "Message")
 
@@ -250,6 +292,9 @@ class Rest:
         message = Message(channel, self.bot)
         message.write(body, files)
         message.flags = flags | (body.get("flags", 0) & PRIVATE)
+        if channel.parent and channel.members is not None:  # A ping adds its person to a private thread.
+            pinged = body.get("allowed_mentions", {}).get("users", ())
+            channel.members |= {int(user) for user in pinged if f"<@{user}>" in message.content}
         self._keep(message)
         self._announce("MESSAGE_CREATE", message)
         return message
@@ -267,7 +312,7 @@ class Rest:
     def _announce(self, name: str, message: Message) -> None:
         for file in message.files:
             self._remember(self._files, file.id, file)
-        if not message.private:
+        if not message.private and message.channel.guild.id in self.guilds:
             self.gateway.dispatch(message.channel.guild, name, self._message_event(message))
 
     def _message_event(self, message: Message) -> Json:

@@ -1,7 +1,7 @@
 """The stand-in as a test sees it: build a world, act as its people, inject faults, read what came back."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
 from aiohttp import web
@@ -26,11 +26,12 @@ class StandIn(Rest):
     Attributes:
         calls: Every REST call, in order of arrival.
         counts: The number of calls by route name, even when not recording: `counts["sync"]`.
-        commands: The synced tree. Copy it to a new stand-in if the bot will not sync again.
+        commands: The synced tree.
+        portal: Fields of the application, as its owner set them in the developer portal.
         gateway: Has `drop`, `dispatch`, `sessions`, `identifies` and `resumes`.
 
     Like Discord, it sends the bot's public messages back to it as gateway events, which is part of a bot's real cost.
-    It does not check the limits of embeds or components, nor the bot's permissions.
+    It does not check the limits of embeds or components, nor any permission of the bot's but View Channel.
     """
 
     def __init__(
@@ -71,14 +72,29 @@ class StandIn(Rest):
         self.gateway.dispatch(guild, "GUILD_CREATE", guild.json(self.bot))
         return guild
 
-    def add_channel(self, within: Guild | Channel, name: str = "table", *, id: int | None = None) -> Channel:
-        """Make a text channel in a server, or a thread in a channel."""
+    def add_channel(
+        self,
+        within: Guild | Channel,
+        name: str = "table",
+        *,
+        id: int | None = None,
+        only_for: Iterable[User] | None = None,
+        forum: bool = False,
+    ) -> Channel:
+        """Make a channel in a server, or a thread in a channel. A `Guild` that was never added has no bot user."""
         guild, parent = (within, None) if isinstance(within, Guild) else (within.guild, within)
-        channel = Channel(id or snowflake(), guild, name, parent)
+        members = None if only_for is None else {user.id for user in only_for}
+        channel = Channel(id or snowflake(), guild, name, parent, members, forum)
         self.channels[channel.id] = channel
         guild.channels.append(channel)
-        self.gateway.dispatch(guild, "THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.json())
+        if guild.id in self.guilds:
+            self.gateway.dispatch(guild, "THREAD_CREATE" if parent else "CHANNEL_CREATE", channel.cached(self.bot))
         return channel
+
+    def delete_channel(self, channel: Channel) -> None:
+        del self.channels[channel.id]
+        channel.guild.channels.remove(channel)
+        self.gateway.dispatch(channel.guild, "THREAD_DELETE" if channel.parent else "CHANNEL_DELETE", channel.json())
 
     def add_user(self, name: str, permissions: Permissions = PLAYER, *, id: int | None = None) -> User:
         """Make a member of every server. `world.MANAGER` may start campaigns."""
@@ -111,14 +127,16 @@ class StandIn(Rest):
         channel: Channel,
         user: User,
         permissions: Permissions | None = None,
+        age: float = 0,
     ) -> Interaction:
         """Send a command, such as `"dm modifier add"`, without waiting. `permissions` replaces the user's.
 
         An option's value is a str, int, float, bool, `User`, `Channel`, `File`, or an int for a role.
         One that does not fit the synced tree raises `ValueError`.
+        `age` is the seconds since it was typed: past three, it has expired.
         """
-        data = self._command(path, options or {}, None)
-        return self._interact(InteractionType.application_command, data, channel, user, permissions)
+        data = self._command(path, options or {}, None, user)
+        return self._interact(InteractionType.application_command, data, channel, user, permissions, age=age)
 
     def autocomplete(
         self,
@@ -130,7 +148,7 @@ class StandIn(Rest):
         permissions: Permissions | None = None,
     ) -> Interaction:
         """Ask for choices for the last of `options`, which is the one being typed."""
-        data = self._command(path, options, list(options)[-1])
+        data = self._command(path, options, list(options)[-1], user)
         return self._interact(InteractionType.autocomplete, data, channel, user, permissions)
 
     def press(
@@ -173,7 +191,7 @@ class StandIn(Rest):
 
         Args:
             route: A name from `rest.ROUTES`, such as "callback", "followup", "post" or "edit_post".
-            status: 429, 403, any 5xx, or 404 for "unknown interaction", which also kills the token.
+            status: 400, 403, 429, any 5xx, `rest.RESET`, or 404 for "unknown interaction", which kills the token.
                 `None` only delays the usual answer.
             times: How many calls, or `math.inf`. discord.py tries five times on a 429 or a 500.
             accept: Carry the call out first, so that people see a message which the bot thinks has failed.
@@ -196,11 +214,11 @@ class StandIn(Rest):
             while not condition():  # noqa: ASYNC110
                 await asyncio.sleep(0.002)
 
-    def _command(self, path: str, options: Mapping[str, object], focused: str | None) -> Json:
+    def _command(self, path: str, options: Mapping[str, object], focused: str | None, user: User) -> Json:
         for value in options.values():
             if isinstance(value, File):
                 self._remember(self._files, value.id, value)
-        return command_data(self.commands, path, options, focused, self.url)
+        return command_data(self.commands, path, options, focused, self.url, user)
 
     def _interact(
         self,
@@ -210,8 +228,9 @@ class StandIn(Rest):
         user: User,
         permissions: Permissions | None,
         pressed: Message | None = None,
+        age: float = 0,
     ) -> Interaction:
-        id, guild_id = snowflake(), str(channel.guild.id)
+        id, guild_id = snowflake() - (int(1000 * age) << 22), str(channel.guild.id)
         event = {
             "id": str(id),
             "type": kind.value,
@@ -224,7 +243,7 @@ class StandIn(Rest):
             "channel_id": str(channel.id),
             "channel": channel.json(),
             "member": user.member(permissions),
-            "app_permissions": str(PLAYER.value),
+            "app_permissions": str(PLAYER.value if channel.admits(self.bot) else 0),
             "attachment_size_limit": UPLOAD_LIMIT,
             "authorizing_integration_owners": {"0": guild_id},
             "context": 0,
@@ -234,7 +253,7 @@ class StandIn(Rest):
         }
         if pressed:
             event["message"] = pressed.json(self.url)
-        interaction = Interaction(id, channel, event)
+        interaction = Interaction(id, channel, event, expired=age > 3, pressed=pressed)
         self._remember(self._interactions, event["token"], interaction)
         self.gateway.dispatch(channel.guild, "INTERACTION_CREATE", event)
         return interaction

@@ -1,8 +1,11 @@
 """An old post is corrected, whatever stands in the way."""
 
 import math
+from dataclasses import replace
 
 import pytest
+
+from tests.wire.game import new_host, query
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -48,3 +51,24 @@ async def test_a_post_that_was_deleted_is_not_made_again(live):
     await live[0].until(lambda: failed_edits(game))
     await game.catch_up_once()
     assert (failed_edits(game), game.posted()) == (1, [1, 2, 3, 4])
+
+
+async def test_what_is_owed_survives_a_kill(tmp_path):
+    async with new_host(tmp_path) as host:
+        async with host.run():
+            game = await host.game()
+            notes = await game.dm_channel()
+            game.cast()
+            post = await game.post(4)
+            game.fail("edit_post", 403, times=math.inf)
+            replace(game, channel=notes).fail("post", 403, times=math.inf)
+            game.by_dm("undo")
+            await game.post(5)
+            game.cast("shield secret")
+            await host.until(lambda: failed_edits(game) and query(host.database, "SELECT * FROM facts"))
+        assert "Undone" not in post.text and not host.discord.history(notes)
+        host.discord.faults.clear()
+        async with host.run():
+            await host.until(lambda: "Undone" in post.text and host.discord.history(notes))
+            assert "Dave casts Shield" in host.discord.history(notes)[0].text
+            await host.until(lambda: query(host.database, "SELECT value FROM facts") == [("[]",)])

@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from tests.wire.game import PATIENCE, query
+from tests.wire.game import PATIENCE, RIGGED, query
+from tests.wire.rest import DEFER_REPLY, REPLY, RESET
 
 shared = pytest.mark.asyncio(loop_scope="module")
 
@@ -12,8 +13,26 @@ shared = pytest.mark.asyncio(loop_scope="module")
 @shared
 @pytest.mark.parametrize(
     ("status", "how"),
-    [(429, {}), (429, {"times": math.inf}), (500, {}), (500, {"accept": True}), (404, {})],
-    ids=["429 once", "429 for good", "500 once", "500 though taken", "unknown interaction"],
+    [
+        (429, {}),
+        (429, {"times": math.inf}),
+        (500, {}),
+        (500, {"accept": True}),
+        (404, {}),
+        (400, {}),
+        (RESET, {}),
+        (RESET, {"accept": True}),
+    ],
+    ids=[
+        "429 once",
+        "429 for good",
+        "500 once",
+        "500 though taken",
+        "unknown interaction",
+        "unfit",
+        "reset",
+        "reset though taken",
+    ],
 )
 async def test_a_cast_whose_answer_fails_is_shown_once(live, status, how):
     game = await live[0].game()
@@ -56,7 +75,7 @@ async def test_a_channel_that_refuses_posts_gets_them_later_in_order(live):
 @shared
 async def test_a_secret_cast_that_is_owed_stays_secret(live):
     game = await live[0].game()
-    refusal = game.fail("post", 403, times=math.inf)
+    refusal = game.fail("post", RESET, times=math.inf)
     cast = game.cast("shield secret")
     await cast.until(lambda: len(cast.messages) == 2, PATIENCE)
     own, warning = cast.messages
@@ -128,3 +147,62 @@ async def test_an_owed_post_survives_a_kill_with_its_dice(host):
     async with host.run():
         assert (await game.post(3)).embeds == unseen.body["embeds"]
         assert game.logged("roll") == {3: roll.id}
+
+
+@shared
+@pytest.mark.parametrize("status", [RESET, 403])
+async def test_a_private_reply_that_fails_is_sent_again(live, status):
+    game = await live[0].game()
+    game.fail("callback", status)
+    assert await game.points() == 20
+
+
+@shared
+async def test_a_reply_or_a_post_that_discord_finds_unfit_still_leaves_an_answer(live):
+    game = await live[0].game()
+    game.fail("callback", 400)
+    assert "would not take my answer" in (await game.by_dave("status").answer(PATIENCE)).text
+    game.fail("callback", 400), game.fail("post", 400)
+    assert (await game.cast().answer(PATIENCE)).text == "Done."
+    assert "would not take the post for #3" in game.posts()[-1].text
+
+
+async def made_in_a_stall(game):
+    """How many casts come of three tries, two of which have expired by the time they arrive."""
+    before, discord = len(game.logged()), game.host.discord
+    for age in 12, 4:
+        late = discord.slash("cast", {"spell": "shield"}, channel=game.channel, user=game.dave, age=age)
+        await late.until(lambda late=late: late.calls, PATIENCE)
+    await game.cast().answer(PATIENCE)
+    return len(game.logged()) - before
+
+
+@pytest.mark.parametrize("error", [-12, 3600])
+async def test_an_expired_command_is_not_carried_out_however_wrong_our_clock_is(host, error):
+    async def calls_for_a_cast():
+        cast = game.cast()
+        await cast.answer(PATIENCE)
+        return [call.body.get("type") for call in cast.calls]
+
+    async with host.run(RIGGED, CLOCK_ERROR=str(error)) as bot:
+        game = await host.game()
+        assert await made_in_a_stall(game) == 1
+        (bot.folder / "moved").write_text(str(-error))
+        (bot.folder / "moved").replace(bot.folder / "CLOCK_ERROR")
+        assert (await calls_for_a_cast())[0] == DEFER_REPLY
+        assert [REPLY] in [await calls_for_a_cast() for _ in range(3)]  # On a busy machine, any one may defer.
+        assert await made_in_a_stall(game) == 1
+
+
+@shared
+async def test_a_second_try_waits_for_discords_word_while_the_first_has_no_answer(live):
+    """The commands arrive in time, and it is Discord's answers that are stalled."""
+    game = await live[0].game()
+    stall = game.fail("callback", 404, times=math.inf, delay=2.6)
+    game.cast()
+    await game.post(3)
+    stall.delay = 0
+    again = game.cast()
+    await again.until(lambda: again.calls, PATIENCE)
+    stall.times = 0
+    assert (await game.points(), game.posted()) == (19, [1, 2, 3])

@@ -31,14 +31,22 @@ async def test_a_first_run(host):
     assert not re.search("WARNING|ERROR|Traceback", re.sub("import time:.*", "", bot.output))
 
 
-async def test_commands_are_synced_only_when_they_have_changed(host):
-    async def syncs_after_a_run():
-        async with host.run():
-            return host.discord.counts["sync"]
+async def test_a_command_list_that_was_changed_elsewhere_is_repaired(host):
+    discord = host.discord
+    async with host.run():
+        ours = [command["name"] for command in discord.commands]
+    discord.commands = []
+    async with host.run():
+        game = await host.game()
+        discord.commands.append({"id": "1", "name": "stray"})
+        assert "has changed" in (await game.by_dave("stray").answer(PATIENCE)).text
+        await host.until(lambda: [command["name"] for command in discord.commands] == ours)
 
-    assert [await syncs_after_a_run(), await syncs_after_a_run()] == [1, 1]
-    query(host.database, "UPDATE facts SET value = 'an older tree'")
-    assert await syncs_after_a_run() == 2
+
+async def test_a_command_list_that_discord_refuses_needs_a_person(host):
+    host.discord.fail("sync", 400)
+    status, output = await host.finish("run")
+    assert status == NEEDS_A_PERSON and "refused the list of commands" in output and "network" not in output
 
 
 @pytest.mark.parametrize(("token", "words"), [("", "is not set"), ("an.old.token", "Discord rejected")])
@@ -61,7 +69,6 @@ async def test_a_failure_at_discord_may_be_retried_and_logs_no_token(host):
     host.discord.fail("sync", 403)
     status, output = await host.finish("run")
     assert status == 1 and "[token] Permissions" in output and "Missing" not in output
-    assert query(host.database, "SELECT * FROM facts") == []
 
 
 async def test_a_newer_database_is_refused_untouched(host):
@@ -82,3 +89,11 @@ async def test_doctor_tries_the_connection_and_changes_nothing(host, token, stat
     found, output = await host.finish("doctor", DISCORD_TOKEN=token)
     assert found == status and words in output and token not in output
     assert not (host.database.exists() or host.discord.gateway.identifies or host.discord.counts["sync"])
+
+
+async def test_doctor_finds_install_settings_that_leave_out_the_bots_user(host):
+    asked = {"scopes": ["applications.commands"], "permissions": str(Permissions.send_messages.flag)}
+    host.discord.portal = {"integration_types_config": {"0": {"oauth2_install_params": asked}}}
+    status, output = await host.finish("doctor")
+    assert status == 1 and re.search("PROBLEM Install: .*`bot` scope.*add View Channel, Send Messages in", output)
+    assert "advice  Privacy:" in output

@@ -23,6 +23,10 @@ PLAYER = Permissions(
 )
 MANAGER = PLAYER | Permissions(manage_guild=True, manage_channels=True, manage_messages=True)
 
+TEXT, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 11, 12, 15
+VIEW = str(Permissions.view_channel.flag)
+OBFUSCATED = 1 << 17
+
 _last_snowflake = 0
 
 
@@ -79,32 +83,46 @@ class Guild:
             "member_count": 2,
             "members": [bot.member()],
             "roles": [role_json(self.id, "@everyone")],
-            "channels": [channel.json() for channel in self.channels if not channel.parent],
+            "channels": [channel.cached(bot) for channel in self.channels if not channel.parent],
             "threads": [channel.json() for channel in self.channels if channel.parent],
         }
 
 
 @dataclass(eq=False)
 class Channel:
-    """A text channel, or a thread if it has a parent."""
+    """A channel, or a thread if it has a parent. With `members` it is private, and open to them alone."""
 
     id: int
     guild: Guild
     name: str
     parent: "Channel | None" = None
+    members: set[int] | None = None
+    forum: bool = False
+
+    def admits(self, user: User) -> bool:
+        return self.members is None or user.id in self.members
+
+    def cached(self, bot: User) -> Json:
+        """As the gateway gives it: one that the bot cannot view is disguised."""
+        if self.parent or self.admits(bot):
+            return self.json()
+        shown = self.json()
+        return shown | {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": self._overwrites()[:1]}
+
+    def _overwrites(self) -> list[Json]:
+        if self.members is None:
+            return []
+        allowed = [{"id": str(user), "type": 1, "allow": VIEW, "deny": "0"} for user in self.members]
+        return [{"id": str(self.guild.id), "type": 0, "allow": "0", "deny": VIEW}, *allowed]
 
     def json(self) -> Json:
-        common = {
-            "id": str(self.id),
-            "guild_id": str(self.guild.id),
-            "name": self.name,
-            "permissions": str(PLAYER.value),
-        }
+        common = {"id": str(self.id), "guild_id": str(self.guild.id), "name": self.name}
         if self.parent is None:
-            return common | {"type": 0, "position": 0, "permission_overwrites": []}
+            kind = FORUM if self.forum else TEXT
+            return common | {"type": kind, "position": 0, "permission_overwrites": self._overwrites()}
         metadata = {"archived": False, "auto_archive_duration": 10080, "archive_timestamp": LONG_AGO}
         return common | {
-            "type": 11,
+            "type": PUBLIC_THREAD if self.members is None else PRIVATE_THREAD,
             "parent_id": str(self.parent.id),
             "owner_id": "1",
             "message_count": 0,

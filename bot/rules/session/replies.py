@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.rules.model import rows
 from bot.rules.model.audience import A_DM, ALL, PUBLIC
 from bot.rules.model.entries import Entry, Post
 from bot.rules.session import history, inbox
-from bot.rules.session.session import Session
+from bot.rules.session.session import Session, dm_channel
 from bot.rules.views import cards, castpost
-from bot.rules.views.cards import Card, Notice, Reply
+from bot.rules.views.cards import Card, Notice, Outsiders, Reply
 
 
 def _plain(session: Session) -> bool:
@@ -23,9 +22,13 @@ def _public(session: Session, entry: Entry, post: Post, channel: int) -> Notice 
     return Notice(card, session.id, channel, _plain(session), entry.number)
 
 
+def outsiders(session: Session) -> Outsiders:
+    dms = session.dms()
+    return Outsiders({sheet.owner for sheet in session.sheets()} - {0, *dms.users}, dms.roles)
+
+
 def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> Iterator[Notice]:
-    channel = session.options[rows.DM_CHANNEL]
-    if channel == "none":
+    if not (channel := dm_channel(session.draft)):
         return
     card = cards.card(post, A_DM, entry.caster, cards.stamp(entry))
     buttons = inbox.buttons_for(session, entry.number)
@@ -33,7 +36,7 @@ def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) 
         card.buttons = buttons or card.buttons
         if entry.kind == "cast" and entry.cast and not entry.pings and castpost.could_change(entry.cast):
             card.pings = session.dms().mentions()
-        yield Notice(card, session.id, int(channel[2:-1]), _plain(session), dms_only=True)
+        yield Notice(card, session.id, channel, _plain(session), copy_of=entry.number, kept_from=outsiders(session))
 
 
 def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
@@ -71,3 +74,9 @@ async def again(session: Session, number: int, channel: int) -> Notice | None:
     """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
     entry, post = await history.as_it_stands(session, number)
     return _public(session, entry, post, channel)
+
+
+async def copy_again(session: Session, number: int) -> Reply:
+    """The same for its copy in the `dm-channel`, which is the reply's only notice if one is still due."""
+    entry, post = await history.as_it_stands(session, number)
+    return Reply(notices=list(_dm_copy(session, entry, post, _public(session, entry, post, 0))))

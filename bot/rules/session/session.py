@@ -15,6 +15,7 @@ from bot.rules.model.house import House
 from bot.rules.model.rows import CASTERS, ONLY
 from bot.rules.model.sheet import Sheet
 from bot.rules.systems import houserules
+from bot.store import places
 from bot.store.draft import Draft
 from bot.store.log import Log
 from bot.store.store import Store
@@ -34,6 +35,13 @@ class Who(Struct):
     manages_server: bool = False
     upload_limit: int = 10 * 2**20
     aloud: bool = False  # A message, which has no private replies.
+    aside: bool = False  # A private thread, which the rest of the table may not see.
+
+
+def dm_channel(draft: Draft) -> int:
+    """Its id, or 0 if the campaign has none."""
+    mention = draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, "none")
+    return 0 if mention == "none" else int(mention[2:-1])
 
 
 class Session:
@@ -70,9 +78,8 @@ class Session:
         return self.draft.all(rows.DMS).get(ONLY) or rows.Dms()
 
     def home(self) -> int:
-        """The campaign's oldest channel that players can read, for posts that have no better place."""
-        channels = [key for key in self.draft.all(rows.CHANNELS) if f"<#{key}>" != self.options[rows.DM_CHANNEL]]
-        return int(min(channels, key=lambda key: self.draft.last(rows.CHANNELS.name, key), default=self.who.channel))
+        """Where play last was, for posts that have no better place."""
+        return places.home(self.draft, [dm_channel(self.draft)]) or self.who.channel
 
     def date(self) -> int:
         return self.draft.all(rows.DATE).get(ONLY, clock.FIRST_MORNING)

@@ -22,6 +22,18 @@ class Card(Struct):
     buttons: list[Button] = []
     pings: list[str] = []
     file: File | None = None
+    link: str = ""  # A web address of the bot's own. One in a line would be shown as text.
+
+
+def note(words: str) -> Card:
+    return Card("", [Line(words)])
+
+
+class Outsiders(Struct):
+    """The players who must not read the DMs' secrets, unless they hold one of these roles."""
+
+    players: set[int]
+    dm_roles: list[int]
 
 
 class Notice(Struct):
@@ -33,7 +45,9 @@ class Notice(Struct):
     plain: bool = False
     entry: int = 0  # Its delivery is recorded, and tried until it succeeds.
     message: int = 0
-    dms_only: bool = False
+    tried: list[int] = []  # Channels that could not take it, for good.
+    copy_of: int = 0  # In place of `entry`, for the `dm-channel`.
+    kept_from: Outsiders | None = None
 
 
 class Reply(Struct):

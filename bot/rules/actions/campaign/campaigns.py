@@ -1,9 +1,11 @@
 """Starting a campaign, and its channels and DMs."""
 
+from collections.abc import Collection
+
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import CHANNELS, DMS, ONLY, SETTINGS, Dms
-from bot.rules.service import Rules
+from bot.rules.service import Listed, Rules
 from bot.rules.session import access, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.systems import SYSTEMS
@@ -13,7 +15,7 @@ from bot.rules.views.cards import Reply
 
 async def need_free_channel(rules: Rules, who: Who) -> None:
     if not who.manages_channel:
-        raise Refusal("Starting a campaign takes Manage Channels or Manage Messages here. Ask someone who has one.")
+        raise Refusal("Placing a campaign takes Manage Channels or Manage Messages here. Ask someone who has one.")
     if await rules.store.campaign_in(who.channel):
         raise Refusal("This channel has a campaign already. See it with `/campaign show`, or use another channel.")
 
@@ -51,6 +53,28 @@ def link(session: Session, channel: int, *, allowed: bool) -> None:
     journal.log(session, "dm", "Channel linked", [f"<#{channel}> and its threads are part of this campaign."])
 
 
+def linked(session: Session) -> list[int]:
+    """For a DM."""
+    access.need_dm(session)
+    return list(map(int, session.draft.all(CHANNELS)))
+
+
+def _drop(session: Session, deleted: Collection[int]) -> int:
+    """Unlink those of them that are linked, and count them."""
+    keys = session.draft.all(CHANNELS).keys() & set(map(str, deleted))
+    for key in keys:
+        session.draft.drop(CHANNELS, key)
+    return len(keys)
+
+
+def unlink_deleted(session: Session, deleted: Collection[int]) -> None:
+    """Discord does not offer a deleted channel as an option's value."""
+    access.need_dm(session)
+    if not (count := _drop(session, deleted)):
+        raise Refusal("None of this campaign's channels is deleted. To take out one that exists, give `channel:`.")
+    journal.log(session, "dm", "Channel unlinked", [f"{text.count(count, 'deleted channel')} taken out."])
+
+
 def unlink(session: Session, channel: int) -> None:
     access.need_dm(session)
     channels = session.draft.all(CHANNELS)
@@ -60,6 +84,56 @@ def unlink(session: Session, channel: int) -> None:
         raise Refusal("That is the campaign's only channel. `/campaign link` another first, or use `/campaign delete`.")
     session.draft.drop(CHANNELS, str(channel))
     journal.log(session, "dm", "Channel unlinked", [f"<#{channel}> is no longer part of this campaign."])
+
+
+async def recoverable(rules: Rules, who: Who) -> list[Listed]:
+    """The server's campaigns of which this person is a DM, or could make themselves one."""
+    return [
+        each
+        for each in await rules.campaigns(who.guild)
+        if who.manages_server or who.user in each.dms.users or not set(each.dms.roles).isdisjoint(who.roles)
+    ]
+
+
+def label(campaign: Listed) -> str:
+    return f"{campaign.name} ({campaign.id})"
+
+
+def _lost(campaigns: list[Listed], typed: str | None, deleted: set[int]) -> Listed:
+    """The one that was named, or else the only one that has no channel left."""
+    if not campaigns:
+        raise Refusal("Only a DM of a campaign in this server can recover it, or someone with Manage Server.")
+    if typed:
+        key = text.key(text.unhinted(typed))
+        found = [each for each in campaigns if key in (text.key(each.name), text.key(label(each)))]
+    else:
+        found = [each for each in campaigns if deleted.issuperset(each.channels)]
+    if len(found) != 1:
+        raise Refusal(
+            f"Say which, with `campaign:`: {text.some([text.code(label(each)) for each in found or campaigns])}."
+        )
+    return found[0]
+
+
+async def recover(rules: Rules, who: Who, typed: str | None, deleted: set[int]) -> Reply:
+    """Link this channel from outside the campaign, and unlink those that are `deleted`."""
+    campaign = _lost(await recoverable(rules, who), typed, deleted)
+
+    def move_in(session: Session) -> None:
+        if not who.manages_server:
+            access.need_dm(session)
+        dropped = _drop(session, deleted)
+        session.draft.put(CHANNELS, str(who.channel), True)
+        limits.CHANNELS.check(len(session.draft.all(CHANNELS)))
+        lines = [
+            f"<#{who.channel}> and its threads are part of this campaign, by the word of <@{who.user}>.",
+            f"{text.count(dropped, 'deleted channel')} taken out." if dropped else "",
+        ]
+        entry = journal.post_entry(session, "dm", f"{campaign.name} goes on here", lines)
+        entry.as_dm = True
+        journal.record(session, entry, undoable=not dropped)
+
+    return await rules.run_in(lambda: rules.load(campaign.id, who.guild), who, move_in)
 
 
 def appoint(session: Session, user: int | None, role: int | None, remove: bool) -> None:

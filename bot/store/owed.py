@@ -1,0 +1,26 @@
+"""Posts that have to go elsewhere, and copies that a `dm-channel` is still owed."""
+
+from collections.abc import Iterable
+
+from msgspec import json
+
+from bot.store import upkeep
+from bot.store.store import Store
+
+Owed = tuple[int, int, int]  # A channel, a campaign and an entry's number.
+
+_COPIES = "owed copies"
+
+
+async def redirect(store: Store, campaign: int, number: int, channel: int) -> None:
+    entry = "SELECT id FROM entries WHERE campaign = ? AND number = ?"
+    await store.execute(f"UPDATE posts SET channel = ? WHERE entry = ({entry})", channel, campaign, number)
+
+
+async def copies(store: Store) -> list[Owed]:
+    return json.decode(await upkeep.fact(store, _COPIES) or "[]", type=list[Owed])
+
+
+async def keep_copies(store: Store, owed: Iterable[Owed]) -> None:
+    """Few are ever owed, so they are written as one list."""
+    await upkeep.set_fact(store, _COPIES, json.encode(sorted(owed)).decode())

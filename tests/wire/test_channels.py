@@ -1,0 +1,112 @@
+"""Channels that are deleted, private or take no posts."""
+
+from dataclasses import replace
+
+import pytest
+from discord import Permissions
+
+from tests.wire.game import PATIENCE, query
+from tests.wire.world import PLAYER, Guild, snowflake
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def said(interaction):
+    return (await interaction.answer(PATIENCE)).text
+
+
+@pytest.mark.parametrize("bot_user", [True, False])
+async def test_a_deleted_channel_is_unlinked_without_being_named(live, bot_user):
+    discord, game = live[0].discord, await live[0].game(guild=None if bot_user else Guild(snowflake()))
+    inn, keep = (discord.add_channel(game.channel.guild) for _ in range(2))
+    for channel in inn, keep:
+        await said(game.by_dm("campaign link", channel=channel))
+    assert "None of this campaign's channels is deleted" in await said(game.by_dm("campaign unlink"))
+    discord.delete_channel(inn)
+    game.by_dm("campaign unlink")
+    assert "1 deleted channel" in (await game.post(5)).text
+    shown = await said(game.by_dm("campaign show"))
+    assert str(keep.id) in shown and str(inn.id) not in shown
+
+
+async def test_its_dm_recovers_a_campaign_whose_only_channel_is_gone(live):
+    discord, game = live[0].discord, await live[0].game()
+    abroad = replace(game, channel=discord.add_channel(discord.add_guild()))
+    discord.delete_channel(game.channel)
+    game.channel = discord.add_channel(game.channel.guild)
+    moderator = discord.add_user("moderator", PLAYER | Permissions(manage_channels=True))
+    assert "Only a DM" in await said(replace(game, dm=moderator).by_dm("campaign recover"))
+    assert "Only a DM" in await said(abroad.by_dm("campaign recover", campaign="table"))
+    game.dm.permissions = moderator.permissions
+    game.by_dm("campaign recover")
+    assert "table goes on here" in (await game.post(3)).text
+    assert await game.points() == 20
+    assert (await game.by_dm("campaign export").answer(PATIENCE)).files
+
+
+async def test_of_two_lost_campaigns_one_must_be_named(live):
+    host, _ = live
+    first = await host.game()
+    for game in first, await host.game(guild=first.channel.guild):
+        host.discord.delete_channel(game.channel)
+    first.channel = host.discord.add_channel(first.channel.guild)
+    assert "Say which" in await said(first.by_dm("campaign recover", campaign="table"))
+    asked = host.discord.autocomplete("campaign recover", {"campaign": ""}, channel=first.channel, user=first.dm)
+    oldest, _ = await asked.choices(PATIENCE)
+    first.by_dm("campaign recover", campaign=oldest["value"])
+    await first.post(3)
+    assert await first.points() == 20
+
+
+async def test_posts_from_the_dm_channel_go_where_play_last_was_and_can_still_be(live):
+    host, _ = live
+    discord, game = host.discord, await host.game()
+    forum, inn = discord.add_channel(game.channel.guild, forum=True), discord.add_channel(game.channel.guild)
+    backstage = replace(game, channel=await game.dm_channel())
+    for channel in backstage.channel, forum, inn:
+        await said(game.by_dm("campaign link", channel=channel))
+    scene = replace(game, channel=discord.add_channel(forum))
+    scene.cast()
+    await scene.post(7)
+    backstage.by_dm("dm time", by="1h")
+    await scene.post(8)
+
+    discord.delete_channel(game.channel)
+    del discord.channels[scene.channel.id]  # The bot does not hear of this one.
+    backstage.by_dm("dm time", by="1h")
+    post = await replace(game, channel=inn).post(9)
+    backstage.by_dm("undo")
+    await host.until(lambda: "Undone" in post.text)
+    await host.until(lambda: not query(host.database, "SELECT * FROM posts WHERE message IS NULL"))
+
+
+@pytest.mark.parametrize("apart", [False, True], ids=["as the answer", "posted apart"])
+async def test_a_ping_brings_nobody_into_a_private_thread(live, apart):
+    discord, game = live[0].discord, await live[0].game()
+    for entry, members in (3, [game.dm]), (5, [game.dm, game.dave]):
+        game.cast()
+        await game.post(entry)
+        aside = replace(game, channel=discord.add_channel(game.channel, only_for=[discord.bot, *members]))
+        if apart:
+            aside.fail("callback", 404)
+        aside.by_dm("dm interrupt")
+        pinged = f"<@{game.dave.id}>" in (await aside.post(entry + 1)).content
+        assert pinged == aside.channel.admits(game.dave) == (game.dave in members)
+
+
+async def test_copies_stop_when_a_player_is_let_into_the_dm_channel(live):
+    host, _ = live
+    game = await host.game()
+    notes = await game.dm_channel()
+
+    async def after_a_secret(members):
+        notes.members = {user.id for user in (host.discord.bot, *members)}
+        host.discord.gateway.dispatch(notes.guild, "CHANNEL_UPDATE", notes.json())
+        before = len(host.discord.history(notes))
+        game.cast("shield secret")
+        await host.until(lambda: len(host.discord.history(notes)) > before)
+        return host.discord.history(notes)[-1].text
+
+    warning = await after_a_secret([game.dm, game.dave])
+    assert f"<@{game.dave.id}> can read this channel" in warning and "Shield" not in warning
+    assert "Dave casts Shield" in await after_a_secret([game.dm])
