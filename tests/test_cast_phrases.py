@@ -21,6 +21,7 @@ DAVE = at_a_table(grammar(known=["fireball"]))
         ("off of my scroll of slow", {"item": "scroll of slow"}),
         ("with the staff", {"item": "staff"}),
         ("(from the necklace)", {"item": "necklace"}),
+        ("(scroll)", {"item": "scroll"}),
         ("from wand secret", {"item": "wand", "secret": True}),
         ("from a scroll at 9th level", {"item": "scroll", "level": 9}),
         ("free level 9", {"free": True, "level": 9}),
@@ -72,6 +73,14 @@ def test_a_doubt_is_asked_about(rest, first, second):
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "item"),
+    [("I use my wand of fire to cast web on Odo", "wand of fire"), ("read a scroll of web on Odo", "scroll")],
+)
+def test_the_item_may_come_first(line, item):
+    assert reading(line, DAVE) == {"spell": "Web", "at": "Odo", "item": item}
+
+
 def test_a_component_may_be_a_rod():
     assert reading("fireball with a glass rod", DAVE) == {"spell": "Fireball", "with": "a glass rod"}
 
@@ -109,6 +118,7 @@ def test_a_plain_line_looks_up_nobody():
 
 def test_the_casters_own_name_and_a_companions_need_no_marks():
     assert reading("Dave casts haste on Odo", DAVE) == {"spell": "Haste", "at": "Odo"}
+    assert reading("hast Odo", DAVE) == {"spell": "Haste", "at": "Odo", "guessed": "hast"}
     assert reading("haste Grunt and Odo", DAVE) == {"spell": "Haste", "at": "Grunt and Odo"}
 
 

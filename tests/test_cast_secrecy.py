@@ -24,7 +24,16 @@ def answers(line, words=WEAVER):
         *(" secret", " SECRET!", " (secret)", " [secret]", ", secret", "; secret", " - secret", " --secret", "/secret"),
         *(" secret:true", " secret: True", " secret=yes", " (secret: true)", " secretly", " in secret", " ||secret||"),
         *(" secret slow 2", " secret +1sp", " (secret, silent)", " secret please", " (keep it secret)", " secrt"),
-        *(" privately", " (DM only)", " hidden", " # secret", " #secret", " # keep this secret from Bob"),
+        *(
+            " privately",
+            " (DM only)",
+            " hidden",
+            " (quietly)",
+            " (don't tell Bob)",
+            " # secret",
+            " #secret",
+            " # keep this secret from Bob",
+        ),
     ],
 )
 def test_secrecy_is_obeyed_or_asked_about(place, wish):

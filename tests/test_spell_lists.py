@@ -32,6 +32,10 @@ def read(typed, catalog=ADND, **options):
             "sleep (x2), 2x web, fly ×3, knock*2, haste (2), slow 4",
             "Sleep*2 | Web*2 | Fly*3 | Knock*2 | Haste*2 | Slow*4",
         ),
+        ("two sleep, one web", "Sleep*2 | Web*1"),
+        ("Sleep (1), Web (2), Fireball (3)", "1:Sleep | 2:Web | 3:Fireball"),
+        ("Sleep (2), Web (1)", "Sleep*2 | Web*1"),
+        ("Sleep. Web.", "Sleep | Web"),
         ("sleep x2 web x3", "Sleep*2 | Web*3"),
         (
             "3 monster summoning 2, extension 2, extension 2 x2",

@@ -184,6 +184,11 @@ def test_initials_and_short_words_resolve_among_the_casters_spells(edition, cast
     assert reading(f"{typed} on Bob", words)["spell"] == name
 
 
+def test_the_rest_of_a_real_name_is_no_target():
+    with pytest.raises(Refusal, match="invisibility to undead"):
+        parse("invisibility to undead", on_list("classic", known=KNOWN))
+
+
 def test_what_can_be_cast_now_is_offered_first():
     words = grammar(known=["magic missile", "magic mouth", "minute meteors"])
     for first in "Magic Missile", "Magic Mouth", "Minute Meteors":

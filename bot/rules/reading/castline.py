@@ -1,17 +1,17 @@
 """The cast line: `spell [modifiers] [at|on target] [# note]`. Nothing typed is dropped."""
 
+import re
+
 from msgspec import structs
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.plan import Mod
 from bot.rules.model.spells import Spell
-from bot.rules.reading import freetext, itemnames, names, phrases, prose, tidying
+from bot.rules.reading import advice, freetext, itemnames, names, phrases, prose, tidying
 from bot.rules.reading.castname import NameReader, name_first
 from bot.rules.reading.request import Request, Word
-from bot.rules.reading.tokens import AIMED, AMOUNT, FROM, GLUED, REVERSED, Grammar, joined
+from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, REVERSED, Grammar, joined
 
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
@@ -19,6 +19,8 @@ SHARED = {
     "confirm": Word("flag", "confirm", "skip the Confirm button"),
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
+
+_DISTANCE = re.compile(r"\d+ ?(?:'|ft|feet|yards|yds) (?!r(?:ad|adius)?\b)")
 
 
 def parse(line: str, grammar: Grammar) -> Request:
@@ -114,13 +116,16 @@ class _Reader(NameReader):
             self.at -= 1
             self.target("at")
         else:
-            self.keyword(word)
+            self.keyword("with" if word == "using" and "with" in self.grammar.words else word)
 
     def begins_target(self, index: int) -> bool:
         """With no `at`: `web in the doorway`, `fireball the ogre`, `haste Grunt`."""
-        if self.words[index] in prose.PLACES:
+        if self.words[index] in prose.PLACES or self.words[index].startswith("@") or self.is_distance(index):
             return not self.request.target
         return index == self.name_end > 0 and not self.opens(index) and freetext.another_target(self, index)
+
+    def is_distance(self, index: int) -> bool:
+        return self.words[index][:1].isdecimal() and bool(_DISTANCE.match(" ".join(self.words[index : index + 3])))
 
     def target(self, word: str) -> None:
         self.once("at", bool(self.request.target))
@@ -170,7 +175,7 @@ class _Reader(NameReader):
             word, number = glued.groups()
         known = self.grammar.words.get(word)
         if known is None or known.shape == "amount" or (number and known.shape != "number"):
-            raise self.unknown(self.typed(self.at - 1, self.at), word)
+            raise advice.unknown(self, self.at - 1, word, request.target)
         self.once(word, word in request.numbers or word in request.texts)
         match known.shape:
             case "flag":
@@ -189,30 +194,6 @@ class _Reader(NameReader):
     def once(self, word: str, seen: bool) -> None:
         if seen:
             raise Refusal(f"`{word}` is in the line twice. Write it once.")
-
-    def unknown(self, typed: str, word: str) -> Refusal:
-        """Name the likeliest fix."""
-        words = self.grammar.words
-        if word in self.grammar.every_word and word not in words:
-            instead = "`secret` hides a spell." if word == "disguise" else "Leave it out."
-            return Refusal(f"{self.grammar.system} has no `{typed}`. {instead}")
-        rest = self.bare(self.at - 1, next(end for end in range(self.at, len(self.words) + 1) if self.opens(end)))
-        slips = 1 if len(word) < 6 else 2
-        if near := process.extractOne(word, list(words), scorer=OSA.distance, score_cutoff=slips if word[2:] else 0):
-            fix = f"Do you mean `{words[near[0]].example}`?"
-        elif AMOUNT.match(typed) and (amounts := [known for known in words.values() if known.shape == "amount"]):
-            fix = f"Write an amount like {text.listed((text.code(known.example) for known in amounts[:2]), 'or')}."
-        elif word in FROM:
-            fix = "Name an item like `from my wand`, or put a note after `#`."
-        elif self.longest_name(self.at - 1)[0]:
-            fix = "A line casts one spell. Cast the other on its own."
-        elif self.request.target:
-            fix = (
-                f'If it is part of the target, use quotes: `at "{self.request.target}, {rest}"`. A note goes after `#`.'
-            )
-        else:
-            fix = f"Put a target after `at`, like `at {rest}`, or a note after `#`."
-        return Refusal(f"“{typed}” is not a modifier. {fix}")
 
     def positive(self, typed: str, known: Word) -> int:
         digits = typed.removeprefix("+")
@@ -236,7 +217,7 @@ class _Reader(NameReader):
             raise Refusal(f"`{sign}{digits}` of what? {fix}")
         word = self.unit(unit)
         if word not in self.grammar.words:
-            raise self.unknown(self.typed(start, self.at), word)
+            raise advice.unknown(self, start, word, self.request.target)
         number = self.positive(sign + digits, self.grammar.words[word])
         self.request.numbers[word] = self.request.number(word) + number
 

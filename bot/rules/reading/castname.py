@@ -5,13 +5,14 @@ import re
 from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.spells import Spell
-from bot.rules.reading import names
+from bot.rules.reading import freetext, itemnames, names, prose
 from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import SIGNED, TARGET, Grammar, Tokens
 
 MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
 _LETTERS = re.compile(r"[a-z]+")
+_NUMBER = re.compile(r"\(?[x×]?\d+$|\d+'")
 _BEGIN = "Begin with a spell's name, and put a space before the rest, like `fireball secret` or `sleep at the guards`."
 _VERBS = ("cast", "casts", "casting", "/cast", "!cast")
 _BEFORE_VERB = frozenset(
@@ -20,11 +21,17 @@ _BEFORE_VERB = frozenset(
 )
 _ARTICLES = ("a", "an", "the", "my", "his", "her", "another")
 _MOST_OPENING = 8
+_ITEM_FIRST = re.compile(
+    r"(?:i(?:'ll)? )?(?:(?:use|uses|using|reads?) )?(?:(.+?),? (?:to|and|i) casts?|((?:\w+ )?\w+) of) (.+)",
+    re.IGNORECASE,
+)
 
 
 def name_first(line: Tokens) -> str:
     """`I'll secretly cast a silent fireball` as `fireball, secret, silent`. A spell's own name is never turned."""
     words, grammar = line.words, line.grammar
+    if turned := _item_last(line):
+        return turned
     verb = next((index for index, word in enumerate(words[:_MOST_OPENING]) if word in _VERBS), -1)
     flags = [flag for word in words[: max(0, verb)] if (flag := _flag(word, grammar))]
     subject = [word for word in words[: max(0, verb)] if word not in _BEFORE_VERB and not _flag(word, grammar)]
@@ -45,6 +52,16 @@ def name_first(line: Tokens) -> str:
     return ", ".join([line.typed(start, len(words)), *flags]) if start else line.line
 
 
+def _item_last(line: Tokens) -> str:
+    """`use my wand to cast web` and `read a scroll of web`, as `web, from …`. Nothing, for any other line."""
+    match = _ITEM_FIRST.fullmatch(line.line)
+    if not match or itemnames.NOUNS.isdisjoint(itemnames.words(item := match[1] or match[2])):
+        return ""
+    if match[2] and not Tokens(match[3], "", line.grammar).longest_name(0)[0]:  # A Wand of Fire casts no Fire.
+        return ""
+    return f"{match[3]}, from {item}"
+
+
 def _flag(word: str, grammar: Grammar) -> str:
     word = "secret" if word in ("secretly", "privately") else word
     return word if word in grammar.words and grammar.words[word].shape == "flag" else ""
@@ -60,12 +77,12 @@ class NameReader(Tokens):
     def spell(self) -> Request:
         """The longest exact name, unless what follows it shows that a longer one was mistyped."""
         exact = self.exact
-        if exact and self.ends_name(self.at):
+        if exact and self.ends_name(self.at) and self.word(self.at) not in prose.PLACES:
             return Request(exact)
-        if not any(map(text.key, self.words)) or SIGNED.match(self.words[0]):
+        if not any(map(text.key, self.words)) or SIGNED.match(self.words[0]) or self.words[0] in TARGET:
             raise Refusal(_BEGIN)
         places = range(self.at or 1, len(self.words) + 1)
-        ends = [end for end in places if self.ends_name(end) or self.word(end).isdecimal()][:MOST_ENDS]
+        ends = [end for end in places if self.may_end_name(end)][:MOST_ENDS]
         real = [end for end in ends if names.is_real(self.typed(0, end))]  # `cure minor wounds` is no variation.
         guesses = {end: self.guess(end) for end in ends if end >= max(real, default=0)}
         first = min(guesses)
@@ -74,10 +91,10 @@ class NameReader(Tokens):
             if spell is None or spell is exact or self.goes_on(spell, end):
                 continue
             # Only a name with words to spare takes in a keyword or a number: `speak with ded`, but not `firebal 2`.
-            if end == first or len(spell.name.split()) > first:
+            if end == first or len(spell.name.split()) > first or names.sure(self.typed(0, end), self.grammar.catalog):
                 self.at = end
                 return Request(spell, guessed=self.typed(0, end))
-        if exact:
+        if exact and not any(map(text.key, self.words[self.at : first] if real else ())):
             return Request(exact)
         whole = (end for end, found in guesses.items() if not any(self.goes_on(spell, end) for spell in found.spells))
         end = next(whole, first)
@@ -91,6 +108,9 @@ class NameReader(Tokens):
         if self.word(index) == "," and self.word(index + 1)[:1].isdecimal():
             return self.opens(index + 1)
         return self.opens(index)
+
+    def may_end_name(self, index: int) -> bool:
+        return self.ends_name(index) or bool(_NUMBER.match(self.word(index))) or freetext.another_target(self, index)
 
     def goes_on(self, spell: Spell, end: int) -> bool:
         """Whether the next word is the name's own, so that `protection` is not all of `protection from acid`."""

@@ -56,8 +56,8 @@ def _is_plain(line: Tokens, start: int) -> bool:
 
 
 def _is_certain(line: Tokens, cut: int, stop: int, secret: bool) -> bool:
-    """Whether an ending can only be modifiers: `(silent)`, `free level 9`, or `secret` once more."""
-    if line.is_bracketed(cut, stop):
+    """Whether an ending can only be modifiers: `(silent)`, `- silent`, `free level 9`, or `secret` once more."""
+    if line.is_bracketed(cut, stop) or line.words[cut - 1] == "-":
         return not _takes_words(line, cut)
     phrase = phrases.at(line, cut + 1) if line.word(cut) == "free" and cut + 1 < len(line.words) else None
     return bool(phrase and phrase.kind == "level") or (secret and line.words[cut:stop] == ["secret"])
@@ -81,7 +81,7 @@ def _end(line: Tokens, start: int, plain: int, target: bool) -> tuple[int, int]:
         if word == "," and not (target and another_target(line, index + 1)):
             break
         if word in ("and", "then"):
-            _need_one_spell(line, index + 1)
+            _need_one_deed(line, index + 1)
         if index > start and (phrase := phrases.at(line, index)):
             if phrase.sure:
                 break
@@ -91,12 +91,14 @@ def _end(line: Tokens, start: int, plain: int, target: bool) -> tuple[int, int]:
     return index, min(doubts, default=index)
 
 
-def _need_one_spell(line: Tokens, start: int) -> None:
+def _need_one_deed(line: Tokens, start: int) -> None:
     """`at the ogre and sleep on the orc` is two casts."""
     verb = line.word(start) in ("cast", "casts")
     spell, end = line.longest_name(start + verb)
     if spell and (verb or line.word(end) in TARGET):
         raise Refusal(f"A line casts one spell. Cast {spell.name} on its own, or put quotes around a target's words.")
+    if line.words[start - 1] == "then":
+        raise Refusal(f"Put what happens next in a note, like `# {line.typed(start - 1, len(line.words))}`.")
 
 
 def _names_characters(line: Tokens, words: str) -> bool:
@@ -108,6 +110,8 @@ def _names_characters(line: Tokens, words: str) -> bool:
 def another_target(line: Tokens, start: int) -> bool:
     """Whether a character's name, `the troll` or `goblin #2` stands here, and so no mistyped modifier."""
     start += line.word(start) == "and"
+    if line.word(start + 1).isdecimal() and line.word(start) in line.words[line.at : start]:  # `orc 1, orc 2`
+        return not line.opens(start)
     if line.word(start) == "the" or line.word(start + 1).startswith("#"):
         return line.word(start + 1) not in ("", ",") and not line.opens(start)
     ends = range(start + 1 + line.opens(start), min(start + 5, len(line.words)) + 1)
@@ -117,7 +121,7 @@ def another_target(line: Tokens, start: int) -> bool:
 
 
 def _takes_words(line: Tokens, index: int) -> bool:
-    known = line.grammar.words.get(line.word(index))
+    known = line.grammar.words.get("with" if line.word(index) == "using" else line.word(index))
     return known is not None and known.shape in ("text", "mod", "spell")
 
 
@@ -134,7 +138,7 @@ def _modifiers_begin(line: Tokens, start: int, plain: int, stop: int) -> int:
 
 def _describes(line: Tokens, index: int) -> bool:
     """As in `the minor demon` and `the monk with the axe`."""
-    if line.words[index] == "with":
+    if line.words[index] in ("with", "using"):
         return line.word(index + 1) in prose.DETERMINERS and line.word(index + 2) not in _AMOUNTS_OF
     return prose.introduces(line.words[index - 1])
 

@@ -9,12 +9,19 @@ from bot.rules.reading import names, prose
 from bot.rules.reading.tokens import Grammar
 
 _WORD = re.compile(r"[^\W_]+(?:'\w*)?")
-_SECRET = {"secret", "secrecy", "private", "hidden", "covert", "hide", "whisper", "spoiler"}
+_SECRET = {"secret", "secrecy", "private", "hidden", "covert"}
 _SECRETLY = {"secretly", "privately", "covertly", "discreetly"}
-_HUSH = re.compile(r"\|\||\b[dg]ms?'?s?[ -](?:eyes )?only\b|\b(?:only|just) (?:for )?(?:the )?[dg]m\b", re.IGNORECASE)
+_HUSH = re.compile(
+    r"\|\||\b[dg]ms?'?s?[ -](?:eyes )?only\b|\b(?:only|just) (?:for )?(?:the )?[dg]m\b"
+    r"|\b(?:don'?t|do not) (?:tell|show|reveal|post)\b|\bhide (?:it|this)\b"
+    r"|(?:^|(?<=[(\[]))(?:quietly|stealthily|subtly|whisper|spoiler|hide|shh+)(?=$|[)\]])",
+    re.IGNORECASE,
+)
 _PASSED_OFF = {"as", "like", "faking", "pretending"}
 _FILLERS = {"it", "this", "as", "like", "a", "an", "to", "be", "cast", "it's"}
-_SUSPECT = re.compile(rf"[sd]\w{{4}}|[dg]m|\|\||{'|'.join(_SECRET | _SECRETLY | _PASSED_OFF)}")  # Most words are not.
+_SUSPECT = re.compile(
+    rf"[sd]\w{{4}}|[dg]m|don|do not|hide|quiet|shh|whisp|\|\||{'|'.join(_SECRET | _SECRETLY | _PASSED_OFF)}"
+)
 
 
 class Wish(Struct):
@@ -41,7 +48,7 @@ def _is_disguise(word: str) -> bool:
 
 def wish(said: str, grammar: Grammar) -> Wish | None:
     """A disguise if one is asked for, or else secrecy."""
-    if not _SUSPECT.search(said.lower()):
+    if not _SUSPECT.search(said.lower()):  # Keeps most lines cheap.
         return None
     words = list(_WORD.finditer(said))
     return _disguise(said, words, grammar) or _secrecy(said, words)

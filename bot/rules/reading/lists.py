@@ -32,7 +32,8 @@ _COUNTED = re.compile(
     r"(?:(\d{1,9}) ?[x×*]? |(\d{1,9})[x×*])?(.*?)(?:(?:^| )(\d{1,9})[x×]?|(?:(?:^| )x ?| ?[×*] ?|x)(\d{1,9}))?", re.I
 )
 _AFTER_COUNT = re.compile(r"(?<= [x×]\d) (?:and |& )?(?=\w)|(?<=\w\w) (?:and |& )?(?=\d[x×] \w\w)", re.IGNORECASE)
-_AND = re.compile(r" (?:and|&) ", re.IGNORECASE)
+_AND = re.compile(r" (?:and|&) |\. ", re.IGNORECASE)
+_IN_WORDS = re.compile(rf"^({'|'.join(prose.COUNTS)}) ", re.IGNORECASE)
 _MOST_NAME_WORDS = 7
 
 
@@ -62,7 +63,17 @@ def read(typed: str, catalog: Catalog, *, new: bool = False) -> list[Listed]:
         raise Refusal("Name at least one spell, like `fireball, sleep`.")
     for each in found:
         limits.LABEL.check(len(each.name))
+    if _gives_levels(typed, found, catalog):
+        return [Listed(each.name, None, each.count) for each in found]
     return found
+
+
+def _gives_levels(typed: str, found: list[Listed], catalog: Catalog) -> bool:
+    """As in `sleep (1), web (2), fireball (3)`, where every number is its spell's level."""
+    if len({each.count for each in found}) < 2 or len(re.findall(r"[(\[]\d[)\]]", typed)) != len(found):
+        return False
+    spells = ((names.sure(each.name, catalog), each.count) for each in found)
+    return all(spell.level == count for spell, count in spells if spell)
 
 
 def split(typed: str, catalog: Catalog) -> list[str]:
@@ -144,13 +155,17 @@ def _one_count(name: str, *counts: int | None) -> int | None:
 
 def _counted(words: str, level: int | None, catalog: Catalog, new: bool) -> Listed:
     """A number may be the name's own, as in `3 monster summoning 2`."""
-    name, counts = _uncounted(words)
+    name, counts = _uncounted(words if new else _IN_WORDS.sub(_in_digits, words))
     if not counts or not name or names.sure(words, catalog):
         return Listed(words, None, level)
     whole = f"{name} {counts[-1]}"
     if words.endswith(whole) and (new or _is_numbered(whole, name, catalog)):
         name, counts = whole, counts[:-1]
     return Listed(name, _one_count(name, *counts), level)
+
+
+def _in_digits(count: re.Match[str]) -> str:
+    return f"{prose.COUNTS.index(count[1].lower()) + 1} "
 
 
 def _is_numbered(whole: str, name: str, catalog: Catalog) -> bool:

@@ -70,9 +70,13 @@ def _class(line: Tokens, index: int) -> Phrase | None:
 
 def _item(line: Tokens, index: int) -> Phrase | None:
     lead = line.word(index)
-    if lead not in FROM and lead != "with":
+    if lead in itemnames.NOUNS and (index == line.at or line.typed(index, index + 1).startswith("(")):
+        start = index  # `fireball (scroll)`
+    elif lead in FROM or lead == "with":
+        start = index + 1 + (line.word(index + 1) == "of")
+    else:
         return None
-    start, names = index + 1 + (line.word(index + 1) == "of"), list(line.grammar.items())
+    names = list(line.grammar.items())
     mine = line.word(start) == "my"
     start += line.word(start) in prose.DETERMINERS
     if line.word(start).startswith('"') and lead == "with":

@@ -5,8 +5,10 @@ DETERMINERS = frozenset(
 )
 PLACES = frozenset(
     {"in", "into", "inside", "over", "under", "above", "around", "across", "between", "behind", "beside", "near"}
+    | {"to", "down", "up", "along", "through", "outside", "beneath", "among", "centered", "centred"}
 )
-PREPOSITIONS = PLACES | {"at", "on", "of", "to", "for", "from", "with", "by", "off", "through", "using", "via", "as"}
+PREPOSITIONS = PLACES | {"at", "on", "of", "for", "from", "with", "by", "off", "using", "via", "as"}
+COUNTS = ("one", "two", "three", "four", "five", "six")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 

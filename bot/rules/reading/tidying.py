@@ -1,16 +1,19 @@
-"""What a cast line picks up from chat: markdown, spoiler bars, dashes and `secret:true`."""
+"""What a cast line picks up from chat: markdown, spoiler bars, dashes, `secret:true` and `please`."""
 
 import re
 
 from bot.rules.reading.tokens import Grammar
 
 _NOTE = re.compile(r"#(?!\d)")
-_MARKED = re.compile(r"""[*_|:=]|--|^["'>]""")
+_MARKED = re.compile(r"""[*_|:=]|--|^["'>]| (?:extra|more|pls|plz|please)\b""")
 _WRAPPED = re.compile(r"""(?:> )?(?:"([^"]+)"|'+(.+?)'+|(.+))""")
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,3})(?=[^ *_]|[*_]+\w)(.+?)(?<! )\1(?![^\W_])")
 _SPOILER = re.compile(r"\|\|(.+?)\|\|")
 _SWITCH = re.compile(r",? ?[(\[]?\b([a-z]+) ?[:=] ?(true|yes|y|1|false|no)\b[)\]]?", re.IGNORECASE)
 _OPTION = re.compile(r"\b([a-z]+)[:=](?=\w)", re.IGNORECASE)
+_POINTS = r"(?:sp|mana|mp|hp|pts?|(?:spell ?)?points?)\b"
+_EXTRA = re.compile(rf"(?:\b(?:with|spending|using|adding|for) )?\+?\b(\d+) (?:extra|more) (?={_POINTS})", re.I)
+_PLEASE = re.compile(r",? (?:pls|plz|please)$", re.IGNORECASE)
 _DOUBLE_HYPHEN = re.compile(r" ?--+ ?")
 
 
@@ -43,6 +46,7 @@ def tidied(line: str, grammar: Grammar) -> tuple[str, str]:
         flags.append("secret")
     body, note = parted(_SWITCH.sub(switch, line).strip())
     body = _OPTION.sub(lambda match: f"{match[1]} " if match[1].lower() in grammar.words else match[0], body)
+    body = _PLEASE.sub("", _EXTRA.sub(r"+\1 ", body))
     return ", ".join([_DOUBLE_HYPHEN.sub(" - ", body), *flags]), note
 
 

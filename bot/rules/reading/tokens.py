@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.rules.core import limits, text
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.spells import Spell
-from bot.rules.reading import names, prose
+from bot.rules.reading import itemnames, names, prose
 from bot.rules.reading.request import Word
 
 TARGET = ("at", "on")
@@ -25,6 +25,7 @@ UNITS = {
 SYNONYMS = {
     **dict.fromkeys(("@", "->", "→"), "at"),
     "&": "and",
+    "w/": "with",
     "silently": "silent",
     "instantly": "instant",
     "disguised": "disguise",
@@ -40,19 +41,10 @@ _PAUSES = frozenset({"", ",", "-", "and"})
 _ABOUT_THE_CAST = frozenset(
     {*FROM, *REVERSED, "as", "level", "lvl", "lv", "cl", "upcast", "secretly", "privately", "covertly"}
 )
-LEADS = _ABOUT_THE_CAST | {
-    *prose.ORDINALS,
-    "at",
-    "with",
-    "in",
-    "to",
-    "cast",
-    "caster",
-    "dm",
-    "gm",
-    "dm-only",
-    "gm-only",
-}
+LEADS = frozenset(
+    {*_ABOUT_THE_CAST, *itemnames.NOUNS, *prose.ORDINALS}
+    | {"at", "with", "in", "to", "cast", "caster", "dm", "gm", "dm-only", "gm-only"}
+)
 _RANK = re.compile(r"\d+(?:st|nd|rd|th)\b|(?:level|lvl|lv|cl|l)\.?\d")
 
 
@@ -150,7 +142,7 @@ class Tokens:
         word = self.word(index)
         if word in _PAUSES or word in AIMED or word in _ABOUT_THE_CAST or SIGNED.match(word) or _RANK.match(word):
             return True
-        if word in prose.PLACES:
+        if word in prose.PLACES or word.startswith("@"):
             return places
         if amount := AMOUNT.fullmatch(word):
             return bool(self.unit(amount[3] or self.word(index + 1)))
