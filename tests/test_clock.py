@@ -48,6 +48,8 @@ def test_durations(minutes, forms):
         "1d2",
         "2-8 hours",
         "2 nights",
+        "2 half hours",
+        "2 hours of study daily",
         "an hour or two",
         "1 round per level",
         "8 hours of 2 days",

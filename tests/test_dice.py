@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from bot.rules.core import tables
 from bot.rules.core.dice import Dice, Sum, sums_in, system_die, ways
 from bot.rules.views import rolls
 
@@ -72,6 +73,12 @@ def test_an_explosion_comes_to_an_end():
 )
 def test_dice_are_found_in_prose(prose, found):
     assert [prose[start:end] for start, end, _ in sums_in(prose)] == found
+
+
+def test_a_tables_result_shows_its_dice():
+    table, faces = tables.Table([tables.Row(1, 6, "2d4 frogs for 1d6 rounds.")]), [5, 3, 1, 2]
+    shown = rolls.drawn(table.roll(Dice(lambda _: faces.pop(0))))
+    assert shown.endswith("2d4 frogs for 1d6 rounds. (2d4: 3 1 = 4; 1d6: 2)")
 
 
 def test_real_dice_show_every_face_and_no_other():

@@ -114,7 +114,23 @@ def test_a_change_has_a_direction_an_amount_and_a_reason(typed, sign, amount, re
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "3", "ouch", "--3", "-3 -4", "-50%", "=10/14", "+5 damage", "-1.5", "-10000", "+5 temp hp", "-3 and 4"],
+    [
+        "",
+        "3",
+        "ouch",
+        "--3",
+        "-3 -4",
+        "-50%",
+        "=10/14",
+        "+5 damage",
+        "-1.5",
+        "-10000",
+        "+5 temp hp",
+        "-3 and 4",
+        "-5 fire, 3 cold",
+        "-5 fire and 3 cold",
+        "-6 bite x2",
+    ],
 )
 def test_an_unclear_change_is_refused(typed):
     with pytest.raises(Refusal):

@@ -15,7 +15,7 @@ _CHANGE = pattern(
 )
 _UNIT = pattern(r"^(?:hps?|hit ?points?|points?|pts?)\b(?: of\b)?[ ,:.-]*")
 _HURT, _HEALED = pattern(r"(?:\w+ )?(?:damage|dmg)\b(?! heal)"), pattern(r"heal(?:ing|ed)?$")
-_SEVERAL_HITS = pattern(r"[0-9]+[^-+0-9]*- ?[0-9]")
+_SEVERAL_HITS = pattern(r"^[0-9]+[^-+0-9]*- ?[0-9]", r"[a-z], [0-9]+ [a-z]", r"[a-z] x ?[0-9]")  # `-3 -4`, `-6 bite x2`
 
 
 class Change(Struct, frozen=True):
@@ -44,6 +44,6 @@ def read(typed: str) -> Change:
     sign = match["sign"] or said
     if not sign or said not in ("", sign):
         raise Refusal(f"Say which way: `-{amount}` takes away, `+{amount}` adds, and `={amount}` sets it.")
-    if not amount.count and (_SEVERAL_HITS.match(match["amount"]) or (sign == "=" and "÷" in str(amount))):
-        raise Refusal(f"Give one number: `{sign}` is for the whole amount. {_HOW}")  # `-3 -4`, or `=10/14`.
+    if _SEVERAL_HITS.search(match["amount"]) or (sign == "=" and "/" in match["amount"]):  # `=10/14`
+        raise Refusal(f"Give one amount: `{sign}` is for the whole of it. {_HOW}")
     return Change(sign, amount, reason)

@@ -47,8 +47,8 @@ _IDIOMS = [  # Tried in order, once the numbers are in figures.
         (r"^([0-9]+):([0-5][0-9])$", r"\1h\2"),
         (r"\b(?:a )?couple (?:of )?", "2 "),
         (r" ?([0-9])\N{FRACTION SLASH}", r" \1/"),  # What cleaning makes of ½.
-        (r"\b(?:a |1 )?half\b", "1/2"),
-        (r"\b(?:a |([13]) )?quarters?\b", lambda quarters: f"{quarters[1] or 1}/4"),
+        (r"\b(?<![0-9] )(?:a |1 )?half\b", "1/2"),
+        (r"\b(?<![0-9] )(?:a |([13]) )?quarters?\b", lambda quarters: f"{quarters[1] or 1}/4"),
         (r"(/[0-9])[- ](?:of )?(?:an? )?", r"\1 "),
         (r"\ban? (?:full |whole )?", "1 "),
         (r"^([0-9]+) ?([a-z]+) and ([0-9]/[0-9])$", r"\1 \3 \2"),
@@ -105,7 +105,7 @@ def _in_figures(word: re.Match[str]) -> str:
 def _without_doing(typed: str) -> tuple[str, str]:
     """What the time is spent on cannot hold more time."""
     match = _DOING_FIRST.fullmatch(typed) or _DOING_LAST.fullmatch(typed)
-    if match and {*_UNITS, "half", "night", "each", "per"}.isdisjoint(match["doing"].split()):
+    if match and {*_UNITS, "half", "night", "each", "per", "daily", "twice"}.isdisjoint(match["doing"].split()):
         return match["time"], match["doing"]
     return typed, ""
 

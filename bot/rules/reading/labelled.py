@@ -67,6 +67,7 @@ _HIDDEN = {  # What a label cannot hold, by its fix.
         rf"(?:[-+*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]+",
         r"(?:(?<![0-9])\+|[×÷]) ?\w*",  # But `need 14+` is a label.
         r"\b(?:plus|minus) \w+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) [0-9]+",
+        r"(?<=[a-z] )(?:and|&) [0-9]+ [a-z]+",  # `2d6 fire and 3 cold`, but not `goblins 1 and 2`.
     ),
 }
 _DANGLING = pattern(  # What cannot come straight after a term.

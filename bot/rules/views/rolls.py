@@ -70,5 +70,6 @@ def lines(rolls: Sequence[Rolled]) -> Iterator[str]:
 
 
 def drawn(result: Drawn) -> str:
-    """`(d100: 37) It rains frogs.`"""
-    return f"({result.dice}: {result.roll}) {result.result}"
+    """`(d100: 37) It rains 2d4 frogs. (2d4: 3 1 = 4)`"""
+    within = f" ({'; '.join(map(told, result.rolls))})" if result.rolls else ""
+    return f"({result.dice}: {result.roll}) {result.result}{within}"
