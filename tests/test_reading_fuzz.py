@@ -12,7 +12,7 @@ from bot.rules.reading import amounts, brackets, durations, rollline, scales
 from bot.rules.views import rolls
 
 RUNS = 3000
-WORDS = ["fire", "to hit", "vs", "AC", "with", "my", "and", "damage", "half-orc", "2nd", "secret", "Dex:", "(cold)"]
+WORDS = ["fire", "to hit", "vs", "AC", "with", "my", "and", "damage", "half-orc", "2nd ", "secret", "Dex:", "(cold)"]
 MARKS = [*",;:.#()[]|*/x×÷+-!%=<>'\"", "||", " - ", "é"]
 DICE = ["d", "1d6", "d20", "2d8", "d%", "0", "3", "12", "999999999", "kh", "k3", "dl1", "adv", "3x(", "6#", "twice"]
 
