@@ -1,7 +1,7 @@
 """One class's view of a spell list, and searching it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
@@ -32,7 +32,7 @@ class Finder:
     @cached_property
     def _by_initials(self) -> dict[str, list[Spell]]:
         found: dict[str, list[Spell]] = {}
-        for spell in self._spells:
+        for spell in sorted(self._spells, key=lambda spell: bool(spell.base)):
             for letters in spelling.initials(spell.name):
                 found.setdefault(letters, []).append(spell)
         return found
@@ -66,9 +66,9 @@ class Catalog:
     """Every spell of one edition, as one class sees it."""
 
     def __init__(self, spells: Iterable[Spell]) -> None:
-        self.spells = {spell.key: spell for spell in spells}
-        self.by_key = {text.key(alias): spell for spell in self.spells.values() for alias in spell.aliases}
-        self.by_key.update(self.spells)
+        self.spells: Mapping[str, Spell] = {spell.key: spell for spell in spells}
+        aliases = {text.key(alias): spell for spell in self.spells.values() for alias in spell.aliases}
+        self.by_key: Mapping[str, Spell] = {**aliases, **self.spells}
 
     @cached_property
     def keys(self) -> list[str]:
