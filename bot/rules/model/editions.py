@@ -120,6 +120,10 @@ def _with_reverses(name: str) -> Iterator[tuple[Spell, Spell | None]]:
         yield spell, next(spells) if spell.reverse else None
 
 
+def _list_of(name: str, caster_class: str) -> str:
+    return EDITIONS[name].get(caster_class, EDITIONS[name]["wizard"])
+
+
 def _as_seen_from(listed: str, spell: Spell) -> Spell:
     if spell.listed == _DOMAIN_ONLY and listed == "cleric":
         return structs.replace(spell, listed="", loose=True)
@@ -138,7 +142,7 @@ def _beside(taken: set[str], spell: Spell, reverse: Spell | None) -> tuple[Spell
 
 def class_list(name: str, caster_class: str) -> list[Spell]:
     """An edition's spells, each once: as the class's own list has it, or else as the first other list does."""
-    listed = EDITIONS[name].get(caster_class, EDITIONS[name]["wizard"])
+    listed = _list_of(name, caster_class)
     own = [spell for spell in edition(name) if spell.listed == listed]
     taken = {text.key(alias) for spell in own for alias in spell.aliases}  # The wizard's True Sight is True Seeing.
     taken.update(spell.key for spell in own)
@@ -156,9 +160,9 @@ def _priests(spell: Spell) -> Spell:
 
 def priest_versions(name: str, caster_class: str) -> Iterator[Spell]:
     """`Light (priest)`, for each priest's spell whose plain name means another list's spell to this class."""
-    seen = Catalog(class_list(name, caster_class))
-    done = set()
+    own, seen = _list_of(name, caster_class), Catalog(class_list(name, caster_class))
+    done = {key for key, spell in seen.by_key.items() if (spell.listed or own) in PRIEST_LISTS}
     for spell, reverse in _with_reverses(name):
-        if spell.listed in PRIEST_LISTS and spell.key not in done and seen.by_key[spell.key].listed not in PRIEST_LISTS:
+        if spell.listed in PRIEST_LISTS and spell.key not in done:
             done.add(spell.key)
             yield from _paired(_priests(spell), _priests(reverse)) if reverse else (_priests(spell),)

@@ -31,7 +31,8 @@ SECONDS: dict[Unit, int] = {  # A round's length is the campaign's to say.
     "year": 365 * _DAY,
 }
 
-_TERM = re.compile(rf"([0-9][-+0-9d]*) ({'|'.join(UNITS)})s?")
+_TERM = re.compile(rf"([0-9]+d[0-9][-+0-9d]*|[0-9][+0-9d]*) ({'|'.join(UNITS)})s?")
+_MOST_TERMS = 4
 _OPEN_ENDED = ("until ", "concentration")
 # What a cast's line is better without. `/spells info` shows it.
 _UNSAID = re.compile(
@@ -39,14 +40,14 @@ _UNSAID = re.compile(
 )
 
 
-class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Facts(Struct, frozen=True, array_like=True):
     range: str = ""
     area: str = ""
     save: str = ""
     length: Length = ()
-    range_scales: bool = False  # It was worked out, and so would give the caster's level away.
-    until_ended: bool = False
     remark: str = ""  # On the duration.
+    until_ended: bool = False
+    range_scales: bool = False  # It was worked out, and so would give the caster's level away.
     area_scales: bool = False
 
 
@@ -76,7 +77,7 @@ def length_of(duration: str) -> tuple[Length, str]:
         length = tuple((_amount(term[1]), UNITS[term[2]]) for term in terms if term)
     except Refusal:
         return (), duration
-    if len(length) < len(terms):
+    if len(length) < len(terms) or len(terms) > _MOST_TERMS:
         return (), duration
     return tuple(term for term in length if term[0] != "0"), remark
 

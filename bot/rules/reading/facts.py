@@ -4,10 +4,13 @@ What cannot be read is left as it was written.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
 from msgspec import Struct
+
+from bot.rules.core.errors import Refusal
+from bot.rules.reading import durations, effects
 
 
 def _spellings(**units: str) -> dict[str, str]:
@@ -31,7 +34,7 @@ _NUMBERS = {
     word: str(number)
     for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
 } | {"a": "1", "an": "1"}
-_PLAIN = [  # Tried in order.
+_PLAIN: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [  # Tried in order.
     (re.compile(r"\bsee (?:text|below|description)\b|\((?:d|dismissible)\)|(?<=[a-z])\.|(?<=\d),(?=\d{3}\b)"), ""),
     (re.compile(r"\( ?\)|[;, ]+$"), ""),
     (re.compile(r"(?:/ ?|\b(?:per|an?|each|every) )(\w+ )??(?:caster )?(?:levels?|lvls?|lv|cl)\b"), r"/\1level"),
@@ -45,6 +48,7 @@ _TERM = re.compile(
     r"(?:(?P<formula>\{[^{}]*\}(?:d\d+)?)|(?P<dice>\d{0,3})d(?P<sides>\d{1,4})|(?P<number>\d{1,6}(?:\.\d\d?)?))"
     r"[- ]?(?P<unit>[a-z]+|')? ?(?P<per>/(?P<every>[1-9]\d?)? ?level)?(?: ?\+ ?(?=.)|$)"
 )
+_SPREAD = re.compile(r"(?<![\w{+*/-])(\d{1,4}) ?(?:-|to) ?(\d{1,4})(?= ?[a-z]+(?:$| ?\+))")
 _CAP = re.compile(r",? \(?(?:max|maximum|up to) (?P<most>\d{1,6}) ?(?P<unit>[a-z]+|')?\)?$")
 _REMARKS = [
     (re.compile(r"concentration,? \(?(?:up to|maximum|max) (?P<length>[^()]+)\)?"), "while concentrating"),
@@ -85,7 +89,7 @@ class _Term(Struct):
 def _plain(written: str) -> str:
     written = written.lower()
     for pattern, plain in _PLAIN:
-        written = pattern.sub(plain, written).strip()  # type: ignore[call-overload]
+        written = pattern.sub(plain, written).strip()
     return written
 
 
@@ -158,14 +162,35 @@ def read_range(written: str) -> str:
     return written and (_RANGES.get(plain) or _measure(plain, _DISTANCES) or written)
 
 
+def _length(plain: str) -> str:
+    """`2-8 rounds` is `2d4 rounds`."""
+    try:
+        return _measure(_SPREAD.sub(lambda ends: effects.dice_for(int(ends[1]), int(ends[2])), plain), _TIMES)
+    except Refusal:
+        return ""
+
+
+def _spoken(written: str) -> str:
+    """`half an hour` or `twenty rounds`. Rounds beside another unit would take the length of one campaign's round."""
+    try:
+        length, with_short_rounds = durations.read(written), durations.read(written, round_seconds=1)
+    except Refusal:
+        return ""
+    if length.doing or not (length.in_rounds or length == with_short_rounds):
+        return ""
+    if length.in_rounds:
+        return _length(f"{with_short_rounds.seconds} rounds")
+    return _length(f"{length.seconds} seconds" if length.seconds % 60 else f"{length.minutes} minutes")
+
+
 def read_duration(written: str) -> str:
     """`1d4 rds. + 1 rd./level` is `1d4+{level} rounds`."""
     plain = _plain(written)
     for pattern, remark in _REMARKS:
         match = pattern.fullmatch(plain)
-        if match and (length := _measure(match["length"], _TIMES)):
+        if match and (length := _length(match["length"])):
             return ", ".join(filter(None, [length, match.groupdict().get("remark", remark)]))
-    return written and _DURATIONS.get(plain, written)
+    return written and (_DURATIONS.get(plain) or _spoken(written) or written)
 
 
 def read_area(written: str) -> str:

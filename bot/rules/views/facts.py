@@ -48,8 +48,10 @@ def _duration(length: Length, remark: str, rolls: Sequence[Rolled] = ()) -> str:
 
 
 def _lasts(facts: Facts, rolls: Sequence[Rolled]) -> str:
-    if facts.length or facts.remark.lower().startswith("until "):
+    if facts.length:
         return f"lasts {_duration(facts.length, facts.remark, rolls)}"
+    if facts.remark.lower().startswith("until "):
+        return f"lasts until {facts.remark.partition(' ')[2]}"
     return facts.remark or ("lasts until ended" if facts.until_ended else "")
 
 
