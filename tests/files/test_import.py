@@ -9,7 +9,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from bot.rules.actions.homebrew import lookup, merging
+from bot.rules.actions.homebrew import fields, lookup, merging, owntables
 from bot.rules.core import tables
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
@@ -419,3 +419,36 @@ def test_damaged_files_are_read_or_refused():
         except Refusal:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def merged(content):
+    return merging.merge(content.encode(), lookup.class_lists([("weaving", "wizard")], DEFAULTS), {})
+
+
+@pytest.mark.parametrize(
+    ("cell", "effect"),
+    [
+        ("2-8 fire", "Fire: 2d4"),
+        ("Healing: 5", "Healing: 5"),
+        ("2/level", "2/level"),
+        ("10 feet per level", None),
+        ("+1", None),
+    ],
+)
+def test_only_dice_in_an_effect_column_are_rolled(cell, effect):
+    assert merged(f"name,level,effect\nMoth,1,{cell}").steps[0].brew.effect == effect
+
+
+def test_what_an_import_stores_is_fit_to_restore():
+    steps = merged('name,level,range,alias\nMoth,"Clr 1, Wiz 2",5 yds/level,Mo\nSleep,2,,\nWeb,Drd 3,touch,').steps
+    assert len(steps) == 3
+    for step in steps:
+        fields.need_sound(step.brew.name.lower(), step.brew)
+    steps[1].brew.versions[0].text = "`code`"
+    with pytest.raises(Refusal, match="could not be typed"):
+        fields.need_sound("sleep", steps[1].brew)
+    table, _ = tablefile.read(b"2d6,result\n2-12,a", tables.TableKind("Surge"))
+    owntables.need_sound("table", "surge", table)
+    table.dice = "3d6"
+    with pytest.raises(Refusal, match="3d6 rolls 3-18"):
+        owntables.need_sound("table", "surge", table)

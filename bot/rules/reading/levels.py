@@ -10,7 +10,7 @@ ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "
 
 _WORDS = {word: level for level, word in enumerate(ORDINALS)} | {"cantrips": 0, "orison": 0, "orisons": 0}
 _WORDS |= {word: level for level, word in enumerate(("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"), 1)}
-_PADDING = re.compile(r"\b(?:spells?|level|lvl|lv|circle)(?![a-z])\.?|^l(?=\d)")
+_PADDING = re.compile(r"\b(?:spells?|level|lvl|lv|circle|rank|tier)(?![a-z])\.?|^l(?=\d)")
 _NUMBER = re.compile(r"0*([0-9])(?:st|nd|rd|th|[.,]0+)?")
 _CLASSES = {
     **dict.fromkeys(("mage", "magicuser", "mu"), "wizard"),

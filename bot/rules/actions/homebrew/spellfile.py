@@ -46,13 +46,13 @@ _VOCABULARY = Vocabulary(
 _EMPTY = re.compile(r"[-–—?]*|n/a|null|nan", re.IGNORECASE)
 _NO_SPELL = re.compile(r"(?:grand |sub)?totals?:?(?: spells)?|sum|count", re.IGNORECASE)
 _REMARK = re.compile(r"^[*†#(]|: |[.:]$|(?:\S+ ){6}")
-_NAME_MARK = re.compile(r"[ *†‡]+$| \((?:r|rev\.?|reversible|ritual)\)", re.IGNORECASE)
+_NAME_MARK = re.compile(r"^[*_]+|[ *_†‡]+$| \((?:r|rev\.?|reversible|ritual)\)", re.IGNORECASE)
 _CLASS_LEVEL = re.compile(r"(?P<classes>[^\d(]*?[^\W\d])[ :(]*(?P<level>\d)(?:st|nd|rd|th)?\)?")
 _LEVEL_SCHOOL = re.compile(r"(?P<level>\d\w\w[- ]level) (?P<school>.+)|(?P<of>\w+) cantrip", re.IGNORECASE)
 _PROSE = re.compile(r"\b(?!levels?\b|points?\b|max|min\b|per\b)[^\W\d]{3}")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d+[-. ]+{_MONTH}|{_MONTH}[-. ]+\d+|\d+/\d+(?:/\d+)?|\d+[-.]\d+[-.]\d+[ \d:]*", re.IGNORECASE)
-_ROLLED = re.compile(r"[\d}]d[\d{%]|\bd\d|^\d+$|level|point|^$|: \d+$")
+_DICE = re.compile(r"(?<![a-z])d[\d{%]", re.IGNORECASE)
 _MARKS = ("x", "y", "yes", "true", "✓", "✔")
 
 
@@ -125,12 +125,16 @@ class _Reader:
         if both := _LEVEL_SCHOOL.fullmatch(level_cell):
             level_cell = both["level"] or "0"
             cells.setdefault("schools", both["school"] or both["of"])
-        for cell in level_cell, class_cell:
-            if (found := self._with_levels(cell)) is not None:
-                return found
+        if (found := self._with_levels(class_cell)) is not None:
+            return found
+        if (found := self._with_levels(level_cell)) or (found is not None and not class_cell):
+            return found
+        classes = self._classes(class_cell) if text.key(class_cell) not in ("", "all", "any", "none") else None
+        if classes == []:
+            return {}
         level = levels.read_level(level_cell) if level_cell else None
-        if class_cell and text.key(class_cell) not in ("all", "any", "none"):
-            return dict.fromkeys(self._classes(class_cell), level)
+        if classes:
+            return dict.fromkeys(classes, level)
         return self._in_columns(cells, level) if columns else {"": level}
 
     def _effect(self, number: int, cell: str, changes: dict[str, Any]) -> None:
@@ -139,7 +143,12 @@ class _Reader:
             raise Refusal("The effect is a date. If a spreadsheet turned it into a date, write the dice, like `2d4`.")
         try:
             effect = fields.read_field("effect", cell)
-            if _ROLLED.search(effect.lower()):
+            if (
+                _DICE.search(effect)
+                or ":" in cell
+                or not effect
+                or not (_PROSE.search(cell.lower()) or cell[0] in "+-")
+            ):
                 changes["effect"] = effect
                 return
         except Refusal:
