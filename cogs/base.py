@@ -15,14 +15,15 @@ from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
-from bot.rules.systems.base import Act, AnyMagic, Standing
+from bot.rules.model.report import Report
+from bot.rules.systems.base import AnySystem, Standing
 from bot.store.errors import Unavailable
 from bot.ui import origin
 from bot.ui.desk import Desk
 from bot.ui.failures import SEND_ERRORS
 
 T = TypeVar("T")
-M = TypeVar("M", bound=AnyMagic)
+M = TypeVar("M", bound=AnySystem)
 
 CHOICE = 100  # Characters.
 
@@ -61,7 +62,7 @@ class Cog(commands.Cog):
         interaction: discord.Interaction,
         system: type[M],
         caster: str | None,
-        do: Callable[[M, Dice, Standing], Act],
+        do: Callable[[M, Dice, Standing], Report],
         manner: systemcommands.Manner = "play",
     ) -> None:
         """Run one of a magic system's own commands."""

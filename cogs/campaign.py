@@ -96,7 +96,7 @@ class Campaign(Cog):
         dm: discord.User | None = None,
     ) -> None:
         async def begin(who: Who) -> Reply:
-            chosen = name or origin.channel_name(interaction)[: limits.NAME.most] or houserules.DEFAULTS["name"]
+            chosen = name or origin.channel_name(interaction)[: limits.NAME.most] or str(houserules.DEFAULTS["name"])
             return _with_lacks(interaction, await campaigns.start(self.desk.rules, who, system, chosen, person(dm)))
 
         await self.desk.respond(interaction, begin)

@@ -5,8 +5,8 @@ from discord import app_commands
 
 from bot.rules.actions.casting import castcompletion, casting, odds, rolling
 from bot.rules.actions.time import resting
-from bot.rules.systems import houserules
-from cogs.base import DURATION, Cog, choices, completer, with_caster
+from bot.rules.model.sheet import Rest
+from cogs.base import DURATION, Cog, completer, with_caster
 
 LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
 CAST_LINE = completer(castcompletion.cast_line, "caster")
@@ -29,11 +29,10 @@ class Cast(Cog):
 
     @app_commands.command(description="Start a rest timer")
     @app_commands.describe(time="How long, in game time: 8h, 1h30, 90 min", kind="Sleep, if left out")
-    @app_commands.choices(kind=choices(houserules.RESTS))
     @app_commands.autocomplete(time=DURATION)
     @with_caster
     async def rest(
-        self, interaction: discord.Interaction, time: str, kind: str = "sleep", caster: str | None = None
+        self, interaction: discord.Interaction, time: str, kind: Rest = "sleep", caster: str | None = None
     ) -> None:
         await self.desk.run(interaction, resting.rest, time, kind, caster)
 

@@ -14,10 +14,10 @@ class ManaCog(Cog):
     @known_spell("A list: sleep, web", "spells", lambda _, bound: not bound)
     @with_caster
     async def bind(self, interaction: discord.Interaction, spells: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Mana, caster, lambda magic, *_: magic.bind(spells))
+        await self.perform(interaction, Mana, caster, lambda mana, *_: mana.bind(spells))
 
     @group.command(description="Free a binding. The maximum comes back, and the mana does not")
     @known_spell("The bound spell", fits=lambda _, bound: bound)
     @with_caster
     async def release(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Mana, caster, lambda magic, *_: magic.release(spell))
+        await self.perform(interaction, Mana, caster, lambda mana, *_: mana.release(spell))

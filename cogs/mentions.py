@@ -12,6 +12,7 @@ from bot.rules.actions.time import resting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
+from bot.rules.model.sheet import Rest
 from bot.rules.reading import brackets
 from bot.rules.reading.brackets import Command
 from bot.rules.service import Answer
@@ -25,8 +26,8 @@ from cogs.base import Cog
 
 
 def _rest_aloud(session: Session, words: str) -> None:
-    kind = next((word for word in words.lower().split() if word in houserules.RESTS), "")
-    resting.rest(session, words.lower().replace(kind, ""), kind or "sleep", None)
+    kind: Rest = next((kind for kind in houserules.RESTS if kind in words.lower().split()), "sleep")
+    resting.rest(session, words.lower().replace(kind, ""), kind, None)
 
 
 _ALOUD: dict[str, Callable[[Session, str], Answer]] = {

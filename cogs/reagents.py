@@ -7,7 +7,9 @@ from discord import app_commands
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
-from bot.rules.systems.base import Act, Standing
+from bot.rules.model.report import Report
+from bot.rules.systems.base import Standing
+from bot.rules.systems.reagents import workshop
 from bot.rules.systems.reagents.system import Reagents
 from cogs.base import Cog, known_spell, with_caster
 
@@ -29,15 +31,15 @@ class ReagentsCog(Cog):
         place: Literal["lab", "field"] = "lab",
         caster: str | None = None,
     ) -> None:
-        def do(magic: Reagents, dice: Dice, standing: Standing) -> Act:
-            return magic.prepare(spell, doses, field=place == "field", standing=standing, dice=dice)
+        def do(reagents: Reagents, dice: Dice, standing: Standing) -> Report:
+            return workshop.prepare(reagents, spell, doses, field=place == "field", standing=standing, dice=dice)
 
         await self.perform(interaction, Reagents, caster, do)
 
     @group.command(description="See your doses, their weight and your purse")
     @with_caster
     async def stock(self, interaction: discord.Interaction, caster: str | None = None) -> None:
-        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.stock(), "view")
+        await self.perform(interaction, Reagents, caster, lambda reagents, *_: workshop.stock(reagents), "view")
 
     @group.command(description="Change your purse, or your found reagents")
     @app_commands.describe(change="Gold: +100, -25 or =500", found="Found reagents, by value: +100, -25 or =500")
@@ -49,7 +51,9 @@ class ReagentsCog(Cog):
         found: str | None = None,
         caster: str | None = None,
     ) -> None:
-        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.change_gold(change, found), "sheet")
+        await self.perform(
+            interaction, Reagents, caster, lambda reagents, *_: workshop.change_gold(reagents, change, found), "sheet"
+        )
 
     @group.command(description="Throw doses away, oldest first")
     @app_commands.describe(doses="How many; one, or all that are spoiled, if left out")
@@ -58,10 +62,10 @@ class ReagentsCog(Cog):
     async def discard(
         self, interaction: discord.Interaction, spell: str, doses: Doses = None, caster: str | None = None
     ) -> None:
-        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.discard(spell, doses))
+        await self.perform(interaction, Reagents, caster, lambda reagents, *_: workshop.discard(reagents, spell, doses))
 
     @group.command(description="Take your mentor's gift of one or two doses, once")
     @known_spell("One or two doses: sleep x2", fits=lambda spell, _: spell.level)
     @with_caster
     async def boon(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Reagents, caster, lambda magic, *_: magic.boon(spell), "sheet")
+        await self.perform(interaction, Reagents, caster, lambda reagents, *_: workshop.boon(reagents, spell), "sheet")

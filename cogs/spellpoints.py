@@ -13,7 +13,7 @@ class SpellpointsCog(Cog):
     @group.command(description="Start the morning's study, or the Cogitation Day's if it is due")
     @with_caster
     async def study(self, interaction: discord.Interaction, caster: str | None = None) -> None:
-        await self.perform(interaction, Spellpoints, caster, lambda magic, *_: magic.study())
+        await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.study.begin())
 
     @group.command(name="cogitation-day", description="See your secret Cogitation Day, or hold it early")
     @app_commands.describe(force="Hold it today, which moves the later ones")
@@ -21,11 +21,13 @@ class SpellpointsCog(Cog):
     async def cogitation_day(
         self, interaction: discord.Interaction, force: bool = False, caster: str | None = None
     ) -> None:
-        do = Spellpoints.force_cogitation if force else Spellpoints.cogitation_day
-        await self.perform(interaction, Spellpoints, caster, lambda magic, *_: do(magic), "play" if force else "view")
+        if force:
+            await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.study.begin(force=True))
+        else:
+            await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.study.calendar(), "view")
 
     @group.command(description="Choose the spells in your travelling book")
     @known_spell("A list, or all", "spells")
     @with_caster
     async def pack(self, interaction: discord.Interaction, spells: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Spellpoints, caster, lambda magic, *_: magic.pack(spells))
+        await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.book.pack(spells))

@@ -20,7 +20,7 @@ class WeavingCog(Cog):
     @known_spell("The spell", fits=lambda _, unmemorized: not unmemorized)
     @with_caster
     async def unmemorize(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Weaving, caster, lambda weaver, *_: weaver.unmemorize(spell))
+        await self.perform(interaction, Weaving, caster, lambda weaver, *_: weaver.book.unmemorize(spell))
 
     @group.command(description="Give up a spell before the roll. It still costs its points and slot")
     @known_spell("The spell")

@@ -4,24 +4,18 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import planning
 from bot.rules.core import text
-from bot.rules.model.house import House
-from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import Grammar
-from bot.rules.systems import SYSTEMS
-from bot.rules.systems.houserules import OPTIONS
-
-DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
+from tests.casters import caster
 
 
 def grammar(
     system: str = "weaving", known: Iterable[str] = (), caster_class: str = "wizard", options: dict | None = None
 ) -> Grammar:
-    sheet = Sheet(1, "Dave", system, caster_class, 20, known={text.key(name): name for name in known})
-    return casting.grammar(SYSTEMS[system](sheet, House(DEFAULTS | (options or {}))))
+    return planning.bare_grammar(caster(system, caster_class, known=known, options=options))
 
 
 def at_a_table(words: Grammar) -> Grammar:

@@ -194,7 +194,7 @@ async def test_compare_works_from_each_systems_rules(table):
     assert "5 mana" in page
     for level in range(1, 21):
         page = await table(f"/help topic:compare level:{level}")
-        assert all(system.title in page for system in SYSTEMS.values())
+        assert all(system.spec.title in page for system in SYSTEMS.values())
     assert "211 points" in page
 
 

@@ -13,7 +13,7 @@ WEAVER = grammar(known=KNOWN)
 
 
 def on_list(edition, caster_class="wizard", known=()):
-    return grammar("stamina", known, caster_class, {"spell-list": edition})
+    return grammar("mana" if caster_class == "elf" else "stamina", known, caster_class, {"spell-list": edition})
 
 
 @pytest.mark.parametrize(

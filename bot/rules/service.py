@@ -13,7 +13,7 @@ from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.session import replies
-from bot.rules.session.session import Session, Who
+from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.systems.houserules import DEFAULTS
 from bot.rules.views.cards import Card, Notice, Reply
 from bot.store import places, posts
@@ -97,14 +97,15 @@ class Rules:
         names = await self.store.peek(guild, rows.SETTINGS, "name")
         channels = await self.store.peek(guild, rows.CHANNELS)
         return [
-            Listed(each, (DEFAULTS | names.get(each, {}))["name"], dms[rows.ONLY], [*map(int, channels.get(each, ()))])
+            Listed(
+                each, str((DEFAULTS | names.get(each, {}))["name"]), dms[rows.ONLY], [*map(int, channels.get(each, ()))]
+            )
             for each, dms in (await self.store.peek(guild, rows.DMS)).items()
         ]
 
     def home(self, draft: Draft) -> int | None:
         """Where posts go that have no better place, or None if players have no channel left."""
-        backstage = draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, "none")
-        return places.home(draft, [] if backstage == "none" else [int(backstage[2:-1])])
+        return places.home(draft, [dm_channel(draft)])
 
     async def channel_gone(self, channel: int) -> None:
         """Note that Discord has deleted a channel or thread."""

@@ -6,13 +6,13 @@ from tests.dm.seen import edits, posts, refused
 
 
 async def test_undo_says_which_entry_marks_its_post_and_keeps_both_in_the_log(game):
-    await game("/cast sleep", who="morg")
+    await game("/cast shield", who="morg")
     undone = await game("/undo")
-    assert "Undone #5 · Success · Morg casts Sleep" in posts(undone)
+    assert "Undone #5 · Success · Morg casts Shield" in posts(undone)
     assert "22/22" in posts(undone)
-    assert "Undone · Success · Morg casts Sleep" in edits(undone)
+    assert "Undone · Success · Morg casts Shield" in edits(undone)
     log = await game("/log")
-    assert "#5 Success · Morg casts Sleep (undone)" in log
+    assert "#5 Success · Morg casts Shield (undone)" in log
     assert "#6 Undone #5" in log
     assert refused(await game("/undo entry:5"), "undone already")
 
@@ -42,7 +42,7 @@ async def test_only_a_dm_can_undo_a_roll(game, line):
 
 
 async def test_a_player_cannot_get_back_the_cost_of_an_interrupted_cast(game):
-    await game("as morg\n/cast sleep\nas dm\n/dm interrupt")
+    await game("as morg\n/cast shield\nas dm\n/dm interrupt")
     assert refused(await game("/undo", who="morg"), "Later entries depend on it: #6")
     assert "20/22" in await game("/status")
 
@@ -107,7 +107,7 @@ async def test_a_refund_gives_back_sacrifices_and_follows_a_redo(game):
 
 
 async def test_a_player_is_told_of_refunds_but_cannot_take_one(game):
-    blocked = await game("as morg\n/cast sleep\n/hp -1\n/undo entry:5")
+    blocked = await game("as morg\n/cast shield\n/hp -1\n/undo entry:5")
     assert refused(blocked, "a DM can leave it standing")
     assert blocked.buttons == []
     assert refused(await game("/undo entry:5 refund:true"), "Only a DM can refund")

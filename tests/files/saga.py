@@ -13,6 +13,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
 from bot.rules.session.session import Session, Who
 from bot.rules.systems import SYSTEMS
+from bot.rules.systems.reagents import workshop
 from bot.store.draft import Draft
 
 GUILD, CHANNEL, DM = 1163927481920374851, 1163927482658570293, 284619375028461569
@@ -80,7 +81,7 @@ class Saga:
             doses = f"{spell} x{self.random.randint(2, 6)}"
 
             def prepare(magic, dice, standing):
-                return magic.prepare(doses, None, field=False, standing=standing, dice=dice)
+                return workshop.prepare(magic, doses, None, field=False, standing=standing, dice=dice)
 
             action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
             self.run(draft, player, f"/reagents prepare spell:{doses}", action)

@@ -193,7 +193,7 @@ def test_a_range_is_the_dice_that_roll_it(written, dice):
 
 
 def catalog(rows, system="weaving", caster_class="wizard"):
-    return SYSTEMS[system].catalog_for(caster_class, House(DEFAULTS, rows))
+    return SYSTEMS[system].spec.catalog(caster_class, House(DEFAULTS, rows))
 
 
 async def rows_of(table):

@@ -29,7 +29,7 @@ def with_rows(*more):
 
 
 def magic(sheet):
-    return sheet["magic"][sheet["system"]]
+    return sheet["castings"]["1"]["states"][sheet["castings"]["1"]["system"]]
 
 
 async def test_a_restored_campaign_exports_the_same_rows_and_log(table):
@@ -87,7 +87,7 @@ def bad_files():
     yield with_rows({"kind": "active", "key": "9" * 19, "value": 1}), "not a Discord id"
     yield with_rows({**modifiers[0], "key": "900"}), "names an entry that is not there"
     yield with_rows(*modifiers), "The limit is 50 standing modifiers"
-    yield edited('"Dave"', lambda sheet: sheet.update(level=21)), "Line 2 cannot be restored"
+    yield edited('"Dave"', lambda sheet: sheet["castings"]["1"].update(level=21)), "Line 2 cannot be restored"
     yield edited('"Dave"', lambda sheet: sheet.update(name="<@1>")), "could not be typed"
     yield edited('"Dave"', lambda sheet: sheet.update(elapsed=2**62)), "too large"
     yield edited('"Dave"', lambda sheet: sheet.update(scores={})), "A score that is needed is missing"

@@ -56,7 +56,7 @@ async def test_every_spell_is_cast_and_shown(table, edition, level):
             assert casting.cast(session, f"{name} free", sheet.name) is None, name
             cast = session.logged[-1].cast
             assert (cast.outcome, cast.plan.spell, cast.plan.spend) == ("Success", shown.title, {})
-            called = shown.title, *access.read(session, sheet).catalog.get(shown.title).aliases
+            called = shown.title, *access.read(session, sheet).systems[0].catalog.get(shown.title).aliases
             assert editions.shown_name(name).lower() in map(str.lower, called)
             assert len(cast.rolls) == len(cast.plan.effects)
 
@@ -68,7 +68,7 @@ async def test_every_spell_can_be_banned_and_restored(table, edition):
     for spell in editions.edition(edition):
         editing.put(session, editing.read(spell.name, {"banned": "true"}))
     session.refresh()
-    assert all(spell.banned for spell in SYSTEMS["weaving"].catalog_for("wizard", session.house).ordered)
+    assert all(spell.banned for spell in SYSTEMS["weaving"].spec.catalog("wizard", session.house).ordered)
     for key, brew in session.house.homebrew.items():
         validation.row(rows.HOMEBREW.name, key, brew)
 

@@ -200,7 +200,7 @@ async def test_base_cantrips_are_free_and_come_with_their_spells(table):
 
 @pytest.mark.parametrize("edition", editions.EDITIONS)
 def test_every_spell_has_a_base_cantrip_that_can_be_cast(edition):
-    catalog = Reagents.catalog_for("wizard", House({**houserules.DEFAULTS, "spell-list": edition}))
+    catalog = Reagents.spec.catalog("wizard", House({**houserules.DEFAULTS, "spell-list": edition}))
     assert {catalog.get(cantrips.base_of(spell)).level for spell in catalog.ordered if spell.level} == {0}
     assert {cantrips.base_of(catalog.get(name)) for name in ("Fireball", "Delayed Blast Fireball")} == {"Spark"}
 

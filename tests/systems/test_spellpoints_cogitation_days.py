@@ -109,7 +109,7 @@ async def seen_by_eve(*, today: bool) -> list[str]:
 
         await step("dm", f"/dm adjust caster:Dave what:cogitation day by:{-8 if today else -1}")
         assert ("half the pool" in await table("/status", who="pat")) == today
-        await step("pat", "/cast sleep", [1])
+        await step("pat", "/cast sleep", [1, 2, 3] if today else [2, 3])
         await step("pat", "/status share:true")
         await step("pat", "/spellpoints study")
         await step("dm", "/dm time by:1h")

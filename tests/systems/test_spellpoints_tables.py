@@ -3,10 +3,7 @@
 import pytest
 
 from bot.rules.core.errors import Refusal
-from bot.rules.model.house import House
-from bot.rules.model.sheet import Sheet
-from bot.rules.systems import houserules
-from bot.rules.systems.spellpoints.system import Spellpoints
+from tests import casters
 from tests.systems.steps import play, refused, start
 
 WIZARD = [2, 4, 8, 12, 18, 24, 32, 40, 50, 60, 70, 82, 94, 106, 118, 130, 142, 154, 166, 178]
@@ -39,42 +36,50 @@ INTELLIGENCE = {
 
 
 def caster(level, intelligence=15, calling="wizard", school=""):
-    sheet = Sheet(1, "Dave", "spellpoints", calling, level, scores={"int": intelligence}, school=school)
-    return Spellpoints(sheet, House(houserules.DEFAULTS))
+    return casters.caster("spellpoints", calling, level, school=school, int=intelligence)
 
 
 def test_wizard_and_specialist_pools():
-    assert [caster(level).maximum() for level in LEVELS] == WIZARD
-    assert [caster(level, school="illusion").maximum() for level in LEVELS] == SPECIALIST
+    assert [caster(level).pool.maximum for level in LEVELS] == WIZARD
+    assert [caster(level, school="illusion").pool.maximum for level in LEVELS] == SPECIALIST
 
 
 def test_a_wizard_gets_two_bonus_points_at_each_starred_level():
-    bonus = [caster(level, 25).maximum() - WIZARD[level - 1] for level in LEVELS]
+    bonus = [caster(level, 25).pool.maximum - WIZARD[level - 1] for level in LEVELS]
     assert bonus == [2 * sum(star <= level for star in STARRED) for level in LEVELS]
 
 
 def test_bard_pools_and_their_bonus_from_the_third_level():
     plain = [sum(BARD_GAIN[:level]) for level in LEVELS]
-    assert [caster(level, 15, "bard").maximum() for level in LEVELS] == plain
-    bonus = [caster(level, 17, "bard").maximum() - plain[level - 1] for level in LEVELS]
+    assert [caster(level, 15, "bard").pool.maximum for level in LEVELS] == plain
+    bonus = [caster(level, 17, "bard").pool.maximum - plain[level - 1] for level in LEVELS]
     assert bonus == [0, 0, 1, 2, 3] + [4] * 15
 
 
 def test_circles():
-    assert "".join(str(caster(level).circle()) for level in LEVELS) == "11223344555667788999"
-    assert "".join(str(caster(level, 15, "bard").circle()) for level in LEVELS) == "01122233344455566666"
+    assert "".join(str(caster(level).study.calling.circle(level)) for level in LEVELS) == "11223344555667788999"
+    assert (
+        "".join(str(caster(level, 15, "bard").study.calling.circle(level)) for level in LEVELS)
+        == "01122233344455566666"
+    )
 
 
 @pytest.mark.parametrize("score", INTELLIGENCE)
 def test_intelligence_chart(score):
     wizard = caster(20, score)
-    mind = wizard.mind(1)
-    assert (mind.highest, mind.chance, mind.most, wizard.interval(), wizard.maximum() - 178) == INTELLIGENCE[score]
+    mind = wizard.book.need_mind(1)
+    assert (
+        mind.highest,
+        mind.chance,
+        mind.most,
+        wizard.study.gauge().left // (24 * 60),
+        wizard.pool.maximum - 178,
+    ) == INTELLIGENCE[score]
 
 
 def test_intelligence_below_nine_casts_nothing():
     with pytest.raises(Refusal, match="need INT 9"):
-        caster(5, 8).mind(1)
+        caster(5, 8).book.need_mind(1)
 
 
 async def test_dave_grows_and_new_points_come_unspent(table):

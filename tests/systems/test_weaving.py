@@ -4,6 +4,7 @@ import pytest
 
 from bot.rules.model.plan import Check
 from bot.rules.systems.weaving.system import Weaving
+from tests.casters import caster
 
 START = "/campaign start system:weaving\nas dave\n/caster create name:Dave wis:12 hp:14"
 DAVE = f"{START} level:5 int:17 spells:fireball, sleep, web, magic missile, cone of cold"
@@ -89,7 +90,7 @@ async def test_what_is_out_of_reach_is_refused(table):
     ],
 )
 def test_outcome_table(die, modifier, outcome):
-    assert Weaving.outcome(Check(1, 20, []), die, modifier) == outcome
+    assert Weaving.outcome(Check(1, 20, [], caster("weaving").tables.bands), die, modifier) == outcome
 
 
 async def test_every_outcome_costs_the_same_and_only_those_that_work_roll_damage(table):

@@ -13,10 +13,9 @@ from bot.rules.actions.homebrew import importing
 from bot.rules.actions.log import logbook, undoing
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
-from bot.rules.model.rows import DM_CHANNEL, SETTINGS
 from bot.rules.service import Answer, Done, Rules
 from bot.rules.session import access, inbox
-from bot.rules.session.session import Session, Who
+from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.views.cards import Reply
 from bot.store.draft import Draft
 
@@ -67,7 +66,7 @@ async def press(rules: Rules, who: Who, campaign: int, action: str) -> Reply:
     async def load() -> Draft:
         """Buttons work in the campaign's own channels, and in its `dm-channel`."""
         draft = await rules.store.draft(campaign)
-        in_dm_channel = draft and draft.all(SETTINGS).get(DM_CHANNEL) == f"<#{who.channel}>"
+        in_dm_channel = draft and dm_channel(draft) == who.channel
         if draft and (in_dm_channel or (await rules.locate(who)).base.id == campaign):
             return draft
         raise Refusal("That button is from a campaign that is not in this channel. Use its command.")

@@ -13,10 +13,10 @@ from bot.rules.model import spells
 from bot.rules.model.catalog import Finder
 from bot.rules.model.rows import RULINGS
 from bot.rules.model.spells import Spell
+from bot.rules.resources.spellbook import Spellbook
 from bot.rules.session import access, finding, inbox
 from bot.rules.session.finding import label
 from bot.rules.session.session import Session
-from bot.rules.systems.base import AnyMagic
 from bot.rules.systems.houserules import OPTIONS
 
 Choices = Iterable[tuple[str, str]]
@@ -54,29 +54,38 @@ def caster_list(session: Session, typed: str) -> Choices:
     return [(done + name, hint) for name, hint in casters(session, last)]
 
 
-def _listed(typed: str, found: Iterable[Spell], magic: AnyMagic | None = None) -> Choices:
+def _listed(typed: str, found: Iterable[tuple[Spell, str]]) -> Choices:
+    """From spells, each with its mark."""
     done, _ = last_of_list(typed)
-    for spell in islice(found, MOST):
-        yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", magic.mark(spell) if magic else ""]))
+    for spell, mark in islice(found, MOST):
+        yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", mark]))
+
+
+def _books(session: Session, caster: str | None) -> list[Spellbook]:
+    character = access.read(session, access.control(session, finding.find(session, caster)))
+    return [system.book for system in character.systems]
 
 
 def known_spells(fits: Fits, session: Session, typed: str, caster: str | None) -> Choices:
-    magic = access.read(session, access.control(session, finding.find(session, caster)))
-    found = Finder(magic.repertoire()).matching(last_of_list(typed)[1])
-    return _listed(typed, (spell for spell in found if fits(spell, magic.mark(spell))), magic)
+    _, last = last_of_list(typed)
+    marked = (
+        (spell, book.mark(spell))
+        for book in _books(session, caster)
+        for spell in Finder(book.repertoire()).matching(last)
+    )
+    return _listed(typed, (pair for pair in marked if fits(*pair)))
 
 
 def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
-    magic = access.read(session, access.control(session, finding.find(session, caster)))
-
-    def open_to(spell: Spell) -> bool:
+    def is_open(book: Spellbook, spell: Spell) -> bool:
         with suppress(Refusal):
-            magic.learnable(spell)
-            return not magic.knows(spell)
+            book.need_learnable(spell)
+            return not book.knows(spell) and not spell.base
         return False
 
-    found = magic.catalog.finder.matching(last_of_list(typed)[1])
-    return _listed(typed, filter(open_to, found))
+    _, last = last_of_list(typed)
+    found = ((book, spell) for book in _books(session, caster) for spell in book.catalog.finder.matching(last))
+    return _listed(typed, ((spell, "") for book, spell in found if is_open(book, spell)))
 
 
 def any_spells(session: Session, typed: str) -> Choices:
@@ -84,7 +93,7 @@ def any_spells(session: Session, typed: str) -> Choices:
     for catalog in lookup.catalogs(session):
         for spell in islice(catalog.finder.matching(last_of_list(typed)[1]), MOST):
             found.setdefault(spell.key, spell)
-    return _listed(typed, found.values())
+    return _listed(typed, ((spell, "") for spell in found.values()))
 
 
 def spells_or_schools(session: Session, typed: str) -> Choices:
@@ -93,19 +102,22 @@ def spells_or_schools(session: Session, typed: str) -> Choices:
 
 def options(session: Session, typed: str) -> Choices:
     access.need_dm(session)
-    return matching(typed, ((name, f"now {session.options[name]}; {option.means}") for name, option in OPTIONS.items()))
+    return matching(
+        typed, ((name, f"now {option.show(session.options[name])}; {option.means}") for name, option in OPTIONS.items())
+    )
 
 
 def option_values(session: Session, typed: str, option: str | None) -> Choices:
     access.need_dm(session)
     name = settings.option_name(option or "")
-    return matching(typed, ((value, "now" if value == session.options[name] else "") for value in OPTIONS[name].values))
+    now = OPTIONS[name].show(session.options[name])
+    return matching(typed, ((value, "now" if value == now else "") for value in OPTIONS[name].values))
 
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
     access.need_dm(session)
-    magic = access.read(session, adjusting.to_adjust(session, caster))
-    return matching(typed, ((what, "") for what in magic.adjustable()))
+    character = access.read(session, adjusting.to_adjust(session, caster))
+    return matching(typed, ((what, "") for what in character.ledgers()))
 
 
 def standing_modifiers(session: Session, typed: str) -> Choices:

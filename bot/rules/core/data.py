@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,3 +25,8 @@ def rows(name: str) -> list[dict[str, str]]:
 
 def toml(name: str, shape: type[T]) -> T:
     return msgspec.toml.decode(read(name), type=shape)
+
+
+def at(table: Sequence[T], index: int) -> T:
+    """A table's row, where the first and last rows stand for everything beyond them."""
+    return table[max(0, min(index, len(table) - 1))]

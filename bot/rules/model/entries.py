@@ -6,13 +6,18 @@ from msgspec import Meta, Struct, json
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Rolled
+from bot.rules.core.tables import Drawn
 from bot.rules.model.audience import ALL, DMS, Line
+from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
 from bot.rules.model.sheet import Count, Id, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
 Audience = Annotated[int, Meta(ge=0, le=ALL)]
+EntryKind = Literal[
+    "start", "sheet", "dm", "cast", "amend", "play", "roll", "heal", "undo", "redo", "refund", "move", "erase"
+]
 Privacy = Literal["open", "guarded", "npc", "secret", "unseen"]
 
 
@@ -32,6 +37,7 @@ class Post(Stored):
     cover: str = ""
     tone: Tone = "plain"
     buttons: list[Button] = []
+    secret: bool = False  # The cover is marked as one.
 
 
 class Cast(Stored):
@@ -41,18 +47,23 @@ class Cast(Stored):
     caster: str
     outcome: str
     faces: list[int] = []
-    rolls: dict[str, str] = {}  # Tables and effects, by name. Each is rolled once, and kept even if not shown.
-    receipt: str = ""
+    rolls: list[Rolled] = []  # Effects. Each is rolled once, and kept even if an amendment hides it.
+    draws: dict[str, Drawn] = {}  # The same for tables, by name.
+    left: list[Gauge] = []
+    condition: str = ""  # How the caster then was, where the gauges do not say.
     told: list[str] = []
     privacy: Privacy = "open"
     target: str = ""
     note: str = ""
     guessed: str = ""
 
+    def rolled(self, label: str, dice: str) -> Rolled | None:
+        return next((each for each in self.rolls if (each.label, each.dice) == (label, dice)), None)
+
 
 class Entry(Stored):
     number: Number
-    kind: str
+    kind: EntryKind
     at: Annotated[int, Meta(ge=0, le=2**35)]  # Unix time.
     date: Annotated[int, Meta(ge=0, le=limits.DATE.most * 24 * 60)]
     actor: Id
@@ -67,6 +78,8 @@ class Entry(Stored):
     remarks: list[Line] = []
     dice: list[tuple[Count, Count]] = []  # The sides and face of every die, in the order rolled.
     pings: list[str] = []
+    wounded: list[Number] = []  # Whom its Heal button is for.
+    retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False
     proxy: bool = False  # A DM acted for a player's caster.
     imported: bool = False

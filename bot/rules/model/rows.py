@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from bot.rules.core import limits
+from bot.rules.core.options import Value
 from bot.rules.core.tables import Table
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import Ruling
@@ -52,7 +53,7 @@ CASTERS = Kind("caster", Sheet)
 ACTIVE = Kind("active", int)  # The caster that a player has chosen, by user.
 DMS = Kind("dms", Dms)
 DATE = Kind("date", int)
-SETTINGS = Kind("option", str)
+SETTINGS = Kind[Value]("option", Value)  # type: ignore[arg-type]
 MODIFIERS = Kind("modifier", Modifier)
 RULINGS = Kind("ruling", Ruling)
 QUESTIONS = Kind("question", Question)

@@ -1,8 +1,9 @@
-"""A caster's sheet. Maximums are never stored: it holds what is spent or lost."""
+"""A character's sheet: one body, and any number of castings. It holds what is spent or lost, never a maximum."""
 
-from typing import Annotated, Any
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json, structs
 
 from bot.rules.core import limits
 
@@ -10,9 +11,15 @@ Count = Annotated[int, Meta(ge=0, le=2**62)]
 Signed = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 Points = Annotated[int, Meta(ge=0, le=limits.POINTS.most)]
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+ClassLevel = Annotated[int, Meta(ge=1, le=limits.MAX_LEVEL)]
+
+Rest = Literal["sleep", "rest", "study", "meditate", "cogitate"]  # It serves every casting that has a use for it.
+Work = Literal["bind", "prepare", "daily", "refresh", "cogitation"]  # One casting's own.
+TimerKind = Rest | Work
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 ENCUMBRANCE = ("none", "light", "heavy", "severe", "overloaded")
+FIRST = "1"  # The key of a character's first casting.
 
 
 class Stored(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -20,30 +27,38 @@ class Stored(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Timer(Stored):
-    kind: str
+    kind: TimerKind
     length: Annotated[int, Meta(ge=1, le=limits.DAYS.most * 24 * 60)]
+    casting: str = ""  # Whose work it is. A rest is nobody's.
     done: Count = 0
     entry: Count = 0  # The entry that started it, which its button names.
     started: Count = 0  # On the wall clock, for `timers: real`.
 
 
+class Casting(Stored):
+    """One class's magic."""
+
+    system: str
+    caster_class: str
+    level: ClassLevel
+    school: str = ""
+    known: Annotated[dict[str, str], Meta(max_length=limits.KNOWN.most)] = {}  # Spells' names, by key.
+    failed: dict[str, int] = {}  # Spells that they could not learn, and their level at the time.
+    states: dict[str, Any] = {}  # Of every system that it has been on, so that changing back rerolls nothing.
+
+
 class Sheet(Stored):
     id: Annotated[int, Meta(ge=1, le=2**31)]  # The number of the entry that made it.
     name: str
-    system: str
-    caster_class: str
-    level: Annotated[int, Meta(ge=1, le=limits.MAX_LEVEL)]
     owner: Id = 0
     scores: dict[str, Annotated[int, Meta(ge=1, le=limits.MAX_SCORE)]] = {}
     max_hp: Points = 0  # 0: not tracked.
-    wounds: Points = 0
-    school: str = ""
+    wounds: Count = 0
     armor: str = ""
     armor_plus: Annotated[int, Meta(ge=-9, le=9)] = 0
     shield: bool = False
     encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0
     book: bool = True
-    known: Annotated[dict[str, str], Meta(max_length=limits.KNOWN.most)] = {}
     npc: bool = False
     revealed: bool = False  # An NPC has cast in public.
     veiled: bool = False  # They have spent in secret since their last full rest.
@@ -51,14 +66,12 @@ class Sheet(Stored):
     elapsed: Count = 0  # Their own game time, in minutes.
     timer: Timer | None = None
     broken_sleep: tuple[Count, Count] | None = None  # Its length, and when it ended.
-    magic: dict[str, Any] = {}
+    castings: dict[str, Casting] = {}  # By number. In a list, undo would have to keep each one whole.
 
-    @property
-    def hp(self) -> int:
-        return self.max_hp - self.wounds
-
-    def set_hp(self, hp: int) -> None:
-        self.wounds = self.max_hp - max(0, min(self.max_hp, hp))
-
-    def health(self) -> str:
-        return f"{self.hp}/{self.max_hp} HP" if self.max_hp else "HP not tracked"
+    def scratch(self) -> Self:
+        """A copy to try things on. The spells known, which may be thousands, are shared and cannot be changed."""
+        light = {key: structs.replace(casting, known={}) for key, casting in self.castings.items()}
+        copy = json.decode(json.encode(structs.replace(self, castings=light)), type=type(self))
+        for key, casting in copy.castings.items():
+            casting.known = MappingProxyType(self.castings[key].known)  # type: ignore[assignment]
+        return copy

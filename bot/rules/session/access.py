@@ -6,8 +6,8 @@ from bot.rules.model.rows import CASTERS
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import finding, secrecy
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, timers
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems import timers
+from bot.rules.systems.character import Character
 
 
 def need_dm(session: Session) -> None:
@@ -30,28 +30,34 @@ def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
     return sheet
 
 
-def read(session: Session, sheet: Sheet) -> AnyMagic:
-    """The sheet under its system, for reading only."""
-    return SYSTEMS[sheet.system](sheet, session.house)
+def _catch_up(session: Session, character: Character) -> list[str]:
+    """Under `timers: real`, their timer has been running."""
+    timer = character.sheet.timer
+    if not timer or session.options["timers"] != "real":
+        return []
+    return timers.pass_time(character, max(0, min(timer.length, (session.now - timer.started) // 60) - timer.done))
 
 
-def edit(session: Session, sheet: Sheet) -> AnyMagic:
-    """The command's own copy of the sheet, under its system."""
-    magic = read(session, session.draft.edit(CASTERS, str(sheet.id)))
-    secrecy.mind_guard(session, magic.sheet)
-    return magic
+def read(session: Session, sheet: Sheet) -> Character:
+    """A copy of the character as they are now. Nothing that is done to it is kept."""
+    character = Character(sheet.scratch(), session.house)
+    _catch_up(session, character)
+    return character
 
 
-def take_up(session: Session, sheet: Sheet) -> AnyMagic:
-    """As `edit`, for a caster who is about to do something: under `timers: real`, their time has run."""
-    magic = edit(session, sheet)
-    timer = magic.sheet.timer
-    if timer and session.options["timers"] == "real":
-        passed = min(timer.length, (session.now - timer.started) // 60) - timer.done
-        session.notes += timers.pass_time(magic, max(0, passed))
-    magic.settle()
-    return magic
+def edit(session: Session, sheet: Sheet) -> Character:
+    """The character on the command's own copy of the sheet."""
+    character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house)
+    secrecy.mind_guard(session, character.sheet)
+    return character
 
 
-def caster(session: Session, typed: str | None) -> AnyMagic:
+def take_up(session: Session, sheet: Sheet) -> Character:
+    """As `edit`, for one who is about to do something."""
+    character = edit(session, sheet)
+    session.notes += _catch_up(session, character)
+    return character
+
+
+def caster(session: Session, typed: str | None) -> Character:
     return take_up(session, control(session, finding.find(session, typed)))

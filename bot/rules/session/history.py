@@ -5,7 +5,7 @@ from msgspec import structs
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
-from bot.rules.model.entries import Entry, Post, read_entry
+from bot.rules.model.entries import Entry, EntryKind, Post, read_entry
 from bot.rules.session import finding
 from bot.rules.session.session import Session
 from bot.rules.views import cards
@@ -33,13 +33,13 @@ async def beside(session: Session, number: int) -> int:
     return place[0] if place else session.channel
 
 
-async def sequels(session: Session, number: int, *kinds: str) -> list[tuple[Entry, Logged]]:
+async def sequels(session: Session, number: int, *kinds: EntryKind) -> list[tuple[Entry, Logged]]:
     """The entries of these kinds that are about that one, oldest first, undone ones included."""
     found = [(read_entry(logged.body), logged) for logged in await session.history.about(number)]
     return [(entry, logged) for entry, logged in found if entry.kind in kinds]
 
 
-async def standing(session: Session, number: int, *kinds: str) -> list[Entry]:
+async def standing(session: Session, number: int, *kinds: EntryKind) -> list[Entry]:
     return [entry for entry, logged in await sequels(session, number, *kinds) if not logged.undone]
 
 
@@ -54,5 +54,7 @@ async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
         entry = structs.replace(entry, cast=cast, remarks=[*entry.remarks, *map(Line, marks)])
     post = cards.post_of(entry)
     if logged.undone:
-        post = Post(f"Undone · {post.title}", post.lines, post.to, post.cover and f"Undone · {post.cover}")
+        post = Post(
+            f"Undone · {post.title}", post.lines, post.to, post.cover and f"Undone · {post.cover}", secret=post.secret
+        )
     return entry, post

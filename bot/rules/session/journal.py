@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import json
 
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
-from bot.rules.model.entries import Button, Entry, Post
+from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import secrecy
 from bot.rules.session.session import Session
@@ -19,7 +19,7 @@ def people_in(body: bytes) -> set[int]:
     return set(map(int, _PERSON.findall(body)))
 
 
-def new_entry(session: Session, kind: str, sheet: Sheet | None = None, target: int = 0) -> Entry:
+def new_entry(session: Session, kind: EntryKind, sheet: Sheet | None = None, target: int = 0) -> Entry:
     proxy = sheet is not None and sheet.owner not in (0, session.who.user) and not target and kind != "dm"
     return Entry(
         session.draft.next_number,
@@ -57,7 +57,7 @@ def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bo
 
 def post_entry(
     session: Session,
-    kind: str,
+    kind: EntryKind,
     title: str,
     lines: Iterable[Line | str],
     sheet: Sheet | None = None,
@@ -76,6 +76,11 @@ def post_entry(
 
 
 def log(
-    session: Session, kind: str, title: str, lines: Iterable[Line | str] = (), sheet: Sheet | None = None, to: int = ALL
+    session: Session,
+    kind: EntryKind,
+    title: str,
+    lines: Iterable[Line | str] = (),
+    sheet: Sheet | None = None,
+    to: int = ALL,
 ) -> None:
     record(session, post_entry(session, kind, title, lines, sheet, to))

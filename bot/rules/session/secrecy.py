@@ -9,7 +9,10 @@ from bot.rules.systems import SYSTEMS
 
 
 def _guard(session: Session, sheet: Sheet) -> int:
-    return DMS if sheet.npc else INNER if sheet.veiled or SYSTEMS[sheet.system](sheet, session.house).private() else ALL
+    if sheet.npc:
+        return DMS
+    private = any(SYSTEMS[each.system].is_private(each, session.house) for each in sheet.castings.values())
+    return INNER if sheet.veiled or private else ALL
 
 
 def guard(session: Session, sheet: Sheet) -> int:

@@ -40,8 +40,7 @@ class Who(Struct):
 
 def dm_channel(draft: Draft) -> int:
     """Its id, or 0 if the campaign has none."""
-    mention = draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, "none")
-    return 0 if mention == "none" else int(mention[2:-1])
+    return int(draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, 0))
 
 
 class Session:
@@ -59,7 +58,7 @@ class Session:
         self.notes: list[str] = []  # What happened to the caster before the command itself.
         self.guards: dict[int, int] = {}
         self.refresh()
-        self.backstage = self.options[rows.DM_CHANNEL] in (f"<#{who.channel}>", f"<#{who.parent}>")
+        self.backstage = (self.options[rows.DM_CHANNEL] or None) in (who.channel, who.parent)
         self.channel = self.home() if self.backstage else who.channel  # Where public posts go.
         dms = self.dms()
         self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))

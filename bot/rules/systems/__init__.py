@@ -1,11 +1,11 @@
 """The magic systems. A new one is a package here, named in this table."""
 
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.base import AnySystem
 from bot.rules.systems.mana.system import Mana
 from bot.rules.systems.reagents.system import Reagents
 from bot.rules.systems.spellpoints.system import Spellpoints
 from bot.rules.systems.stamina.system import Stamina
 from bot.rules.systems.weaving.system import Weaving
 
-_ALL: tuple[type[AnyMagic], ...] = (Weaving, Spellpoints, Reagents, Stamina, Mana)
-SYSTEMS = {system.name: system for system in _ALL}
+_ALL: tuple[type[AnySystem], ...] = (Weaving, Spellpoints, Reagents, Stamina, Mana)
+SYSTEMS = {system.spec.name: system for system in _ALL}

@@ -7,15 +7,16 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
 from bot.rules.model import editions
 from bot.rules.model.rows import DM_CHANNEL
+from bot.rules.model.sheet import Rest
 from bot.rules.systems import SYSTEMS
 from bot.store.store import CHANNELS as CHANNELS
 
 
-def _channel(typed: str) -> str:
+def _channel(typed: str) -> int:
     if typed.lower() in ("none", "off"):
-        return "none"
+        return 0
     if match := re.fullmatch(r"[<‹]#([0-9]{1,19})>", typed):
-        return f"<#{match[1]}>"
+        return int(match[1])
     raise Refusal("Name a text channel of this server, like `#dm-notes`, or `none`.")
 
 
@@ -32,10 +33,15 @@ OPTIONS = {
     "sheets": Option("who may make and edit sheets", ("players", "dm")),
     "timers": Option("who passes a timer's time, or real time does", ("players", "dm", "real")),
     "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
-    DM_CHANNEL: Option("where secrets and the inbox are copied", ("none",), _channel),
-    **{name: option for system in SYSTEMS.values() for name, option in system.options.items()},
+    DM_CHANNEL: Option(
+        "where secrets and the inbox are copied",
+        ("none",),
+        _channel,
+        lambda channel: f"<#{channel}>" if channel else "none",
+    ),
+    **{name: option for system in SYSTEMS.values() for name, option in system.spec.options.items()},
 }
-DEFAULTS = {name: option.values[0] for name, option in OPTIONS.items()}
-TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.table_kinds.items()}
-CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.classes))
-RESTS = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.rests))
+DEFAULTS = {name: option.read(option.values[0]) for name, option in OPTIONS.items()}
+TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.spec.table_kinds.items()}
+CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.spec.classes))
+RESTS: tuple[Rest, ...] = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.spec.rests))

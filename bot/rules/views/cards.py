@@ -81,6 +81,8 @@ def card(post: Post, viewer: Viewer, caster: int = 0, footer: str = "") -> Card 
     if not title:
         return None
     buttons = [button for button in post.buttons if button.to & viewer.role(caster)]
+    if post.secret and not post.to & viewer.role(caster):
+        title += " (secret)"
     return Card(title, visible(post.lines, viewer, caster), footer, post.tone, buttons)
 
 

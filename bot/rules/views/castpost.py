@@ -1,17 +1,20 @@
 """A cast's record, told as a post: a sum that a player can check by eye."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
-from bot.rules.core import text
+from bot.rules.core import tables, text
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, PLAYERS, Line
 from bot.rules.model.entries import Cast, Post, Privacy
-from bot.rules.model.plan import Check, Mod, Outcome, Say, band_of, band_range
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.plan import Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
+from bot.rules.systems.houserules import TABLE_KINDS
+from bot.rules.views import rolls
 
 INTERRUPTED = "Interrupted"
 SHARED_OUTCOMES = {
@@ -44,7 +47,7 @@ def shown(cast: Cast) -> Shown:
 
 
 def meaning(cast: Cast) -> Outcome:
-    return SYSTEMS[cast.plan.system].outcomes.get(cast.outcome) or SHARED_OUTCOMES[cast.outcome]
+    return SYSTEMS[cast.plan.system].spec.outcomes.get(cast.outcome) or SHARED_OUTCOMES[cast.outcome]
 
 
 def has_hidden(cast: Cast) -> bool:
@@ -100,6 +103,17 @@ def mod_rows(check: Check, to: int) -> list[Line]:
     ]
 
 
+def _band_range(edges: Sequence[int], band: int) -> str:
+    if band == len(edges):
+        return f"{edges[-1]}+" if edges else "any"
+    return tables.show_range(edges[band - 1], edges[band] - 1) if band else f"<{edges[0]}"
+
+
+def left(gauges: Sequence[Gauge], condition: str) -> str:
+    """The caster's condition goes with the first gauge, which is their pool."""
+    return " · ".join(filter(None, map(str, [*gauges[:1], condition, *gauges[1:]])))
+
+
 def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
     rolled, modifier, hidden = sum(cast.faces), check.modifier(), has_hidden(cast)
     whole = to & DMS if hidden else to
@@ -109,10 +123,9 @@ def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
     else:
         total = rolled + modifier
-        bands = SYSTEMS[cast.plan.system].bands_of(check)
-        band = band_of(bands, total)
-        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({band_range(bands, band)})"))
-        if cast.outcome not in (bands[band].outcome, INTERRUPTED):
+        band, outcomes = check.band(rolled, modifier), check.outcomes or tuple(SYSTEMS[cast.plan.system].spec.outcomes)
+        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({_band_range(check.edges, band)})"))
+        if cast.outcome not in (outcomes[band], INTERRUPTED):
             yield Line(f"A natural {rolled} makes it {cast.outcome}.", whole)
     if hidden:
         yield Line("The DM has a hidden modifier on this roll.", to & PLAYERS)
@@ -131,21 +144,21 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
     if cast.note:
         yield Line(f"“{cast.note}”", to.spell)
     if plan.disguise:
-        yield Line(f"Disguised as {plan.disguise[0]}: {plan.disguise[1]}", to.spell)
-        yield Line(plan.disguise[1], OTHERS if disguised else 0)
+        yield Line(f"Disguised as {plan.disguise[0]}: Spellcraft -{plan.disguise[1]}", to.spell)
+        yield Line(f"Spellcraft -{plan.disguise[1]}", OTHERS if disguised else 0)
     if plan.check:
         yield from _sum(cast, plan.check, to.numbers)
-    if result.table in cast.rolls:
-        yield Line(cast.rolls[result.table], to.spell)
-    if result.works:
-        for label, dice in plan.effects:
-            working = cast.rolls.get(f"{label} {dice}", "")
-            yield Line(f"{label} {dice}: {working}" if "d" in dice else f"{label}: {dice}", to.effects)
+    if result.table in cast.draws:
+        yield Line(f"{TABLE_KINDS[result.table].title} {rolls.drawn(cast.draws[result.table])}", to.spell)
+    for label, dice in plan.effects if result.works else ():
+        if rolled := cast.rolled(label, dice):
+            yield Line(f"{label} {rolls.told(rolled)}" if rolled.faces else f"{label}: {dice}", to.effects)
     if cast.privacy == "guarded" and not disguised:
         yield Line("Their roll and cost are private.", OTHERS)
     if result.advice:
         yield Line(result.advice)
-    for line in (*plan.notes, plan.report, cast.receipt, *cast.told):
+    receipt = " · ".join(filter(None, [f"Cost {plan.cost}", left(cast.left, cast.condition)]))
+    for line in (plan.scaling, *plan.notes, plan.report, receipt, *cast.told):
         if line:
             yield Line(line, to.numbers)
 
@@ -154,9 +167,14 @@ def post(cast: Cast) -> Post:
     result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster} casts"
     cover, disguise = "", cast.plan.disguise if cast.privacy not in ("secret", "unseen") else None
     if cast.privacy == "secret":
-        cover = f"{lead} a spell (secret)"
+        cover = f"{lead} a spell"
     elif disguise:
         cover = f"{lead} {disguise[0]}"
     return Post(
-        f"{lead} {cast.plan.spell}", list(_lines(cast, result, to, bool(disguise))), to.spell, cover, result.tone
+        f"{lead} {cast.plan.spell}",
+        list(_lines(cast, result, to, bool(disguise))),
+        to.spell,
+        cover,
+        result.tone,
+        secret=cast.privacy == "secret",
     )

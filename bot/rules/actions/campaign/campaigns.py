@@ -22,7 +22,7 @@ async def need_free_channel(rules: Rules, who: Who) -> None:
 
 async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int | None) -> Reply:
     await need_free_channel(rules, who)
-    name = OPTIONS["name"].read(name)
+    name = str(OPTIONS["name"].read(name))
 
     def begin(session: Session) -> None:
         draft = session.draft
@@ -33,7 +33,7 @@ async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int |
         session.refresh()
         lines = [
             f"DM: {text.listed(session.dms().mentions())}",
-            f"Magic system: {SYSTEMS[session.options['system']].title}, unless a caster picks another.",
+            f"Magic system: {SYSTEMS[session.house.option('system')].spec.title}, unless a caster picks another.",
             "Players: `/caster create`, then `/cast`. `/help` explains both.",
             "DM: `/campaign set` has the house rules, and `/help topic:dm` your commands.",
         ]

@@ -16,7 +16,7 @@ from bot.rules.views.cards import Card, File, Notice, Reply
 from bot.store import upkeep
 
 FORMAT = "spellwright"
-VERSION = 1
+VERSION = 2
 KINDS = {kind.name: kind for kind in rows.KINDS if kind is not rows.CHANNELS}
 
 
@@ -61,7 +61,7 @@ async def _file(session: Session) -> File | None:
             if out.tell() > session.who.upload_limit:
                 return None
         packed.write(json.encode(Record(end=count)) + b"\n")
-    stem = re.sub(r"[^a-z0-9]+", "-", session.options["name"].lower()).strip("-") or "campaign"
+    stem = re.sub(r"[^a-z0-9]+", "-", session.house.option("name").lower()).strip("-") or "campaign"
     return File(f"{stem}.jsonl.gz", out.getvalue()) if out.tell() <= session.who.upload_limit else None
 
 
@@ -79,7 +79,7 @@ async def export(session: Session) -> Card:
         "It holds every secret, so keep it from players.",
         "`/campaign restore` rebuilds the campaign from it, in any channel.",
     ]
-    card = answers.show(session, f"Export · {session.options['name']}", lines)
+    card = answers.show(session, f"Export · {session.house.option('name')}", lines)
     card.file = file
     return card
 
@@ -87,7 +87,7 @@ async def export(session: Session) -> Card:
 async def delete(session: Session, confirm: int | None) -> Card | Reply:
     """`confirm` is the newest entry of the export that the DM was handed. If there are newer ones, they get another."""
     access.need_dm(session)
-    name, newest = session.options["name"], session.draft.next_number - 1
+    name, newest = session.house.option("name"), session.draft.next_number - 1
     if confirm == newest:
         await session.store.settled(session.draft)
         await upkeep.delete(session.store, session.id)

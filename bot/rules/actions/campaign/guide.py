@@ -10,13 +10,14 @@ from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, Line, led, narrowed
 from bot.rules.model.house import House
-from bot.rules.model.sheet import SCORES, Sheet
+from bot.rules.model.sheet import FIRST, SCORES, Casting, Sheet
 from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
+from bot.rules.resources.body import Body
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.spec import Spec
 from bot.rules.views.cards import Card
 
 _PAGES = {
@@ -59,7 +60,7 @@ def _points(lines: Iterable[str]) -> list[str]:
     return [f"• {line}" for line in lines]
 
 
-def _system(system: type[AnyMagic], spell: str) -> Card:
+def _system(system: Spec, spell: str) -> Card:
     forms = (f"`{word.example}` {word.means}" for word in (*system.words.values(), *castline.SHARED.values()))
     return _card(
         system.title,
@@ -78,10 +79,11 @@ def _days(house: House, level: int, spell_level: int) -> Iterator[Line | str]:
     best, least = (Spell(f"a level {each} spell", f"sample{each}", each) for each in (spell_level, 1))
     for system in SYSTEMS.values():
         known = {spell.key: spell.name for spell in (best, least)}
-        magic = system(Sheet(1, "The wizard", system.name, "wizard", level, scores=dict(TYPICAL), known=known), house)
-        magic.enrol(Dice(partial(next, cycle((4, 3)))))  # Average d6.
-        yield led(system.title)
-        yield from magic.compare(best, least)
+        casting = Casting(system.spec.name, "wizard", level, known=known)
+        wizard = system(Body(Sheet(1, "The wizard", scores=dict(TYPICAL), castings={FIRST: casting})), FIRST, house)
+        wizard.enrol(Dice(partial(next, cycle((4, 3)))), arriving=True)  # Average d6.
+        yield led(system.spec.title)
+        yield from wizard.compare(best, least)
 
 
 def _compare(house: House, level: int) -> Card:
@@ -97,8 +99,8 @@ def _compare(house: House, level: int) -> Card:
 
 
 def _usual_topic(session: Session | None, sheet: Sheet | None) -> str:
-    if sheet:
-        return sheet.system
+    if sheet and sheet.castings:
+        return sheet.castings[min(sheet.castings)].system
     return "dm" if session and session.is_dm else "start"
 
 
@@ -109,5 +111,6 @@ def page(session: Session | None, topic: str | None, level: int | None) -> Card:
         return _compare(session.house if session else House(houserules.DEFAULTS), level or 5)
     if topic in _PAGES:
         return _card(_PAGES[topic][0], *_points(_PAGES[topic][1:]))
-    known = access.read(session, sheet).repertoire() if session and sheet and sheet.system == topic else []
-    return _system(SYSTEMS[topic], next((spell.name.lower() for spell in known if spell.level), "sleep"))
+    systems = access.read(session, sheet).systems if session and sheet else []
+    known = (spell for system in systems if system.spec.name == topic for spell in system.book.repertoire())
+    return _system(SYSTEMS[topic].spec, next((spell.name.lower() for spell in known if spell.level), "sleep"))

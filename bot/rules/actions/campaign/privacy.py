@@ -25,7 +25,7 @@ _DAY = 24 * 3600
 def _without(user: int, body: bytes, amends_theirs: bool) -> bytes:
     """An amendment holds a copy of the cast, with the words that its player typed."""
     entry, mention = read_entry(body), f"<@{user}>"
-    typed_the_line = entry.actor == user and (entry.kind == "cast" or " spell:" in entry.typed)
+    typed_the_line = entry.actor == user and (entry.kind == "cast" or entry.retyped)
     if entry.cast and (typed_the_line or amends_theirs):
         entry.cast.note = entry.cast.target = entry.cast.guessed = ""
     if entry.actor == user:

@@ -132,7 +132,9 @@ def _finish(session: Session, unpacker: _Unpacker) -> None:
         "Imported entries are marked, and cannot be undone or amended. Link channels and set `dm-channel` again.",
     ]
     journal.record(
-        session, journal.post_entry(session, "start", f"{session.options['name']} is restored", lines), undoable=False
+        session,
+        journal.post_entry(session, "start", f"{session.house.option('name')} is restored", lines),
+        undoable=False,
     )
 
 

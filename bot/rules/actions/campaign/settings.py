@@ -13,9 +13,16 @@ from bot.rules.views.cards import Card
 
 
 def show(session: Session) -> Card:
-    in_use = {session.options["system"], *(sheet.system for sheet in finding.open_sheets(session))}
-    unused = {name for system in SYSTEMS.values() if system.name not in in_use for name in system.options}
-    options = {name: value for name, value in session.options.items() if name not in unused or value != DEFAULTS[name]}
+    in_use = {
+        session.house.option("system"),
+        *(each.system for sheet in finding.open_sheets(session) for each in sheet.castings.values()),
+    }
+    unused = {name for key, system in SYSTEMS.items() if key not in in_use for name in system.spec.options}
+    options = {
+        name: OPTIONS[name].show(value)
+        for name, value in session.options.items()
+        if name not in unused or value != DEFAULTS[name]
+    }
     own_tables = [TABLE_KINDS[name].title for name in sorted(session.house.tables)]
     return answers.show(
         session,
@@ -46,24 +53,27 @@ def players(session: Session) -> tuple[set[int], list[int]]:
 def set_option(session: Session, typed: str, value: str) -> None:
     access.need_dm(session)
     name = option_name(typed)
-    old, new = session.options[name], OPTIONS[name].read(value)
+    option = OPTIONS[name]
+    old, new = session.options[name], option.read(value)
     if new == old:
-        raise Refusal(f"`{name}` is {old} already. `/campaign show` lists every option.")
-    if name == DM_CHANNEL and [new] == [f"<#{channel}>" for channel in session.draft.all(CHANNELS)]:
-        raise Refusal(f"{new} is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
+        raise Refusal(f"`{name}` is {option.show(old)} already. `/campaign show` lists every option.")
+    if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):
+        raise Refusal(f"<#{new}> is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
     sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
     before = [access.edit(session, sheet).summary() for sheet in sheets]
     session.draft.put(SETTINGS, name, new)
     session.refresh()
     lead = "When on," if DEFAULTS[name] == "off" else "This sets"
-    lines: list[Line | str] = [f"{old} → {new}", f"{lead} {OPTIONS[name].means}."]
-    if name == DM_CHANNEL and new != "none":
+    lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {OPTIONS[name].means}."]
+    if name == DM_CHANNEL and new:
         lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
     for sheet, was in zip(sheets, before, strict=True):
-        magic = access.edit(session, sheet)
-        notes = spellbook.refile(magic) if name == "spell-list" else []
-        magic.settle()
-        if magic.summary() != was:
-            notes.append(f"{was} → {magic.summary()}")
-        lines += secrecy.about(session, magic.sheet, [f"{sheet.name}: {note}" for note in notes if not sheet.retired])
+        character = access.edit(session, sheet)
+        notes = [line for each in character.systems if name == "spell-list" for line in spellbook.refile(each.book)]
+        character.settle()
+        if character.summary() != was:
+            notes.append(f"{was} → {character.summary()}")
+        lines += secrecy.about(
+            session, character.sheet, [f"{sheet.name}: {note}" for note in notes if not sheet.retired]
+        )
     journal.log(session, "dm", f"House rule · {name}", lines)

@@ -19,10 +19,10 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
 from bot.rules.model.plan import Say
-from bot.rules.model.sheet import SCORES, Sheet
-from bot.rules.session import access
+from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, timers
+from bot.rules.systems.character import Character
 from bot.rules.views import castpost
 from bot.store.draft import NewEntry
 
@@ -65,25 +65,25 @@ def _say(say: Say | None) -> None:
     need(not say or -most <= say.low <= say.high <= most, "The range of a ruling is wrong.")
 
 
+def _casting(casting: Casting) -> None:
+    need(casting.system in casting.states and set(casting.states) <= set(SYSTEMS), "The magic system is unknown.")
+    need(casting.caster_class in SYSTEMS[casting.system].spec.classes, "The class is unknown.")
+    need(casting.school in ("", *SCHOOLS.specialists), "The school is unknown.")
+    for name, state in casting.states.items():
+        msgspec.convert(state, SYSTEMS[name].State)
+
+
 def _sheet(key: str, sheet: Sheet) -> None:
     _typable(structs.replace(sheet, owner=0))
     need(key == str(sheet.id) and text.name(sheet.name) == sheet.name, "The caster's name or number is wrong.")
-    need(sheet.system in sheet.magic and set(sheet.magic) <= set(SYSTEMS), "The magic system is unknown.")
-    system, timer = SYSTEMS[sheet.system], sheet.timer
-    need(sheet.caster_class in system.classes, "The class is unknown.")
-    need(sheet.school in ("", *SCHOOLS.specialists), "The school is unknown.")
     need(sheet.armor in ("", *armor.CLASSES), "The armour is unknown.")
     need(set(sheet.scores) <= set(SCORES), "A score is unknown.")
-    need(sheet.wounds <= sheet.max_hp, "The wounds are more than the hit points.")
     need(not (sheet.npc and sheet.owner), "An NPC has no player.")
-    if timer:
-        need(timer.done < timer.length and timer.kind in (*system.rests, *system.timers), "The timer is wrong.")
-    for name in sheet.magic:
-        SYSTEMS[name].state_of(sheet)
-    need(
-        set(system(sheet, House(houserules.DEFAULTS)).needs()) <= set(sheet.scores),
-        "A score that is needed is missing.",
-    )
+    need(not sheet.timer or sheet.timer.done < sheet.timer.length, "The timer is wrong.")
+    for casting in sheet.castings.values():
+        _casting(casting)
+    for system in Character(sheet.scratch(), House(houserules.DEFAULTS)).systems:
+        need(set(system.needed_scores()) <= set(sheet.scores), "A score that is needed is missing.")
 
 
 def row(kind: str, key: str, value: Any) -> None:
@@ -118,9 +118,12 @@ def row(kind: str, key: str, value: Any) -> None:
         case rows.Dms():
             need(key == rows.ONLY, "The DMs are misfiled.")
             limits.DMS.check(len(value.mentions()))
-        case str():
+        case _ if kind == rows.SETTINGS.name:
             need(key in houserules.OPTIONS and key != rows.DM_CHANNEL, "The option is unknown.")
-            need(houserules.OPTIONS[key].read(value) == value, "The option's value is wrong.")
+            need(
+                houserules.OPTIONS[key].read(houserules.OPTIONS[key].show(value)) == value,
+                "The option's value is wrong.",
+            )
         case _ if kind == rows.DATE.name:
             need(key == rows.ONLY and 0 <= value < limits.DATE.most * clock.DAY, "The date is out of range.")
         case _:
@@ -130,11 +133,11 @@ def row(kind: str, key: str, value: Any) -> None:
 
 def _cast(cast: Cast) -> None:
     need(cast.plan.system in SYSTEMS, "The magic system is unknown.")
-    outcomes, check = SYSTEMS[cast.plan.system].outcomes, cast.plan.check
+    outcomes, check = SYSTEMS[cast.plan.system].spec.outcomes, cast.plan.check
     need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
     if check:
-        bands = SYSTEMS[cast.plan.system].bands_of(check)
-        need(bands and all(band.outcome in outcomes for band in bands), "An outcome is unknown.")
+        need(set(check.outcomes) <= set(outcomes), "An outcome is unknown.")
+        need(len(check.outcomes or outcomes) == len(check.edges) + 1, "The bands do not fit the outcomes.")
         need(len(cast.faces) == check.dice, "The dice do not fit the roll.")
         need(all(1 <= face <= check.sides for face in cast.faces), "The dice do not fit the roll.")
         for mod in check.mods:
@@ -161,14 +164,15 @@ def _playable(session: Session, sheet: Sheet) -> None:
     """Only a system knows what its state means, so a copy of the sheet is shown, and lives through a day."""
     dice = Dice(lambda _: 1)
     try:
-        magic = access.read(session, deepcopy(sheet))
-        with suppress(Refusal):  # Play can leave a sheet that could not be made afresh.
-            magic.enrol(dice)
-        magic.summary()
-        magic.status()
-        timers.finish(magic)
-        timers.pass_time(magic, clock.DAY, ordinary=True)
-        rows.CASTERS.decode(json.encode(magic.sheet))
+        character = Character(deepcopy(sheet), session.house)
+        for system in character.systems:
+            with suppress(Refusal):  # Play can leave a sheet that could not be made afresh.
+                system.enrol(dice, arriving=False)
+            system.status()
+        character.summary()
+        timers.finish(character)
+        timers.pass_time(character, clock.DAY, ordinary=True)
+        rows.CASTERS.decode(json.encode(character.sheet))
         sound = not dice.rolled
     except (Refusal, LookupError, ValueError, ArithmeticError):
         sound = False

@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import planning
 from bot.rules.actions.completion import MOST, Choices, casters
 from bot.rules.core import text
 from bot.rules.core.errors import Amendable, Refusal
@@ -19,15 +19,15 @@ from bot.rules.reading.tokens import Grammar
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.base import AnySystem
 
 FEW = 8  # With no more matches in the whole list, the caster's own is not worth gathering.
 MOST_REFUSED = 40  # Spells tried in vain before giving up.
 
 
-def _hints(session: Session, magic: AnyMagic, spell: Spell) -> Choices:
+def _hints(session: Session, system: AnySystem, spell: Spell) -> Choices:
     try:
-        return [(spell.name, magic.hint(casting.planned(session, magic, Request(spell))))]
+        return [(spell.name, system.hint(planning.planned(session, system, Request(spell))))]
     except Amendable as fix:
         return [(f"{spell.name} {modifier}", name.lower()) for name, modifier in fix.modifiers.items() if modifier]
     except Refusal:
@@ -42,22 +42,22 @@ class _Memo(Struct):
     hints: dict[str, Choices] = {}
 
 
-def _candidates(magic: AnyMagic, memo: _Memo, typed: str) -> Iterable[Spell]:
-    few = list(islice(magic.catalog.finder.matching(typed), FEW + 1))
+def _candidates(system: AnySystem, memo: _Memo, typed: str) -> Iterable[Spell]:
+    few = list(islice(system.catalog.finder.matching(typed), FEW + 1))
     if len(few) <= FEW:
-        return filter(magic.knows, few)
-    memo.at_hand = memo.at_hand or Finder(magic.at_hand())
+        return filter(system.book.knows, few)
+    memo.at_hand = memo.at_hand or Finder(system.at_hand())
     return memo.at_hand.matching(typed)
 
 
-def _castable(session: Session, magic: AnyMagic, typed: str) -> Iterator[tuple[str, str]]:
-    sheet, memos = magic.sheet, session.draft.base.memo
+def _castable(session: Session, system: AnySystem, typed: str) -> Iterator[tuple[str, str]]:
+    sheet, memos = system.sheet, session.draft.base.memo
     if sheet.id not in memos or memos[sheet.id].elapsed != sheet.elapsed:
         memos[sheet.id] = _Memo(sheet.elapsed)
     hints, refused = memos[sheet.id].hints, 0
-    for spell in _candidates(magic, memos[sheet.id], typed):
+    for spell in _candidates(system, memos[sheet.id], typed):
         if spell.key not in hints:
-            hints[spell.key] = _hints(session, magic, spell)
+            hints[spell.key] = _hints(session, system, spell)
         yield from hints[spell.key]
         refused += not hints[spell.key]
         if refused == MOST_REFUSED:
@@ -90,15 +90,15 @@ def _so_far(line: str, grammar: Grammar) -> tuple[Request, str, str]:
         return castline.parse(stem, grammar), stem, partial
 
 
-def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[str, str]]:
+def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[str, str]]:
     """The line as it stands if it can be cast, then the line with each modifier that fits."""
-    grammar = casting.grammar(magic)
+    grammar = planning.grammar(session, system)
     request, stem, partial = _so_far(line, grammar)
     plain = None
     with suppress(Refusal):
-        plain = casting.planned(session, magic, request)
+        plain = planning.planned(session, system, request)
     if plain and not partial:
-        yield line, magic.hint(plain)
+        yield line, system.hint(plain)
     if "#" in line or "free" in request.flags:
         return
     stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
@@ -106,24 +106,26 @@ def _modified(session: Session, magic: AnyMagic, line: str) -> Iterator[tuple[st
         plan = plain
         if word == "free" or (form.shape not in ("text", "mod") and word not in castline.SHARED):
             try:
-                plan = casting.planned(session, magic, castline.extended(request, example, grammar))
+                plan = planning.planned(session, system, castline.extended(request, example, grammar))
             except Refusal:
                 continue
         if plan and (word != "confirm" or plan.warning):
-            same_cost = word == "free" or (plain and magic.hint(plan) == magic.hint(plain))
-            yield f"{stem} {example}", form.means if same_cost else f"{magic.hint(plan)}; {form.means}"
+            same_cost = word == "free" or (plain and system.hint(plan) == system.hint(plain))
+            yield f"{stem} {example}", form.means if same_cost else f"{system.hint(plan)}; {form.means}"
 
 
 def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
     whole = text.unhinted(typed)
-    sheet, line = casting.addressed(session, whole, caster)
-    magic = access.take_up(session, sheet) if sheet.timer else access.read(session, sheet)
-    timers.cut_short(magic)
-    found = dict(islice(_castable(session, magic, line), MOST))
-    named = magic.catalog.get(line)
+    sheet, line = planning.addressed(session, whole, caster)
+    character = access.read(session, sheet)
+    timers.cut_short(character)
+    character.need_able()
+    [system] = character.systems
+    found = dict(islice(_castable(session, system, line), MOST))
+    named = system.catalog.get(line)
     if named or (line and not found):
         with suppress(Refusal):
-            found.update(_modified(session, magic, named.name if named else line))
+            found.update(_modified(session, system, named.name if named else line))
     name = whole.removesuffix(line).strip()
     return [(f"{name} {value}", hint) for value, hint in found.items()] if name else found.items()
 

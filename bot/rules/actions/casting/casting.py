@@ -2,76 +2,28 @@
 
 from collections.abc import Sequence
 
+from bot.rules.actions.casting import planning
 from bot.rules.actions.dm import modifiers
-from bot.rules.actions.homebrew import lookup
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
 from bot.rules.model.audience import ALL, DMS
-from bot.rules.model.entries import Cast, Entry, Privacy
+from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
+from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
-from bot.rules.reading.tokens import TARGET, Grammar
 from bot.rules.session import access, answers, finding, inbox, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, timers
-from bot.rules.systems.base import SUCCESS, AnyMagic
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import TABLE_KINDS
-from bot.rules.views import castpost, rolls
+from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
 _NEEDS_PRIVACY = "That cast needs a private reply, and a mention has none. Use `/cast`."
-_WORDS = {name: {**system.words, **castline.SHARED} for name, system in SYSTEMS.items()}
-_EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.items()}
-_KEYWORDS = {*TARGET, *_EVERY_WORD}
-
-
-def grammar(magic: AnyMagic) -> Grammar:
-    unit = magic.house.options.get("unit", "")
-    return Grammar(magic.title, _WORDS[magic.name], _EVERY_WORD, unit, magic.catalog, magic.knows)
-
-
-def _names_caster(session: Session, name: str, rest: str) -> bool:
-    """Whether a colon follows a caster's name, right or wrong: not so in `power word: kill` or `sleep at guard: 2`."""
-    if "#" in name:
-        return False
-    if finding.named(session, name):
-        return True
-    if _KEYWORDS.intersection(name.lower().split()[1:]):
-        return False
-    words = rest.split()
-    return not name or not any(lookup.exact(session, " ".join([name, *words[:more]])) for more in range(3))
-
-
-def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
-    """The caster that a clean line is for, and the line without their name."""
-    name, colon, rest = line.partition(":")
-    if colon and _names_caster(session, name, rest):
-        sheet = finding.find(session, name or caster)
-        if caster and finding.find(session, caster) is not sheet:
-            raise Refusal("The line names one caster and `caster:` another. Keep one.")
-        return access.control(session, sheet), rest.strip()
-    return access.control(session, finding.find(session, caster)), line
-
-
-def planned(session: Session, magic: AnyMagic, request: Request) -> Plan:
-    """The one plan behind `/cast`, `/odds` and autocomplete. It changes nothing."""
-    spell = request.spell
-    magic.ready()
-    if "free" in request.flags:
-        plan = magic.new_plan(magic.allowed(spell))
-        plan.outcome, plan.cost = SUCCESS, "nothing: cast from a scroll or item"
-        return plan
-    magic.known(spell)
-    request.cost_mods = modifiers.as_mods(modifiers.on_spell(session, magic.sheet, spell, "cost"))
-    plan = magic.plan(request)
-    if plan.check:
-        plan.check.mods += modifiers.as_mods(modifiers.on_spell(session, magic.sheet, spell, "roll"))
-    else:
-        plan.notes += [f"There is no roll for {mod.value:+} {mod.label} to change." for mod in request.mods]
-    return plan
 
 
 def score(session: Session, cast: Cast) -> None:
@@ -81,13 +33,13 @@ def score(session: Session, cast: Cast) -> None:
         SYSTEMS[plan.system].outcome(plan.check, sum(cast.faces), plan.check.modifier()) if plan.check else plan.outcome
     )
     result = castpost.meaning(cast)
-    if result.table and result.table not in cast.rolls:
-        kind = TABLE_KINDS[result.table]
-        if table := session.house.table(result.table, kind):
-            cast.rolls[result.table] = f"{kind.title} {rolls.drawn(table.roll(session.dice))}"
+    if result.table and result.table not in cast.draws:
+        table = session.house.table(result.table, TABLE_KINDS[result.table])
+        if table:
+            cast.draws[result.table] = table.roll(session.dice)
     for label, dice in plan.effects if result.works else ():
-        if f"{label} {dice}" not in cast.rolls:
-            cast.rolls[f"{label} {dice}"] = rolls.working(Sum.read(dice).roll(session.dice))
+        if not cast.rolled(label, dice):
+            cast.rolls.append(Sum.read(dice).roll(session.dice, label))
 
 
 def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
@@ -97,8 +49,16 @@ def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
     return "open" if guard == ALL else "npc" if guard == DMS else "guarded"
 
 
-def resolve(session: Session, magic: AnyMagic, request: Request, plan: Plan, told: Sequence[str]) -> Cast:
-    sheet, check = magic.sheet, plan.check
+def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
+    """The pool, if there is one, and whatever else the plan spends."""
+    pools = [each for each in system.summary() if isinstance(each, Gauge)]
+    return [*pools, *(gauge for gauge in map(system.ledger().gauge, plan.spend) if gauge not in pools)]
+
+
+def resolve(
+    session: Session, character: Character, system: AnySystem, request: Request, plan: Plan, told: Sequence[str]
+) -> Cast:
+    sheet, check = character.sheet, plan.check
     cast = Cast(
         plan,
         sheet.name,
@@ -114,12 +74,13 @@ def resolve(session: Session, magic: AnyMagic, request: Request, plan: Plan, tol
     if "points" in plan.spend:
         modifiers.use(session, sheet, modifiers.on_spell(session, sheet, request.spell, "cost"))
     free = "free" in request.flags
-    cast.told = [
-        line for line in (*session.notes, *told, *(() if free else magic.pay(plan, request, session.dice))) if line
-    ]
-    magic.settle()
-    cast.receipt = " · ".join(filter(None, [f"Cost {plan.cost}", *(() if free else magic.receipt(plan))]))
-    plan.cost = plan.warning = ""
+    system.ledger().pay(plan.spend)
+    after = () if free else system.after_cast(request, session.dice)
+    cast.told = [line for line in (*session.notes, *told, *after) if line]
+    character.settle()
+    if not free:
+        cast.left, cast.condition = gauges(system, plan), system.condition()
+    plan.warning = ""
     if sheet.npc:
         sheet.revealed |= cast.privacy != "unseen"
     elif cast.privacy == "secret" or plan.disguise:
@@ -127,19 +88,10 @@ def resolve(session: Session, magic: AnyMagic, request: Request, plan: Plan, tol
     return cast
 
 
-def cast_entry(session: Session, kind: str, sheet: Sheet | None, cast: Cast, target: int = 0) -> Entry:
+def cast_entry(session: Session, kind: EntryKind, sheet: Sheet | None, cast: Cast, target: int = 0) -> Entry:
     entry = journal.new_entry(session, kind, sheet, target)
     entry.cast, entry.typed_to = cast, castpost.shown(cast).numbers
     return entry
-
-
-def _with(line: str, request: Request, modifier: str) -> str:
-    """The line with one more modifier, or given none, with only the shared ones."""
-    body, mark, note = line.partition("#")
-    if modifier:
-        return f"{body.rstrip(' .!')}, {modifier} {mark}{note}".strip()
-    target = f'at "{request.target}"' if request.target else ""
-    return " ".join([request.spell.name, *sorted(request.flags), target, mark + note]).strip()
 
 
 def _ask(session: Session, sheet: Sheet, title: str, why: str, lines: dict[str, str]) -> Card:
@@ -147,18 +99,22 @@ def _ask(session: Session, sheet: Sheet, title: str, why: str, lines: dict[str, 
 
 
 def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
-    magic = access.take_up(session, sheet)
+    character = access.take_up(session, sheet)
     try:
-        request = castline.parse(line, grammar(magic))
+        system, request = planning.read(session, character, line)
     except Choice as choice:
         return _ask(session, sheet, "Which did you mean?", str(choice), choice.lines)
     if session.who.aloud and (request.disguise or "secret" in request.flags):
         raise Refusal(_NEEDS_PRIVACY)
-    told = timers.cut_short(magic)
+    told = timers.cut_short(character)
+    character.need_able()
     try:
-        plan = planned(session, magic, request)
+        plan = planning.planned(session, system, request)
     except Amendable as fix:
-        lines = {label: _with(line, request, modifier) for label, modifier in fix.modifiers.items()}
+        lines = {
+            label: castline.with_modifier(line, modifier) if modifier else castline.unmodified(request)
+            for label, modifier in fix.modifiers.items()
+        }
         return _ask(session, sheet, "Not cast yet", str(fix), lines)
     if plan.warning and "confirm" not in request.flags:
         if session.who.aloud:
@@ -168,11 +124,11 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
             sheet,
             "Are you sure?",
             f"{plan.warning} Press Confirm, or add `confirm`.",
-            {"Confirm": _with(line, request, "confirm")},
+            {"Confirm": castline.with_modifier(line, "confirm")},
         )
-    cast = resolve(session, magic, request, plan, told)
+    cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
-    entry = cast_entry(session, "cast", magic.sheet, cast)
+    entry = cast_entry(session, "cast", character.sheet, cast)
     inbox.ask_about(session, entry.number, cast)
     if entry.typed_to == ALL and not castpost.has_hidden(cast) and castpost.could_change(cast):
         entry.pings = session.dms().mentions()
@@ -181,7 +137,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
 
 
 def cast(session: Session, spell: str, caster: str | None = None) -> Card | None:
-    return cast_line(session, *addressed(session, text.unhinted(finding.with_names(session, spell)), caster))
+    return cast_line(session, *planning.addressed(session, text.unhinted(finding.with_names(session, spell)), caster))
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:

@@ -1,6 +1,6 @@
 """`/odds`: the exact chance of each outcome of a plan."""
 
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import planning
 from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.audience import Line
@@ -9,15 +9,16 @@ from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.session import access, answers
 from bot.rules.session.session import Session
-from bot.rules.systems import timers
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems import forecast, timers
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
 from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
 
-def _as_seen(session: Session, magic: AnyMagic, request: Request) -> Plan:
+def _as_seen(session: Session, system: AnySystem, request: Request) -> Plan:
     """The plan, less whatever is the DM's secret."""
-    plan = casting.planned(session, magic, request)
+    plan = planning.planned(session, system, request)
     if not session.viewer.dm:
         plan.outcome = plan.seems or plan.outcome
         if plan.check:
@@ -25,46 +26,47 @@ def _as_seen(session: Session, magic: AnyMagic, request: Request) -> Plan:
     return plan
 
 
-def _gains(magic: AnyMagic, request: Request, now: Plan, then: Plan) -> list[str]:
+def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
     """What differs in the second plan: chances, effect dice and scaled values."""
-    before, after = magic.chances(now), magic.chances(then)
+    before, after = forecast.chances(system, now), forecast.chances(system, then)
     gains = [
         f"{outcome} {text.percent(float(before.get(outcome, 0)))} → {text.percent(float(after.get(outcome, 0)))}"
-        for outcome in magic.outcomes
+        for outcome in reversed(list(system.spec.outcomes))
         if before.get(outcome) != after.get(outcome)
     ]
     gains += [f"{label} {dice}" for label, dice in then.effects if (label, dice) not in now.effects]
-    if request.spell.scaling and then.notes[0] != now.notes[0]:
-        gains.append(then.notes[0])
+    if then.scaling != now.scaling:
+        gains.append(then.scaling)
     return gains
 
 
-def _one_more(session: Session, magic: AnyMagic, request: Request, now: Plan) -> str:
-    if "sp" not in magic.words or "free" in request.flags:
+def _one_more(session: Session, system: AnySystem, request: Request, now: Plan) -> str:
+    if "sp" not in system.spec.words or "free" in request.flags:
         return ""
     try:
-        then = _as_seen(session, magic, castline.extended(request, "+1sp", casting.grammar(magic)))
+        then = _as_seen(session, system, castline.extended(request, "+1sp", planning.grammar(session, system)))
     except Refusal:
         return "One more point cannot go into this cast."
-    gains = _gains(magic, request, now, then)
+    gains = _gains(system, now, then)
     return f"One more point: {', '.join(gains)}" if gains else "One more point would change nothing."
 
 
-def _read(line: str, magic: AnyMagic) -> Request:
+def _read(session: Session, character: Character, line: str) -> tuple[AnySystem, Request]:
     """Where `/cast` would offer buttons, spell out the lines."""
     try:
-        return castline.parse(line, casting.grammar(magic))
+        return planning.read(session, character, line)
     except Choice as choice:
         raise Refusal(f"{choice} Try {text.listed(map(text.code, choice.lines.values()), 'or')}.") from None
 
 
 def odds(session: Session, spell: str, caster: str | None) -> Card:
-    sheet, line = casting.addressed(session, text.unhinted(spell), caster)
-    magic = access.take_up(session, sheet)
-    request = _read(line, magic)
-    told = timers.cut_short(magic)
-    plan = _as_seen(session, magic, request)
-    chances, check = magic.chances(plan), plan.check
+    sheet, line = planning.addressed(session, text.unhinted(spell), caster)
+    character = access.read(session, sheet)
+    system, request = _read(session, character, line)
+    told = timers.cut_short(character)
+    character.need_able()
+    plan = _as_seen(session, system, request)
+    chances, check = forecast.chances(system, plan), plan.check
     lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." if request.guessed else ""]
     if check:
         label = check.dice_name()
@@ -81,10 +83,11 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
     lines += [
         "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {dice}" for label, dice in plan.effects),
+        plan.scaling,
         *plan.notes,
         plan.warning,
-        f"Cost {plan.cost} · now {magic.summary()}",
+        f"Cost {plan.cost} · now {system.line()}",
         "Casting would end their timer early." if told else "",
-        _one_more(session, magic, request, plan),
+        _one_more(session, system, request, plan),
     ]
     return answers.show(session, f"Odds · {sheet.name}'s {plan.spell}", lines)

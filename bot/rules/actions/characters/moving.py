@@ -4,29 +4,33 @@ from copy import deepcopy
 
 from bot.rules.actions.characters import roster, spellbook
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, narrowed
+from bot.rules.model.audience import ALL, INNER, narrowed
 from bot.rules.model.rows import CASTERS, Question
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, inbox, journal
+from bot.rules.session import access, answers, finding, inbox, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
+from bot.rules.systems.character import Character
+from bot.rules.views import sheets
 from bot.rules.views.cards import Card
 
 
 def _carry(source: Session, target: Session, sheet: Sheet) -> None:
-    magic = access.take_up(source, sheet)
-    told = timers.cut_short(magic)
-    copy = deepcopy(magic.sheet)
-    copy.id, copy.revealed, copy.veiled = target.draft.next_number, False, copy.veiled or magic.private()
+    character = access.take_up(source, sheet)
+    told = timers.cut_short(character)
+    copy = deepcopy(character.sheet)
+    copy.id, copy.revealed, copy.veiled = target.draft.next_number, False, secrecy.guard(source, sheet) == INNER
     roster.admit(target, copy)
-    leaving = journal.post_entry(source, "move", f"{sheet.name} leaves for {target.options['name']}", told, magic.sheet)
+    leaving = journal.post_entry(
+        source, "move", f"{sheet.name} leaves for {target.house.option('name')}", told, character.sheet
+    )
     source.draft.drop(CASTERS, str(sheet.id))
-    arrived = access.read(target, copy)
-    lines = spellbook.refile(arrived)
+    arrived = Character(copy, target.house)
+    lines = [line for system in arrived.systems for line in spellbook.refile(system.book)]
     arrived.settle()
     target.draft.put(CASTERS, str(copy.id), copy)
     arriving = journal.post_entry(
-        target, "move", f"{sheet.name} arrives from {source.options['name']}", [arrived.summary(), *lines], copy
+        target, "move", f"{sheet.name} arrives from {source.house.option('name')}", [arrived.summary(), *lines], copy
     )
     arriving.remarks = narrowed([f"Played by <@{copy.owner}>." if copy.owner else ""], ALL)
     arriving.pings = journal.player_of(target, copy)
@@ -52,7 +56,7 @@ async def move(session: Session, channel: int, parent: int, caster: str | None) 
     request = session.id, sheet.id, sheet.owner
     if any(question.move == request for _, question in inbox.open_questions(target)):
         raise Refusal(f"{sheet.name} has asked already. Their DM answers in `/dm inbox`.")
-    calling = f"a level {sheet.level} {sheet.caster_class} of {session.options['name']}"
+    calling = f"a {sheets.calling(sheet, systems=False).lower()} of {session.house.option('name')}"
     player = f" (<@{sheet.owner}>)" if sheet.owner else ""
     asked = f"{sheet.name}{player}, {calling}, asks to join."
     number = target.draft.next_number

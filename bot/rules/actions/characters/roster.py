@@ -2,18 +2,22 @@
 
 from msgspec import Struct
 
-from bot.rules.actions.characters import spellbook, status
+from bot.rules.actions.characters import spellbook
 from bot.rules.core import armor, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model import editions, spells
 from bot.rules.model.audience import ALL, DMS, narrowed
 from bot.rules.model.rows import ACTIVE, CASTERS
-from bot.rules.model.sheet import Sheet
+from bot.rules.model.sheet import FIRST, Casting, Sheet
+from bot.rules.resources.pool import Pool
+from bot.rules.resources.purse import Purse
 from bot.rules.session import access, finding, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, timers
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
+from bot.rules.views import sheets
 
 _SCHOOL_NAMES = {
     **{school: school for school in SCHOOLS.specialists},
@@ -80,45 +84,64 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
         sheet.name = text.name(fields.name)
     if fields.name is not None or fields.npc is not None:
         admit(session, sheet)
-    for field in "level", "system", "shield", "encumbrance", "book":
+    for field in "shield", "encumbrance", "book":
         if (value := getattr(fields, field)) is not None:
             setattr(sheet, field, value)
-    system = SYSTEMS[sheet.system]
-    if fields.caster_class:
-        sheet.caster_class = editions.read_class(fields.caster_class, system.classes, f"a {system.title} class")
-    elif sheet.caster_class not in system.classes:
-        sheet.caster_class = system.classes[0]
     sheet.scores |= fields.scores
     if fields.hp is not None:
         sheet.max_hp, sheet.wounds = fields.hp, min(sheet.wounds, fields.hp)
-    if fields.school is not None:
-        sheet.school = _school(fields.school)
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
 
-def _equip(session: Session, sheet: Sheet, fields: Fields, *, arriving: bool) -> tuple[AnyMagic, list[str]]:
+def _fill_casting(casting: Casting, fields: Fields) -> None:
+    casting.level, casting.system = fields.level or casting.level, fields.system or casting.system
+    spec = SYSTEMS[casting.system].spec
+    if fields.caster_class:
+        casting.caster_class = editions.read_class(fields.caster_class, spec.classes, f"a {spec.title} class")
+    elif casting.caster_class not in spec.classes:
+        casting.caster_class = spec.classes[0]
+    if fields.school is not None:
+        casting.school = _school(fields.school)
+
+
+def _set_funds(system: AnySystem, fields: Fields) -> None:
+    system.settle()
+    pool, purse = map(system.ledger().resources.get, (Pool.key, "gold"))
+    if fields.points is not None:
+        if not isinstance(pool, Pool):
+            raise Refusal(f"{system.spec.title} has no pool. Leave out `points:`.")
+        if fields.points > pool.maximum:
+            raise Refusal(f"The pool holds {pool.maximum} at most. Lower `points:`, or leave it out for a full pool.")
+        pool.refill()
+        system.settle()
+        ledger = system.ledger()
+        ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
+    if fields.gold is not None:
+        if not isinstance(purse, Purse):
+            raise Refusal(f"{system.spec.title} keeps no purse. Leave out `gold:`.")
+        purse.change(fields.gold - purse.left)
+
+
+def _equip(session: Session, sheet: Sheet, fields: Fields, *, arriving: bool) -> tuple[Character, list[str]]:
     """Let the sheet's system check and complete it."""
-    magic = access.read(session, sheet)
-    missing = [score for score in magic.needs() if score not in sheet.scores]
+    _fill_casting(sheet.castings[FIRST], fields)
+    character = Character(sheet, session.house)
+    system = character.systems[0]
+    missing = [score for score in system.needed_scores() if score not in sheet.scores]
     if missing and (arriving or fields.caster_class):
         raise Refusal(
-            f"A {magic.title} {sheet.caster_class} needs {text.listed(score.upper() for score in missing)}. "
-            f"Add {text.listed(f'`{score}:`' for score in missing)}."
+            f"A {system.spec.title} {system.casting.caster_class} needs "
+            f"{text.listed(score.upper() for score in missing)}. Add {text.listed(f'`{score}:`' for score in missing)}."
         )
-    if arriving:
-        magic.arrive()
-    lines = magic.enrol(session.dice)
+    lines = system.enrol(session.dice, arriving=arriving)
     if arriving or fields.caster_class:
-        lines += spellbook.refile(magic)
+        lines += spellbook.refile(system.book)
     if fields.spells:
-        lines += spellbook.grant_all(session, magic, fields.spells)[1]
-    if fields.points is not None:
-        magic.set_points(fields.points)
-    if fields.gold is not None:
-        magic.set_gold(fields.gold)
-    magic.settle()
-    return magic, lines
+        lines += spellbook.grant_all(session, [system.book], fields.spells)[1]
+    _set_funds(system, fields)
+    character.settle()
+    return character, lines
 
 
 def create(session: Session, fields: Fields) -> None:
@@ -126,14 +149,14 @@ def create(session: Session, fields: Fields) -> None:
     user = session.who.user
     if fields.player not in (None, user):
         access.need_dm(session)
-    sheet = Sheet(session.draft.next_number, "", session.options["system"], "", 1, user)
+    sheet = Sheet(session.draft.next_number, "", user, castings={FIRST: Casting(session.house.option("system"), "", 1)})
     _fill(session, sheet, fields)
-    magic, lines = _equip(session, sheet, fields, arriving=True)
+    character, lines = _equip(session, sheet, fields, arriving=True)
     earlier = [other.name for other in session.sheets() if other.owner == sheet.owner and not other.npc]
     session.draft.put(CASTERS, str(sheet.id), sheet)
     session.draft.drop(ACTIVE, str(sheet.owner))  # With no choice on record, a player's newest caster is active.
     entry = journal.post_entry(
-        session, "sheet", f"{sheet.name} joins", [*status.particulars(magic).values(), *lines], sheet
+        session, "sheet", f"{sheet.name} joins", [*sheets.particulars(character).values(), *lines], sheet
     )
     if earlier and not sheet.npc:
         entry.remarks = narrowed([f"Their player's other casters here: {text.some(earlier)}."], ALL)
@@ -143,13 +166,13 @@ def create(session: Session, fields: Fields) -> None:
 def edit(session: Session, fields: Fields, caster: str | None) -> None:
     access.need_sheet_rights(session)
     old = access.take_up(session, access.control(session, finding.find(session, caster)))
-    sheet, arriving = old.sheet, fields.system not in (None, old.name)
-    before, was_npc, owner = status.particulars(old), sheet.npc, sheet.owner
+    sheet, arriving = old.sheet, fields.system not in (None, old.systems[0].spec.name)
+    before, was_npc, owner = sheets.particulars(old), sheet.npc, sheet.owner
     lines = timers.cut_short(old) if arriving or fields.caster_class else []
     _fill(session, sheet, fields)
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
-    magic, more = _equip(session, sheet, fields, arriving=arriving)
-    after = status.particulars(magic)
+    character, more = _equip(session, sheet, fields, arriving=arriving)
+    after = sheets.particulars(character)
     changes = [f"{before[part] or 'None'} → {after[part] or 'none'}" for part in after if after[part] != before[part]]
     if not changes and not more:
         raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
@@ -182,9 +205,13 @@ def use(session: Session, caster: str) -> None:
 
 
 def retire(session: Session, caster: str | None) -> None:
-    magic = access.caster(session, caster)
-    lines = timers.cut_short(magic)
-    magic.sheet.retired = True
+    character = access.caster(session, caster)
+    lines = timers.cut_short(character)
+    character.sheet.retired = True
     journal.log(
-        session, "sheet", f"{magic.sheet.name} retires", [*lines, "`/caster use` brings them back."], magic.sheet
+        session,
+        "sheet",
+        f"{character.sheet.name} retires",
+        [*lines, "`/caster use` brings them back."],
+        character.sheet,
     )

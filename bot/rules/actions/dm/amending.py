@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from msgspec import Struct
 
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import casting, planning
 from bot.rules.actions.dm import modifiers, rulings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
@@ -13,7 +13,6 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
 from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS
-from bot.rules.reading import castline
 from bot.rules.session import access, finding, history, inbox, journal
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
@@ -38,6 +37,11 @@ class Past(Struct):
         return self.cast.plan.check.mods
 
 
+def _keep_dice(cast: Cast, earlier: Cast) -> None:
+    cast.rolls += [rolled for rolled in earlier.rolls if not cast.rolled(rolled.label, rolled.dice)]
+    cast.draws = earlier.draws | cast.draws
+
+
 async def _past(session: Session, number: int) -> Past:
     entry, logged = await history.fetch(session, number)
     if entry.kind == "amend":
@@ -52,7 +56,8 @@ async def _past(session: Session, number: int) -> Past:
     casts = [entry.cast, *(each.cast for each, logged in amendments if each.cast and not logged.undone)]
     cast = deepcopy(casts[-1])
     for each, _ in amendments:  # Undoing an amendment does not free its dice to be rolled again.
-        cast.rolls = {**(each.cast.rolls if each.cast else {}), **cast.rolls}
+        if each.cast:
+            _keep_dice(cast, each.cast)
     return Past(entry, logged, cast, cast.outcome, amendments)
 
 
@@ -74,10 +79,10 @@ async def _chosen(session: Session, number: int | None, caster: str | None, labe
     return await _past(session, latest.number)
 
 
-async def _record(session: Session, past: Past, remark: str, to: int = ALL) -> None:
+async def _record(session: Session, past: Past, remark: str, to: int = ALL, *, retyped: bool = False) -> None:
     cast, sheet = past.cast, session.sheet(past.entry.caster)
     entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
-    entry.caster = past.entry.caster
+    entry.caster, entry.retyped = past.entry.caster, retyped
     entry.typed_to &= to
     changed = cast.outcome != past.was
     verdict = f"it was {past.was}" if changed else "the outcome stands"
@@ -173,23 +178,24 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     sheet = session.sheet(past.entry.caster)
     if sheet is None:
         raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
-    line = casting.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
-    magic = access.take_up(session, sheet)
-    request = castline.parse(line, casting.grammar(magic))
+    line = planning.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
+    character = access.take_up(session, sheet)
+    system, request = planning.read(session, character, line)
     if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):
         request.flags.add("secret")
-    told = timers.cut_short(magic)
-    plan = casting.planned(session, magic, request)
+    told = timers.cut_short(character)
+    character.need_able()
+    plan = planning.planned(session, system, request)
     old = past.cast.plan.check
     if plan.check and old:
         kept = [mod for mod in old.mods if mod.origin == "amended"]
         plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
     session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
-    rolls, past.cast = past.cast.rolls, casting.resolve(session, magic, request, plan, told)
-    past.cast.rolls = rolls  # A check with more dice must not shift the damage that was already rolled.
+    earlier, past.cast = past.cast, casting.resolve(session, character, system, request, plan, told)
+    _keep_dice(past.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
     casting.score(session, past.cast)
     inbox.ask_about(session, number, past.cast)
-    await _record(session, past, "Redone from a corrected line, on the same dice.")
+    await _record(session, past, "Redone from a corrected line, on the same dice.", retyped=True)
 
 
 async def amend(

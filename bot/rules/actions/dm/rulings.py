@@ -10,7 +10,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.views.cards import Card
 
-_LEADS = {"", *(word for system in SYSTEMS.values() for word in system.words)}
+_LEADS = {"", *(word for system in SYSTEMS.values() for word in system.spec.words)}
 
 
 def wordings(words: str) -> set[str]:

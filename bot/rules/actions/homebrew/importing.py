@@ -9,6 +9,7 @@ from bot.rules.actions.homebrew import editing, lookup, merging, owntables
 from bot.rules.actions.homebrew.merging import Step
 from bot.rules.core import text
 from bot.rules.core.badrows import BadRows
+from bot.rules.core.options import Value
 from bot.rules.model.audience import ALL, DMS, narrowed
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.rows import HOMEBREW
@@ -41,7 +42,7 @@ def _few(lines: list[str]) -> list[str]:
 
 
 def _read_spells(
-    content: bytes, played: list[tuple[str, str]], options: Mapping[str, str], homebrew: Mapping[str, Homebrew]
+    content: bytes, played: list[tuple[str, str]], options: Mapping[str, Value], homebrew: Mapping[str, Homebrew]
 ) -> _Reading:
     merged = merging.merge(content, lookup.class_lists(played, options), homebrew)
     groups = {"New": merged.new, "Unchanged": merged.unchanged, "Changed": merged.changed}

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
+from bot.rules.core.options import Value
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.homebrew import Brewed, Homebrew
 from bot.rules.model.house import House
@@ -31,21 +32,23 @@ class ClassList(Struct):
 
 def in_use(session: Session) -> list[tuple[str, str]]:
     """Each system and class: the campaign's default first, then those of its casters."""
-    default = SYSTEMS[session.options["system"]]
-    played = [(sheet.system, sheet.caster_class) for sheet in finding.open_sheets(session)]
+    default = SYSTEMS[session.house.option("system")].spec
+    played = [
+        (each.system, each.caster_class) for sheet in finding.open_sheets(session) for each in sheet.castings.values()
+    ]
     return list(dict.fromkeys([(default.name, default.classes[0]), *played]))
 
 
 def catalogs(session: Session) -> Iterator[Catalog]:
     for system, caster_class in in_use(session):
-        yield SYSTEMS[system].catalog_for(caster_class, session.house)
+        yield SYSTEMS[system].spec.catalog(caster_class, session.house)
 
 
-def class_lists(played: list[tuple[str, str]], options: Mapping[str, str]) -> list[ClassList]:
+def class_lists(played: list[tuple[str, str]], options: Mapping[str, Value]) -> list[ClassList]:
     """Those that are played, and every other class's in the default system."""
     every = dict.fromkeys([*played, *((played[0][0], name) for name in CLASSES)])
     return [
-        ClassList(name, SYSTEMS[system].catalog_for(name, House(options)), SYSTEMS[system].lowest_level)
+        ClassList(name, SYSTEMS[system].spec.catalog(name, House(options)), SYSTEMS[system].spec.lowest_level)
         for system, name in every
     ]
 

@@ -70,7 +70,11 @@ def _slot_lines(table: SlotTable) -> list[str]:
 
 def _class_slots(caster_class: str, session: Session) -> SlotTable | None:
     """From the campaign's spell list, or else the first edition that has the class."""
-    preferred = session.options["spell-list"], SYSTEMS[session.options["system"]].edition, *editions.EDITIONS
+    preferred = (
+        session.house.option("spell-list"),
+        SYSTEMS[session.house.option("system")].spec.edition,
+        *editions.EDITIONS,
+    )
     found = (slottables.shipped(name, caster_class) for name in preferred if name in editions.EDITIONS)
     return next(filter(None, found), None)
 

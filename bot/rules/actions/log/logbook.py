@@ -36,14 +36,15 @@ async def _one(session: Session, number: int) -> Card:
 
 def _row(logged: Logged, viewer: Viewer) -> str:
     entry = read_entry(logged.body)
-    title = cards.title_for(cards.post_of(entry), viewer, entry.caster)
+    post = cards.post_of(entry)
+    title = cards.title_for(post, viewer, entry.caster)
     if not title:
         return f"#{entry.number} (secret)"
     parts = [
         f"#{entry.number}",
-        "(secret)" if title.endswith(" (secret)") else "",
+        "(secret)" if post.secret and not post.to & viewer.role(entry.caster) else "",
         f"Amends #{entry.target} ·" if entry.kind == "amend" else "",
-        title.removesuffix(" (secret)"),
+        title,
         "(undone)" if logged.undone else "",
     ]
     return " ".join(filter(None, parts))
@@ -59,7 +60,7 @@ async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
     buttons = [Button("Older", f"log:{found[PAGE - 1].number}:{caster}")] if len(found) > PAGE else []
     rows = [_row(logged, session.viewer) for logged in found[:PAGE]]
     card = answers.show(
-        session, f"Log · {sheet.name if sheet else session.options['name']}", rows or ["Nothing yet."], buttons
+        session, f"Log · {sheet.name if sheet else session.house.option('name')}", rows or ["Nothing yet."], buttons
     )
     card.footer = "Newest first · /log entry: shows one in full"
     return card
@@ -91,7 +92,7 @@ async def _as_csv(session: Session, caster: int = 0) -> Card:
         file = File("log.csv.gz", await asyncio.to_thread(gzip.compress, file.content, 6))
     if len(file.content) > session.who.upload_limit:
         raise Refusal("The log is too large for Discord to carry. Take one caster at a time, with `caster:`.")
-    return Card(f"Log · {session.options['name']}", [Line("It holds what you may see.")], file=file)
+    return Card(f"Log · {session.house.option('name')}", [Line("It holds what you may see.")], file=file)
 
 
 async def log(session: Session, entry: int | None, caster: str | None, before: int | None, file: bool) -> Card:

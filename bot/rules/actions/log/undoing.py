@@ -1,13 +1,14 @@
 """`/undo`: who may take back what. The store does the taking back."""
 
+from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line, narrowed
-from bot.rules.model.entries import Button, Entry, Post
+from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.rows import CASTERS, CHANNELS, SETTINGS, check_counts
 from bot.rules.session import access, answers, finding, history, journal, secrecy
 from bot.rules.session.session import Session
-from bot.rules.views import cards
+from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store.log import Logged
 
@@ -47,7 +48,7 @@ async def _later(session: Session, entry: Entry, logged: Logged) -> list[str] | 
     return [f"#{number}" for number in sorted(set(numbers), reverse=True)] if numbers or blocked else None
 
 
-def _sequel(session: Session, kind: str, entry: Entry, lines: list[str]) -> Entry:
+def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -> Entry:
     """An entry about an earlier one, and no more public than that was."""
     post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
     sequel = journal.new_entry(session, kind, sheet, entry.number)
@@ -57,7 +58,9 @@ def _sequel(session: Session, kind: str, entry: Entry, lines: list[str]) -> Entr
         sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
         session.corrections.add(entry.target)
     else:
-        sequel.post = Post(f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}")
+        sequel.post = Post(
+            f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}", secret=post.secret
+        )
     session.corrections.add(entry.number)
     return sequel
 
@@ -73,7 +76,7 @@ async def _tell_outcome(session: Session, sequel: Entry, amendment: Entry) -> No
         sequel.pings = journal.player_of(session, session.sheet(amendment.caster))
 
 
-async def _rewind(session: Session, kind: str, entry: Entry, logged: Logged) -> None:
+async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logged) -> None:
     """Take back what `logged` did: it is the entry itself, or to bring the entry back, the one that undid it."""
     if sheet := session.sheet(entry.caster):
         secrecy.mind_guard(session, sheet)
@@ -84,14 +87,14 @@ async def _rewind(session: Session, kind: str, entry: Entry, logged: Logged) -> 
     session.refresh()
     sheet = session.sheet(entry.caster)
     touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
-    lines = [access.read(session, sheet).summary(), sheet.health() if sheet.max_hp else ""] if sheet and touched else []
+    lines = sheets.standing(access.read(session, sheet)) if sheet and touched else []
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)
     journal.record(session, sequel, rewinds=True, channel=await history.beside(session, entry.number))
 
 
-async def _rewind_twin(session: Session, kind: str, entry: Entry) -> None:
+async def _rewind_twin(session: Session, kind: EntryKind, entry: Entry) -> None:
     """Both halves of a move go together, so that a caster is never in two campaigns, or in none."""
     other = await session.join(entry.twin[0]) if entry.twin else None
     if other is None or entry.twin is None:
@@ -100,9 +103,8 @@ async def _rewind_twin(session: Session, kind: str, entry: Entry) -> None:
     if kind == "redo":
         logged = (await history.sequels(other, twin.number, "undo"))[-1][1]
     if other.draft.blocked(logged.changes):
-        raise Refusal(
-            f"That caster has been played in {other.options['name']} since #{entry.number}. Use `/caster move` there."
-        )
+        there = other.house.option("name")
+        raise Refusal(f"That caster has been played in {there} since #{entry.number}. Use `/caster move` there.")
     other.key, other.typed = None, ""
     await _rewind(other, kind, twin, logged)
 
@@ -110,17 +112,17 @@ async def _rewind_twin(session: Session, kind: str, entry: Entry) -> None:
 async def _refund(session: Session, entry: Entry) -> None:
     entry, _ = await history.as_it_stands(session, entry.number)
     sheet, cast = session.sheet(entry.caster), entry.cast
-    if entry.kind != "cast" or not cast or not cast.plan.spend or not sheet or sheet.system != cast.plan.system:
+    payer = access.edit(session, sheet).payer_of(cast.plan) if sheet and cast and cast.plan.spend else None
+    if entry.kind != "cast" or not cast or not payer:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
     if await history.standing(session, entry.number, "refund"):
         raise Refusal(f"#{entry.number} is refunded already. `/log` shows when.")
     if not session.is_dm:
         raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
-    magic = access.edit(session, sheet)
-    for what, amount in cast.plan.spend.items():
-        magic.adjust(what, amount)
-    magic.settle()
-    lines = ["The cast stands, and its cost is given back.", " · ".join(filter(None, magic.receipt(cast.plan)))]
+    payer.ledger().refund(cast.plan.spend)
+    payer.settle()
+    left = castpost.left(casting.gauges(payer, cast.plan), payer.condition())
+    lines = ["The cast stands, and its cost is given back.", left]
     journal.record(
         session, _sequel(session, "refund", entry, lines), channel=await history.beside(session, entry.number)
     )

@@ -13,9 +13,8 @@ from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, finding, history, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
-from bot.rules.systems.base import AnyMagic
+from bot.rules.systems.character import Character
 
-_WOUNDED = "Wounded: "
 _AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 
 
@@ -43,21 +42,28 @@ def _set_date(session: Session, date: int) -> str:
 
 
 def _party_post(
-    session: Session, title: str, head: str, sheets: Iterable[Sheet], each: Callable[[AnyMagic], list[str]], quiet: bool
+    session: Session,
+    title: str,
+    head: str,
+    sheets: Iterable[Sheet],
+    each: Callable[[Character], list[str]],
+    quiet: bool,
 ) -> None:
     """Do `each` to every caster, and log it as one entry. `quiet` keeps the command from players: it names an NPC."""
     lines, wounded, unseen = narrowed([head], ALL), [], True
     for sheet in sheets:
-        magic = access.edit(session, sheet)
-        notes = " ".join(filter(None, each(magic)))
-        lines += secrecy.about(session, magic.sheet, [led(sheet.name, f": {magic.summary()}"), notes and f"↳ {notes}"])
-        guard = secrecy.guard(session, magic.sheet)
+        character = access.edit(session, sheet)
+        notes = " ".join(filter(None, each(character)))
+        lines += secrecy.about(
+            session, character.sheet, [led(sheet.name, f": {character.summary()}"), notes and f"↳ {notes}"]
+        )
+        guard = secrecy.guard(session, character.sheet)
         if not sheet.npc:
             unseen = False
             if guard != ALL:
                 lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
-        if magic.sheet.wounds:
-            wounded += secrecy.about(session, magic.sheet, [f"{_WOUNDED}{sheet.name}, {magic.sheet.health()}"])
+        if character.sheet.wounds:
+            wounded += secrecy.about(session, character.sheet, [f"Wounded: {sheet.name}, {character.body.hp}"])
     buttons = []
     if wounded:
         to = ALL if any(line.to == ALL for line in wounded) else DMS
@@ -65,6 +71,7 @@ def _party_post(
     entry = journal.post_entry(
         session, "dm", title, lines + wounded, to=DMS if unseen and not head else ALL, buttons=buttons
     )
+    entry.wounded = [line.caster for line in wounded]
     if quiet:
         entry.typed_to = DMS
     journal.record(session, entry)
@@ -94,11 +101,11 @@ def pass_time(
     if head and ordinary:
         head += " They slept and studied each day."
 
-    def each(magic: AnyMagic) -> list[str]:
-        notes, timer = timers.pass_time(magic, minutes, ordinary=ordinary), magic.sheet.timer
+    def each(character: Character) -> list[str]:
+        notes, timer = timers.pass_time(character, minutes, ordinary=ordinary), character.sheet.timer
         if timer:
             timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
-            notes.append(f"{clock.span(timers.left(magic))} of {timers.name(magic, timer)} to go.")
+            notes.append(f"{clock.span(timers.left(character.sheet))} of {timers.name(timer)} to go.")
         return notes
 
     sheets = _company(session, caster, npcs)
@@ -113,15 +120,15 @@ def rest(
     awake = {sheet.id: sheet for sheet in _several(session, without) if not sheet.npc and not caster}
     # A private timer must not show in the date.
     before = max(
-        (timers.left(access.read(session, sheet)) for sheet in sheets if secrecy.guard(session, sheet) == ALL),
+        (timers.left(sheet) for sheet in sheets if secrecy.guard(session, sheet) == ALL),
         default=0,
     )
     head = "" if caster else _set_date(session, session.date() + before + minutes)
 
-    def each(magic: AnyMagic) -> list[str]:
-        if magic.sheet.id in awake:
-            return [*timers.pass_time(magic, minutes), "Did not sleep."]
-        return [*timers.finish(magic), *timers.spend(magic, "sleep", minutes, whole=not interrupted)]
+    def each(character: Character) -> list[str]:
+        if character.sheet.id in awake:
+            return [*timers.pass_time(character, minutes), "Did not sleep."]
+        return [*timers.finish(character), *timers.spend(character, "sleep", minutes, whole=not interrupted)]
 
     title = f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}"
     _party_post(session, title, head, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without))
@@ -130,9 +137,10 @@ def rest(
 def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int = 0) -> None:
     lines = []
     for sheet in filter(lambda sheet: sheet.wounds, sheets):
-        healed = access.edit(session, sheet).sheet
-        healed.set_hp(healed.hp + (by or healed.wounds))
-        lines += secrecy.about(session, healed, [f"{sheet.name}: {sheet.hp} → {healed.health()}"])
+        hp = access.edit(session, sheet).body.hp
+        before = hp.left
+        hp.change(by or sheet.wounds)
+        lines += secrecy.about(session, sheet, [f"{sheet.name}: {before} → {hp}"])
     if not lines:
         raise Refusal("None of them is wounded. `/party` shows everyone's HP.")
     entry = journal.post_entry(
@@ -152,7 +160,6 @@ def heal(session: Session, by: int | None, caster: str | None) -> None:
 async def heal_by_button(session: Session, number: int) -> None:
     access.need_dm(session)
     entry, logged = await history.fetch(session, number)
-    if logged.undone or not entry.post or await history.standing(session, number, "heal"):
+    if logged.undone or not entry.wounded or await history.standing(session, number, "heal"):
         raise Refusal("That button has been used, or its rest undone. Use `/dm heal`.")
-    listed = dict.fromkeys(line.caster for line in entry.post.lines if line.text.startswith(_WOUNDED))
-    _heal(session, list(filter(None, map(session.sheet, listed))), None, number)
+    _heal(session, list(filter(None, map(session.sheet, entry.wounded))), None, number)

@@ -1,60 +1,58 @@
 """Biomana: one last spell, drawn from the caster's own life."""
 
 from bot.rules.core import clock, text
+from bot.rules.core.data import at
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Plan
 from bot.rules.reading.request import Request
-from bot.rules.systems.base import at
-from bot.rules.systems.scholar import percentile
-from bot.rules.systems.spellpoints.caster import Caster
-from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload
-from bot.rules.systems.spellpoints.tables import TABLES
+from bot.rules.resources.scholar import percentile
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Part
 
 
-def _save(caster: Caster) -> int:
-    return at(caster.calling.saves, caster.sheet.level - 1)
+def _save(part: Part) -> int:
+    return at(part.calling.saves, part.caster.level - 1)
 
 
-def _shock(caster: Caster) -> int:
+def _shock(part: Part) -> int:
     """The chance to live through a failed save."""
-    if caster.bard:
+    if part.bard:
         return 0
-    *_, con_lost = caster.calling.fatigue["Exhausted"]
-    return at(TABLES.shock, caster.score("con") - con_lost - 1)
+    *_, con_lost = part.calling.fatigue["Exhausted"]
+    return at(part.tables.shock, part.caster.body.score("con") - con_lost - 1)
 
 
-def draw(caster: Caster, request: Request, plan: Plan, cost: int) -> None:
+def draw(part: Part, request: Request, plan: Plan, cost: int, points: int) -> None:
     """Check that the spell can be drawn, and say on the plan what it risks."""
-    spell, name, level = request.spell, caster.sheet.name, caster.sheet.level
-    if not caster.on("biomana"):
+    spell, name, level = request.spell, part.sheet.name, part.caster.level
+    if not part.house.on("spellpoints.biomana"):
         raise Refusal("Biomana is off. A DM can use `/campaign set option:spellpoints.biomana value:on`.")
-    if caster.points():
-        raise Refusal(f"Biomana needs an empty pool, and {name} has {caster.points()} left. Leave out `biomana`.")
+    if points:
+        raise Refusal(f"Biomana needs an empty pool, and {name} has {points} left. Leave out `biomana`.")
     if request.numbers or "major" in request.flags:
         raise Refusal("A Biomana spell is cast at its normal cost. Leave out the extra points and levels.")
     if cost > level:
         raise Refusal(f"{spell.name} costs {cost}, and {name} can draw {level}. Choose a cheaper spell.")
-    longest = 10 * level // caster.calling.levels_a_biomana_round
+    longest = 10 * level // part.calling.levels_a_biomana_round
     if spell.phases() > longest:
         raise Refusal(f"{name} can hold Biomana for {longest / 10:g} rounds of casting. Choose a quicker spell.")
-    fails = min(20, _save(caster) + spell.level - 1) / 20
+    fails = min(20, _save(part) + spell.level - 1) / 20
     plan.cost = f"{cost} from Biomana"
-    plan.notes.append(f"Its duration is {text.count(level - 1 if caster.bard else level, 'round')} at most.")
-    plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(caster)) / 100)} chance of death for {name}."
+    plan.notes.append(f"Its duration is {text.count(level - 1 if part.bard else level, 'round')} at most.")
+    plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(part)) / 100)} chance of death for {name}."
 
 
-def _coma_hours(caster: Caster, circle: int, dice: Dice, lines: list[str]) -> int | None:
+def _coma_hours(part: Part, circle: int, dice: Dice, lines: list[str]) -> int | None:
     """Roll the save and whatever it leads to, telling each roll in `lines`. None is death."""
     face = dice.roll(20)
-    saved = face - circle >= _save(caster)
+    saved = face - circle >= _save(part)
     verdict = "made" if saved else "failed"
-    lines.append(f"Save vs paralyzation, d20: {face} - {circle} against {_save(caster)}: {verdict}.")
-    if caster.bard:
-        return caster.sheet.level + circle if saved else None
+    lines.append(f"Save vs paralyzation, d20: {face} - {circle} against {_save(part)}: {verdict}.")
+    if part.bard:
+        return part.caster.level + circle if saved else None
     if saved:
         return 0
-    lives, roll = percentile(_shock(caster), dice)
+    lives, roll = percentile(_shock(part), dice)
     lines.append(f"System shock, {roll}: {'survived' if lives else 'failed'}.")
     if not lives:
         return None
@@ -63,18 +61,18 @@ def _coma_hours(caster: Caster, circle: int, dice: Dice, lines: list[str]) -> in
     return face + circle
 
 
-def overload(caster: Caster, circle: int, dice: Dice) -> list[str]:
+def overload(part: Part, circle: int, dice: Dice) -> list[str]:
     """Roll what follows the spell."""
     lines: list[str] = []
-    name, hours = caster.sheet.name, _coma_hours(caster, circle, dice, lines)
+    name, hours = part.sheet.name, _coma_hours(part, circle, dice, lines)
     if hours is None:
-        caster.state.overload = Overload(dead=True)
+        part.state.overload = Overload(dead=True)
         return [*lines, f"When the spell ends, {name} dies."]
-    wakes = caster.sheet.elapsed + hours * clock.HOUR
-    frail_days = 0 if caster.bard else hours
-    caster.state.overload = Overload(wakes, wakes + frail_days * clock.DAY)
+    wakes = part.sheet.elapsed + hours * clock.HOUR
+    frail_days = 0 if part.bard else hours
+    part.state.overload = Overload(wakes, wakes + frail_days * clock.DAY)
     fate = f"falls into a coma for {text.count(hours, 'hour')}" if hours else "collapses"
-    worse = "" if caster.bard else f", and AC, saves and movement are {SHOCK_PENALTY} worse"
+    worse = "" if part.bard else f", and AC, saves and movement are {SHOCK_PENALTY} worse"
     stay = f" They stay so for {text.count(frail_days, 'day')} after waking." if frail_days else ""
     return [
         *lines,

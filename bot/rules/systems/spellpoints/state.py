@@ -1,8 +1,10 @@
-"""What a Spellpoints sheet stores. Times and days are the caster's own."""
+"""What a Spellpoints casting stores, and what each part of the system starts from. Times are the caster's own."""
 
 from bot.rules.core import clock
 from bot.rules.model.sheet import Count, Stored
-from bot.rules.systems.scholar import Studies
+from bot.rules.resources.pool import PoolState
+from bot.rules.systems.base import System
+from bot.rules.systems.spellpoints.tables import Tables
 
 SHOCK_PENALTY = 4  # To a wizard's AC, saves and movement, after Biomana.
 
@@ -19,8 +21,8 @@ class Overload(Stored):
         return self.rested // clock.DAY
 
 
-class State(Studies):
-    casts: dict[str, Count] = {}  # Since the last full rest, by the spell's key.
+class State(PoolState):
+    casts: dict[str, Count] = {}  # Since the last full rest, by the spell's name.
     exhausted: bool = False
     studied_at: Count = 0
     left_behind: list[str] = []  # Known, and not in the travelling book.
@@ -29,3 +31,11 @@ class State(Studies):
     trance: tuple[bool, Count] | None = None  # The latest Cogitation check, and when it was made.
     cantrip_until: Count = 0
     overload: Overload | None = None
+
+
+class Part:
+    def __init__(self, caster: System[State]) -> None:
+        self.caster, self.state, self.sheet, self.house = caster, caster.state, caster.sheet, caster.house
+        self.tables = caster.house.figures("spellpoints", Tables)
+        self.calling = self.tables.classes[caster.casting.caster_class]
+        self.bard = caster.casting.caster_class == "bard"

@@ -1,166 +1,116 @@
-"""A Spellpoints caster at their books: the travelling book, morning study and Cogitation Days."""
+"""Morning study and Cogitation Days. As a resource, it is the days until the next of those."""
 
-from bot.rules.core import clock, text
+from collections.abc import Iterator
+
+from bot.rules.core import clock
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import INNER, Line
-from bot.rules.model.spells import Spell
-from bot.rules.reading import lists
-from bot.rules.systems.base import SHORT_SLEEP, Act, Span
-from bot.rules.systems.scholar import Scholar
-from bot.rules.systems.spellpoints.state import State
-from bot.rules.systems.spellpoints.tables import TABLES, Calling
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.house import House
+from bot.rules.model.report import Report
+from bot.rules.model.sheet import Casting
+from bot.rules.resources.ledger import Resource
+from bot.rules.systems.span import SHORT_SLEEP, Span
+from bot.rules.systems.spellpoints.state import Part
 
 
-class Student(Scholar[State]):
-    name = "spellpoints"
-    State = State
-    minds = TABLES.intelligence
-    classes = tuple(TABLES.classes)
-    timers = {"refresh": "study", "cogitation": "Cogitation Day study"}
+def has_days(casting: Casting, house: House) -> bool:
+    return house.on("spellpoints.cogitation-day") and casting.caster_class != "bard"
 
-    @property
-    def bard(self) -> bool:
-        return self.sheet.caster_class == "bard"
 
-    @property
-    def calling(self) -> Calling:
-        return TABLES.classes[self.sheet.caster_class]
+class Study(Part, Resource):
+    key = "cogitation day"
 
-    def circle(self) -> int:
-        return self.calling.circle(self.sheet.level)
-
-    def arrive(self) -> None:
-        self.state.studied_at = self.sheet.elapsed
-        self.state.cogitation_day = None
-
-    def settle(self) -> None:
-        super().settle()
-        if not self.has_cogitation_days():
-            self.state.cogitation_day = None
-        elif self.state.cogitation_day is None:
-            self.state.cogitation_day = self.today() + self.interval()
-
-    # The travelling book.
-
-    def packed(self, spell: Spell) -> bool:
-        return self.sheet.book and spell.key not in self.state.left_behind
-
-    def mark(self, spell: Spell) -> str:
-        return "left behind" if spell.key in self.state.left_behind else ""
-
-    def forget(self, key: str) -> None:
-        super().forget(key)
-        self.state.left_behind = [each for each in self.state.left_behind if each != key]
-
-    def pack(self, typed: str) -> Act:
-        if text.key(typed) == "all":
-            keys = set(self.sheet.known)
-        else:
-            keys = {self.known(self.find(name)).key for name in lists.split(typed, self.catalog)}
-        left = self.state.left_behind = [key for key in self.sheet.known if key not in keys]
-        lines = ["It holds every spell they know."]
-        if left:
-            lines = [
-                f"It holds {text.some([name for key, name in self.sheet.known.items() if key in keys], 40)}.",
-                f"{text.count(len(left), 'spell')} left behind: double cost and a Wisdom check.",
-            ]
-        return Act("packs a travelling book", lines)
-
-    # Morning study.
-
-    def studied(self) -> bool:
+    def is_fresh(self) -> bool:
         return self.sheet.elapsed - self.state.studied_at < clock.DAY
 
-    def study(self) -> Act:
-        """The post's title is the same on every day, so that a Cogitation Day does not show."""
-        self.ready()
-        self.need_book("Study")
-        if self.cogitation_due():
-            self.start("cogitation", self.cogitation_hours() * clock.HOUR)
-            return Act("studies", [self.cogitation_line()])
-        self.start("refresh", self.sheet.level * clock.TURN if self.bard else clock.HOUR // 2)
-        return Act("studies")
+    def has_days(self) -> bool:
+        return has_days(self.caster.casting, self.house)
 
-    def credit_study(self, span: Span) -> None:
+    def is_due(self) -> bool:
+        return self.has_days() and not self._days_to_go()
+
+    def is_cogitating(self) -> bool:
+        """Whether the penalties of a Cogitation Day apply. They do all through a wizard's recovery from Biomana."""
+        return self.is_due() or (self.state.overload is not None and not self.bard)
+
+    def _today(self) -> int:
+        return self.sheet.elapsed // clock.DAY
+
+    def _interval(self) -> int:
+        return max(1, self.caster.body.score("int") // 2)
+
+    def _hours(self) -> int:
+        return 2 * self.calling.circle(self.caster.level)
+
+    def _days_to_go(self) -> int:
+        day = self.state.cogitation_day
+        return self._interval() if day is None else max(0, day - self._today())
+
+    def parts(self) -> list[str]:
+        return [""] if self.has_days() else []
+
+    def change(self, by: int, part: str = "") -> None:
+        self.state.cogitation_day = self._today() + max(0, self._days_to_go() + by)
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Gauge("time", "The next Cogitation Day is in", self._days_to_go() * clock.DAY)
+
+    def settle(self) -> None:
+        if not self.has_days():
+            self.state.cogitation_day = None
+        elif self.state.cogitation_day is None:
+            self.change(0)
+
+    def begin(self, *, force: bool = False) -> Report:
+        """The post's title is the same on every day, so that a Cogitation Day does not show."""
+        if force:
+            self._need_days()
+            self.state.cogitation_day = self._today()
+        self.caster.need_able()
+        self.caster.body.need_book("Study")
+        if self.is_due():
+            self.caster.start("cogitation", self._hours() * clock.HOUR)
+            return Report("studies", [self._line()])
+        self.caster.start("refresh", self.caster.level * clock.TURN if self.bard else clock.HOUR // 2)
+        return Report("studies")
+
+    def credit(self, span: Span) -> None:
         if not (span.whole and self.sheet.book):
             return
-        if span.kind in self.timers or span.slept(SHORT_SLEEP):
+        if span.kind in self.caster.spec.work or span.slept(SHORT_SLEEP):
             self.state.studied_at = self.sheet.elapsed
         if span.kind == "cogitation":
             begun = (self.sheet.elapsed - span.minutes) // clock.DAY
-            self.state.cogitation_day = begun + self.interval()
-        elif span.kind == "day" and self.cogitation_due():
-            self.state.cogitation_day = self.today() + self.interval()
+            self.state.cogitation_day = begun + self._interval()
+        elif span.kind == "day" and self.is_due():
+            self.state.cogitation_day = self._today() + self._interval()
 
-    def study_status(self) -> list[Line | str]:
-        known = self.sheet.known
-        lines: list[Line | str] = [
-            "Morning study is done."
-            if self.studied()
-            else "Morning study was missed: casts need a Wisdom check until `/spellpoints study`."
-        ]
-        if left := [known[key] for key in self.state.left_behind if key in known]:
-            lines.append(f"Not in the travelling book: {text.some(left)}")
-        if self.has_cogitation_days() or self.cogitating():
-            lines.append(Line(self.cogitation_line(), INNER))
-        return lines
-
-    # Cogitation Days.
-
-    def has_cogitation_days(self) -> bool:
-        return self.on("cogitation-day") and not self.bard
-
-    def private(self) -> bool:
-        return self.has_cogitation_days()
-
-    def today(self) -> int:
-        return self.sheet.elapsed // clock.DAY
-
-    def interval(self) -> int:
-        return max(1, self.score("int") // 2)
-
-    def cogitation_hours(self) -> int:
-        return 2 * self.circle()
-
-    def days_to_cogitation(self) -> int:
-        day = self.state.cogitation_day
-        return self.interval() if day is None else max(0, day - self.today())
-
-    def move_cogitation(self, days: int) -> None:
-        self.state.cogitation_day = self.today() + max(0, self.days_to_cogitation() + days)
-
-    def cogitation_due(self) -> bool:
-        return self.has_cogitation_days() and not self.days_to_cogitation()
-
-    def cogitating(self) -> bool:
-        """Whether the penalties of a Cogitation Day apply. They do all through a wizard's recovery from Biomana."""
-        return self.cogitation_due() or (self.state.overload is not None and not self.bard)
-
-    def cogitation_line(self) -> str:
-        if not self.cogitating():
-            return f"The next Cogitation Day is in {text.count(self.days_to_cogitation(), 'day')}."
+    def _line(self) -> str:
+        if not self.is_cogitating():
+            return f"{self.gauge()}."
         until = "they have recovered from Biomana" if self.state.overload else "`/spellpoints study` is finished"
         return f"Cogitation Day: half the pool, double cost and a Wisdom check, until {until}."
 
-    def need_cogitation_days(self) -> None:
+    def status(self) -> Iterator[Line | str]:
+        if self.is_fresh():
+            yield "Morning study is done."
+        else:
+            yield "Morning study was missed: casts need a Wisdom check until `/spellpoints study`."
+        if self.has_days() or self.is_cogitating():
+            yield Line(self._line(), INNER)
+
+    def _need_days(self) -> None:
         if self.bard:
             raise Refusal("Bards have no Cogitation Days. Their daily study is `/spellpoints study`.")
-        if not self.has_cogitation_days():
+        if not self.has_days():
             raise Refusal(
                 "Cogitation Days are off. A DM can use `/campaign set option:spellpoints.cogitation-day value:on`."
             )
 
-    def force_cogitation(self) -> Act:
-        self.need_cogitation_days()
-        self.state.cogitation_day = self.today()
-        return self.study()
-
-    def cogitation_day(self) -> Act:
-        self.need_cogitation_days()
-        lines = [
-            self.cogitation_line(),
-            f"It comes every {self.interval()} days, and takes {self.cogitation_hours()} hours of study.",
-        ]
-        if not self.cogitation_due():
+    def calendar(self) -> Report:
+        self._need_days()
+        lines = [self._line(), f"It comes every {self._interval()} days, and takes {self._hours()} hours of study."]
+        if not self.is_due():
             lines.append("`/spellpoints cogitation-day force:true` holds it today.")
-        return Act("and the Cogitation Day", lines)
+        return Report("and the Cogitation Day", lines)

@@ -1,241 +1,279 @@
-"""Casting and learning by Spellpoints."""
+"""A pool that tires as it empties, rising repeats, and a Wisdom check for overreach."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from math import ceil
 
-from bot.rules.core import clock, data, formulas, text
+from bot.rules.core import clock, formulas, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.core.options import Option
-from bot.rules.core.tables import TableKind
-from bot.rules.model import editions
-from bot.rules.model.plan import Band, Check, Mod, Outcome, Plan
+from bot.rules.model.audience import Line
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.house import House
+from bot.rules.model.plan import Check, Mod, Plan
+from bot.rules.model.sheet import Casting, Rest
 from bot.rules.model.spells import Spell
-from bot.rules.reading import castline
-from bot.rules.reading.request import Request, Word
-from bot.rules.systems.base import SUCCESS, Act
+from bot.rules.reading.request import Request
+from bot.rules.resources.body import Body
+from bot.rules.resources.ledger import Resource
+from bot.rules.resources.pool import CHEAPER, Pool
+from bot.rules.resources.scholar import in_own_school, is_opposed
+from bot.rules.resources.tally import Tally
+from bot.rules.systems import forecast
+from bot.rules.systems.base import SUCCESS, System
+from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spellpoints import biomana
-from bot.rules.systems.spellpoints.caster import Caster
-from bot.rules.systems.spellpoints.tables import TABLES
+from bot.rules.systems.spellpoints.grimoire import Grimoire, is_priestly
+from bot.rules.systems.spellpoints.health import Health
+from bot.rules.systems.spellpoints.spec import SPEC
+from bot.rules.systems.spellpoints.state import State
+from bot.rules.systems.spellpoints.study import Study, has_days
+from bot.rules.systems.spellpoints.tables import Tables, pool_for
 
-PRIEST_LISTS = ("priest", "cleric", "druid")
 CANTRIP = "cantrip"
-NOT_UNITS = ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
 MOST_DOUBLINGS = 30  # Far beyond any pool.
+HOURS_TO_FILL = {"sleep": 8, "cogitate": 4}
 
 
-def _unit(typed: str) -> str:
-    unit = text.name(typed)
-    if not unit.isalpha() or len(unit) > 20 or unit.lower() in NOT_UNITS:
-        raise Refusal("A unit is one word of up to 20 letters that the cast line does not use, like `Gilves`.")
-    return unit
+class Spellpoints(System[State]):
+    spec = SPEC
+    State = State
 
+    def __init__(self, body: Body, key: str, house: House) -> None:
+        super().__init__(body, key, house)
+        self.tables = house.figures("spellpoints", Tables)
+        self.study, self.health = Study(self), Health(self)
 
-class Spellpoints(Caster):
-    title = "Spellpoints"
-    rests = ("sleep", "cogitate", "rest")
-    rest_advice = {
-        "study": "The morning's study is `/spellpoints study`.",
-        "cogitate": "A DM can allow it with `/campaign set option:spellpoints.cogitation value:on`.",
-    }
-    outcomes = {
-        SUCCESS: Outcome("good", works=True),
-        "Wild Surge": Outcome("dire", table="surge"),
-        "Fizzle": Outcome("bad", advice="Nothing happens."),
-    }
-    table_kinds = {"surge": TableKind("Wild Surge", "tables/surge.csv")}
-    options = {
-        "spellpoints.repeat": Option("what casting a spell again does to its cost", ("add", "double", "off")),
-        "spellpoints.surge": Option("a failed check rolls a Wild Surge, or fizzles", ("table", "fizzle")),
-        "spellpoints.semi-opposition": Option("specialists cast opposition spells at double cost"),
-        "spellpoints.biomana": Option("an empty caster may draw on life force"),
-        "spellpoints.cogitation-day": Option("wizards have a secret day of long study"),
-        "spellpoints.cogitation": Option("the Cogitation proficiency recovers points"),
-        "spellpoints.jack-of-all-spells": Option("bards may learn priest spells"),
-        "spellpoints.spelltrips": Option("Cantrip is cheap, or free, with Major Effects", ("off", "on", "free")),
-        "unit": Option("what Spellpoints casters call a point", ("SP", "Gilves"), _unit),
-    }
-    words = {
-        "lvl": Word("amount", "+1lvl", "cast as if of higher level, with a Wisdom check"),
-        "sp": Word("amount", "+2sp", "strengthen a spellpoint spell"),
-        "biomana": Word("flag", "biomana", "draw on life force, with an empty pool"),
-        "major": Word("flag", "major", "a cantrip's Major Effect"),
-        **castline.MOD,
-    }
-    guide = (
-        "A spell costs twice its circle, and more each time it is repeated. Spending tires you.",
-        "There is no roll unless you cast high, miss your study or reach outside your book. Then a failed "
-        "Wisdom check is a Wild Surge.",
-        "`/rest time:8h` gives an eighth of the pool each hour, and the morning's study follows by itself.",
-        "`/spellpoints study` makes up a missed morning. `/spellpoints pack spells:` chooses the travelling book.",
-        "With the optional rules on, `/spellpoints cogitation-day` shows your secret day, and "
-        "`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
-    )
+    @property
+    def unit(self) -> str:
+        return self.house.option("unit")
 
-    @classmethod
-    def own_spells(cls, listed: list[Spell]) -> Iterable[Spell]:
-        return [*listed, *map(editions.from_row, data.rows("spellpoints/spells.csv"))]
+    @property
+    def pool(self) -> Pool:
+        earned = pool_for(self.tables, self.casting.caster_class, self.level, self.body.score("int"))
+        if self.casting.school:
+            earned += self.level
+        return Pool(self.state, self.sheet.name, earned, self.unit, self.state.withheld)
 
-    def priestly(self, spell: Spell) -> bool:
-        return spell.listed in PRIEST_LISTS
+    @property
+    def book(self) -> Grimoire:
+        return Grimoire(self, self.tables)
 
-    def learnable(self, spell: Spell) -> None:
-        if not (self.bard and self.priestly(self.allowed(spell))):
-            super().learnable(spell)
-        elif not self.on("jack-of-all-spells"):
-            raise Refusal(
-                f"{spell.name} is a priest spell. A DM can open those to bards with "
-                "`/campaign set option:spellpoints.jack-of-all-spells value:on`."
-            )
-
-    def open_to(self, spell: Spell) -> None:
-        """Refuse what this caster's kind can never take up."""
-        self.learnable(spell)
-        self.mind(spell.level)
-        if self.priestly(spell) and spell.level > TABLES.priest_circles:
-            raise Refusal(f"Bards reach priest spells up to circle {TABLES.priest_circles}. Choose a lower one.")
-        if spell.level > len(self.calling.circles):
-            raise Refusal(f"Circle {spell.level} is beyond any {self.sheet.caster_class}. Choose a lower spell.")
-        if self.opposed(spell) and not self.on("semi-opposition"):
-            raise Refusal(
-                f"{spell.name} is of a school barred to {self.sheet.name}. A DM can allow it with "
-                "`/campaign set option:spellpoints.semi-opposition value:on`."
-            )
-
-    def learning_mods(self, spell: Spell) -> list[tuple[str, int]]:
+    def resources(self) -> list[Resource]:
+        pool = self.pool
         return [
-            *super().learning_mods(spell),
-            *([("opposition", TABLES.opposition_learning)] if self.opposed(spell) else []),
-            *([("priest spell", TABLES.priest_learning)] if self.priestly(spell) else []),
+            *pool.resources(),
+            *self.health.resources(pool),
+            self.study,
+            Tally("repeats", self.state.casts, "casts"),
         ]
 
-    def retry(self, spell: Spell) -> str:
-        if self.sheet.level > self.state.failed[spell.key]:
-            return ""
-        return "They can try again at their next level, or a DM can grant it with `/spells add`."
+    def needed_scores(self) -> tuple[str, ...]:
+        return ("int", "wis")
 
-    def learn(self, spell: Spell, dice: Dice) -> Act:
-        self.open_to(spell)
-        most = self.mind(spell.level).most
-        if most and sum(other.level == spell.level for other in self.repertoire()) >= most:
-            raise Refusal(f"INT {self.score('int')} knows {most} spells of a circle. Make room with `/spells forget`.")
-        return super().learn(spell, dice)
+    def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
+        if self.study.bard and self.casting.school:
+            raise Refusal("Only wizards specialise. Give a bard `school:none`.")
+        if arriving:
+            self.state.studied_at, self.state.cogitation_day = self.sheet.elapsed, None
+        return []
 
-    def spelltrip(self, spell: Spell) -> bool:
-        return spell.key == CANTRIP and self.on("spelltrips")
+    def settle(self) -> None:
+        state, pool = self.state, self.pool
+        pool.settle()
+        self.study.settle()
+        if not self.health.rest_to_mend():
+            state.overload = None
+        left, half = pool.maximum - state.spent, pool.maximum // 2
+        if self.study.is_cogitating():  # Spending frees none of what is withheld.
+            state.withheld = min(max(state.withheld, left - half), left, pool.maximum - half)
+        else:
+            state.withheld = 0
+        if state.spent and left == state.withheld:
+            state.exhausted = True
 
-    def only_effect(self, request: Request) -> bool:
+    def need_able(self) -> None:
+        self.health.need_able()
+
+    @classmethod
+    def is_private(cls, casting: Casting, house: House) -> bool:
+        return has_days(casting, house)
+
+    # Casting.
+
+    def _is_spelltrip(self, spell: Spell) -> bool:
+        return spell.key == CANTRIP and self.house.on("spellpoints.spelltrips")
+
+    def _is_only_effect(self, request: Request) -> bool:
         """A Major Effect from a Cantrip that is still running."""
         return "major" in request.flags and self.sheet.elapsed < self.state.cantrip_until
 
-    def base_cost(self, spell: Spell) -> tuple[int, str]:
+    def _base_cost(self, spell: Spell) -> tuple[int, str]:
         """The cost of a first cast, and the word for a spell that is dearer than most."""
-        if self.spelltrip(spell):
+        if self._is_spelltrip(spell):
             return 1, ""
-        if self.priestly(spell):
+        if is_priestly(spell):
             return 3 * spell.level, "priest spell"
-        if self.opposed(spell):
+        if is_opposed(self.casting, spell):
             return 4 * spell.level, "opposition"
         return 2 * spell.level, ""
 
-    def terms(self, request: Request) -> dict[str, int]:
+    def _terms(self, request: Request) -> dict[str, int]:
         """The cost before any doubling, under the label of each part. The first may have no label."""
-        spell = request.spell
-        casts = self.state.casts.get(spell.key, 0)
-        base, dear = self.base_cost(spell)
-        repeats = max(0, casts - 1) if self.own_school(spell) else casts
-        if self.spelltrip(spell):
-            free = self.option("spelltrips") == "free" or self.only_effect(request)
+        spell, rule = request.spell, self.house.option("spellpoints.repeat")
+        casts = self.state.casts.get(spell.name, 0)
+        base, dear = self._base_cost(spell)
+        repeats = max(0, casts - 1) if in_own_school(self.casting, spell) else casts
+        if self._is_spelltrip(spell):
+            free = self.house.option("spellpoints.spelltrips") == "free" or self._is_only_effect(request)
             base, repeat = (0, 0) if free else (base, min(casts, 1))
-        elif dear or self.option("repeat") == "double":
+        elif dear or rule == "double":
             repeat = base * 2 ** min(repeats, MOST_DOUBLINGS) - base
         else:
-            repeat = spell.level * repeats if self.option("repeat") == "add" else 0
+            repeat = spell.level * repeats if rule == "add" else 0
         return {
             dear: base,
             "repeat": repeat,
             "casting high": spell.level * request.number("lvl"),
             "extra": request.number("sp"),
-            "Major Effect": int("major" in request.flags),
+            "Major Effect": 1 if "major" in request.flags else 0,
         }
 
-    def price(self, request: Request, plan: Plan) -> None:
-        terms = {label: points for label, points in self.terms(request).items() if points}
-        cost = sum(terms.values())
+    def _price(self, request: Request, plan: Plan, *, packed: bool) -> None:
+        terms = {label: points for label, points in self._terms(request).items() if points}
+        cost, pool = sum(terms.values()), self.pool
         working = " + ".join(f"{points} {label}".rstrip() for label, points in terms.items()) or "0"
-        doubled = {"outside the book": not self.packed(request.spell), "Cogitation Day": self.cogitating()}
+        doubled = {"outside the book": not packed, "Cogitation Day": self.study.is_cogitating()}
         doublings = [f" x2 {label}" for label, applies in doubled.items() if applies and cost]
         if doublings:
             cost *= 2 ** len(doublings)
             working = (f"({working})" if len(terms) > 1 else working) + "".join(doublings)
-        self.charge(plan, request, cost, working)
+        can_draw = self.house.on("spellpoints.biomana") and not pool.points
+        pool.charge(plan, cost, working, request.cost_mods, "Add `biomana`, or `/rest` first." if can_draw else CHEAPER)
         if doublings:
-            plan.cost += f" = {plan.spend['points']}"
+            plan.cost += f" = {plan.spend[pool.key]}"
 
-    def when_short(self) -> str:
-        return "Add `biomana`, or `/rest` first." if self.on("biomana") and not self.points() else super().when_short()
+    def _failure(self) -> str:
+        return "Wild Surge" if self.house.option("spellpoints.surge") == "table" else "Fizzle"
 
-    def failure(self) -> str:
-        return "Wild Surge" if self.option("surge") == "table" else "Fizzle"
-
-    def check(self, request: Request) -> Check | None:
-        circle = request.spell.level
-        penalties = {
-            "Casting high": request.number("lvl"),
-            "Outside the book": 2 * circle * (not self.packed(request.spell) and "biomana" not in request.flags),
-            "Missed study": circle * (not self.studied()),
-            "Cogitation Day": 2 * circle * self.cogitating(),
-        }
-        mods = [Mod(label, -penalty) for label, penalty in penalties.items() if penalty]
+    def _check(self, request: Request, *, packed: bool) -> Check | None:
+        circle, mods = request.spell.level, []
+        if request.number("lvl"):
+            mods.append(Mod("Casting high", -request.number("lvl")))
+        if not packed and "biomana" not in request.flags:
+            mods.append(Mod("Outside the book", -2 * circle))
+        if not self.study.is_fresh():
+            mods.append(Mod("Missed study", -circle))
+        if self.study.is_cogitating():
+            mods.append(Mod("Cogitation Day", -2 * circle))
         if not mods:
             return None
-        mods = [Mod("Wisdom", self.score("wis")), *mods, *request.mods]
-        return Check(1, 20, mods, [Band(self.failure()), Band(SUCCESS, 0)], under=True)
+        mods = [Mod("Wisdom", self.body.score("wis")), *mods, *request.mods]
+        return Check(1, 20, mods, (0,), (self._failure(), SUCCESS), under=True)
 
     def plan(self, request: Request) -> Plan:
-        spell, sheet, extra = request.spell, self.sheet, request.number("sp")
-        self.open_to(spell)
-        if spell.level > self.circle():
-            raise Refusal(
-                f"Circle {spell.level} opens at level {self.calling.circles[spell.level - 1]}, and {sheet.name} is "
-                f"level {sheet.level}. Choose a lower spell."
-            )
+        spell, extra, book = request.spell, request.number("sp"), self.book
+        book.need_within_reach(spell)
+        self.need_level_open(spell.level, [1, *self.study.calling.circles], "circle {} opens")
         if extra and not formulas.takes_points(spell.effect, spell.scaling):
             raise Refusal(
                 f"Extra points work only in spellpoint spells. To make {spell.name} stronger, cast high with `+1lvl`."
             )
-        if "major" in request.flags and not self.spelltrip(spell):
+        if "major" in request.flags and not self._is_spelltrip(spell):
             raise Refusal(
                 "`major` goes with Cantrip, once a DM uses `/campaign set option:spellpoints.spelltrips value:on`."
             )
-        level = max(1, sheet.level // 2 if self.priestly(spell) else sheet.level) + request.number("lvl")
-        plan = self.new_plan(spell, level, extra)
+        level = max(1, self.level // 2 if is_priestly(spell) else self.level) + request.number("lvl")
+        plan, packed = self.new_plan(spell, level, extra), book.is_packed(spell)
         if "biomana" in request.flags:
-            biomana.draw(self, request, plan, self.base_cost(spell)[0])
+            biomana.draw(self.health, request, plan, self._base_cost(spell)[0], self.pool.points)
         else:
-            self.price(request, plan)
-        if level != sheet.level:
-            plan.notes.append(f"Cast at level {level}.")
-        if self.priestly(spell) and {"M", "DF"} & set(spell.components):
+            self._price(request, plan, packed=packed)
+        if is_priestly(spell) and {"M", "DF"} & set(spell.components):
             plan.notes.append("It may call for its god's holy symbol.")
         if "major" in request.flags:
             plan.report = "A Major Effect needs the DM's approval."
-        plan.check = self.check(request)
+        plan.check = self._check(request, packed=packed)
         plan.outcome = "" if plan.check else SUCCESS
         return plan
 
-    def pay(self, plan: Plan, request: Request, dice: Dice) -> list[str]:
+    def after_cast(self, request: Request, dice: Dice) -> list[str]:
         spell, state = request.spell, self.state
-        if not self.only_effect(request):
-            state.casts[spell.key] = state.casts.get(spell.key, 0) + 1
+        if not self._is_only_effect(request):
+            state.casts[spell.name] = state.casts.get(spell.name, 0) + 1
             if spell.key == CANTRIP:
-                state.cantrip_until = self.sheet.elapsed + self.sheet.level * clock.HOUR
-        super().pay(plan, request, dice)
-        return biomana.overload(self, spell.level, dice) if "biomana" in request.flags else []
+                state.cantrip_until = self.sheet.elapsed + self.level * clock.HOUR
+        return biomana.overload(self.health, spell.level, dice) if "biomana" in request.flags else []
+
+    # Rest.
+
+    def rests(self) -> tuple[Rest, ...]:
+        helps = {"sleep": True, "cogitate": self.house.on("spellpoints.cogitation"), "rest": self.state.overload}
+        return tuple(kind for kind in self.spec.rests if helps[kind])
+
+    def begin_rest(self, kind: Rest, mods: list[Mod], dice: Dice) -> list[str]:
+        if kind == "cogitate" or self.health.is_dead():
+            self.need_able()
+        return self._enter_trance(dice) if kind == "cogitate" else []
+
+    def _enter_trance(self, dice: Dice) -> list[str]:
+        """A check holds for an hour, so that stopping and starting again rerolls nothing."""
+        trance = self.state.trance
+        if trance and self.sheet.elapsed - trance[1] < clock.HOUR:
+            passed, check = trance[0], "The check made within this hour stands"
+        else:
+            face, needs = dice.roll(20), self.body.score("int") - 2
+            passed, check = face <= needs, f"Cogitation check, d20: {face} against {needs} (INT - 2)"
+            self.state.trance = passed, self.sheet.elapsed
+        if passed:
+            return [f"{check}: passed."]
+        return [f"{check}: failed.", "This rest gives no points. `/wake` and sleep instead, or try again in an hour."]
+
+    def _points_for(self, span: Span) -> int:
+        entranced = self.state.trance is not None and self.state.trance[0]
+        if span.kind == "sleep" or (span.kind == "cogitate" and entranced):
+            return span.hours() * ceil(self.pool.maximum / HOURS_TO_FILL[span.kind])
+        return 0
+
+    def advance(self, span: Span) -> list[str]:
+        state = self.state
+        if self.health.is_dead():
+            return []
+        self.health.mend(span)
+        if not self.health.coma():
+            self.study.credit(span)
+        if earned := self._points_for(span):
+            self.pool.change(earned)
+        if span.slept(FULL_SLEEP) or (earned and not state.spent):
+            state.casts = {}
+        if span.slept(FULL_SLEEP):
+            state.exhausted = False
+        return []
+
+    # Telling.
+
+    def summary(self) -> list[Gauge | str]:
+        return [self.pool.gauge()]
+
+    def condition(self) -> str:
+        return self.health.condition(self.pool)
+
+    def status(self) -> Sequence[Line | str]:
+        if self.health.is_dead():
+            return []
+        known = self.casting.known
+        left = [known[key] for key in self.state.left_behind if key in known]
+        repeats = [f"{name} x{casts}" for name, casts in self.state.casts.items()]
+        return [
+            *self.study.status(),
+            f"Not in the travelling book: {text.some(left)}" if left else "",
+            f"Cast since the last full rest: {text.some(repeats)}" if repeats else "",
+            *self.health.status(self.pool),
+        ]
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
-        surge = self.chances(self.plan(Request(least, {"lvl": 1}))).get(self.failure(), 0)
+        surge = forecast.chances(self, self.plan(Request(least, {"lvl": 1}))).get(self._failure(), 0)
         return [
-            self.day(best, least),
+            f"{self.pool.maximum} points: {forecast.day(self, best, least)}.",
             "Different spells go further. Plain casts never fail, but they tire; casting one level high risks a "
-            f"{self.failure()}, {text.percent(float(surge))}.",
+            f"{self._failure()}, {text.percent(float(surge))}.",
         ]

@@ -1,13 +1,12 @@
-"""The article's tables, and the pool that they give."""
+"""The shape of the article's tables, and the pool that they give."""
 
 from bisect import bisect_right
 from functools import cache
 
 from msgspec import Struct
 
-from bot.rules.core import data
-from bot.rules.systems.base import at
-from bot.rules.systems.scholar import Mind
+from bot.rules.core.data import at
+from bot.rules.resources.scholar import Mind
 
 FIRST_BONUS_INT = 15
 
@@ -23,7 +22,7 @@ class Calling(Struct):
         return bisect_right(self.circles, level)
 
 
-class Tables(Struct):
+class Tables(Struct, eq=False):
     intelligence: list[Mind]
     bonus: list[int]
     shock: list[int]
@@ -33,13 +32,10 @@ class Tables(Struct):
     classes: dict[str, Calling]
 
 
-TABLES = data.toml("systems/spellpoints.toml", Tables)
-
-
 @cache
-def pool_for(caster_class: str, level: int, intelligence: int) -> int:
+def pool_for(tables: Tables, caster_class: str, level: int, intelligence: int) -> int:
     """The INT bonus comes 2 with each circle for a wizard, and 1 a level from the third for a bard."""
-    calling = TABLES.classes[caster_class]
+    calling = tables.classes[caster_class]
     points = sum(calling.gain[calling.circle(each) - 1] for each in range(calling.circles[0], level + 1))
     bonus_so_far = max(0, level - 2) if caster_class == "bard" else 2 * calling.circle(level)
-    return points + min(bonus_so_far, at(TABLES.bonus, intelligence - FIRST_BONUS_INT))
+    return points + min(bonus_so_far, at(tables.bonus, intelligence - FIRST_BONUS_INT))

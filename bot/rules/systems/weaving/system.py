@@ -1,98 +1,108 @@
-"""Casting by Spell Weaving."""
+"""Points and slots, and a d20 for every cast."""
 
-from bot.rules.core import limits, text
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import partial
+
+from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
-from bot.rules.core.options import Option
-from bot.rules.model.plan import Check, Plan
+from bot.rules.model.audience import Line
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.plan import Check, Mod, Plan
+from bot.rules.model.report import Report
+from bot.rules.model.sheet import Rest
 from bot.rules.model.spells import Spell
-from bot.rules.reading import castline
-from bot.rules.reading.request import Request, Word
-from bot.rules.systems.base import Act
-from bot.rules.systems.weaving import roll
-from bot.rules.systems.weaving.weaver import TABLES, Weaver
+from bot.rules.reading.request import Request
+from bot.rules.resources.ledger import Resource
+from bot.rules.resources.pool import Pool
+from bot.rules.resources.slots import Slots
+from bot.rules.systems import forecast
+from bot.rules.systems.base import System
+from bot.rules.systems.span import SHORT_SLEEP, Span
+from bot.rules.systems.weaving.memory import Memory
+from bot.rules.systems.weaving.roll import Roll
+from bot.rules.systems.weaving.spec import SPEC
+from bot.rules.systems.weaving.state import State, Tables
 
-_RANK = {band.outcome: rank for rank, band in enumerate(TABLES.bands)}
+_RANK = list(SPEC.outcomes).index
 
 
-class Weaving(Weaver):
-    title = "Weaving"
-    outcomes = TABLES.outcomes
-    bands = TABLES.bands
-    rests = ("sleep", "study", "meditate")
-    rest_advice = {"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."}
-    options = {"weaving.meditation": Option("meditation recovers points as study does")}
-    words = {
-        "sp": Word("amount", "+1sp", "+1 for each extra point"),
-        "hp": Word("amount", "+2hp", "+1 for every 2 HP sacrificed"),
-        "str": Word("amount", "+1str", "+4 for each point of STR sacrificed"),
-        "con": Word("amount", "+1con", "+4 for each point of CON sacrificed"),
-        "slow": Word("number", "slow 2", "+1 for each extra unit of time"),
-        "rush": Word("number", "rush 1", "-2 a phase or -5 a round saved"),
-        "instant": Word("flag", "instant", "no casting time, at -5 or worse"),
-        "silent": Word("flag", "silent", "no verbal component, -4"),
-        "still": Word("flag", "still", "no somatic component, -4"),
-        "with": Word("text", "with sulphur", "a material component, +1 until the DM rules"),
-        "minor": Word("text", "minor green flame", "a small variation, -2 until the DM rules"),
-        "major": Word("text", "major snowball", "a large variation, -4 until the DM rules"),
-        "disguise": Word("spell", "disguise sleep 3", "pass it off as another spell"),
-        "slot": Word("number", "slot 4", "use a higher slot"),
-        "hurt": Word("number", "hurt 3", "damage taken last round"),
-        "chain": Word("number", "chain 2", "rounds spent casting just before"),
-        "distracted": Word("number", "distracted 2", "distraction, from 1 to 4"),
-        **castline.MOD,
-    }
-    guide = (
-        "A spell costs twice its level and a slot. Then a d20 says how well it went, from Backfire to Wow.",
-        "`/rest time:8h` or `/rest time:3h kind:study` refills the pool; less gives a share.",
-        "`/spells learn spell:` then `/weaving memorize spell:` takes up a new spell.",
-        "`/weaving cancel spell:` gives up a spell before the roll, and still pays for it.",
-    )
+class Weaving(System[State]):
+    spec = SPEC
+    State = State
 
-    def gate(self, level: int) -> None:
-        self.mind(level)
-        if level > len(self.slots()):
-            needed = next(index for index, slots in enumerate(TABLES.slots, 1) if len(slots) >= level)
-            raise Refusal(
-                f"Level {level} spells open at level {needed}, and {self.sheet.name} is level {self.sheet.level}. "
-                "Choose a lower spell."
+    @property
+    def tables(self) -> Tables:
+        return self.house.figures("weaving", Tables)
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1)
+
+    @property
+    def slots(self) -> Slots:
+        return Slots(self.state.used, dict(enumerate(self.tables.slots[self.level - 1], 1)))
+
+    @property
+    def book(self) -> Memory:
+        return Memory(self.body, self.casting, self.catalog, self.state, self.tables)
+
+    def resources(self) -> list[Resource]:
+        return [*self.pool.resources(), self.slots]
+
+    def needed_scores(self) -> tuple[str, ...]:
+        return ("int", "wis")
+
+    def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
+        if arriving:
+            self.state.slept_at = self.sheet.elapsed
+        return []
+
+    def settle(self) -> None:
+        self.pool.settle()
+
+    # Casting.
+
+    def _slot_for(self, request: Request, level: int) -> int:
+        name, slots = self.sheet.name, self.slots
+        if level not in slots.most:
+            rows = self.tables.slots
+            self.need_level_open(
+                level, [bisect_right(rows, each - 1, key=len) + 1 for each in range(len(rows[-1]) + 1)]
             )
-
-    def lowest_free_slot(self, level: int) -> int:
-        """Of this level or higher; 0 if there is none."""
-        return next(filter(self.free_slots, range(level, len(self.slots()) + 1)), 0)
-
-    def slot_for(self, request: Request, level: int) -> int:
-        name, highest = self.sheet.name, len(self.slots())
-        slot = request.number("slot") or level
+        slot, highest = request.number("slot") or level, max(slots.most)
         if not level <= slot <= highest:
             fits = f"`slot {level}`" + (f" to `slot {highest}`" if highest > level else "")
             raise Refusal(f"{name} cannot put {request.spell.name} in a level {slot} slot. Use {fits}.")
-        if self.free_slots(slot):
-            return slot
-        none_left, other = f"{name} has no level {slot} slot left.", self.lowest_free_slot(level)
+        return slot
+
+    def _need_free_slot(self, request: Request, level: int, slot: int) -> None:
+        if self.slots.free(slot):
+            return
+        none_left, other = f"{self.sheet.name} has no level {slot} slot left.", self.slots.lowest_free(level)
         if not other:
             raise Refusal(f"{none_left} `/rest` first.")
         if "slot" in request.numbers:
             raise Refusal(f"{none_left} Use `slot {other}`.")
         raise Amendable(f"{none_left} Add `slot {other}`, or `/rest`.", {f"Use a level {other} slot": f"slot {other}"})
 
-    def price(self, request: Request, level: int) -> Plan:
-        self.gate(level)
-        base, extra = 2 * level, request.number("sp")
+    def _priced(self, request: Request, level: int) -> Plan:
+        self.book.need_mind(level)
+        slot, base, extra = self._slot_for(request, level), 2 * level, request.number("sp")
         if extra > level:
             raise Refusal(f"Extra points stop at the spell's level. Use `+{level}sp` or less.")
         plan = self.new_plan(request.spell, points=extra)
-        self.charge(plan, request, base + extra, f"{base} + {extra} extra" if extra else f"{base}")
-        plan.spend[f"slot {self.slot_for(request, level)}"] = 1
+        self.pool.charge(plan, base + extra, f"{base} + {extra} extra" if extra else f"{base}", request.cost_mods)
+        self._need_free_slot(request, level, slot)
+        plan.spend[f"slot {slot}"] = 1
         return plan
 
     def plan(self, request: Request) -> Plan:
-        spell, fake = request.spell, request.disguise
-        raised = [ruling.level for _, _, ruling in roll.rulings(self, request) if ruling]
-        level = min(limits.MAX_SPELL_LEVEL, max([spell.level, *raised]))
-        plan = self.price(request, level)
-        plan.check = Check(1, 20, roll.modifiers(self, request, plan, level))
+        spell, fake, roll = request.spell, request.disguise, Roll(self, self.tables, request)
+        level = roll.spell_level()
+        plan = self._priced(request, level)
+        plan.check = Check(1, 20, roll.modifiers(plan, level), self.tables.bands)
         if "chain" in request.numbers and spell.key == self.state.last_spell:
             plan.notes.append("No penalty for chaining: it is the spell cast last.")
         if fake:
@@ -104,35 +114,88 @@ class Weaving(Weaver):
                 raise Refusal(
                     f"Trickery allows only the faked spell's component, and {fake.name} has none. Leave out `with`."
                 )
-            plan.disguise = fake.name, f"Spellcraft -{request.number('disguise')}"
+            plan.disguise = fake.name, request.number("disguise")
         return plan
 
-    def pay(self, plan: Plan, request: Request, dice: Dice) -> list[str]:
+    def after_cast(self, request: Request, dice: Dice) -> list[str]:
         self.state.last_spell = request.spell.key
-        return super().pay(plan, request, dice)
-
-    def receipt(self, plan: Plan) -> list[str]:
-        return [self.pool(), *map(self.gauge, plan.spend)]
+        return []
 
     @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
         result = super().outcome(check, rolled, modifier)
         if rolled == 1:
-            return min(result, "Normal" if modifier >= 20 else "Partial", key=_RANK.__getitem__)
+            return min(result, "Normal" if modifier >= 20 else "Partial", key=_RANK)
         if rolled == 20:
-            return max(result, "Normal" if modifier <= -14 else "Better", key=_RANK.__getitem__)
+            return max(result, "Normal" if modifier <= -14 else "Better", key=_RANK)
         return result
 
-    def cancel(self, typed: str, dice: Dice) -> Act:
-        request = self.plainest(self.known(self.find(typed)))
-        plan = self.price(request, request.spell.level)
-        self.pay(plan, request, dice)
-        return Act(f"cancels {plan.spell}", [" · ".join(filter(None, [f"Cost {plan.cost}", *self.receipt(plan)]))])
+    def _in_lowest_slot(self, spell: Spell) -> Request:
+        return Request(spell, {"slot": self.slots.lowest_free(spell.level) or 0})
 
-    def plainest(self, spell: Spell) -> Request:
-        return Request(spell, {"slot": self.lowest_free_slot(spell.level)})
+    def cancel(self, typed: str, dice: Dice) -> Report:
+        request = self._in_lowest_slot(self.book.find_known(typed))
+        plan, ledger = self._priced(request, request.spell.level), self.ledger()
+        ledger.pay(plan.spend)
+        self.after_cast(request, dice)
+        left = [str(ledger.gauge(address)) for address in plan.spend]
+        return Report(f"cancels {plan.spell}", [" · ".join([f"Cost {plan.cost}", *left])])
+
+    def memorize(self, typed: str, dice: Dice) -> Report:
+        return self.book.memorize(typed, max(self.slots.most), dice)
+
+    # Rest.
+
+    def rests(self) -> tuple[Rest, ...]:
+        return self.spec.rests if self.house.on("weaving.meditation") else ("sleep", "study")
+
+    def begin_rest(self, kind: Rest, mods: list[Mod], dice: Dice) -> list[str]:
+        if kind == "study":
+            self.body.need_book("Study")
+            if self.state.sleepless_days(self.sheet.elapsed):
+                raise Refusal(f"{self.sheet.name} is too tired to study. Sleep five hours with `/rest` first.")
+            for mod in mods:
+                if mod.value < 0 and "distract" in mod.label.lower():
+                    raise Refusal(f"Nobody can study under “{mod.label}”. Sleep instead, or ask a DM to remove it.")
+        return []
+
+    def advance(self, span: Span) -> list[str]:
+        if span.slept(SHORT_SLEEP):
+            self.state.slept_at = self.sheet.elapsed
+            self.state.blocked = []
+        quarters = partial(bisect_right, self.tables.recovery.get(span.kind, ()))
+        if not span.gain(quarters):
+            return []
+
+        def share(most: int, least: int = 0) -> int:
+            return span.gain(lambda minutes: max(least, most * quarters(minutes) // 4) if quarters(minutes) else 0)
+
+        pool, slots = self.pool, self.slots
+        pool.change(share(pool.maximum, least=1))
+        for level, most in slots.most.items():
+            slots.change(share(most), str(level))
+        if not self.state.spent:
+            self.state.used.clear()
+        return []
+
+    # Telling.
+
+    def summary(self) -> list[Gauge | str]:
+        return [self.pool.gauge(), str(self.slots)]
+
+    def status(self) -> Sequence[Line | str]:
+        known, days = self.casting.known, self.state.sleepless_days(self.sheet.elapsed)
+        waiting = [known[key] for key in self.state.unmemorized if key in known]
+        penalty = days * self.tables.modifiers["sleepless_day"]
+        return [
+            f"Not memorized: {text.some(waiting)}" if waiting else "",
+            f"{text.count(days, 'day')} without sleep: {penalty} to cast" if days else "",
+        ]
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
-        chances = self.chances(self.plan(Request(best)))
+        chances = forecast.chances(self, self.plan(Request(best)))
         risks = (f"{text.percent(float(chances.get(name, 0)))} {name}" for name in ("Partial", "Fizzle", "Backfire"))
-        return [self.day(best, least), f"Every cast is rolled. At level {best.level}: {', '.join(risks)}."]
+        return [
+            f"{self.pool.maximum} points: {forecast.day(self, best, least, request_for=Weaving._in_lowest_slot)}.",
+            f"Every cast is rolled. At level {best.level}: {', '.join(risks)}.",
+        ]

@@ -1,0 +1,1 @@
+"""What a character has and spends, each written once. A magic system is built from these."""

@@ -1,0 +1,83 @@
+"""Hit points, scores and the timer, which belong to the character and not to any casting."""
+
+from bot.rules.core import clock, limits
+from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.plan import Plan
+from bot.rules.model.sheet import SCORES, Sheet, Timer
+from bot.rules.resources.ledger import Resource
+
+
+class HitPoints(Resource):
+    key = "hp"
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+
+    @property
+    def left(self) -> int:
+        return max(0, self.sheet.max_hp - self.sheet.wounds)
+
+    def need_tracked(self) -> int:
+        if not self.sheet.max_hp:
+            raise Refusal("HP are not tracked on this sheet. Set the maximum with `/caster edit hp:` first.")
+        return self.left
+
+    def parts(self) -> list[str]:
+        return [""] if self.sheet.max_hp else []
+
+    def change(self, by: int, part: str = "") -> None:
+        self.sheet.wounds = self.sheet.max_hp - max(0, min(self.sheet.max_hp, self.left + by))
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Gauge("share", "HP", self.left, self.sheet.max_hp)
+
+    def __str__(self) -> str:
+        return str(self.gauge()) if self.sheet.max_hp else "HP not tracked"
+
+
+class Score(Resource):
+    def __init__(self, sheet: Sheet, name: str) -> None:
+        self.scores, self.key = sheet.scores, name
+
+    def change(self, by: int, part: str = "") -> None:
+        self.scores[self.key] = max(1, min(limits.MAX_SCORE, self.scores[self.key] + by))
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Gauge("score", self.key.upper(), self.scores[self.key])
+
+
+class Body:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.hp = HitPoints(sheet)
+
+    def resources(self) -> list[Resource]:
+        return [self.hp, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]]
+
+    def score(self, name: str) -> int:
+        if name not in self.sheet.scores:
+            raise Refusal(f"That needs {self.sheet.name}'s {name.upper()}. Set it with `/caster edit {name}:`.")
+        return self.sheet.scores[name]
+
+    def sacrifice(self, plan: Plan, what: str, amount: int) -> None:
+        """Add hit points or a score to the price. One point must be left."""
+        left = self.hp.need_tracked() if what == "hp" else self.score(what)
+        if amount >= left:
+            raise Refusal(f"{self.sheet.name} has {left} {what.upper()} and must keep 1. Sacrifice less.")
+        plan.spend[what] = amount
+
+    def need_book(self, doing: str) -> None:
+        if not self.sheet.book:
+            raise Refusal(f"{doing} needs the spellbook. When it is to hand, use `/caster edit book:true`.")
+
+    def need_idle(self) -> None:
+        if self.sheet.timer:
+            raise Refusal(
+                f"{self.sheet.name} has a timer running already. Finish it with `/wait`, or end it with `/wake`."
+            )
+
+    def start(self, timer: Timer) -> None:
+        self.need_idle()
+        limits.DAYS.check(-(-timer.length // clock.DAY))
+        self.sheet.timer = timer

@@ -1,0 +1,74 @@
+"""A pool of points."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.plan import Mod, Plan
+from bot.rules.model.sheet import Count, Stored
+from bot.rules.resources.ledger import Resource
+
+CHEAPER = "Cast something cheaper, or `/rest` first."
+
+
+class PoolState(Stored):
+    spent: Count = 0
+    offset: Annotated[int, Meta(ge=-limits.POINTS.most, le=limits.POINTS.most)] = 0  # The DM's, on the maximum.
+
+
+class Pool(Resource):
+    key = "points"
+
+    def __init__(self, state: PoolState, owner: str, earned: int, unit: str = "SP", held: int = 0) -> None:
+        """`earned` is the maximum that the rules give. `held` points are unspent, but out of reach for now."""
+        self.state, self.owner, self.unit, self.held = state, owner, unit, held
+        self.maximum = max(0, earned + state.offset)
+
+    @property
+    def points(self) -> int:
+        return max(0, self.maximum - self.state.spent - self.held)
+
+    def resources(self) -> list[Resource]:
+        return [self, Maximum(self)]
+
+    def change(self, by: int, part: str = "") -> None:
+        self.state.spent = max(0, self.state.spent - max(by, -self.points))
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Gauge("bar", self.unit, self.points, self.maximum)
+
+    def refill(self) -> None:
+        self.state.spent = 0
+
+    def settle(self) -> None:
+        self.state.spent = min(self.state.spent, self.maximum)
+
+    def charge(self, plan: Plan, points: int, working: str, mods: list[Mod], fix: str = CHEAPER) -> None:
+        """Put the price on the plan, after the DM's modifiers, or refuse it."""
+        for mod in mods:
+            points += mod.value
+            working += f" {'+' if mod.value > 0 else '-'} {abs(mod.value)} {mod.label}"
+        points = max(0, points)
+        if points > self.points:
+            raise Refusal(
+                f"{plan.spell} costs {points:,} {self.unit}, and {self.owner} has {self.points}/{self.maximum}. {fix}"
+            )
+        plan.cost = working
+        plan.spend[self.key] = points
+
+
+class Maximum(Resource):
+    key = "maximum"
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+
+    def change(self, by: int, part: str = "") -> None:
+        self.pool.state.offset += max(by, -self.pool.maximum)
+        limits.POINTS.check(abs(self.pool.state.offset))
+
+    def gauge(self, part: str = "") -> Gauge:
+        return self.pool.gauge()

@@ -1,0 +1,86 @@
+"""The spells that one casting knows, and those that it could."""
+
+from collections.abc import Callable
+
+from bot.rules.core import limits
+from bot.rules.core.dice import Dice
+from bot.rules.core.errors import Refusal
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.report import Report
+from bot.rules.model.sheet import Casting
+from bot.rules.model.spells import Spell
+from bot.rules.reading import names
+from bot.rules.resources.body import Body
+
+
+def need_allowed(spell: Spell) -> Spell:
+    if spell.banned:
+        raise Refusal(f"{spell.name} is banned in this campaign. A DM can lift that with `/dm spell banned:false`.")
+    return spell
+
+
+def on_own_list(spell: Spell) -> bool:
+    return not spell.listed and not spell.loose
+
+
+class Spellbook:
+    def __init__(
+        self, body: Body, casting: Casting, catalog: Catalog, by_right: Callable[[Spell], bool] | None = None
+    ) -> None:
+        """`by_right` picks the spells that are known without being added, as a priest's are."""
+        self.body, self.casting, self.catalog, self.by_right = body, casting, catalog, by_right
+        self.owner = body.sheet.name
+
+    def knows(self, spell: Spell) -> bool:
+        """Knowing a spell gives its reverse."""
+        known = self.casting.known
+        return spell.key in known or spell.base in known or (self.by_right is not None and self.by_right(spell))
+
+    def filed_as(self, spell: Spell) -> str:
+        """The key under which the book holds it."""
+        return spell.base if spell.base in self.casting.known else spell.key
+
+    def repertoire(self) -> list[Spell]:
+        return list(filter(self.knows, self.catalog.ordered))
+
+    def entries(self) -> list[Spell]:
+        """As they stand in a book, where a spell and its reverse are one."""
+        return [spell for spell in self.repertoire() if not spell.base or spell.key in self.casting.known]
+
+    def find(self, typed: str) -> Spell:
+        return names.find(typed, self.catalog, self.knows)
+
+    def find_known(self, typed: str) -> Spell:
+        return self.need_known(self.find(typed))
+
+    def need_known(self, spell: Spell) -> Spell:
+        if not self.knows(need_allowed(spell)):
+            self.need_learnable(spell)
+            raise Refusal(
+                f"{self.owner} does not know {spell.name}. Use `/spells learn` or `/spells add`, "
+                "or add `free` to cast it from a scroll."
+            )
+        return spell
+
+    def need_learnable(self, spell: Spell) -> None:
+        if need_allowed(spell).listed:
+            raise Refusal(
+                f"{spell.name} is a {spell.listed} spell, which {self.owner} cannot learn. Cast it from a scroll "
+                f"with `free`, or ask a DM to list it with `/dm spell name:{spell.name} level:`."
+            )
+
+    def grant(self, spell: Spell, *, by_dm: bool) -> None:
+        self.need_learnable(spell)
+        self.casting.known[spell.key] = spell.name
+        limits.KNOWN.check(len(self.casting.known))
+
+    def learn(self, spell: Spell, dice: Dice) -> Report:
+        self.grant(spell, by_dm=False)
+        return Report(f"learns {spell.name}", [f"{self.casting.system.title()} needs no roll to learn a spell."])
+
+    def forget(self, key: str) -> None:
+        del self.casting.known[key]
+
+    def mark(self, spell: Spell) -> str:
+        """What to say beside a spell in the caster's list."""
+        return ""

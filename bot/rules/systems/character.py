@@ -1,0 +1,61 @@
+"""A sheet under the house rules: its body, and each of its castings under its own system."""
+
+from bot.rules.core.errors import Refusal
+from bot.rules.model.house import House
+from bot.rules.model.plan import Plan
+from bot.rules.model.sheet import Sheet
+from bot.rules.resources.body import Body
+from bot.rules.resources.ledger import Ledger
+from bot.rules.systems import SYSTEMS
+from bot.rules.systems.base import AnySystem
+
+
+class Character:
+    def __init__(self, sheet: Sheet, house: House) -> None:
+        self.sheet, self.house, self.body = sheet, house, Body(sheet)
+        self.systems = [SYSTEMS[sheet.castings[key].system](self.body, key, house) for key in sorted(sheet.castings)]
+
+    def need_magic(self) -> list[AnySystem]:
+        if not self.systems:
+            raise Refusal(f"{self.sheet.name} has no casting class. Add one with `/caster multiclass`.")
+        return self.systems
+
+    def system_for(self, name: str) -> AnySystem:
+        """The casting that knows the spell so named, or else one whose list has it, or else the first."""
+
+        def fit(system: AnySystem) -> tuple[bool, bool, bool]:
+            try:
+                spell = system.book.find(name)
+            except Refusal:
+                return False, False, False
+            return system.book.knows(spell), not spell.listed, True
+
+        return self.systems[0] if len(self.systems) == 1 else max(self.need_magic(), key=fit)
+
+    def payer_of(self, plan: Plan) -> AnySystem | None:
+        """The casting that made the plan, if it is still on that system."""
+        return next((each for each in self.systems if (each.key, each.spec.name) == (plan.casting, plan.system)), None)
+
+    def ledgers(self) -> dict[str, tuple[Ledger, str]]:
+        """All that a DM can adjust, by name: its ledger and address. With two castings, a class comes first."""
+        body = Ledger(self.body.resources())
+        found: dict[str, tuple[Ledger, str]] = {}
+        for system in self.systems:
+            own = Ledger(system.resources())
+            whose = f"{system.casting.caster_class} " if len(self.systems) > 1 else ""
+            found |= {whose + address: (own, address) for address in own.addresses()}
+        return found | {address: (body, address) for address in body.addresses()}
+
+    def settle(self) -> None:
+        for system in self.systems:
+            system.settle()
+
+    def need_able(self) -> None:
+        for system in self.systems:
+            system.need_able()
+
+    def summary(self) -> str:
+        """What they have left, in one line. With two castings, each is named."""
+        if len(self.systems) == 1:
+            return self.systems[0].line()
+        return "; ".join(f"{system.casting.caster_class} {system.line()}" for system in self.systems)

@@ -1,0 +1,50 @@
+"""What a system's rules would give: the chances of a plan, and a day's casting."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TypeVar
+
+from bot.rules.core import text
+from bot.rules.core.dice import Dice, ways
+from bot.rules.core.errors import Refusal
+from bot.rules.model.plan import Plan
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
+from bot.rules.resources.body import Body
+from bot.rules.systems.base import AnySystem
+
+M = TypeVar("M", bound=AnySystem)
+
+MOST_CASTS = 500  # A spell that costs nothing has no end.
+
+
+def chances(system: AnySystem, plan: Plan) -> dict[str, Fraction]:
+    """The exact chance of each outcome that can happen, best first."""
+    check = plan.check
+    if check is None:
+        return {plan.outcome: Fraction(1)}
+    counts = dict.fromkeys(reversed(list(system.spec.outcomes)), 0)
+    modifier = check.modifier()
+    for rolled, count in enumerate(ways(check.dice, check.sides), check.dice):
+        counts[system.outcome(check, rolled, modifier)] += count
+    return {outcome: Fraction(count, check.sides**check.dice) for outcome, count in counts.items() if count}
+
+
+def _casts_in_a_row(system: M, spell: Spell, request_for: Callable[[M, Spell], Request]) -> int:
+    twin = type(system)(Body(system.sheet.scratch()), system.key, system.house)
+    for casts in range(MOST_CASTS):
+        try:
+            plan = twin.plan(request := request_for(twin, spell))
+        except Refusal:
+            return casts
+        twin.ledger().pay(plan.spend)
+        twin.after_cast(request, Dice(lambda sides: sides))
+    return MOST_CASTS
+
+
+def day(system: M, *spells: Spell, request_for: Callable[[M, Spell], Request] = lambda _, spell: Request(spell)) -> str:
+    """How often each spell can be cast before the rules refuse."""
+    return ", or ".join(
+        f"{text.count(_casts_in_a_row(system, spell, request_for), 'cast')} of one level {spell.level} spell"
+        for spell in dict.fromkeys(spells)
+    )

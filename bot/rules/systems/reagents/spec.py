@@ -1,0 +1,63 @@
+"""Reagents' outcomes and options."""
+
+import re
+
+from bot.rules.core import clock, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.options import Option
+from bot.rules.model.plan import Outcome
+from bot.rules.systems.base import SUCCESS
+from bot.rules.systems.reagents import cantrips
+from bot.rules.systems.spec import Spec
+
+
+def _price(typed: str) -> int:
+    sign, percent = text.amount(typed, "`50%`")
+    if sign:
+        raise Refusal("Give the share of the article's prices, like `50%` or `200%`.")
+    return percent
+
+
+def _time(typed: str) -> int:
+    length = clock.duration(re.sub(r"(?i)( (a|per) |/)(spell )?level$", "", typed))
+    if not clock.TURN <= length <= clock.DAY:
+        raise Refusal("Preparing takes from `1 turn` to `1 day` for each spell level. Choose within that.")
+    return length
+
+
+def _shelf_life(typed: str) -> int:
+    return 0 if typed.lower() in ("none", "off", "never", "forever") else clock.duration(typed)
+
+
+def _length(minutes: int) -> str:
+    return {0: "none", clock.TURN: "1 turn"}.get(minutes) or clock.span(minutes)
+
+
+SPEC = Spec(
+    name="reagents",
+    edition="classic",
+    lowest_level=0,
+    own_spells=cantrips.as_spells,
+    work={"prepare": "preparation"},
+    outcomes={
+        "Dud": Outcome("bad", advice="The dose was badly made, and is gone."),
+        SUCCESS: Outcome("good", works=True),
+    },
+    options={
+        "reagents.price": Option(
+            "a dose's price, as a share of the article's", ("100%", "50%", "200%"), _price, "{}%".format
+        ),
+        "reagents.time": Option(
+            "time to prepare a dose, for each spell level", ("1 turn", "1 hour", "1 day"), _time, _length
+        ),
+        "reagents.weight": Option("coins that a dose weighs, for each spell level", ("2", "3")),
+        "reagents.shelf-life": Option("how long a dose keeps", ("none", "7 days", "30 days"), _shelf_life, _length),
+        "reagents.components": Option("ingredients are named, and some are not for sale"),
+    },
+    guide=(
+        "Each cast uses up a dose made for that spell. There is no daily limit, and base cantrips cost nothing.",
+        "`/reagents prepare spell:sleep x2` pays for doses and starts a timer. With `place:field` a dose may not take.",
+        "`/reagents stock` shows doses and purse. `/reagents gold change:+100` keeps the purse up to date.",
+        "`/reagents boon spell:` takes the mentor's gift, once.",
+    ),
+)

@@ -1,0 +1,142 @@
+"""What spending does to the body: fatigue, and the harm that Biomana leaves. A DM can adjust each."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from bot.rules.core import clock
+from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
+from bot.rules.resources.ledger import Resource
+from bot.rules.resources.pool import Pool
+from bot.rules.systems.span import Span
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Part, State
+
+BODY = ("str", "dex", "con")
+RESTFUL = ("sleep", "rest", "cogitate", "day")  # The kinds of time that mend Biomana's harm.
+
+
+class Health(Part):
+    def fatigue(self, pool: Pool) -> str:
+        used, maximum = self.state.spent, pool.maximum - self.state.withheld
+        if self.state.exhausted:
+            return "Exhausted"
+        if not used or used < maximum // 2:
+            return "Fine"
+        return "Tired" if used < maximum * 3 // 4 else "Weak"
+
+    def coma(self) -> int:
+        return max(0, self.state.overload.wakes - self.sheet.elapsed) if self.state.overload else 0
+
+    def is_dead(self) -> bool:
+        return bool(self.state.overload and self.state.overload.dead)
+
+    def rest_to_mend(self) -> int:
+        """The minutes of rest that will bring back the last point that Biomana took."""
+        overload = self.state.overload
+        if overload is None:
+            return 0
+        days = max(SHOCK_PENALTY, *(self.sheet.scores.get(name, 0) - 1 for name in BODY))
+        return max(0, overload.mends - self.sheet.elapsed) + max(0, days * clock.DAY - overload.rested)
+
+    def mend(self, span: Span) -> None:
+        if (overload := self.state.overload) and span.kind in RESTFUL:
+            overload.rested += max(0, min(span.minutes, self.sheet.elapsed - overload.mends))
+
+    def need_able(self) -> None:
+        if self.is_dead():
+            raise Refusal(f"{self.sheet.name} is dead. A DM can raise them with `/dm adjust what:death by:-1`.")
+        if coma := self.coma():
+            raise Refusal(
+                f"{self.sheet.name} is in a coma. Wait it out with `/rest time:{clock.span(coma)}`, "
+                f"or a DM can end it with `/dm adjust what:coma by:-{ceil(coma / clock.HOUR)}`."
+            )
+
+    def _lowered(self, fatigue: str) -> Iterator[str]:
+        overload = self.state.overload
+        ceiling = 1 + overload.days_rested() if overload else None
+        for name, loss in zip(BODY, self.calling.fatigue[fatigue], strict=True):
+            if base := self.sheet.scores.get(name):
+                if (now := max(1, min(base - loss, ceiling or base))) != base:
+                    yield f"{name.upper()} {base} → {now}"
+            elif ceiling:
+                yield f"{name.upper()} {ceiling} at most"
+            elif loss:
+                yield f"{name.upper()} -{loss}"
+        if overload and not self.bard and (penalty := SHOCK_PENALTY - overload.days_rested()) > 0:
+            yield f"AC, saves and movement {penalty} worse"
+
+    def condition(self, pool: Pool) -> str:
+        if self.is_dead():
+            return "Dead"
+        words = fatigue = self.fatigue(pool)
+        if self.state.overload:
+            words += ", in a coma" if self.coma() else ", frail from Biomana"
+        lowered = ", ".join(self._lowered(fatigue))
+        return f"{words} ({lowered})" if lowered else words
+
+    def status(self, pool: Pool) -> Iterator[str]:
+        overload = self.state.overload
+        if self.state.exhausted:
+            yield "Exhausted until eight hours' sleep."
+        if self.sheet.max_hp and (overload or self.calling.fatigue[self.fatigue(pool)][BODY.index("con")]):
+            yield "The lower CON may cost hit points, if the DM says so."
+        if self.coma():
+            yield f"The coma lasts {clock.span(self.coma())} more."
+        if overload:
+            wait = overload.mends - self.sheet.elapsed
+            start = f", starting in {clock.span(wait)}" if wait > 0 else ""
+            whole = clock.span(self.rest_to_mend())
+            yield f"Scores return at 1 for each day of rest{start}. Full recovery takes {whole} more."
+
+    def resources(self, pool: Pool) -> list[Resource]:
+        overload = self.state.overload
+        harms = [Harm(self, overload, pool, key) for key in ("coma hours", "frail days", "death")] if overload else []
+        return [Exhaustion(self.state, pool), *harms]
+
+
+class Exhaustion(Resource):
+    key = "exhaustion"
+
+    def __init__(self, state: State, pool: Pool) -> None:
+        self.state, self.pool = state, pool
+
+    def change(self, by: int, part: str = "") -> None:
+        if by < 0 and self.state.exhausted and not self.pool.points:
+            raise Refusal("An empty pool is Exhausted at once. First give a point, with `/dm adjust by:+1`.")
+        self.state.exhausted = by > 0
+
+    def gauge(self, part: str = "") -> Gauge:
+        return self.pool.gauge()
+
+
+class Harm(Resource):
+    def __init__(self, health: Health, overload: Overload, pool: Pool, key: str) -> None:
+        self.health, self.overload, self.pool, self.key = health, overload, pool, key
+
+    def parts(self) -> list[str]:
+        applies = {"coma hours": self.health.coma(), "frail days": not self.overload.dead, "death": self.overload.dead}
+        return [""] if applies[self.key] else []
+
+    def change(self, by: int, part: str = "") -> None:
+        overload = self.overload
+        if self.key == "death":
+            overload.dead = by > 0
+        elif self.key == "coma hours":
+            minutes = max(by * clock.HOUR, -self.health.coma())
+            overload.wakes += minutes
+            overload.mends += minutes
+        else:  # More puts off the mending. Less brings its start forward, then counts as rest.
+            earliest = max(overload.wakes, self.health.sheet.elapsed)
+            start = max(overload.mends, earliest) + by * clock.DAY
+            overload.mends = max(start, earliest)
+            overload.rested += overload.mends - start
+
+    def gauge(self, part: str = "") -> Gauge:
+        coma, to_mend = self.health.coma(), self.health.rest_to_mend()
+        if self.key == "coma hours":
+            return Gauge("wait", "The coma lasts", coma) if coma else Gauge("state", "They are awake", 0)
+        if self.key == "frail days":
+            return (
+                Gauge("wait", "Full recovery takes", to_mend) if to_mend else Gauge("state", "They have recovered", 0)
+            )
+        return self.pool.gauge()

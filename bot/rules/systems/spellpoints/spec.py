@@ -1,0 +1,68 @@
+"""Spellpoints' outcomes, words and options."""
+
+from bot.rules.core import data, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.options import Option
+from bot.rules.core.tables import TableKind
+from bot.rules.model import editions
+from bot.rules.model.plan import Outcome
+from bot.rules.reading import castline
+from bot.rules.reading.request import Word
+from bot.rules.systems.base import SUCCESS
+from bot.rules.systems.spec import Spec
+
+NOT_UNITS = ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
+
+
+def _unit(typed: str) -> str:
+    unit = text.name(typed)
+    if not unit.isalpha() or len(unit) > 20 or unit.lower() in NOT_UNITS:
+        raise Refusal("A unit is one word of up to 20 letters that the cast line does not use, like `Gilves`.")
+    return unit
+
+
+SPEC = Spec(
+    name="spellpoints",
+    edition="adnd",
+    classes=("wizard", "bard"),
+    own_spells=lambda: map(editions.from_row, data.rows("spellpoints/spells.csv")),
+    outcomes={
+        "Fizzle": Outcome("bad", advice="Nothing happens."),
+        "Wild Surge": Outcome("dire", table="surge"),
+        SUCCESS: Outcome("good", works=True),
+    },
+    rests=("sleep", "cogitate", "rest"),
+    rest_advice={
+        "study": "The morning's study is `/spellpoints study`.",
+        "cogitate": "A DM can allow it with `/campaign set option:spellpoints.cogitation value:on`.",
+    },
+    work={"refresh": "study", "cogitation": "Cogitation Day study"},
+    table_kinds={"surge": TableKind("Wild Surge", "tables/surge.csv")},
+    options={
+        "spellpoints.repeat": Option("what casting a spell again does to its cost", ("add", "double", "off")),
+        "spellpoints.surge": Option("a failed check rolls a Wild Surge, or fizzles", ("table", "fizzle")),
+        "spellpoints.semi-opposition": Option("specialists cast opposition spells at double cost"),
+        "spellpoints.biomana": Option("an empty caster may draw on life force"),
+        "spellpoints.cogitation-day": Option("wizards have a secret day of long study"),
+        "spellpoints.cogitation": Option("the Cogitation proficiency recovers points"),
+        "spellpoints.jack-of-all-spells": Option("bards may learn priest spells"),
+        "spellpoints.spelltrips": Option("Cantrip is cheap, or free, with Major Effects", ("off", "on", "free")),
+        "unit": Option("what Spellpoints casters call a point", ("SP", "Gilves"), _unit),
+    },
+    words={
+        "lvl": Word("amount", "+1lvl", "cast as if of higher level, with a Wisdom check"),
+        "sp": Word("amount", "+2sp", "strengthen a spellpoint spell"),
+        "biomana": Word("flag", "biomana", "draw on life force, with an empty pool"),
+        "major": Word("flag", "major", "a cantrip's Major Effect"),
+        **castline.MOD,
+    },
+    guide=(
+        "A spell costs twice its circle, and more each time it is repeated. Spending tires you.",
+        "There is no roll unless you cast high, miss your study or reach outside your book. Then a failed "
+        "Wisdom check is a Wild Surge.",
+        "`/rest time:8h` gives an eighth of the pool each hour, and the morning's study follows by itself.",
+        "`/spellpoints study` makes up a missed morning. `/spellpoints pack spells:` chooses the travelling book.",
+        "With the optional rules on, `/spellpoints cogitation-day` shows your secret day, and "
+        "`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
+    ),
+)

@@ -1,0 +1,60 @@
+"""Weaving's outcomes, words and options."""
+
+from bot.rules.core.options import Option
+from bot.rules.model.plan import Outcome
+from bot.rules.reading import castline
+from bot.rules.reading.request import Word
+from bot.rules.systems.spec import Spec
+
+SPEC = Spec(
+    name="weaving",
+    edition="adnd",
+    outcomes={
+        "Backfire": Outcome(
+            "dire",
+            advice="It turns on the caster, as strongly as its level: perhaps damage, false news or lost points.",
+        ),
+        "Fizzle": Outcome("bad", advice="Nothing happens."),
+        "Partial": Outcome(
+            "mixed", works=True, advice="It falls short: the DM might halve every figure, damage too, or let it stray."
+        ),
+        "Normal": Outcome("good", works=True),
+        "Better": Outcome(
+            "good",
+            works=True,
+            advice="A little extra: perhaps +2 a die, a quarter more targets, or the extra energy kept.",
+        ),
+        "Wow": Outcome(
+            "great", works=True, advice="Something great: the DM might double every figure, or reveal more."
+        ),
+    },
+    rests=("sleep", "study", "meditate"),
+    rest_advice={"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."},
+    options={"weaving.meditation": Option("meditation recovers points as study does")},
+    words={
+        "sp": Word("amount", "+1sp", "+1 for each extra point"),
+        "hp": Word("amount", "+2hp", "+1 for every 2 HP sacrificed"),
+        "str": Word("amount", "+1str", "+4 for each point of STR sacrificed"),
+        "con": Word("amount", "+1con", "+4 for each point of CON sacrificed"),
+        "slow": Word("number", "slow 2", "+1 for each extra unit of time"),
+        "rush": Word("number", "rush 1", "-2 a phase or -5 a round saved"),
+        "instant": Word("flag", "instant", "no casting time, at -5 or worse"),
+        "silent": Word("flag", "silent", "no verbal component, -4"),
+        "still": Word("flag", "still", "no somatic component, -4"),
+        "with": Word("text", "with sulphur", "a material component, +1 until the DM rules"),
+        "minor": Word("text", "minor green flame", "a small variation, -2 until the DM rules"),
+        "major": Word("text", "major snowball", "a large variation, -4 until the DM rules"),
+        "disguise": Word("spell", "disguise sleep 3", "pass it off as another spell"),
+        "slot": Word("number", "slot 4", "use a higher slot"),
+        "hurt": Word("number", "hurt 3", "damage taken last round"),
+        "chain": Word("number", "chain 2", "rounds spent casting just before"),
+        "distracted": Word("number", "distracted 2", "distraction, from 1 to 4"),
+        **castline.MOD,
+    },
+    guide=(
+        "A spell costs twice its level and a slot. Then a d20 says how well it went, from Backfire to Wow.",
+        "`/rest time:8h` or `/rest time:3h kind:study` refills the pool; less gives a share.",
+        "`/spells learn spell:` then `/weaving memorize spell:` takes up a new spell.",
+        "`/weaving cancel spell:` gives up a spell before the roll, and still pays for it.",
+    ),
+)

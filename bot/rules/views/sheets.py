@@ -1,0 +1,46 @@
+"""A character's sheet, in words."""
+
+from bot.rules.core import armor, clock
+from bot.rules.core.schools import SCHOOLS
+from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Sheet
+from bot.rules.systems import SYSTEMS, timers
+from bot.rules.systems.character import Character
+
+
+def _calling(casting: Casting, systems: bool) -> str:
+    specialist = casting.school and casting.caster_class == "wizard"
+    kind = SCHOOLS.specialists[casting.school].title if specialist else casting.caster_class
+    return f"Level {casting.level} {kind}" + (f", {SYSTEMS[casting.system].spec.title}" if systems else "")
+
+
+def calling(sheet: Sheet, *, systems: bool = True) -> str:
+    return " · ".join(_calling(sheet.castings[key], systems) for key in sorted(sheet.castings))
+
+
+def particulars(character: Character) -> dict[str, str]:
+    """The parts of a sheet, each as one line."""
+    sheet = character.sheet
+    gear = [
+        armor.show(sheet.armor, sheet.armor_plus),
+        "shield" if sheet.shield else "",
+        f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" if sheet.encumbrance else "",
+        "no spellbook to hand" if not sheet.book else "",
+    ]
+    player = "an NPC" if sheet.npc else f"played by <@{sheet.owner}>" if sheet.owner else "with no player"
+    return {
+        "who": f"{sheet.name}, {player}" + (", retired" if sheet.retired else ""),
+        "calling": calling(sheet),
+        "scores": " · ".join(f"{name.upper()} {sheet.scores[name]}" for name in SCORES if name in sheet.scores),
+        "magic": character.summary(),
+        "health": str(character.body.hp),
+        "gear": ", ".join(filter(None, gear)).capitalize(),
+    }
+
+
+def standing(character: Character) -> list[str]:
+    """What they have left, and their HP if those are tracked."""
+    return [character.summary(), str(character.body.hp) if character.sheet.max_hp else ""]
+
+
+def doing(sheet: Sheet) -> str:
+    return f"{timers.name(sheet.timer)}, {clock.span(timers.left(sheet))} to go" if sheet.timer else ""
