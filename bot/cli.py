@@ -29,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("run", help="connect to Discord").set_defaults(do=_run)
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, nargs="?", help="a new file, or a folder for a dated one (default: here)")
+    backup.add_argument("--split", action="store_true", help="copy only the servers on the shards in SHARD_IDS")
     backup.set_defaults(do=_backup)
     commands.add_parser("doctor", help="check the settings, database and connection").set_defaults(do=_doctor)
     return parser
@@ -55,12 +56,17 @@ def _run(_: argparse.Namespace) -> int:
 
 
 def _backup(arguments: argparse.Namespace) -> int:
-    from bot.store import database
+    from bot.store import database, splitting
 
     target: Path = arguments.file or Path()
     if target.is_dir():
         target /= f"spellwright-{datetime.now():%Y%m%d-%H%M%S}.db"
-    database.backup(settings.load().database, target)
+    chosen = settings.load()
+    if arguments.split and not chosen.shards.ids:
+        return _fail("--split needs SHARD_COUNT and SHARD_IDS, like SHARD_COUNT=2 SHARD_IDS=1.")
+    database.backup(chosen.database, target)
+    if arguments.split:
+        splitting.keep_only(target, chosen.shards.hold)
     print(f"{target}: {database.check(target)}")
     return 0
 

@@ -1,5 +1,6 @@
 """Settings, `backup` and `doctor`. Whatever has a token is tried on the stand-in, in tests/wire."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -172,3 +173,15 @@ def test_missing_certificates_are_not_blamed_on_the_network():
     error = aiohttp.ClientConnectorCertificateError(place, ssl.SSLCertVerificationError("no local issuer"))
     assert "ca-certificates" in failures.diagnose(error) and "network" not in failures.diagnose(error)
     assert "network" in failures.diagnose(ConnectionRefusedError())
+
+
+async def test_a_split_copy_keeps_nothing_of_another_shards_servers(spellwright, table, monkeypatch):
+    await table("/campaign start name:Barrowmaze")
+    monkeypatch.setenv("SPELLWRIGHT_DB", str(table.database))
+    assert "needs SHARD_COUNT" in spellwright("backup", "--split")[1]
+    monkeypatch.setenv("SHARD_COUNT", "2")
+    for shard, campaigns in (0, 1), (1, 0):  # The table's server is on shard 0.
+        monkeypatch.setenv("SHARD_IDS", str(shard))
+        assert f"{campaigns} campaigns, {campaigns} entries" in spellwright("backup", "--split", f"{shard}.db")[1]
+        assert (b"Barrowmaze" in await asyncio.to_thread(Path(f"{shard}.db").read_bytes)) == bool(campaigns)
+    assert "Barrowmaze" in await table("/party")
