@@ -13,7 +13,7 @@ from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
 from bot.rules.service import Rules
 from bot.settings import Shards
-from bot.ui import origin
+from bot.ui import lengths, origin
 from bot.ui.buttons import Press
 from bot.ui.desk import OUT_OF_STEP, Desk
 from bot.ui.failures import SEND_ERRORS
@@ -63,10 +63,11 @@ class Spellwright(commands.AutoShardedBot):
         in_portal = self.application.privacy_policy_url if self.application else None
         self.desk.privacy_url = self._privacy_url or in_portal or ""
         await self.desk.courier.debts.recall()
-        origin.keep_channel_names(self)
+        origin.watch_interactions(self)
         self.add_dynamic_items(Press)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
+        lengths.limit_text(self.tree.walk_commands())
         await self.sync()
 
     async def sync(self) -> None:

@@ -1,10 +1,12 @@
-"""Looking things up, taking things back, and every button."""
+"""Looking things up, taking things back, and every button and menu."""
+
+from typing import cast
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules.actions import buttons
+from bot.rules.actions import buttons, menus
 from bot.rules.actions.campaign import guide, privacy
 from bot.rules.actions.characters import status
 from bot.rules.actions.log import logbook, undoing
@@ -12,13 +14,19 @@ from bot.rules.core import limits
 from bot.rules.service import NoCampaign
 from bot.rules.session.session import Who
 from bot.rules.views.cards import Reply
-from bot.ui.buttons import Press
+from bot.ui import forms, origin
 from cogs.base import Cog, EntryNumber, choices, with_caster
 
 SHARE = "Post it for everyone, less whatever is secret"
 
 
 class General(Cog):
+    async def cog_load(self) -> None:
+        """A cog cannot declare a menu as it does a command."""
+        tree = cast(commands.Bot, self.desk.client).tree
+        for name, callback in ("Undo", self.undo_post), ("Amend", self.amend_post):
+            tree.add_command(app_commands.ContextMenu(name=name, callback=callback))
+
     @app_commands.command(description="See a caster's sheet, privately")
     @app_commands.describe(share=SHARE)
     @with_caster
@@ -71,9 +79,12 @@ class General(Cog):
     ) -> None:
         async def page(who: Who) -> Reply:
             try:
-                return await self.desk.rules.run(who, guide.page, topic, level)
+                reply = await self.desk.rules.run(who, guide.page, topic, level)
             except NoCampaign:
-                return Reply(private=guide.page(None, topic, level))
+                reply = Reply(private=guide.page(None, topic, level))
+            if topic == "privacy" and reply.private:
+                reply.private.link = self.desk.privacy_url
+            return reply
 
         await self.desk.respond(interaction, page)
 
@@ -82,8 +93,21 @@ class General(Cog):
     async def forget_me(self, interaction: discord.Interaction, confirm: bool = False) -> None:
         await self.desk.respond(interaction, lambda who: privacy.forget(self.desk.rules, who.user, confirm))
 
+    async def undo_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self.desk.respond(interaction, lambda who: menus.undo(self.desk.rules, who, message.id))
+
+    async def amend_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self.desk.respond(interaction, lambda who: menus.ask_amendment(self.desk.rules, who, message.id))
+
     @commands.Cog.listener()
-    async def on_press(self, interaction: discord.Interaction, press: Press) -> None:
+    async def on_form(self, interaction: discord.Interaction) -> None:
+        campaign, entry, filled = forms.read(interaction)
         await self.desk.respond(
-            interaction, lambda who: buttons.press(self.desk.rules, who, press.campaign, press.action), "a button"
+            interaction,
+            lambda who: self.desk.rules.run(who, menus.amend, campaign, entry, filled),
+            origin.as_command(f"/dm amend entry:{entry}", filled),
         )
+
+    @commands.Cog.listener()
+    async def on_press(self, interaction: discord.Interaction, pressed: buttons.Pressed) -> None:
+        await self.desk.respond(interaction, lambda who: buttons.press(self.desk.rules, who, pressed), "a button")

@@ -13,7 +13,7 @@ from typing import Any
 
 import discord
 from discord import AppCommandOptionType as Kind
-from discord import InteractionType
+from discord import AppCommandType, InteractionType
 from simcord import _dpy_internals as internals
 from simcord import interactions
 from simcord.backend import Backend, access, models, serializers
@@ -76,7 +76,8 @@ class _Backend(Backend):
 
     def edit_message(self, channel_id: int, message_id: int, fields: Json) -> Post:
         message = super().edit_message(channel_id, message_id, fields)
-        self.touched.setdefault(message_id, (message, True))
+        if fields.keys() & {"content", "embeds"}:  # There is nothing to read in a button that has gone.
+            self.touched.setdefault(message_id, (message, True))
         return message
 
 
@@ -113,8 +114,16 @@ class Server:
 
     def commands(self) -> dict[str, Json]:
         """Each command that the bot has synced, by its full name, such as `dm modifier add`."""
-        roots = self._backend.commands.get(None, {}).values()
+        roots = self._synced(AppCommandType.chat_input).values()
         return {" ".join(path): leaf for root in roots for path, leaf in interactions.command_leaves(root)}
+
+    def menus(self) -> list[str]:
+        """What a long press on a post offers."""
+        return list(self._synced(AppCommandType.message))
+
+    def _synced(self, kind: AppCommandType) -> dict[str, Json]:
+        every = self._backend.commands.get(None, {})
+        return {name: command for (name, its_kind), command in every.items() if its_kind == kind.value}
 
     # People and places
 
@@ -206,6 +215,24 @@ class Server:
         """Press a button, and say whether the bot answered."""
         data = {"custom_id": custom_id, "component_type": 2}
         record = await self._interact(InteractionType.component, user, post.channel_id, data, post)
+        return record.responded and not record.loading
+
+    async def long_press(self, user: int, post: Post, menu: str) -> tuple[bool, Json | None]:
+        """Choose from a post's menu. Returns whether the bot answered, and the form that it opened."""
+        command = self._synced(AppCommandType.message)[menu]
+        resolved = {"messages": {str(post.id): serializers.message_payload(self._backend, post)}}
+        data = {key: command[key] for key in ("id", "name", "type")} | {"target_id": str(post.id), "resolved": resolved}
+        record = await self._interact(InteractionType.application_command, user, post.channel_id, data)
+        return record.responded and not record.loading, record.modal
+
+    async def submit(self, user: int, channel: int, form: Json, filled: dict[str, str]) -> bool:
+        """Send in a form, and say whether the bot answered."""
+        boxes = (label["component"]["custom_id"] for label in form["components"])
+        labels = [
+            {"type": 18, "component": {"type": 4, "custom_id": box, "value": filled.get(box, "")}} for box in boxes
+        ]
+        data = {"custom_id": form["custom_id"], "components": labels}
+        record = await self._interact(InteractionType.modal_submit, user, channel, data)
         return record.responded and not record.loading
 
     def _begin(self) -> None:

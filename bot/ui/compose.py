@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from discord import app_commands
+from discord import AppCommandType, app_commands
 
 from bot.rules.views.cards import Card
 from bot.ui import render
@@ -28,7 +28,8 @@ class Composer:
         self._ids: dict[str, int] = {}  # By full name, like `/dm modifier add`.
 
     def learn(self, synced: Iterable[app_commands.AppCommand]) -> None:
-        self._ids = {f"/{name}": command.id for command in synced for name in _runnable(command)}
+        typed = (command for command in synced if command.type is AppCommandType.chat_input)
+        self._ids = {f"/{name}": command.id for command in typed for name in _runnable(command)}
 
     def message(self, card: Card, campaign: int, plain: bool) -> Parts:
         return self._finished(render.message(card, campaign, plain), card)

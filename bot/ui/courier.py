@@ -70,8 +70,9 @@ class Courier:
         try:
             await self._send(notice)
         except discord.Forbidden:
-            here = exchange and exchange.heard and exchange.interaction.channel_id == notice.channel
-            if notice.message or not (exchange and here and await self.announce(notice, exchange)):
+            if notice.message or not (exchange and exchange.heard and exchange.is_in(notice.channel)):
+                raise
+            if not await self.announce(notice, exchange):
                 raise
         except discord.HTTPException as error:
             if error.code not in UNFIT or not (number := notice.entry or notice.copy_of):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import ParamSpec
 
@@ -13,9 +13,9 @@ from discord import app_commands
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Action, Rules
 from bot.rules.session.session import Who
-from bot.rules.views.cards import Card, Notice, Reply, note
+from bot.rules.views.cards import Card, Form, Notice, Reply, note
 from bot.store.errors import Unavailable
-from bot.ui import origin
+from bot.ui import buttons, forms, origin
 from bot.ui.compose import Composer
 from bot.ui.courier import Courier
 from bot.ui.exchange import Exchange
@@ -123,7 +123,11 @@ class Desk:
     async def _deliver(self, exchange: Exchange, reply: Reply) -> None:
         public = reply.public
         try:
-            if public and not reply.quiet and exchange.can_announce():
+            if reply.turned or reply.settled:
+                await self._update(exchange, reply)
+            if reply.form:
+                await self._ask(exchange, reply.form, reply)
+            if public and not reply.quiet and exchange.can_announce(public.channel):
                 if not await self.courier.announce(public, exchange):
                     await self._post(exchange, public, reply)
                 public = None
@@ -135,6 +139,27 @@ class Desk:
             for notice in reply.notices:
                 await self.courier.post(notice, exchange)
         await self.courier.catch_up_through(exchange)
+
+    async def _update(self, exchange: Exchange, reply: Reply) -> None:
+        """It comes first, since only a first response can change a private message."""
+        message = exchange.interaction.message
+        try:
+            if reply.turned:
+                await exchange.update(partial(self.composer.edit, reply.turned, reply.campaign, reply.plain))
+                exchange.shown = True
+            elif message:
+                await exchange.update(lambda: {"view": buttons.without(message, reply.settled, reply.campaign)})
+        except SEND_ERRORS as error:
+            log.warning("Could not change a pressed message: %s", error)
+            if reply.turned:
+                await self._tell(exchange, reply.turned, reply)
+
+    async def _ask(self, exchange: Exchange, form: Form, reply: Reply) -> None:
+        if not exchange.heard:
+            with suppress(*SEND_ERRORS):
+                await exchange.ask(forms.modal(form, reply.campaign))
+        if not exchange.shown:
+            await self._tell(exchange, note(form.instead), reply)
 
     async def _post(self, exchange: Exchange, notice: Notice, reply: Reply) -> None:
         if not await self.courier.post(notice, exchange):

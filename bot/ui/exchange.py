@@ -62,9 +62,12 @@ class Exchange:
         except SEND_ERRORS as error:
             log.warning("Could not defer: %s", error)
 
-    def can_announce(self) -> bool:
-        """Whether a public answer would look like one. After a private one, a post of its own looks better."""
-        return self.pressed or not self.heard
+    def is_in(self, channel: int) -> bool:
+        return self.interaction.channel_id == channel
+
+    def can_announce(self, channel: int) -> bool:
+        """Whether a public answer is the best way there. After a private one, a post of its own looks better."""
+        return (self.pressed or not self.heard) and self.is_in(channel)
 
     async def announce(self, draw: Draw) -> int:
         """Send a public message. Returns its id, or 0 if an earlier private answer stood in the way."""
@@ -88,6 +91,18 @@ class Exchange:
             await self._call(lambda: self.interaction.followup.send(ephemeral=True, **draw()))
         else:
             await self._first(lambda: self.interaction.response.send_message(ephemeral=True, **draw()))
+        self.shown = True
+
+    async def update(self, draw: Draw) -> None:
+        """Change the message that was pressed."""
+        if self.heard:
+            await self._call(lambda: self.interaction.edit_original_response(**draw()))
+        else:
+            await self._first(lambda: self.interaction.response.edit_message(**draw()))
+
+    async def ask(self, modal: discord.ui.Modal) -> None:
+        """Open a form, which only a first response can."""
+        await self._first(lambda: self.interaction.response.send_modal(modal))
         self.shown = True
 
     async def _original(self) -> discord.InteractionMessage:

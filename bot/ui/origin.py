@@ -9,6 +9,7 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.session.session import Who
 
+_FORM = discord.InteractionType.modal_submit.value
 _GROUPS = Kind.subcommand.value, Kind.subcommand_group.value
 _MENTIONS = {
     Kind.user.value: "<@{}>",
@@ -41,16 +42,28 @@ def typed(interaction: discord.Interaction) -> str:
     return " ".join([f"/{name}", *(f"{option['name']}:{_shown(option)}" for option in given)])
 
 
-def keep_channel_names(client: discord.Client) -> None:
-    """discord.py drops an interaction's own word on its channel for the cache's, where a private one has no name."""
-    parsers = client._connection.parsers
-    parse = parsers["INTERACTION_CREATE"]
+def as_command(name: str, texts: dict[str, str]) -> str:
+    """What would have been typed to do the same."""
+    return " ".join([name, *(f"{option}:{_as_typed(value)}" for option, value in texts.items())])
 
-    def parse_with_name(event: dict[str, Any]) -> None:
+
+def watch_interactions(client: discord.Client) -> None:
+    """Keep two things that discord.py would drop.
+
+    It prefers its cache to an interaction's own word on its channel, and there a private one has no name. And it
+    forgets a form at a restart, so each that is sent in becomes a `form` event.
+    """
+    state = client._connection
+    parse = state.parsers["INTERACTION_CREATE"]
+
+    def parse_whole(event: Any) -> None:
         event["data"]["channel_name"] = event.get("channel", {}).get("name")
-        parse(event)
+        if event["type"] == _FORM:
+            client.dispatch("form", discord.Interaction(data=event, state=state))
+        else:
+            parse(event)
 
-    parsers["INTERACTION_CREATE"] = parse_with_name
+    state.parsers["INTERACTION_CREATE"] = parse_whole
 
 
 def channel_name(interaction: discord.Interaction) -> str:

@@ -84,7 +84,7 @@ async def test_a_move_waits_for_the_other_dm_and_carries_the_sheet(two, accept):
     assert pinged(two, posts(moved, "keep"), "dave")
     assert await homes(two) == ["keep"]
     assert (await two("/status", who="dave")).text == before
-    assert refused(await two(accept, who="kim"), "settled already")
+    assert refused(await two("/dm inbox accept:3", who="kim"), "settled already")
 
 
 async def test_a_declined_move_tells_the_player(two):

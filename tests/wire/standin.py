@@ -152,13 +152,13 @@ class StandIn(Rest):
         return self._interact(InteractionType.autocomplete, data, channel, user, permissions)
 
     def press(
-        self, message: Message, custom_id: str, *, user: User, permissions: Permissions | None = None
+        self, message: Message, custom_id: str, *, user: User, permissions: Permissions | None = None, age: float = 0
     ) -> Interaction:
         """Press a button that is on the message now. For a double press, call twice before awaiting."""
         if not any(b["custom_id"] == custom_id and not b.get("disabled") for b in buttons(message.components)):
             raise ValueError(f"{custom_id!r} is disabled or not among {message.custom_ids}")
         data = {"component_type": 2, "custom_id": custom_id}
-        return self._interact(InteractionType.component, data, message.channel, user, permissions, message)
+        return self._interact(InteractionType.component, data, message.channel, user, permissions, message, age)
 
     def redeliver(self, interaction: Interaction) -> Interaction:
         """Send the very same event again, and return the same object, as only one callback can be accepted.

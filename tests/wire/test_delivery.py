@@ -6,6 +6,7 @@ import pytest
 
 from tests.wire.game import PATIENCE, RIGGED, query
 from tests.wire.rest import DEFER_REPLY, REPLY, RESET
+from tests.wire.world import Guild, snowflake
 
 shared = pytest.mark.asyncio(loop_scope="module")
 
@@ -206,3 +207,14 @@ async def test_a_second_try_waits_for_discords_word_while_the_first_has_no_answe
     await again.until(lambda: again.calls, PATIENCE)
     stall.times = 0
     assert (await game.points(), game.posted()) == (19, [1, 2, 3])
+
+
+@shared
+@pytest.mark.parametrize("age", [0, 2], ids=["at once", "after a deferral"])
+async def test_a_pressed_post_loses_its_button_without_the_bots_user(live, age):
+    game = await live[0].game(points=3, guild=Guild(snowflake()))
+    game.by_dave("rest", time="2h")
+    post = await game.post(3)
+    press = live[0].discord.press(post, post.custom_ids[0], user=game.dave, age=age)
+    assert "passes the time" in (await press.answer(PATIENCE)).text
+    assert (post.custom_ids, game.posted()) == ([], [1, 2, 3, 4]) and "Dave sleeps" in post.text

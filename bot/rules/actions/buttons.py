@@ -1,9 +1,14 @@
 """What each button does. A button carries its campaign, an action and numbers, so it outlives any restart."""
 
+import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import cache, partial
 from inspect import signature
+from typing import Literal
 
-from msgspec import json
+from msgspec import Struct, json, structs
 
 from bot.rules.actions.campaign import exporting, privacy
 from bot.rules.actions.casting import casting
@@ -13,15 +18,59 @@ from bot.rules.actions.homebrew import importing
 from bot.rules.actions.log import logbook, undoing
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
+from bot.rules.model.rows import QUESTIONS
 from bot.rules.service import Answer, Done, Rules
-from bot.rules.session import access, inbox
+from bot.rules.session import access, finding, inbox
 from bot.rules.session.session import Session, Who, dm_channel
-from bot.rules.views.cards import Reply
+from bot.rules.views.cards import Card, Reply, note
 from bot.store.draft import Draft
+
+log = logging.getLogger(__name__)
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
 
 OFFERS: dict[str, Callable[..., Answer]] = {"cast": casting.cast_offered, "import": importing.apply}
+
+
+class Behaviour(Struct, frozen=True):
+    """What a button does, and what becomes of its message.
+
+    A button that `turns` shows its private answer in place of a private message. One that `settles` goes once it
+    has worked. One that `stays` changes nothing there.
+
+    With `is_open`, settling is decided after every press, for each such button on the message: so its fellows go with
+    it, and so does one that a command has settled. It takes as many of the button's numbers as it needs, and refuses
+    a presser who has no say. With `redraw`, a private message is drawn afresh instead.
+    """
+
+    handler: Handler
+    manner: Literal["turns", "settles", "stays"]
+    is_open: Callable[..., Awaitable[bool]] | None = None
+    redraw: Callable[[Session], Awaitable[Card]] | None = None
+
+
+class Pressed(Struct):
+    campaign: int
+    action: str
+    beside: list[str]  # The action of every button on its message.
+    private: bool
+
+
+async def _offer_stands(session: Session, offer: int) -> bool:
+    found = await session.history.offer(offer, session.who.user)
+    return not (found and found[1])
+
+
+async def _question_stands(session: Session, asker: int, place: int) -> bool:
+    access.need_dm(session)
+    return f"{asker}:{place}" in session.draft.all(QUESTIONS)
+
+
+async def _timer_runs(session: Session, caster: int, entry: int) -> bool:
+    if (sheet := finding.seen(session, caster)) is None:
+        return not session.is_dm
+    timer = access.control(session, sheet).timer
+    return timer is not None and timer.entry == entry
 
 
 async def _take_offer(session: Session, offer: int, index: int) -> Answer:
@@ -41,34 +90,81 @@ async def _refund(session: Session, entry: int) -> Answer:
     return await undoing.undo(session, entry, refund=True)
 
 
-ACTIONS: dict[str, Handler] = {
-    "offer": _take_offer,
-    "wait": resting.wait_by_button,
-    "log": logbook.page,
-    "rule": amending.rule_by_button,
-    "close": inbox.close,
-    "accept": moving.accept,
-    "heal": party.heal_by_button,
-    "refund": _refund,
-    "delete": exporting.delete,
+ACTIONS = {
+    "offer": Behaviour(_take_offer, "settles", _offer_stands),
+    "wait": Behaviour(resting.wait_by_button, "settles", _timer_runs),
+    "log": Behaviour(logbook.page, "turns"),
+    "rule": Behaviour(amending.rule_by_button, "settles", _question_stands, inbox.show),
+    "close": Behaviour(inbox.close, "settles", _question_stands, inbox.show),
+    "accept": Behaviour(moving.accept, "settles", _question_stands, inbox.show),
+    "heal": Behaviour(party.heal_by_button, "settles"),
+    "refund": Behaviour(_refund, "settles"),
+    "delete": Behaviour(exporting.delete, "settles"),
 }
-_ARGUMENTS = {name: len(signature(handler).parameters) - 1 for name, handler in ACTIONS.items()}
 
 
-async def press(rules: Rules, who: Who, campaign: int, action: str) -> Reply:
+@cache
+def _numbers_for(function: Callable[..., object]) -> int:
+    return len(signature(function).parameters) - 1
+
+
+def _read(action: str) -> tuple[Behaviour | None, list[int]]:
+    """None for a button that this release does not have."""
     name, *typed = action.split(":")
-    numbers = list(map(int, typed))
-    if name == "forget":
-        return await privacy.forget(rules, who.user, confirm=True)
-    if _ARGUMENTS.get(name) != len(numbers) or any(abs(number) >= 2**63 for number in (campaign, *numbers)):
+    behaviour, numbers = ACTIONS.get(name), list(map(int, typed))
+    fits = behaviour and _numbers_for(behaviour.handler) == len(numbers) and all(abs(n) < 2**63 for n in numbers)
+    return behaviour if fits else None, numbers
+
+
+async def _load(rules: Rules, who: Who, campaign: int) -> Draft:
+    """Buttons work in the campaign's own channels, and in its `dm-channel`."""
+    draft = await rules.store.draft(campaign)
+    if draft and (dm_channel(draft) == who.channel or (await rules.locate(who)).base.id == campaign):
+        return draft
+    raise Refusal("That button is from a campaign that is not in this channel. Use its command.")
+
+
+async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) -> Reply:
+    """The pressed message as it should now be."""
+    if behaviour.redraw and pressed.private:
+        return Reply(turned=await behaviour.redraw(session))
+    matters: defaultdict[tuple[Callable[..., Awaitable[bool]], tuple[int, ...]], list[str]] = defaultdict(list)
+    for action in pressed.beside:
+        other, numbers = _read(action)
+        if other and other.is_open:
+            matters[other.is_open, tuple(numbers[: _numbers_for(other.is_open)])].append(action)
+    settled = []
+    for (is_open, about), actions in matters.items():
+        with suppress(Refusal):
+            if not await is_open(session, *about):
+                settled += actions
+    return Reply(settled=settled)
+
+
+async def press(rules: Rules, who: Who, pressed: Pressed) -> Reply:
+    if pressed.action == "forget":  # It belongs to no campaign.
+        return structs.replace(await privacy.forget(rules, who.user, confirm=True), settled=[pressed.action])
+    behaviour, numbers = _read(pressed.action)
+    if behaviour is None or pressed.campaign >= 2**63:
         raise Refusal("That button no longer works. Use its command.")
-
-    async def load() -> Draft:
-        """Buttons work in the campaign's own channels, and in its `dm-channel`."""
-        draft = await rules.store.draft(campaign)
-        in_dm_channel = draft and dm_channel(draft) == who.channel
-        if draft and (in_dm_channel or (await rules.locate(who)).base.id == campaign):
-            return draft
-        raise Refusal("That button is from a campaign that is not in this channel. Use its command.")
-
-    return await rules.run_in(load, who, lambda session: ACTIONS[name](session, *numbers))
+    run = partial(rules.run_in, partial(_load, rules, who, pressed.campaign), who)
+    try:
+        reply = await run(lambda session: behaviour.handler(session, *numbers))
+    except Refusal as refusal:
+        reply = Reply(private=note(str(refusal)))
+    else:
+        if behaviour.manner == "turns" and pressed.private:
+            reply.turned, reply.private = reply.private, None
+        elif behaviour.manner == "settles" and not behaviour.is_open:
+            reply.settled = [pressed.action]
+    if behaviour.is_open:
+        try:
+            after = await run(partial(_afterwards, pressed, behaviour))
+        except Refusal:
+            pass
+        except Exception:  # It may be committed: nothing may look like a failure now.
+            log.exception("Campaign %s: could not tidy a pressed message", pressed.campaign)
+        else:
+            reply.campaign, reply.plain = after.campaign, after.plain
+            reply.turned, reply.settled = after.turned, after.settled
+    return reply

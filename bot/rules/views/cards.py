@@ -50,6 +50,22 @@ class Notice(Struct):
     kept_from: Outsiders | None = None
 
 
+class Field(Struct):
+    name: str
+    label: str
+    example: str
+    most: int  # Characters.
+
+
+class Form(Struct):
+    """Questions about an entry."""
+
+    title: str
+    entry: int
+    fields: list[Field]
+    instead: str  # What to say if it can no longer be opened.
+
+
 class Reply(Struct):
     campaign: int = 0
     plain: bool = False
@@ -57,6 +73,9 @@ class Reply(Struct):
     public: Notice | None = None
     quiet: bool = False  # What was typed is secret, and Discord shows a public reply's command to everyone.
     notices: list[Notice] = []
+    form: Form | None = None
+    turned: Card | None = None  # It takes the place of the message whose button was pressed.
+    settled: list[str] = []  # The actions of that message's buttons that go.
 
 
 def post_of(entry: Entry) -> Post:

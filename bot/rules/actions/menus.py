@@ -1,0 +1,60 @@
+"""What a long press on one of the bot's posts offers. Each is its command, with the post's entry filled in."""
+
+from collections.abc import Mapping
+
+from bot.rules.actions.dm import amending
+from bot.rules.actions.log import undoing
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.service import Answer, Rules
+from bot.rules.session import access, history
+from bot.rules.session.session import Session, Who
+from bot.rules.views.cards import Field, Form, Reply
+
+_AMENDMENT = [
+    Field("value", "Modifier", "+2 or -3", limits.LABEL.most),
+    Field("label", "Why, or the player's words to rule on", "howling wind", limits.LINE.most),
+    Field("spell", "Or redo the cast from this line", "fireball +2sp at the ogre", limits.LINE.most),
+]
+
+
+async def _entry(rules: Rules, who: Who, message: int, command: str) -> tuple[int, int]:
+    if found := await rules.entry_at(who.channel, message):
+        return found
+    raise Refusal(f"That is not an entry's own post. Choose the post that players see, or use `{command} entry:`.")
+
+
+def _need_here(session: Session, campaign: int) -> None:
+    if session.id != campaign:
+        raise Refusal("That post is from a campaign that is no longer in this channel. Use the command there.")
+
+
+async def undo(rules: Rules, who: Who, message: int) -> Reply:
+    campaign, number = await _entry(rules, who, message, "/undo")
+
+    async def take_back(session: Session) -> Answer:
+        _need_here(session, campaign)
+        session.typed = f"/undo entry:{number}"
+        return await undoing.undo(session, number)
+
+    return await rules.run(who, take_back)
+
+
+async def ask_amendment(rules: Rules, who: Who, message: int) -> Reply:
+    campaign, number = await _entry(rules, who, message, "/dm amend")
+
+    async def ask(session: Session) -> Reply:
+        _need_here(session, campaign)
+        access.need_dm(session)
+        if (await history.fetch(session, number))[0].cast is None:
+            raise Refusal(f"#{number} is not a cast, so it cannot be amended. `/undo entry:{number}` takes it back.")
+        instead = f"I was too slow to open the form. Try again, or use `/dm amend entry:{number}`."
+        return Reply(form=Form(f"Amend #{number}", number, _AMENDMENT, instead))
+
+    return await rules.run(who, ask)
+
+
+async def amend(session: Session, campaign: int, number: int, filled: Mapping[str, str]) -> None:
+    _need_here(session, campaign)
+    value, label, spell = (filled.get(field.name) for field in _AMENDMENT)
+    await amending.amend(session, value=value, label=label, spell=spell, entry=number, caster=None, level=None)
