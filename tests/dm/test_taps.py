@@ -167,3 +167,7 @@ def test_an_option_that_declares_its_length_keeps_it():
 
     lengths.limit_text([scry])
     assert [option.max_value for option in scry.parameters] == [40, 1000]
+
+
+async def test_a_roll_that_asks_is_made_by_its_button(game):
+    assert "rolls in secret" in (await game("/roll 1d6 secret doors\npress Secret roll", who="dave")).public

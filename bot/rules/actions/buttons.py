@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache, partial
-from inspect import signature
+from inspect import isawaitable, signature
 from typing import Literal
 
 from msgspec import Struct, json, structs
 
 from bot.rules.actions.campaign import exporting, privacy
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import casting, rolling
 from bot.rules.actions.characters import moving
 from bot.rules.actions.dm import amending
 from bot.rules.actions.homebrew import importing
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
 
-OFFERS: dict[str, Callable[..., Answer]] = {"cast": casting.cast_offered, "import": importing.apply}
+OFFERS: dict[str, Handler] = {"cast": casting.cast_offered, "roll": rolling.roll_offered, "import": importing.apply}
 
 
 class Behaviour(Struct, frozen=True):
@@ -82,7 +82,8 @@ async def _take_offer(session: Session, offer: int, index: int) -> Answer:
         raise Done
     session.key = offer  # The entry takes the id of the command that asked, so two presses make one entry.
     name, *arguments = choices[index]
-    return OFFERS[name](session, *arguments)
+    answer = OFFERS[name](session, *arguments)
+    return await answer if isawaitable(answer) else answer
 
 
 async def _refund(session: Session, entry: int) -> Answer:
