@@ -24,8 +24,8 @@ class Spells(Cog):
     ) -> None:
         await self.desk.run(interaction, spellbook.add, spells, level, caster)
 
-    @group.command(description="Try to learn a spell, by your system's rules")
-    @app_commands.describe(spell="The spell")
+    @group.command(description="Try to learn spells, by your system's rules")
+    @app_commands.describe(spell="The spell, or a list")
     @app_commands.autocomplete(spell=NEW_SPELL)
     @with_caster
     async def learn(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:

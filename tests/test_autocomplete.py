@@ -23,6 +23,10 @@ async def test_it_offers_what_the_caster_can_cast_with_its_cost(party):
         ("cor", "cure mod", "Cure Moderate Wounds ⟨3 SP⟩"),
         ("zed", "slee", "Sleep ⟨0 mana, 2d6⟩"),
         ("ash", "spar", "Spark ⟨cantrip⟩"),
+        ("dave", "mm", "Magic Missile ⟨2 SP⟩"),
+        ("dave", "light bo", "Lightning Bolt ⟨6 SP⟩"),
+        ("dave", "Zed's fireb", "Fireball ⟨6 SP⟩"),
+        ("cor", "clw", "Cure Light Wounds ⟨1 SP⟩"),
         ("dave", "missile", "Magic Missile ⟨2 SP⟩"),
     ],
 )
@@ -47,6 +51,16 @@ async def test_it_keeps_what_was_typed(party):
     assert (await party.complete("/cast fireball +3"))[0][0].startswith("fireball +3sp ⟨9 SP")
     assert "Dave: fireball at the ogre, still" in await values(party, "/cast Dave: fireball at the ogre")
     assert (await values(party, "/spells add knock, has"))[0] == "knock, Haste"
+
+
+async def test_modifiers_follow_a_short_name_and_a_numbered_target(party):
+    assert "mm at goblin #2, silent" in await values(party, "/cast mm at goblin #2")
+    assert await values(party, "/cast mm at goblin # hah") == ["mm at goblin # hah"]
+
+
+async def test_lists_complete_by_the_same_rules(party):
+    assert await values(party, "/spells add spells:knock, dim door") == ["knock, Dimension Door"]
+    assert await values(party, "/spells forget spell:mm") == ["Magic Missile"]
 
 
 async def test_out_of_slots_it_offers_a_higher_one(party):

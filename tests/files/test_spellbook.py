@@ -51,6 +51,39 @@ async def test_learning_rolls_against_intelligence(game):
     assert "Light" not in await game("/spells list")
 
 
+async def test_a_list_is_learned_with_a_roll_for_each(game):
+    answer = await game("/spells learn spell:web, sleep, light, web, bless, knock", dice=[75, 76, 1])
+    for part in "studies 3 spells", "Learns Web", "Fails to learn Light", "Learns Knock", "knows Sleep", "priest":
+        assert part in answer.public
+    assert "Level 1: Sleep Level 2: Knock (not memorized), Web (not memorized)" in await game("/spells list")
+    await game("/undo")
+    assert "Web" not in await game("/spells list")
+
+
+async def test_nothing_is_rolled_for_a_list_with_a_doubt_or_past_the_limit(game):
+    assert (await game("/spells learn spell:web, ligh")).private
+    assert "The limit is 20" in await game(f"/spells learn spell:{'web, ' * 21}")
+    assert "Web" not in await game("/spells list")
+
+
+async def test_a_reverse_is_no_second_try_at_a_spell(game):
+    assert "fails to learn Enlarge" in await game("/spells learn spell:enlarge", dice=[100])
+    for line in "/spells learn spell:reduce", "/spells add spells:enlarge reversed":
+        assert "could not learn Enlarge" in await game(line)
+
+
+async def test_a_list_is_pasted_as_it_stands(game):
+    await game("/spells add spells:1st: mm (x2), armour • 2nd: Melf's Acid Arrow (DC 15) / lock")
+    assert "Level 1: Armor, Magic Missile, Sleep Level 2: Acid Arrow, Knock" in await game("/spells list")
+    assert "forgets 2 spells" in await game("/spells forget spell:1st: mm x2; 2nd: melf's acid arrow")
+
+
+async def test_a_level_lists_only_what_is_new(game):
+    answer = await game("/spells add spells:Melf's Acid Arrow, Zed's Fireball; 4th: Moth Cloud 2 level:2")
+    assert "at level 2: Zed's Fireball; at level 4: Moth Cloud 2." in answer
+    assert "Level 2: Acid Arrow, Zed's Fireball" in await game("/spells list")
+
+
 async def test_forgetting_is_all_or_nothing(game):
     assert "Web is not among Dave's own spells" in await game("/spells forget spell:sleep, web")
     assert "forgets 2 spells" in await game("/spells forget spell:sleep, fireball")

@@ -76,11 +76,6 @@ def _gives_levels(typed: str, found: list[Listed], catalog: Catalog) -> bool:
     return all(spell.level == count for spell, count in spells if spell)
 
 
-def split(typed: str, catalog: Catalog) -> list[str]:
-    """The names in a list, each with any count as `x2`."""
-    return [f"{each.name} x{each.count}" if each.count else each.name for each in read(typed, catalog)]
-
-
 def _parts(typed: str, catalog: Catalog, new: bool) -> Iterator[_Part]:
     """The words between marks. An aside gives a count, is part of the name, or is a note like `(DC 18)`."""
     part, at = _Part("", None), 0

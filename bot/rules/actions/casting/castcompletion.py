@@ -99,7 +99,7 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
         plain = planning.planned(session, system, request)
     if plain and not partial:
         yield line, system.hint(plain)
-    if "#" in line or "free" in request.flags:
+    if request.note or line.endswith("#") or request.item or "free" in request.flags:
         return
     stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
     for word, example, form in _examples(grammar, request, partial):

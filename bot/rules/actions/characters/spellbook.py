@@ -1,8 +1,10 @@
 """The spells that a caster knows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from bot.rules.actions.characters import choosing
+from bot.rules.actions.characters.choosing import Pick
 from bot.rules.actions.homebrew import editing, lookup
 from bot.rules.actions.time import resting
 from bot.rules.core import formulas, limits, text
@@ -19,8 +21,8 @@ from bot.rules.systems.character import Character
 from bot.rules.views import facts as spell_facts
 from bot.rules.views.cards import Card
 
-MOST_GUESSES = 50
 MOST_NOTES = 10
+LEARNED = limits.Limit(20, "spells in one `/spells learn`", "Send the list in parts.")
 
 
 def _unlisted(book: Spellbook) -> list[str]:
@@ -43,65 +45,67 @@ def _books(character: Character) -> list[Spellbook]:
     return [system.book for system in character.need_magic()]
 
 
-def _book_for(books: list[Spellbook], name: str) -> Spellbook:
-    """Of a character with two classes: the one that could take the spell up, or else the first."""
-
-    def fit(book: Spellbook) -> tuple[bool, bool, bool]:
-        found = names.guess(name, book.catalog, lambda _: False)
-        spell = found.spells[0] if found.clear else None
-        return bool(spell and not spell.listed), bool(spell and not book.knows(spell)), found.clear
-
-    return max(books, key=fit) if len(books) > 1 else books[0]
+def _few(notes: Iterable[str]) -> list[str]:
+    notes = list(filter(None, notes))
+    more = [f"And {len(notes) - MOST_NOTES} more like these."] if len(notes) > MOST_NOTES else []
+    return [*notes[:MOST_NOTES], *more]
 
 
-def _not_found(name: str, near: list[Spell]) -> str:
-    return f"{name} ({text.listed((spell.name for spell in near[:2]), 'or')}?)" if near else name
+def _need_room(books: list[Spellbook]) -> None:
+    for book in books:
+        limits.KNOWN.check(len(book.casting.known))
+
+
+def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple[list[Spell], list[str]]:
+    added, notes = [], []
+    for pick in picks:
+        if pick.spell is None or pick.spell in added:
+            continue
+        notes.append(pick.note())
+        try:
+            if pick.book.knows(pick.spell):
+                raise Refusal(f"{pick.spell.name} is known already.")
+            pick.book.grant(pick.spell, by_dm=session.is_dm)
+            added.append(pick.spell)
+        except Refusal as refusal:
+            notes.append(str(refusal))
+    _need_room(books)
+    lines = [f"Spells added: {text.some([spell.name for spell in added], 40)}" if added else "", choosing.doubts(picks)]
+    return added, [*filter(None, lines), *_few(notes)]
 
 
 def grant_all(session: Session, books: list[Spellbook], typed: str) -> tuple[list[Spell], list[str]]:
     """Grant what can be granted, and say what became of each name."""
-    added, missing, notes, guesses = [], [], [], 0
-    for name in (listed.name for listed in lists.read(typed, books[0].catalog)):
-        book = _book_for(books, name)
-        spell = book.catalog.get(name)
-        if spell is None:
-            guesses += 1
-            found = names.guess(name, book.catalog, lambda _: False) if guesses <= MOST_GUESSES else names.Guess([])
-            if not found.clear:
-                missing.append(_not_found(name, found.spells))
-                continue
-            spell = found.spells[0]
-            notes.append(f"Read “{name}” as {spell.name}.")
-        try:
-            if book.knows(spell):
-                raise Refusal(f"{spell.name} is known already.")
-            book.grant(spell, by_dm=session.is_dm)
-            added.append(spell)
-        except Refusal as refusal:
-            notes.append(str(refusal))
-    for book in books:
-        limits.KNOWN.check(len(book.casting.known))
-    lines = [f"Spells added: {text.some([spell.name for spell in added], 40)}"] if added else []
-    if missing:
-        lines.append(f"Not found: {text.some(missing, 20)}. Check the spelling, or use `/spells add` with `level:`.")
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES} more like these."]
-    return added, lines + notes
+    return _grant(session, books, choosing.read(books, typed))
+
+
+def _list_new(session: Session, books: list[Spellbook], typed: str, level: int) -> dict[str, int]:
+    """Put each unlisted name on the campaign's list. `Zed's Fireball` is Fireball only at Fireball's level."""
+    new = {}
+    for listed in lists.read(typed, books[0].catalog, new=True):
+        given = level if listed.level is None else listed.level
+        alike = filter(None, (names.sure(listed.name, book.catalog) for book in books))
+        if not any(book.catalog.get(listed.name) for book in books) and all(each.level != given for each in alike):
+            new[editing.spell_name(listed.name)] = given
+    for name, given in new.items():
+        editing.put_unlisted(session, name, given)
+    session.refresh()
+    return new
+
+
+def _news(new: dict[str, int]) -> str:
+    levels = ((level, [name for name in new if new[name] == level]) for level in sorted(set(new.values())))
+    return f"New to the campaign, {'; '.join(f'at level {level}: {text.some(found)}' for level, found in levels)}."
 
 
 def add(session: Session, typed: str, level: int | None, caster: str | None) -> None:
     access.need_sheet_rights(session)
-    character, new = access.caster(session, caster), []
+    character, new = access.caster(session, caster), {}
     if level is not None:
-        books = _books(character)
-        typed_names = (listed.name for listed in lists.read(typed, books[0].catalog, new=True))
-        unlisted = [name for name in typed_names if not any(book.catalog.get(name) for book in books)]
-        new = list(dict.fromkeys(map(editing.spell_name, unlisted)))
-        for name in new:
-            editing.put_unlisted(session, name, level)
-        session.refresh()
+        new = _list_new(session, _books(character), typed, level)
         character = access.edit(session, character.sheet)
-    added, lines = grant_all(session, _books(character), typed)
+    books = _books(character)
+    added, lines = _grant(session, books, choosing.read(books, typed, new=level is not None))
     if not added:
         raise Refusal(" ".join(lines))
     character.settle()
@@ -110,39 +114,69 @@ def add(session: Session, typed: str, level: int | None, caster: str | None) -> 
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
     entry = journal.post_entry(session, "sheet", title, lines, character.sheet)
     if new:
-        news = f"New to the campaign, at level {level}: {text.some(new)}."
-        entry.remarks = [Line(news, DMS if character.sheet.npc else ALL)]
+        entry.remarks = [Line(_news(new), DMS if character.sheet.npc else ALL)]
         if not session.is_dm:
-            inbox.ask(
-                session, Question(entry.number, f"From {character.sheet.name}. {news} `/dm spell` edits or bans one.")
-            )
+            words = f"From {character.sheet.name}. {_news(new)} `/dm spell` edits or bans one."
+            inbox.ask(session, Question(entry.number, words))
             entry.pings = session.dms().mentions()
     journal.record(session, entry)
 
 
-def learn(session: Session, typed: str, caster: str | None) -> None:
-    character = access.caster(session, caster)
-    book = _book_for(_books(character), text.unhinted(typed))
-    spell = names.find(typed, book.catalog, lambda spell: not spell.listed and not book.knows(spell))
+def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
     if book.knows(spell):
         raise Refusal(f"{book.owner} knows {spell.name} already. `/spells list` shows the rest.")
+    return book.learn(spell, session.dice)
+
+
+def learn(session: Session, typed: str, caster: str | None) -> None:
+    """Nothing is rolled until every name is clear. After that, a spell that is refused does not stop the rest."""
+    character = access.caster(session, caster)
+    books = _books(character)
+    picks = choosing.read(books, typed)
+    LEARNED.check(len(picks))
+    if doubts := choosing.doubts(picks):
+        raise Refusal(doubts)
     character.need_able()
-    report = book.learn(spell, session.dice)
-    if not session.dice.rolled:
-        access.need_sheet_rights(session)
-    resting.announce(session, character, report)
+    reports, notes = [], [pick.note() for pick in picks]
+    wanted = {pick.spell.key: (pick.book, pick.spell) for pick in picks if pick.spell}
+    for book, spell in wanted.values():
+        rolled = len(session.dice.rolled)
+        try:
+            reports.append(_try_to_learn(session, book, spell))
+        except Refusal as refusal:
+            notes.append(str(refusal))
+            continue
+        if len(session.dice.rolled) == rolled:
+            access.need_sheet_rights(session)
+    _need_room(books)
+    if not reports:
+        raise Refusal(" ".join(_few(notes)))
+    resting.announce(session, character, _studied(reports, _few(notes)))
+
+
+def _studied(reports: list[Report], notes: list[str]) -> Report:
+    if len(reports) == 1:
+        return Report(reports[0].title, [*reports[0].lines, *notes])
+    lines: list[Line | str] = []
+    for report in reports:
+        lines += [led(report.title[0].upper() + report.title[1:]), *report.lines]
+    return Report(f"studies {len(reports)} spells", [*lines, *notes])
 
 
 def forget(session: Session, typed: str, caster: str | None) -> None:
     access.need_sheet_rights(session)
     character, gone = access.caster(session, caster), []
-    for name in (listed.name for listed in lists.read(typed, _books(character)[0].catalog, new=True)):
-        book = character.system_for(name).book
-        known = book.casting.known
-        key = text.key(name) if text.key(name) in known else book.filed_as(book.find(name))
-        if key not in known:
-            raise Refusal(f"{book.find(name).name} is not among {book.owner}'s own spells. See `/spells list`.")
-        gone.append(known[key])
+    books = _books(character)
+    for listed in lists.read(typed, books[0].catalog, new=any(map(_unlisted, books))):
+        key = text.key(listed.name)
+        book = (
+            next((book for book in books if key in book.casting.known), None) or character.system_for(listed.name).book
+        )
+        if key not in book.casting.known:
+            spell = book.find(listed.name)
+            if (key := book.filed_as(spell)) not in book.casting.known:
+                raise Refusal(f"{spell.name} is not among {book.owner}'s own spells. See `/spells list`.")
+        gone.append(book.casting.known[key])
         book.forget(key)
     resting.announce(session, character, Report(f"forgets {text.count(len(gone), 'spell')}", [text.some(gone, 40)]))
 
