@@ -56,8 +56,8 @@ async def test_a_list_is_learned_with_a_roll_for_each(game):
     for part in "studies 3 spells", "Learns Web", "Fails to learn Light", "Learns Knock", "knows Sleep", "priest":
         assert part in answer.public
     assert "Level 1: Sleep Level 2: Knock (not memorized), Web (not memorized)" in await game("/spells list")
-    await game("/undo")
-    assert "Web" not in await game("/spells list")
+    await game("/undo", who="dm")
+    assert "Web" not in await game("/spells list", who="dave")
 
 
 async def test_nothing_is_rolled_for_a_list_with_a_doubt_or_past_the_limit(game):
