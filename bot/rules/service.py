@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from inspect import isawaitable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from msgspec import Struct, structs
 
+from bot.rules.core import limits
 from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
@@ -16,7 +17,8 @@ from bot.rules.session import replies
 from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.systems.houserules import DEFAULTS
 from bot.rules.views.cards import Card, Notice, Reply
-from bot.store import places, posts
+from bot.store import places, posts, upkeep
+from bot.store.converting import Convert
 from bot.store.draft import Draft
 from bot.store.errors import ChannelTaken, Replayed, Stale
 from bot.store.store import Store
@@ -25,6 +27,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+ENTRY_BYTES = limits.Limit(2**20, "bytes in one entry of the log", "Do it in smaller steps.")
 
 Answer = Card | Reply | None  # None: the entries that were logged are the answer.
 Action = Callable[Concatenate[Session, P], Answer | Awaitable[Answer]]
@@ -59,13 +63,20 @@ class Listed(Struct):
 
 
 class Rules:
-    def __init__(self, store: Store, source: Source) -> None:
+    def __init__(self, store: Store, source: Source, convert: Convert | None = None) -> None:
         self.store = store
         self.source = source
+        self.convert = convert  # For databases and exports in an older format.
 
     @classmethod
-    async def open(cls, path: Path, source: Source) -> Self:
-        return cls(await Store.open(path, rows.KINDS), source)
+    async def open(cls, path: Path, source: Source, convert: Convert | None = None) -> Self:
+        store = await Store.open(path, rows.KINDS, convert)
+        try:
+            await upkeep.start_up(store)
+        except BaseException:
+            await store.close()  # Or its threads would keep the process alive.
+            raise
+        return cls(store, source, convert)
 
     async def close(self) -> None:
         await self.store.close()
@@ -81,6 +92,8 @@ class Rules:
 
     def session(self, draft: Draft, who: Who) -> Session:
         session = Session(self.store, draft, who, Dice(self.source))
+        if who.user:  # Or it is the bot's own housekeeping.
+            upkeep.note_use(self.store, session.id)
         if session.backstage:
             session.channel = self.home(draft) or who.channel
         return session
@@ -122,10 +135,16 @@ class Rules:
         return await self.run_in(lambda: self.locate(who), who, lambda session: action(session, *args, **kwargs))
 
     async def run_in(self, load: Callable[[], Awaitable[Draft]], who: Who, action: Action[[]]) -> Reply:
+        """A command that loses a race is decided again, in a turn when nobody can get there first."""
+        contended: set[int] = set()
         try:
             while True:
-                with suppress(Stale):  # Somebody else got there first, so the retries always come to an end.
-                    return await self._attempt(self.session(await load(), who), action)
+                async with self.store.turns.wait_for(contended) if contended else nullcontext():
+                    session = self.session(await load(), who)
+                    try:
+                        return await self._attempt(session, action)
+                    except Stale:
+                        contended |= {each.id for each in (session, session.other) if each}
         except Replayed:
             raise Done from None
         except ChannelTaken:
@@ -149,6 +168,7 @@ class Rules:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply
         for each in changed:
+            ENTRY_BYTES.check(max(len(entry.body) for entry in each.draft.entries))
             each.draft.outdated = each.corrections
         if reply.public and reply.public.channel == session.who.channel and not session.backstage:
             session.draft.played_in(session.who.channel, session.who.parent)

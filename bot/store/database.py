@@ -1,6 +1,7 @@
 """The SQLite file: opening, migrating, copying and checking it."""
 
 import errno
+import logging
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -11,9 +12,12 @@ from typing import TypeVar
 
 import aiosqlite
 
+from bot.store.converting import Convert, convert_all
 from bot.store.errors import Unavailable, Unusable
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = 0x5370656C  # "Spel"
 BUSY_SECONDS = 1.0  # Discord wants an answer in three.
@@ -101,7 +105,7 @@ def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
         yield db, version
 
 
-def claim(path: Path) -> Callable[[], None]:
+def claim(path: Path, convert: Convert | None = None) -> Callable[[], None]:
     """Make the file ready, and keep every other bot from it until the result is called or this process ends.
 
     A bot decides from what it holds in memory, so two on one file would show stale sheets and repeat posts.
@@ -112,7 +116,7 @@ def claim(path: Path) -> Callable[[], None]:
         with _opened(path):  # Leave nothing beside a file that is not ours.
             lock = _lock(path.resolve())
     try:
-        _migrate(path)
+        _migrate(path, convert)
     except BaseException:
         lock.close()
         raise
@@ -134,23 +138,44 @@ def _lock(path: Path) -> sqlite3.Connection:
     return lock
 
 
-def _migrate(path: Path) -> None:
+def _migrate(path: Path, convert: Convert | None) -> None:
     """Bring the file up to date, all or nothing, after copying what was there."""
     with _opened(path) as (db, version):
         scripts = migrations()
-        if version < len(scripts):
-            if version:
-                _copy(db, path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}"))
-            else:
-                db.execute("PRAGMA page_size=8192")  # A cast is near a quarter of the usual page, which wastes a tenth.
-            db.execute("PRAGMA foreign_keys=OFF")  # Or a script that rebuilds a table would empty its dependants.
-            db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:]]))
-            if db.execute("PRAGMA foreign_key_check").fetchone():
-                raise Unusable(f"Upgrading {path} would leave it damaged, so it was left as it was.")
-            db.execute(f"PRAGMA application_id={APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version={len(scripts)}")
-            db.commit()
+        if not version:
+            db.execute("PRAGMA page_size=8192")  # A cast is near a quarter of the usual page, which wastes a tenth.
+            db.execute("PRAGMA auto_vacuum=FULL")  # What is deleted goes back to the disk.
+            _upgrade(db, path, scripts, 0, None)
+        elif version < len(scripts):
+            copy = path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}")
+            _copy(db, copy)
+            try:
+                _upgrade(db, path, scripts, version, convert)
+            except (Unusable, sqlite3.Error):
+                copy.unlink()  # Nothing has changed, and a host that keeps retrying would fill its disk.
+                raise
+            _compact(db)
         db.execute("PRAGMA journal_mode=WAL")
+
+
+def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: int, convert: Convert | None) -> None:
+    db.execute("PRAGMA foreign_keys=OFF")  # Or a script that rebuilds a table would empty its dependants.
+    db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:]]))
+    if convert:
+        convert_all(db, version, convert)
+    if db.execute("PRAGMA foreign_key_check").fetchone():
+        raise Unusable(f"Upgrading {path} would leave it damaged, so it was left as it was.")
+    db.execute(f"PRAGMA application_id={APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version={len(scripts)}")
+    db.commit()
+
+
+def _compact(db: sqlite3.Connection) -> None:
+    """Rewritten rows leave their pages part empty. With no room to repack them, the file still works."""
+    try:
+        db.executescript("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA auto_vacuum=FULL; VACUUM")
+    except sqlite3.OperationalError as error:
+        log.warning("The database is upgraded, but could not be compacted: %s", error)
 
 
 def _copy(db: sqlite3.Connection, target: Path) -> None:

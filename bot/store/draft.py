@@ -7,9 +7,12 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, json
 
 from bot.store import patches
+from bot.store.errors import Unrecorded
 
 T = TypeVar("T")
 Address = tuple[str, str]  # A row's kind and key.
+
+MOST_PLACES = 25
 
 _NO_ROWS: dict[str, Any] = {}
 
@@ -20,6 +23,9 @@ class Kind(Generic[T]):
     def __init__(self, name: str, document: type[T]) -> None:
         self.name = name
         self.decode = json.Decoder(document).decode
+
+
+CHANNELS = Kind("channel", bool)  # The schema lets a channel be in one campaign only.
 
 
 class Snapshot(Struct):
@@ -33,6 +39,7 @@ class Snapshot(Struct):
     places: dict[int, int] = {}  # Where it was lately played, the latest last, and the linked channel of each.
     gone: set[int] = set()  # Its channels and threads that Discord has deleted.
     saving: asyncio.Future[None] | None = None
+    unfinished: bool = False  # Nothing can find it until its first commit.
     memo: dict[object, Any] = {}  # For whatever is worth keeping until the campaign changes.
 
 
@@ -80,21 +87,34 @@ class Draft:
         self.people: set[int] = set()
         self.outdated: set[int] = set()  # Entries whose posts are owed a correction once this commits.
         self.moved_to: tuple[int, int] | None = None
+        self.forgotten = 0  # A user whom the campaign no longer names, once this commits.
         self._kinds = kinds
-        self._before: dict[Address, bytes] = {}
+        self._open: dict[Address, bytes] = {}  # Each row that was taken up, as it stood at the latest entry.
+        self._read_back: dict[Address, Any] = {}
+        self._unshared: set[str] = set()  # Kinds whose mapping nobody else holds.
         self._reverted: dict[Address, int] = {}
 
     def all(self, kind: Kind[T]) -> Mapping[str, T]:
-        """For reading only. It is the same object for as long as no row of the kind changes."""
+        """For reading only. It is the same object for as long as no row of the kind changes.
+
+        So the next change has to copy it: between many changes, use `get` and `count`.
+        """
+        self._unshared.discard(kind.name)
         return self.rows.get(kind.name, _NO_ROWS)
 
+    def get(self, kind: Kind[T], key: str) -> T | None:
+        """For reading only."""
+        return self.rows.get(kind.name, _NO_ROWS).get(key)
+
+    def count(self, kind: Kind[Any]) -> int:
+        return len(self.rows.get(kind.name, _NO_ROWS))
+
     def edit(self, kind: Kind[T], key: str) -> T:
-        """The row's document, to change in place until the next entry is appended."""
-        shelf = self.rows[kind.name]
-        if (kind.name, key) not in self._before:
+        """The row's document, to change in place. An entry must follow the last change."""
+        if (kind.name, key) not in self._open:
             shelf = self._own(kind.name, key)
-            shelf[key] = kind.decode(self._before[kind.name, key])
-        document: T = shelf[key]
+            shelf[key] = kind.decode(self._open[kind.name, key])
+        document: T = self.rows[kind.name][key]
         return document
 
     def put(self, kind: Kind[T], key: str, document: T) -> None:
@@ -104,13 +124,19 @@ class Draft:
         self._own(kind.name, key).pop(key, None)
 
     def _own(self, kind: str, key: str) -> dict[str, Any]:
-        shelf = self.rows[kind] = dict(self.rows.get(kind, _NO_ROWS))
-        if (kind, key) not in self._before:
-            self._before[kind, key] = json.encode(shelf.get(key))
+        if kind not in self._unshared:
+            self.rows[kind] = dict(self.rows.get(kind, _NO_ROWS))
+            self._unshared.add(kind)
+        shelf = self.rows[kind]
+        if (kind, key) not in self._open:
+            self._open[kind, key] = json.encode(shelf.get(key))
         return shelf
 
+    def newly_linked(self) -> list[int]:
+        return [int(key) for (kind, key), (_, doc) in self.written.items() if kind == CHANNELS.name and doc]
+
     def played_in(self, channel: int, parent: int) -> None:
-        place = channel, channel if str(channel) in self.rows.get("channel", ()) else parent
+        place = channel, channel if self.get(CHANNELS, str(channel)) else parent
         if next(reversed(self.base.places.items()), None) != place:
             self.moved_to = place
 
@@ -141,7 +167,7 @@ class Draft:
         """
         reverted, self._reverted = self._reverted, {}
         changes = []
-        for address, before in self._before.items():
+        for address, before in self._open.items():
             kind, key = address
             document = self.rows[kind].get(key)
             after = json.encode(document)
@@ -149,12 +175,37 @@ class Draft:
                 continue
             was, left = self.last(kind, key), 0
             if document is not None:
-                self._kinds[kind].decode(after)  # A row that could not be read back must never be stored.
+                self._read_back[address] = self._kinds[kind].decode(after)  # Or it must never be stored.
                 left = reverted.get(address, entry.number) if rewinds else entry.number
             changes.append(Change(kind, key, was, left, patches.steps_back(json.decode(after), json.decode(before))))
             self.written[address] = left, None if document is None else after
-        self._before = {}
+            self._open[address] = after
         entry.undo = json.encode(changes) if undoable else None
         self.entries.append(entry)
         self.people.add(entry.header.actor)
         self.next_number = entry.number + 1
+
+    def seal(self) -> None:
+        """Demand that an entry accounts for every change, and take the documents out of the command's reach."""
+        for (kind, key), recorded in self._open.items():
+            shelf = self.rows[kind]
+            if json.encode(shelf.get(key)) != recorded:
+                raise Unrecorded(f"{kind} {key!r} was changed after the last entry")
+            if key in shelf:
+                shelf[key] = self._read_back[kind, key] if (kind, key) in self.written else self.base.rows[kind][key]
+
+    def committed(self, saving: asyncio.Future[None]) -> Snapshot:
+        """The campaign's next state. The last one gives up to it what is kept beside the rows."""
+        base = self.base
+        for address, (last, doc) in self.written.items():
+            if doc is None:
+                base.last.pop(address, None)
+            else:
+                base.last[address] = last
+        if self.moved_to:
+            channel, linked = self.moved_to
+            base.places.pop(channel, None)
+            base.places[channel] = linked
+            if len(base.places) > MOST_PLACES:
+                del base.places[next(iter(base.places))]
+        return Snapshot(base.id, base.guild, self.rows, base.last, self.next_number, base.places, base.gone, saving)

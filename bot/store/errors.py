@@ -13,6 +13,10 @@ class Stale(Exception):
     """The campaign changed under this draft. Nothing was written: decide again."""
 
 
+class Unrecorded(Exception):
+    """A bug: a command changed a row and logged no entry for it. Nothing was written."""
+
+
 class Replayed(Exception):
     """This interaction already has its entry."""
 

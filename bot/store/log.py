@@ -1,17 +1,21 @@
 """Reading one campaign's log as a draft sees it, and the offers made in it."""
 
+import sqlite3
 import time
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
+from contextlib import closing
 from functools import partial
 
 from msgspec import Struct, json
 
-from bot.store.draft import Change, Draft, NewEntry, read_changes
-from bot.store.store import Store, insert_entries
+from bot.store import chunks
+from bot.store.draft import Change, Draft, read_changes
+from bot.store.store import Store
 
-CHUNK = 500  # Entries read or written at a time, so that a long job lets others in between.
 MOST_ROWS = 50
 RECENT = 2_000  # How far back a search that no index serves will look.
+OFFERS_EACH = 25  # A user's newer offers in a campaign push out their older ones.
+LARGE_OFFERS, LARGE_BYTES = 5, 4096  # Likewise for a campaign's previews of files, whoever they are for.
 
 _UNDONE = """(SELECT m.kind = 'undo' FROM entries m INDEXED BY entries_by_target WHERE m.campaign = e.campaign
     AND m.target = e.number AND m.kind IN ('undo', 'redo') ORDER BY m.number DESC LIMIT 1) IS 1"""
@@ -29,22 +33,36 @@ class Logged(Struct):
         return read_changes(self.undo) if self.undo else []
 
 
+def _mark(kind: str, key: str) -> bytes:
+    """Each change in an entry's undo data begins `["kind","key"`."""
+    return json.encode((kind, key))[:-1]
+
+
+def _keep_offer(interaction: int, campaign: int, user: int, body: bytes, db: sqlite3.Connection) -> None:
+    sql = "INSERT OR IGNORE INTO offers SELECT ?, id, ?, ?, ? FROM campaigns WHERE id = ?"
+    db.execute(sql, (interaction, user, int(time.time()), body, campaign))
+    for alike, value, most in ("user = ?", user, OFFERS_EACH), ("length(body) > ?", LARGE_BYTES, LARGE_OFFERS):
+        older = f"SELECT interaction FROM offers WHERE campaign = ? AND {alike} ORDER BY 1 DESC LIMIT -1 OFFSET ?"
+        db.execute(f"DELETE FROM offers WHERE interaction IN ({older})", (campaign, value, most))
+
+
 class Log:
     def __init__(self, store: Store, draft: Draft) -> None:
         self._store = store
         self._draft = draft
         self._campaign = draft.base.id
 
-    async def _select(self, where: str, *values: object, index: str = "") -> list[Logged]:
+    async def _select(self, where: str, *values: object, index: str = "", chunk: bool = False) -> list[Logged]:
+        def work(db: sqlite3.Connection) -> list[Logged]:
+            with closing(db.execute(sql, (self._campaign, self._draft.base.next_number, *values))) as rows:
+                found = (Logged(*row) for row in rows)
+                return chunks.take(found, lambda each: len(each.body) + len(each.undo or b"")) if chunk else list(found)
+
         await self._store.settled(self._draft)
         by = f"INDEXED BY {index}" if index else ""
-        rows = await self._store.query(  # The + stops SQLite from seeking by that bound in place of the caller's.
-            f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}",
-            self._campaign,
-            self._draft.base.next_number,
-            *values,
-        )
-        return [Logged(*row) for row in rows]
+        # The + stops SQLite from seeking by that bound in place of the caller's.
+        sql = f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}"
+        return await self._store.read(work)
 
     async def get(self, number: int) -> Logged | None:
         return next(iter(await self._select("number = ?", number)), None)
@@ -71,29 +89,46 @@ class Log:
 
     async def touching(self, changes: list[Change], after: int, count: int) -> list[int]:
         """The newest standing entries since `after` that changed one of these rows."""
-        # Each change in an entry's undo data begins `["kind","key"`.
-        rows = [json.encode((change.kind, change.key))[:-1] for change in changes[:MOST_ROWS]]
         found = await self._select(
-            f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(rows))}) AND {_STANDING}"
+            f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(changes[:MOST_ROWS]))}) AND {_STANDING}"
             " ORDER BY number DESC LIMIT ?",
             max(after, self._draft.base.next_number - RECENT),
-            *rows,
+            *(_mark(change.kind, change.key) for change in changes[:MOST_ROWS]),
             count,
         )
         return [entry.number for entry in found]
 
-    async def chunks(self) -> AsyncIterator[list[Logged]]:
-        for start in range(0, self._draft.base.next_number, CHUNK):
-            yield await self._select("number >= ? AND number < ? ORDER BY number", start, start + CHUNK)
+    def is_recent(self, number: int) -> bool:
+        return number >= self._draft.base.next_number - RECENT
 
-    async def extend(self, entries: list[NewEntry], people: Collection[int]) -> None:
-        """Fill in the history of a campaign that has not had its first commit."""
-        await self._store.write(partial(insert_entries, self._campaign, entries, people))
-        self._draft.next_number = entries[-1].number + 1
+    async def changed_since(self, kind: str, key: str, after: int) -> bool:
+        """Whether any later entry changed the row, even an undo or one since undone. If it is too far back, yes."""
+        if self._draft.last(kind, key) > after or not self.is_recent(after):
+            return True
+        return bool(await self._select("number > ? AND instr(undo, ?) LIMIT 1", after, _mark(kind, key)))
+
+    async def stuck(self, since: int) -> set[int]:
+        """The standing entries from `since` on that could not be undone, even after every later one that can."""
+        last, stuck, before = dict(self._draft.base.last), set(), self._draft.base.next_number
+        where = f"number >= ? AND number < ? AND {_STANDING} ORDER BY number DESC"
+        while chunk := await self._select(where, since, before, chunk=True):
+            for logged in chunk:
+                changes, before = logged.changes, logged.number
+                if logged.undo and all(last.get((each.kind, each.key), 0) == each.left for each in changes):
+                    last.update({(each.kind, each.key): each.was for each in changes})
+                else:
+                    stuck.add(logged.number)
+        return stuck
+
+    async def chunks(self) -> AsyncIterator[list[Logged]]:
+        """The whole log, oldest first."""
+        after = 0
+        while chunk := await self._select("number > ? ORDER BY number", after, chunk=True):
+            after = chunk[-1].number
+            yield chunk
 
     async def keep_offer(self, interaction: int, user: int, body: bytes) -> None:
-        values = interaction, self._campaign, user, int(time.time()), body
-        await self._store.execute("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *values)
+        await self._store.write(partial(_keep_offer, interaction, self._campaign, user, body))
 
     async def offer(self, interaction: int, user: int) -> tuple[bytes, bool] | None:
         """What was offered to this user, and whether they have taken it up."""

@@ -1,41 +1,98 @@
 """Removing what must not be kept: deleted campaigns, departed servers, old offers, a person's data."""
 
+import logging
 import sqlite3
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from typing import Protocol
 
+from bot.store import chunks
 from bot.store.errors import Unavailable
-from bot.store.log import CHUNK
 from bot.store.store import Store
 
+log = logging.getLogger(__name__)
 
-async def delete(store: Store, campaign: int) -> None:
-    """The campaign is gone at the first commit. Its log follows in pieces, or at a later sweep."""
+_PARTS = (  # A table, its key, the size of a row, and an order that frees the end of the file first.
+    ("rows", ("kind", "key"), "length(doc)", "kind DESC, key DESC"),
+    ("entries", ("number",), "length(body) + ifnull(length(undo), 0)", "number DESC"),
+    ("offers", ("interaction",), "length(body)", "interaction DESC"),
+)
+
+
+async def delete(store: Store, campaign: int, why: str) -> None:
+    """The campaign is gone at the first commit. Its contents follow in pieces, or at a later sweep."""
     await store.hide(campaign)
-    some = f"SELECT id FROM entries WHERE campaign = ? LIMIT {CHUNK}"
-    with suppress(Unavailable):
-        while await store.execute(f"DELETE FROM entries WHERE id IN ({some}) RETURNING 1", campaign):
-            pass
-        await store.execute("DELETE FROM campaigns WHERE id = ?", campaign)
+    log.info("Campaign %s is deleted: %s", campaign, why)
+    await _clear(store, campaign)
+
+
+async def _clear(store: Store, campaign: int) -> None:
+    def drop_some(db: sqlite3.Connection) -> bool:
+        for table, key, size, order in _PARTS:
+            sql = f"SELECT {size}, {', '.join(key)} FROM {table} WHERE campaign = ? ORDER BY {order}"
+            with closing(db.execute(sql, (campaign,))) as found:
+                chunk = chunks.take(found, lambda row: row[0])
+            if chunk:
+                where = " AND ".join(f"{column} = ?" for column in ("campaign", *key))
+                db.executemany(f"DELETE FROM {table} WHERE {where}", [(campaign, *row[1:]) for row in chunk])
+                return True
+        db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
+        return False
+
+    try:
+        while await store.write(drop_some):
+            with suppress(Unavailable):  # On a full disk, that works again once enough is gone.
+                await store.writer.checkpoint()
+    except Unavailable as error:
+        log.warning("Campaign %s: the rest of its data will be cleared later: %s", campaign, error)
     await store.writer.scrub()
 
 
-async def guilds(store: Store) -> dict[int, bool]:
-    """Each server that has a campaign, and whether the bot was in it when last seen."""
-    rows = await store.query("SELECT guild, max(left_at) IS NULL FROM campaigns GROUP BY guild")
-    return {guild: bool(present) for guild, present in rows}
+async def clear_discarded(store: Store, before: int) -> None:
+    """Finish every deletion, and give up each campaign that should have had its first commit by `before`."""
+    for (campaign,) in await store.query("SELECT id FROM campaigns WHERE discard_at < ?", before):
+        with suppress(Unavailable):
+            await delete(store, campaign, "it was left half made or half deleted")
+
+
+async def start_up(store: Store) -> None:
+    marked = await store.query("SELECT id FROM campaigns WHERE left_at IS NOT NULL AND NOT spared")
+    store.doomed.update(campaign for (campaign,) in marked)
+    await clear_discarded(store, before=2**62)  # Whoever was making them is no longer running.
+
+
+async def guilds(store: Store) -> list[tuple[int, int]]:
+    """Each server, and whether the bot was in it when last seen. It is there twice if its campaigns disagree."""
+    return await store.query("SELECT DISTINCT guild, left_at IS NULL FROM campaigns")
 
 
 async def mark_guild(store: Store, guild: int, left_at: int | None) -> None:
-    await store.execute("UPDATE campaigns SET left_at = ? WHERE guild = ?", left_at, guild)
+    """Start the countdown of each campaign that has none, or with None call them all off."""
+    sql = "UPDATE campaigns SET left_at = ?1, spared = 0 WHERE guild = ?2 AND (left_at IS NULL) != (?1 IS NULL)"
+    for (campaign,) in await store.execute(f"{sql} RETURNING id", left_at, guild):
+        if left_at is None:
+            store.doomed.discard(campaign)
+            log.info("Campaign %s is no longer marked for deletion: the bot is back in server %s", campaign, guild)
+        else:
+            store.doomed.add(campaign)
+            log.info("Campaign %s is marked for deletion: the bot is not in server %s", campaign, guild)
+
+
+def note_use(store: Store, campaign: int) -> None:
+    """An app can be in a server without its bot user. So a marked campaign that is still used is kept for good."""
+    if campaign in store.doomed:
+        store.doomed.remove(campaign)
+        sql = "UPDATE campaigns SET spared = 1 WHERE id = ? AND left_at IS NOT NULL"
+        store.writer.write_later(lambda db: db.execute(sql, (campaign,)))
+        log.warning("Campaign %s is used in a server that the bot is not in, so it will not be deleted", campaign)
 
 
 async def sweep(store: Store, now: int, left_before: int, offered_before: int, ours: Callable[[int], bool]) -> None:
-    doomed = await store.query("SELECT id, guild FROM campaigns WHERE discard_at < ? OR left_at < ?", now, left_before)
-    for campaign, guild in doomed:
-        if ours(guild):
-            await delete(store, campaign)
+    await clear_discarded(store, now)
+    for campaign, guild in await store.query("SELECT id, guild FROM campaigns WHERE left_at < ?", left_before):
+        if ours(guild) and campaign in store.doomed:
+            await delete(store, campaign, f"the bot left server {guild}, and it has not been used since")
     await store.execute("DELETE FROM offers WHERE made_at < ?", offered_before)
     await store.writer.scrub()
 
@@ -45,38 +102,53 @@ async def campaigns_naming(store: Store, user: int) -> list[int]:
     return [campaign for (campaign,) in await store.query(sql, user)]
 
 
-async def erase(store: Store, campaign: int, user: int, rewrite: Callable[[bytes, bool], bytes]) -> None:
-    """Rewrite each entry that holds the user's id, or amends one of theirs and so repeats their words.
+class Eraser(Protocol):
+    user: int
 
-    `rewrite` is told which do the latter.
-    Each loses its undo data, which could bring the id back. Newest go first, while the amended still name their actor.
+    def notice(self, body: bytes) -> None:
+        """Take note of one of the user's entries, whose words others may repeat."""
+
+    def rewrite(self, body: bytes) -> bytes | None:
+        """The entry without the user, or None if it has nothing of theirs."""
+
+
+async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> None:
+    """Rewrite each of these entries that holds the user's id or words.
+
+    Each loses its undo data, which could bring the id back. Newest go first, so that a repeat is never left without
+    the original to know it by. Each is read where it is written, since another erasure may be at work on it too.
     """
+    user, digits = eraser.user, str(eraser.user).encode()
+    within = "FROM entries WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
 
-    def save(rows: Collection[tuple[int, bytes, int]], db: sqlite3.Connection) -> None:
-        db.executemany(
-            "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor)"
-            " WHERE id = ?",
-            [(rewrite(body, bool(amends)), user, entry) for entry, body, amends in rows],
-        )
+    def notice(span: tuple[int, int, int], db: sqlite3.Connection) -> None:
+        for (body,) in db.execute(f"SELECT body {within} AND actor = ?4", (*span, user)):
+            eraser.notice(body)
 
-    [(newest,)] = await store.query("SELECT max(number) FROM entries WHERE campaign = ?", campaign)
-    for start in reversed(range(0, (newest or 0) + 1, CHUNK)):
-        rows = await store.query(
-            "SELECT id, body,"
-            " kind = 'amend' AND (SELECT actor FROM entries WHERE campaign = ?1 AND number = e.target) = ?5 AS amends"
-            " FROM entries e WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
-            " AND (instr(body, ?4) OR instr(undo, ?4) OR amends)",
-            campaign,
-            start,
-            start + CHUNK,
-            str(user).encode(),
-            user,
+    def rewrite(chunk: Collection[tuple[int, int]], db: sqlite3.Connection) -> None:
+        for entry, _ in chunk:
+            for body, undo in db.execute("SELECT body, undo FROM entries WHERE id = ?", (entry,)).fetchall():
+                new = eraser.rewrite(body)
+                if new or digits in (undo or b""):
+                    db.execute(
+                        "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor)"
+                        " WHERE id = ?",
+                        (new or body, user, entry),
+                    )
+
+    spans = [(campaign, start, min(start + chunks.MOST_ITEMS, numbers.stop)) for start in numbers[:: chunks.MOST_ITEMS]]
+    for span in spans:
+        await store.read(partial(notice, span))
+    for span in reversed(spans):
+        found = await store.query(
+            f"SELECT id, length(body) {within} AND (instr(body, ?4) OR instr(undo, ?4) OR target IS NOT NULL)"
+            " ORDER BY number DESC",
+            *span,
+            digits,
         )
-        if rows:
-            await store.write(partial(save, rows))
-    await store.execute("DELETE FROM offers WHERE campaign = ? AND user = ?", campaign, user)
-    await store.execute("DELETE FROM people WHERE campaign = ? AND user = ?", campaign, user)
-    await store.writer.scrub()
+        entries = iter(found)
+        while chunk := chunks.take(entries, lambda row: row[1]):
+            await store.write(partial(rewrite, chunk))
 
 
 async def fact(store: Store, name: str) -> str | None:

@@ -55,6 +55,13 @@ class Writer:
         if self._lazy:
             self._start()
 
+    async def checkpoint(self) -> None:
+        """Move what is committed from the write-ahead log into the file, so that the log can start again."""
+        try:
+            await self._connection.run(lambda db: db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall())
+        except sqlite3.OperationalError as error:
+            raise Unavailable(str(error)) from error
+
     async def scrub(self) -> None:
         """Empty the write-ahead log, where deleted text would linger. If that cannot be done now, it waits."""
         with suppress(sqlite3.OperationalError):

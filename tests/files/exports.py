@@ -8,7 +8,7 @@ from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
 
-from bot.rules.actions.campaign.exporting import VERSION
+from bot.rules.actions.campaign.archive import VERSION
 from tests.fixtures.make import FOLDER
 from tests.harness import Answer, Harness
 

@@ -1,10 +1,14 @@
 """`/forget-me`, and what becomes of a server's data when the bot leaves."""
 
+import asyncio
 import time
 
 import pytest
 
 from bot.rules.actions.campaign import privacy
+from bot.rules.actions.dm import amending
+from bot.rules.actions.log import undoing
+from bot.rules.session.session import Who
 from tests.files.exports import export, restore, stored
 from tests.fixtures import make
 from tests.harness import new_table
@@ -58,6 +62,64 @@ async def test_undo_cannot_bring_the_id_back(table):
     for entry in 4, 3, 2:
         assert "cannot be undone" in await table(f"/undo entry:{entry}")
     assert holding(table, table.person_id("dave")) == []
+
+
+def undo_the_handover(session):
+    return undoing.undo(session, 4)
+
+
+def amend_the_cast(session):
+    return amending.interrupt(session, 3, None)
+
+
+@pytest.mark.parametrize("action", [undo_the_handover, amend_the_cast])
+@pytest.mark.parametrize("reads", range(1, 5))
+async def test_a_command_that_races_the_erasure_brings_nothing_back(table, monkeypatch, action, reads):
+    """The command is decided before the erasure starts, and commits after some of the erasure's reads."""
+    await table(f"{PARTY}\n/cast fireball at Grendel\nas dm\n/caster edit caster:Dave player:eve")
+    rules, dave = table.bot.desk.rules, table.person_id("dave")
+    decided, go, read, left = asyncio.Event(), asyncio.Event(), rules.store.read, iter(range(reads - 1, -99, -1))
+
+    async def held(session):
+        await action(session)
+        decided.set()
+        await go.wait()
+
+    async def counted(work):
+        result = await read(work)
+        if asyncio.current_task() is not racer and next(left) == 0:
+            go.set()
+            await asyncio.wait([racer])
+        return result
+
+    racer = asyncio.create_task(rules.run_in(lambda: rules.load(1), Who(0, 0, table.person_id("dm"), 9), held))
+    await decided.wait()
+    monkeypatch.setattr(rules.store, "read", counted)
+    await privacy.forget(rules, dave, confirm=True)
+    assert "cannot be undone" in str(racer.exception()) if racer.exception() else racer.result().public
+    assert holding(table, dave) == holding(table, "Grendel") == []
+
+
+async def test_two_people_erased_at_once_are_both_gone(table):
+    await table(f"{PARTY}\nas dm\n/caster edit caster:Dave player:eve")
+    ids = [table.person_id(name) for name in ("dave", "eve", "dm")]
+    await asyncio.gather(*(privacy.forget(table.bot.desk.rules, user, confirm=True) for user in ids))
+    assert [holding(table, user) for user in ids] == [[], [], []]
+
+
+async def test_a_dms_redone_line_goes_from_another_dms_amendment(table):
+    await table(f"{PARTY}\n/cast fireball at Grendel\nas dm\n/campaign dm user:kim\n/dm amend spell:sleep at Hrothgar")
+    await table("as kim\n/dm amend value:+1 label:cover\nas dm\n/forget-me confirm:true")
+    assert holding(table, "Grendel") and not holding(table, "Hrothgar")
+
+
+@pytest.mark.parametrize(
+    "since", ["", "/dm time by:1h\n", "/caster edit caster:Dave player:eve\nas eve\n/hp -1\nas dm\n"]
+)
+async def test_an_entry_that_an_erasure_has_buried_says_so(table, since):
+    await table(f"{PARTY} hp:9\nas dm\n/dm time by:1h\nas dave\n/forget-me confirm:true")
+    answer = await table(f"as dm\n{since}/undo entry:3")
+    assert "in a way that cannot be undone" in answer and "/dm adjust" in answer and "Undo those" not in answer
 
 
 async def test_someone_who_only_previewed_a_file_is_erased(table, tmp_path):
@@ -129,3 +191,24 @@ async def test_another_shards_server_is_left_alone(table, days, monkeypatch):
     await privacy.tidy(table.bot.desk.rules, set(), lambda guild: False)
     assert stored(table.database)
     assert await days(0) == {}
+
+
+async def test_a_campaign_used_since_it_was_marked_is_never_deleted(table, days, caplog):
+    """As when the app is in a server without its bot user."""
+
+    async def tidy_after(count):
+        later = time.time() + count * DAY
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(time, "time", lambda: later)
+            await privacy.tidy(table.bot.desk.rules, set(), lambda guild: True)
+
+    caplog.set_level("INFO")
+    await table("as dm\nin idle\n/campaign start")
+    await tidy_after(0)
+    await table("in table\n/party")
+    await table.restart()
+    await tidy_after(31)
+    await tidy_after(400)
+    assert [row[0] for row in stored(table.database)["campaigns"]] == [1]
+    for logged in "1 is marked for deletion", "2 is marked for deletion", "1 is used in a server", "2 is deleted":
+        assert caplog.text.count(f"Campaign {logged}") == 1

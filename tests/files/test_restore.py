@@ -4,11 +4,19 @@ import gzip
 import json
 import os
 import random
+import shutil
+import tracemalloc
+from contextlib import nullcontext
 
-from bot.rules.actions.campaign import exporting, restoring
+import pytest
+
+from bot.rules.actions.campaign import archive, exporting, restoring
+from bot.rules.core import limits
 from bot.rules.service import Rules
 from bot.rules.session.session import Who
 from bot.rules.systems import houserules
+from bot.store import filling, log
+from tests import improv
 from tests.files import saga
 from tests.files.exports import SAMPLE, export, hand_edits, packed, records, restore, stored
 
@@ -81,6 +89,8 @@ def bad_files():
     yield packed([{"format": "spellwright", "version": 99}, {"new": 1}]), "newer Spellwright (format 99"
     yield gzip.compress(b"x" * 2**23, 1), "bytes in one line"
     yield with_rows(lines[1]), "there twice"
+    yield packed([lines[0], *lines[2:-1], lines[1], lines[-1]]), "rows must come before the entries"
+    yield edited('"kind": "roll"', lambda entry: entry.update(typed="a" * 2**20)), "bytes in one entry"
     yield with_rows({"kind": "channel", "key": "1", "value": True}), "neither a known row"
     yield with_rows({"kind": "option", "key": "dm-channel", "value": "<#1>"}), "option is unknown"
     yield with_rows({"kind": "option", "key": "timers", "value": "never"}), "not a value of this option"
@@ -160,6 +170,134 @@ async def test_whatever_can_be_stored_is_restored(table, tmp_path):
         assert (await table(line)).posted, line
     path = (await table("/campaign export")).files[0]
     assert "is restored" in await restore(table, path.read_bytes(), "second")
+
+
+ODD = [*"ßΐŉǰİıᾳﬃǆ½¨№ズ김ｆ ae1.'-<@>`", "\u0301", "\u200b", "\u200d", "\u0345", "\u1100", "\u1161", "<@1>", "👨"]
+WITH_TEXT = {  # Each line, and the most characters that its text can have.
+    "/spells add spells:{} level:1": 60,
+    "/dm spell name:{} level:2": 60,
+    "/dm spell name:sleep alias:{}": 60,
+    "/dm spell name:web reagents:{}": 60,
+    "/dm spell name:web duration:{}": 60,
+    "/dm spell name:web effect:{}: 1d6": 295,
+    "/dm spell name:light scaling:{}": 300,
+    "/caster edit name:{}": 40,
+    "/campaign set option:name value:{}": 40,
+    "/dm modifier add value:+1 label:{}": 60,
+    "/cast sleep with {}": 60,
+    "/cast sleep minor {}": 60,
+    "/cast sleep # {}": 290,
+    "/dm amend value:+1 label:{}": 60,
+    "/roll d6 {}": 60,
+}
+
+
+async def test_odd_text_restores_wherever_it_can_be_typed(table):
+    await table("/campaign start\n/caster create name:Al level:20 int:19 wis:19 spells:sleep")
+    chance, taken = random.Random(3), set()
+    for line, most in WITH_TEXT.items():
+        texts = ["ΐa", "ß" + "a" * (most - 1), ("ΐ " * most)[:most], "a<@1>\u0301"]
+        texts += ["".join(chance.choices(ODD, k=chance.choice([3, 8, most // 2]))) for _ in range(8)]
+        for text in texts:
+            if (await table(line.format(text))).posted:
+                taken.add(line)
+        await table("/dm rest time:8h")
+    await table(f"/dm spell name:fly effect:{'1+' * 146}1d6 fire")
+    assert taken == set(WITH_TEXT)
+    assert "is restored" in await restore(table, await export(table), "second")
+
+
+async def test_random_play_restores(table):
+    await improv.seat_party(table)
+    for who, line in improv.moves(seed=8, count=150):
+        await table(line, who=who)
+    assert "is restored" in await restore(table, await export(table), "second")
+
+
+async def test_text_that_the_first_release_stored_past_its_own_limits_restores(table):
+    """It gave a name capitals, and an effect its label, after it had measured them."""
+    names = {
+        "ιa": "\u0399\u0308\u0301a",
+        "ι" * 30: " ".join(["\u0399\u0308\u0301"] * 30),
+        "ss" + "a" * 59: "SS" + "a" * 59,
+    }
+    spells = [{"kind": "spell", "key": key, "value": {"name": name, "level": 1}} for key, name in names.items()]
+    spells[0]["value"] |= {"effect": f"F{'i' * 295}: 1d6", "duration": "@someone\u0301"}
+    assert "is restored" in await restore(table, with_rows(*spells))
+
+
+@pytest.mark.parametrize("limit", ["ENTRIES", "UNPACKED_BYTES", "EXPORT_BYTES"])
+async def test_deletion_is_not_offered_on_an_export_past_the_limits_of_restore(table, monkeypatch, limit):
+    await restore(table, SAMPLE.read_bytes())
+    monkeypatch.setattr(limits, limit, limits.Limit(50, "things", "Use fewer."))
+    asked = await table("/campaign delete")
+    assert "no way back. The limit is 50 things" in asked and not asked.buttons and "confirm" not in asked
+    exported = await table("/campaign export")
+    assert exported.files and "would refuse it" in exported
+
+
+async def test_deletion_is_not_offered_on_an_export_that_discord_cannot_carry(table):
+    await restore(table, SAMPLE.read_bytes())
+    rules = table.bot.desk.rules
+    with pytest.raises(Exception, match="larger than Discord lets") as refusal:
+        who = Who(0, 0, table.person_id("dm"), 1, upload_limit=1_000)
+        await rules.run_in(lambda: rules.load(1), who, lambda session: exporting.delete(session, None))
+    assert "confirm" not in str(refusal.value)
+
+
+def of_huge_entries(count):
+    head, *lines, _ = records()
+    first = next(line["entry"] for line in lines if "entry" in line)
+    entries = [{"entry": first | {"number": n + 1, "typed": "a" * 500_000}} for n in range(count)]
+    return packed([head, *entries, {"end": count}])
+
+
+async def test_huge_entries_take_little_memory_in_and_out_and_give_their_disk_back(table):
+    content = of_huge_entries(40)
+    tracemalloc.start()
+    assert "is restored" in await restore(table, content)
+    await table("/campaign delete\npress Confirm")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 15 * 2**20  # Less than the log, and no more for a longer one.
+    assert sum(file.stat().st_size for file in table.database.parent.glob("table.db*")) < 2**20
+
+
+@pytest.mark.parametrize("fault", ["full", "nearly full", "bug"])
+async def test_a_restore_that_fails_part_way_leaves_nothing_and_others_play_on(table, monkeypatch, errors, fault):
+    await table("/campaign start")
+    if fault == "full":
+        await table.bot.desk.rules.store.execute("PRAGMA max_page_count=300")
+    elif fault == "nearly full":
+        usage, free = shutil.disk_usage(table.database), iter([2**40, 2**40, filling.SPARE_BYTES - 1])
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
+    else:
+        monkeypatch.setattr(archive.Reader, "take_rows", None)
+    with errors.expect("not callable") if fault == "bug" else nullcontext():
+        assert (await restore(table, of_huge_entries(8), "second")).private
+    assert [len(stored(table.database)[name]) for name in ("campaigns", "entries")] == [1, 1]
+    assert (await table("in table\n/roll d6")).posted
+
+
+async def test_start_up_clears_a_restore_that_was_cut_off(table):
+    store = table.bot.desk.rules.store
+    draft = await store.create(guild=1)
+    async for chunk in archive.Reader(SAMPLE.read_bytes()).entries():
+        await filling.add_entries(store, draft, chunk, [5])
+    assert stored(table.database)["entries"]
+    await table.restart()
+    assert stored(table.database) == {}
+
+
+async def test_newer_previews_and_offers_push_out_older_ones(table, tmp_path):
+    (tmp_path / "a.csv").write_text("name,level\n" + "".join(f"Charm {n},1\n" for n in range(200)))
+    await table("/campaign start\n/caster create name:Al level:5 int:17 wis:12 spells:sleep, shield")
+    previews = [await table(f"/dm import file:{tmp_path}/a.csv") for _ in range(log.LARGE_OFFERS + 1)]
+    assert "too old" in await table.press_id(previews[0].custom_ids[0])
+    assert "Imported" in await table.press_id(previews[1].custom_ids[0])
+    for _ in range(log.OFFERS_EACH + 1):
+        assert (await table("/cast s")).buttons
+    assert len(stored(table.database)["offers"]) == log.OFFERS_EACH
 
 
 async def test_whoever_restores_is_a_dm_within_the_limit(table):

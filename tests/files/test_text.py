@@ -1,4 +1,4 @@
-"""Restore takes text only if it could have been typed, so whatever typing gives must pass for typed."""
+"""Whatever typing gives is inert, and stays as it is when it is tidied again."""
 
 import random
 
@@ -6,15 +6,21 @@ import pytest
 
 from bot.rules.core import limits, text
 
-ODD = "ae <@#!1>`’–\n\u200b\u200d\u0301\u00a0¨№ßİ김\u1100\u1161ズ½＜＠\x00"
+ODD = [*"ae <@#!1>`’–\n\u200b\u200d\u0301\u0345\u00a0¨№ßİΐᾳ김\u1100\u1161ズ½＜＠\x00", "<@1>"]
 
 
-def test_cleaning_twice_changes_nothing_and_keys_are_clean():
+def test_cleaning_twice_changes_nothing_and_neither_does_keying():
     chance = random.Random(4)
     for _ in range(5_000):
         once = text.clean("".join(chance.choices(ODD, k=8)), limits.LIST)
-        assert text.clean(once) == once
-        assert text.clean(text.key(once)) == text.key(once)
+        key = text.key(once)
+        assert text.clean(once) == once and text.is_inert(once)
+        assert text.clean(key) == text.key(key) == key
+
+
+@pytest.mark.parametrize("odd", ["a\nb", "`x`", "<@1>", "<t:1>", "a\u202eb", "a\u2028b"])
+def test_what_could_ping_or_break_a_post_is_not_inert(odd):
+    assert not text.is_inert(odd)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ async def game(table):
 
 
 async def test_a_correction_is_owed_until_the_latest_is_the_last_one_made(game, monkeypatch):
-    async def lose(notice):
+    async def lose(*_):
         return True
 
     monkeypatch.setattr(game.bot.desk.courier, "post", lose)

@@ -74,7 +74,7 @@ async def test_two_campaigns_change_together_or_not_at_all(store):
 async def test_nothing_joins_a_campaign_once_its_deletion_has_begun(store, path):
     campaign = await new_campaign(store)
     draft = counted(await store.draft(campaign))
-    jobs = upkeep.delete(store, campaign), store.commit([draft]), store.draft(campaign)
+    jobs = upkeep.delete(store, campaign, "a test"), store.commit([draft]), store.draft(campaign)
     _, commit, loaded = await asyncio.gather(*jobs, return_exceptions=True)
     assert isinstance(commit, Stale) and loaded is None
     assert [sql(path, f"SELECT * FROM {table}") for table in ("campaigns", "entries", "rows")] == [[], [], []]
@@ -96,7 +96,7 @@ async def test_a_deleted_campaign_leaves_no_trace_in_any_file(store, path):
 
     campaign = await new_campaign(store, body=b"a dark secret")
     assert traces()
-    await upkeep.delete(store, campaign)
+    await upkeep.delete(store, campaign, "a test")
     assert not traces()
 
 

@@ -29,9 +29,15 @@ def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
         text = _PAUSE.sub(" - ", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
     text = " ".join(text.replace("`", "'").split())
     if "<" in text:
-        text = _MENTION.sub("‹", _PERSON.sub("@someone", text))
+        text = _MENTION.sub("‹", unicodedata.normalize("NFKC", _PERSON.sub("@someone", text)))
     limit.check(len(text))
     return text
+
+
+def is_inert(text: str) -> bool:
+    """Whether it is as harmless as what `clean` gives. A newer Python may know characters that this one does not."""
+    unseen = () if text.isprintable() else (c for c in text if not c.isprintable() and c != "\u200d")
+    return all(unicodedata.category(c) == "Cn" for c in unseen) and "`" not in text and not _MENTION.search(text)
 
 
 def hinted(value: str, hint: str) -> str:

@@ -25,3 +25,16 @@ CREATE TABLE gone (
     channel  INTEGER NOT NULL,
     PRIMARY KEY (campaign, channel)
 ) WITHOUT ROWID;
+
+-- Used since the bot was last seen in its server, and so never deleted for that.
+ALTER TABLE campaigns ADD COLUMN spared INTEGER NOT NULL DEFAULT 0;
+UPDATE campaigns SET spared = 1 WHERE left_at <= (
+    SELECT json_extract(CAST(body AS TEXT), '$.at') FROM entries
+    WHERE campaign = campaigns.id AND kind != 'erase' ORDER BY number DESC LIMIT 1
+);
+
+-- In format 1, an undo that raced an erasure could put a person back without listing them.
+INSERT OR IGNORE INTO people
+SELECT campaign, json_extract(CAST(doc AS TEXT), '$.owner') FROM rows WHERE kind = 'caster'
+UNION SELECT campaign, value FROM rows, json_each(CAST(doc AS TEXT), '$.users') WHERE kind = 'dms'
+UNION SELECT campaign, CAST(key AS INTEGER) FROM rows WHERE kind = 'active';

@@ -3,37 +3,25 @@
 import asyncio
 import gzip
 import io
+import logging
 import re
+from collections.abc import Iterator
 
-from msgspec import Raw, Struct, json
+from msgspec import Raw, json
 
+from bot.rules.actions.campaign.archive import FORMAT, KINDS, VERSION, Head, Reader, Record, Unfit
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.model.entries import Button
 from bot.rules.session import access, answers
 from bot.rules.session.session import Session
 from bot.rules.views.cards import Card, File, Notice, Reply
-from bot.store import upkeep
+from bot.store import chunks, upkeep
 
-FORMAT = "spellwright"
-VERSION = 2
-KINDS = {kind.name: kind for kind in rows.KINDS if kind is not rows.CHANNELS}
+log = logging.getLogger(__name__)
 
-
-class Head(Struct):
-    format: str
-    version: int
-    server: int = 0
-
-
-class Record(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Each line after the first: a row, an entry, or the count of the lines before it, which ends the file."""
-
-    kind: str = ""
-    key: str = ""
-    value: Raw = Raw()
-    entry: Raw = Raw()
-    end: int = -1
+_BACKUP = "Ask the bot's host for a `spellwright backup`."
 
 
 def _portable(kind: str, key: str, value: object) -> bool:
@@ -41,44 +29,60 @@ def _portable(kind: str, key: str, value: object) -> bool:
     return (kind, key) != (rows.SETTINGS.name, rows.DM_CHANNEL) and not getattr(value, "move", None)
 
 
-async def _file(session: Session) -> File | None:
-    """None if Discord could not carry it."""
-    out = io.BytesIO()
-    lines = [
-        json.encode(Record(name, key, Raw(json.encode(value))))
-        for name, kind in KINDS.items()
-        for key, value in sorted(session.draft.all(kind).items())
-        if _portable(name, key, value)
-    ]
-    count = len(lines)
+def _row_lines(session: Session) -> Iterator[bytes]:
+    for name, kind in KINDS.items():
+        for key, value in sorted(session.draft.all(kind).items()):
+            if _portable(name, key, value):
+                yield json.encode(Record(name, key, Raw(json.encode(value))))
+
+
+async def _file(session: Session) -> File:
+    out, count = io.BytesIO(), 0
+
+    def need_room() -> None:
+        if out.tell() > session.who.upload_limit:
+            raise Refusal(f"The export is larger than Discord lets the bot upload here. {_BACKUP}")
+
+    async def write(lines: list[bytes]) -> int:
+        await asyncio.to_thread(packed.write, b"\n".join([*lines, b""]))
+        need_room()
+        return len(lines)
+
     with gzip.GzipFile(fileobj=out, mode="wb", compresslevel=6, mtime=0) as packed:
-        await asyncio.to_thread(
-            packed.write, b"\n".join([json.encode(Head(FORMAT, VERSION, session.draft.base.guild)), *lines, b""])
-        )
+        await write([json.encode(Head(FORMAT, VERSION, session.draft.base.guild))])
+        async for lines in chunks.from_thread(_row_lines(session), len):
+            count += await write(lines)
         async for chunk in session.history.chunks():
-            count += len(chunk)
-            await asyncio.to_thread(packed.write, b"".join(b'{"entry":%b}\n' % logged.body for logged in chunk))
-            if out.tell() > session.who.upload_limit:
-                return None
-        packed.write(json.encode(Record(end=count)) + b"\n")
+            count += await write([b'{"entry":%b}' % logged.body for logged in chunk])
+        await write([json.encode(Record(end=count))])
+    need_room()
     stem = re.sub(r"[^a-z0-9]+", "-", session.house.option("name").lower()).strip("-") or "campaign"
-    return File(f"{stem}.jsonl.gz", out.getvalue()) if out.tell() <= session.who.upload_limit else None
+    return File(f"{stem}.jsonl.gz", out.getvalue())
 
 
-_TOO_LARGE = (
-    "The export is larger than Discord lets the bot upload here. Ask the bot's host for a `spellwright backup`."
-)
+async def _flaw(session: Session, file: File) -> str:
+    """Why `/campaign restore` would refuse the file, if it would. It is read just as a restore reads it."""
+    if len(file.content) > limits.EXPORT_BYTES.most:
+        return f"The limit is {limits.EXPORT_BYTES.most:,} {limits.EXPORT_BYTES.what}."
+    reader = Reader(file.content)
+    try:
+        async for _ in reader.entries():
+            pass
+        await reader.take_rows(Session(session.store, session.store.blank(0), session.who, session.dice))
+    except Unfit as unfit:
+        log.warning("Campaign %s: its export would not restore", session.id)
+        return unfit.problem
+    return ""
 
 
 async def export(session: Session) -> Card:
     access.need_dm(session)
     file = await _file(session)
-    if file is None:
-        raise Refusal(_TOO_LARGE)
-    lines = [
-        "It holds every secret, so keep it from players.",
-        "`/campaign restore` rebuilds the campaign from it, in any channel.",
-    ]
+    if flaw := await _flaw(session, file):
+        use = f"Keep it as a record only: `/campaign restore` would refuse it. {flaw} {_BACKUP}"
+    else:
+        use = "`/campaign restore` rebuilds the campaign from it, in any channel."
+    lines = ["It holds every secret, so keep it from players.", use]
     card = answers.show(session, f"Export · {session.house.option('name')}", lines)
     card.file = file
     return card
@@ -90,7 +94,8 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
     name, newest = session.house.option("name"), session.draft.next_number - 1
     if confirm == newest:
         await session.store.settled(session.draft)
-        await upkeep.delete(session.store, session.id)
+        session.store.need_current(session.draft)
+        await upkeep.delete(session.store, session.id, "its DM asked for that")
         card = answers.show(
             session,
             f"{name} is deleted",
@@ -98,9 +103,11 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
         )
         return Reply(public=Notice(card, session.id, session.channel))
     file = await _file(session)
+    if flaw := await _flaw(session, file):
+        raise Refusal(f"Its export would not restore, so there would be no way back. {flaw} {_BACKUP}")
     lines = [
         "The campaign has moved on since that export." if confirm is not None else "",
-        "Download this export first: it is the only way back." if file else _TOO_LARGE,
+        "Download this export first: it is the only way back.",
         f"Then press the button, or use `/campaign delete confirm:{newest}`. Every sheet and the whole log go.",
     ]
     card = answers.show(session, f"Delete {name}?", lines, [Button("Confirm: delete it", f"delete:{newest}")])

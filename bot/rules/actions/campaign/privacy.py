@@ -11,28 +11,57 @@ from msgspec import json
 from bot.rules.core import limits
 from bot.rules.model import rows
 from bot.rules.model.audience import DMS, Line
-from bot.rules.model.entries import Button, read_entry
+from bot.rules.model.entries import Button, Entry, read_entry
 from bot.rules.service import NoCampaign, Rules
 from bot.rules.session import inbox, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply
 from bot.store import upkeep
-from bot.store.draft import Draft
 
 _DAY = 24 * 3600
 
 
-def _without(user: int, body: bytes, amends_theirs: bool) -> bytes:
-    """An amendment holds a copy of the cast, with the words that its player typed."""
-    entry, mention = read_entry(body), f"<@{user}>"
-    typed_the_line = entry.actor == user and (entry.kind == "cast" or entry.retyped)
-    if entry.cast and (typed_the_line or amends_theirs):
-        entry.cast.note = entry.cast.target = entry.cast.guessed = ""
-    if entry.actor == user:
-        entry.typed = ""
-    entry.pings = [ping for ping in entry.pings if ping != mention]
-    body = json.encode(entry).replace(mention.encode(), b"someone since erased")
-    return re.sub(rb"(?<![0-9])%d(?![0-9])" % user, b"0", body)
+def _words(entry: Entry) -> tuple[int, str, str, str] | None:
+    """The number of a cast, and what it keeps of the typed line. Each amendment holds a copy."""
+    cast = entry.cast
+    if cast and (cast.target or cast.note or cast.guessed):
+        return entry.target or entry.number, cast.target, cast.note, cast.guessed
+    return None
+
+
+class _Eraser:
+    """Takes one person out of one campaign."""
+
+    def __init__(self, user: int) -> None:
+        self.user = user
+        self._id = re.compile(rb"(?<![0-9])%d(?![0-9])" % user)
+        self._typed: set[tuple[int, str, str, str]] = set()
+        self._next = 1  # The first entry that has not been gone through.
+
+    def notice(self, body: bytes) -> None:
+        entry = read_entry(body)
+        if (words := _words(entry)) and (entry.kind == "cast" or entry.retyped):
+            self._typed.add(words)
+
+    def rewrite(self, body: bytes) -> bytes | None:
+        entry, mention = read_entry(body), f"<@{self.user}>"
+        if entry.cast and _words(entry) in self._typed:
+            entry.cast.note = entry.cast.target = entry.cast.guessed = ""
+        elif not self._id.search(body):
+            return None
+        if entry.actor == self.user:
+            entry.typed = ""
+        entry.pings = [ping for ping in entry.pings if ping != mention]
+        return self._id.sub(b"0", json.encode(entry).replace(mention.encode(), b"someone since erased"))
+
+    async def erase(self, session: Session) -> None:
+        """The log goes first and the rows last, in a commit. If play has gone on meanwhile, that loses its race, and
+        this runs again over the newer entries. So no undo can slip the id back in, and a crash leaves it findable.
+        """
+        await session.store.settled(session.draft)
+        await upkeep.erase(session.store, session.id, range(self._next, session.draft.next_number), self)
+        self._next = session.draft.next_number
+        _let_go(self.user, session)
 
 
 def _let_go(user: int, session: Session) -> None:
@@ -46,18 +75,11 @@ def _let_go(user: int, session: Session) -> None:
         if question.move and question.move[2] == user:
             draft.drop(rows.QUESTIONS, key)
     draft.drop(rows.ACTIVE, str(user))
-    session.key = None
+    draft.forgotten, session.key = user, None
     entry = journal.post_entry(
         session, "erase", "Somebody erased their data", ["Their casters, if any, have no player now."], to=DMS
     )
     journal.record(session, entry, undoable=False)
-
-
-async def _load(rules: Rules, campaign: int) -> Draft:
-    draft = await rules.store.draft(campaign)
-    if draft is None:
-        raise NoCampaign
-    return draft
 
 
 async def forget(rules: Rules, user: int, confirm: bool) -> Reply:
@@ -74,8 +96,9 @@ async def forget(rules: Rules, user: int, confirm: bool) -> Reply:
         )
     for campaign in await upkeep.campaigns_naming(rules.store, user):
         with suppress(NoCampaign):
-            await rules.run_in(partial(_load, rules, campaign), Who(0, 0, 0, 0), partial(_let_go, user))
-        await upkeep.erase(rules.store, campaign, user, partial(_without, user))
+            await rules.run_in(partial(rules.load, campaign), Who(0, 0, 0, 0), _Eraser(user).erase)
+    await upkeep.clear_discarded(rules.store, int(time.time()))
+    await rules.store.writer.scrub()
     return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id.")]))
 
 
@@ -85,7 +108,7 @@ async def mark_server(rules: Rules, guild: int, *, present: bool) -> None:
 
 async def tidy(rules: Rules, present: Collection[int], ours: Callable[[int], bool]) -> None:
     """`present` includes servers in an outage. Only those that `ours` picks, this process's shards, are touched."""
-    for guild, was_present in (await upkeep.guilds(rules.store)).items():
+    for guild, was_present in await upkeep.guilds(rules.store):
         if ours(guild) and was_present != (guild in present):
             await mark_server(rules, guild, present=guild in present)
     now = int(time.time())

@@ -1,4 +1,8 @@
-"""What a row or an entry from an export must be like. The file is trusted no more than typed input."""
+"""What a row or an entry from an export must be like. The file is trusted no more than typed input.
+
+Text is held to safety and to generous bounds, and is never typed again to see if it comes out the same: the bot
+tidies what it stores, and it must not refuse its own work.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,24 +13,28 @@ from typing import Any
 import msgspec
 from msgspec import json, structs
 
-from bot.rules.actions.homebrew import editing
-from bot.rules.core import armor, clock, limits, tables, text
+from bot.rules.actions.homebrew import fields, owntables
+from bot.rules.core import armor, clock, formulas, limits, tables, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.model import rows
+from bot.rules.model import rows, spells
 from bot.rules.model.entries import Cast, Entry
-from bot.rules.model.homebrew import Homebrew
+from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
 from bot.rules.model.plan import Say
 from bot.rules.model.sheet import SCORES, Casting, Sheet
+from bot.rules.model.slottables import SlotTable
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, timers
 from bot.rules.systems.character import Character
-from bot.rules.views import castpost
+from bot.rules.views import cards, castpost, rolls
+from bot.store import chunks
 from bot.store.draft import NewEntry
 
 LARGEST = 2**40  # Play never gets near it, and play on from it cannot overflow what is stored.
+MOST_LISTED = 50
+GROWTH = 3  # How many characters one can become as a capital.
 
 _CONTROL = re.compile(rb"(?<!\\)(?:\\\\)*\\(?:[nrtbf]|u00[01])")  # As JSON writes them.
 
@@ -46,11 +54,24 @@ def _leaves(value: Any) -> Iterator[object]:
         yield value
 
 
-def _typable(value: object) -> None:
+def _inert(value: object) -> None:
+    """For what people typed."""
     for leaf in _leaves(msgspec.to_builtins(value)):
-        if isinstance(leaf, str) and text.clean(leaf, limits.RESULT) != leaf:
-            raise Refusal(f"“{leaf[:40]}” holds odd spaces, marks or characters that could not be typed. Retype it.")
-        need(not isinstance(leaf, int) or abs(leaf) <= LARGEST, "A number is too large.")
+        if isinstance(leaf, str):
+            need(len(leaf) <= limits.LIST.most, "Some text is too long.")
+            if not text.is_inert(leaf):
+                raise Refusal(f"“{leaf[:40]}” holds marks or characters that could not be typed. Retype it.")
+        elif isinstance(leaf, int):
+            need(abs(leaf) <= LARGEST, "A number is too large.")
+
+
+def _fits(limit: limits.Limit, *texts: str) -> None:
+    limit.check(max(map(len, texts)) // GROWTH)
+
+
+def _name(name: str, limit: limits.Limit) -> None:
+    _fits(limit, name)
+    need(text.key(name), "A name needs a letter or digit.")
 
 
 def _printable(value: object) -> bytes:
@@ -74,8 +95,9 @@ def _casting(casting: Casting) -> None:
 
 
 def _sheet(key: str, sheet: Sheet) -> None:
-    _typable(structs.replace(sheet, owner=0))
-    need(key == str(sheet.id) and text.name(sheet.name) == sheet.name, "The caster's name or number is wrong.")
+    _inert(structs.replace(sheet, owner=0))
+    _name(sheet.name, limits.NAME)
+    need(key == str(sheet.id), "The caster is misfiled.")
     need(sheet.armor in ("", *armor.CLASSES), "The armour is unknown.")
     need(set(sheet.scores) <= set(SCORES), "A score is unknown.")
     need(not (sheet.npc and sheet.owner), "An NPC has no player.")
@@ -86,31 +108,69 @@ def _sheet(key: str, sheet: Sheet) -> None:
         need(set(system.needed_scores()) <= set(sheet.scores), "A score that is needed is missing.")
 
 
+def _details(details: Details) -> None:
+    lists = [each for each in structs.astuple(details) if isinstance(each, tuple)]
+    need(all(len(each) <= MOST_LISTED for each in lists), "A list is too long.")
+    for listed, known, what in (
+        (details.classes, houserules.CLASSES, "class"),
+        (details.schools, (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all"), "school"),
+        ((*(details.components or ()), *(details.needs or ())), fields.LETTERS.values(), "component"),
+    ):
+        need(set(listed or ()) <= set(known), f"A {what} is unknown.")
+    _fits(limits.LINE, details.effect or "", details.scaling or "")
+    formulas.check(details.effect or "", details.scaling or "")
+
+
+def _spell(key: str, brew: Homebrew) -> None:
+    _inert(brew)
+    for name in brew.name, *brew.all_aliases():
+        _name(name, limits.LABEL)
+    need(key == text.key(brew.name), "The spell is misfiled.")
+    for details in brew, *brew.versions:
+        _details(details)
+
+
+def _table(kind: str, key: str, table: tables.Table) -> None:
+    _inert(table)
+    _fits(limits.RESULT, *(row.result for row in table.rows))
+    need(key in houserules.TABLE_KINDS, "The table is unknown.")
+    if not houserules.TABLE_KINDS[key].results:  # Its results are free text, so only its ranges are read again.
+        table = structs.replace(table, rows=[structs.replace(row, result=row.result and "x") for row in table.rows])
+    owntables.need_sound(kind, key, table)
+
+
+def _option(key: str, value: Any) -> None:
+    need(key in houserules.OPTIONS and key != rows.DM_CHANNEL, "The option is unknown.")
+    _inert(value)
+    option = houserules.OPTIONS[key]
+    read = option.read(option.show(value))
+    tidied = isinstance(read, str) and isinstance(value, str) and read == text.clean(value)
+    need(read == value or tidied, "The option's value is wrong.")
+
+
 def row(kind: str, key: str, value: Any) -> None:
     match value:
         case Sheet():
             _sheet(key, value)
         case Homebrew():
-            typed = editing.read(value.name, editing.cells(value, ","))
-            typed.unlisted_level = value.unlisted_level
-            need(key == text.key(value.name) and typed == value, "The spell is wrong.")
+            _spell(key, value)
         case tables.Table():
-            need(key in houserules.TABLE_KINDS, "The table is unknown.")
-            cells = ((n, tables.show_range(each.low, each.high), each.result) for n, each in enumerate(value.rows, 1))
-            need(tables.build(cells, houserules.TABLE_KINDS[key].results) == value, "The table is wrong.")
+            _table(kind, key, value)
+        case SlotTable():
+            owntables.need_sound(kind, key, value)
         case rows.Modifier():
-            _typable(value)
-            limits.LABEL.check(max(len(value.label), len(value.only)))
+            _inert(value)
+            _fits(limits.LABEL, value.label, value.only)
             need(re.fullmatch("[1-9][0-9]{0,8}", key) and value.label, "The modifier's number or label is wrong.")
             need(not (value.hidden and value.to == "cost"), "A hidden modifier cannot change cost.")
         case Ruling():
-            _typable(value)
+            _inert(value)
             limits.MODIFIER.check(abs(value.value))
             need(0 <= value.level <= limits.MAX_SPELL_LEVEL, "The ruling's level is wrong.")
             need(key == ruling_key(value.spell, value.words), "The ruling is misfiled.")
         case rows.Question():
             _printable(value)
-            _typable((value.spell, value.say))
+            _inert((value.spell, value.say))
             _say(value.say)
             need(
                 re.fullmatch("[1-9][0-9]{0,8}:(?:0|[1-9][0-9]{0,2})", key) and not value.move, "The question is wrong."
@@ -119,16 +179,12 @@ def row(kind: str, key: str, value: Any) -> None:
             need(key == rows.ONLY, "The DMs are misfiled.")
             limits.DMS.check(len(value.mentions()))
         case _ if kind == rows.SETTINGS.name:
-            need(key in houserules.OPTIONS and key != rows.DM_CHANNEL, "The option is unknown.")
-            need(
-                houserules.OPTIONS[key].read(houserules.OPTIONS[key].show(value)) == value,
-                "The option's value is wrong.",
-            )
+            _option(key, value)
         case _ if kind == rows.DATE.name:
             need(key == rows.ONLY and 0 <= value < limits.DATE.most * clock.DAY, "The date is out of range.")
         case _:
             need(re.fullmatch("[0-9]{1,19}", key) and int(key) < 2**63, "The player is not a Discord id.")
-            _typable(value)
+            _inert(value)
 
 
 def _cast(cast: Cast) -> None:
@@ -144,16 +200,25 @@ def _cast(cast: Cast) -> None:
             _say(mod.say)
 
 
+def _tellable(found: Entry) -> None:
+    """Only the views know what they need of an entry's dice and numbers, so it is told once."""
+    try:
+        cards.post_of(found)
+        list(rolls.lines(found.rolls))
+    except (LookupError, ValueError, ArithmeticError, StopIteration, RuntimeError):
+        raise Refusal("The entry contradicts itself.") from None
+
+
 def entry(found: Entry, number: int) -> NewEntry:
     """The entry as it is to be stored: marked, and with nothing left that could ping or be pressed."""
     need(found.number == number and found.target < number and found.caster <= number, "The entry is out of order.")
-    need(found.kind.isalpha() and len(found.kind) <= 10, "The entry's kind is unknown.")
     if found.kind in ("cast", "amend"):
         need(found.cast and not found.post, "The entry has no cast.")
     else:
         need(found.post and found.post.title and not found.cast, "The entry has no post.")
     if found.cast:
         _cast(found.cast)
+    _tellable(found)
     if found.post:
         found.post.buttons = []
     found.imported, found.pings, found.twin = True, [], None
@@ -179,7 +244,7 @@ def _playable(session: Session, sheet: Sheet) -> None:
     need(sound, f"{sheet.name}'s sheet lacks something that their magic system needs, or contradicts itself.")
 
 
-def campaign(session: Session) -> None:
+async def campaign(session: Session) -> None:
     """What only the whole can show. Rows are named for entries, so a higher number would clash with a later one."""
     every = session.draft.all
     rows.check_counts(every)
@@ -188,5 +253,5 @@ def campaign(session: Session) -> None:
     numbers += [question.entry for question in every(rows.QUESTIONS).values()]
     numbers += [modifier.caster for modifier in every(rows.MODIFIERS).values() if modifier.caster]
     need(all(0 < number < session.draft.next_number for number in numbers), "A row names an entry that is not there.")
-    for sheet in session.sheets():
+    async for sheet in chunks.paced(session.sheets()):
         _playable(session, sheet)

@@ -1,5 +1,7 @@
 """`/undo`: who may take back what. The store does the taking back."""
 
+import asyncio
+
 from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
@@ -13,10 +15,11 @@ from bot.rules.views.cards import Card
 from bot.store.log import Logged
 
 MOST_NAMED = 8
+_PUT_RIGHT = "Put things right with `/dm adjust` or `/caster edit`."
 _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
 
-def _permit(session: Session, entry: Entry, logged: Logged) -> None:
+async def _permit(session: Session, entry: Entry, logged: Logged) -> None:
     number, sheet = entry.number, session.sheet(entry.caster)
     if not session.is_dm:
         if entry.actor != session.who.user or entry.as_dm or (sheet and sheet.owner != entry.actor):
@@ -25,27 +28,37 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
             raise Refusal(
                 f"Dice were rolled for #{number}, so only a DM can take it back. Ask for `/undo entry:{number}`."
             )
-        if entry.kind == "sheet" and number < session.draft.last(SETTINGS.name, "sheets"):
-            access.need_sheet_rights(session)  # The edit was made under an older rule.
+        if await _may_be_reserved(session, entry):
+            access.need_sheet_rights(session)
     if entry.imported:
         raise Refusal(f"#{number} was imported, so it cannot be undone. Use `/dm adjust` or `/caster edit`.")
     if logged.undo is None:
-        fix = (
-            "Use `/campaign delete`."
-            if entry.kind == "start"
-            else "Put things right with `/dm adjust` or `/caster edit`."
-        )
+        fix = "Use `/campaign delete`." if entry.kind == "start" else _PUT_RIGHT
         raise Refusal(f"#{number} cannot be undone. {fix}")
 
 
-async def _later(session: Session, entry: Entry, logged: Logged) -> list[str] | None:
+async def _may_be_reserved(session: Session, entry: Entry) -> bool:
+    """What a player did under `sheets: dm` is theirs to do. What they did before it may be an edit, of any kind."""
+    if session.options["sheets"] != "dm" or entry.cast:
+        return False
+    return await session.history.changed_since(SETTINGS.name, "sheets", entry.number)
+
+
+async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | None:
     """The entries that depend on this one, as far as they can be named, or None if none does."""
     amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
-    numbers = [each.number for each in amendments if each.number > entry.number]
+    numbers = {each.number for each in amendments if each.number > entry.number}
     blocked = session.draft.blocked(logged.changes)
     if blocked:
-        numbers += await session.history.touching(blocked, entry.number, MOST_NAMED)
-    return [f"#{number}" for number in sorted(set(numbers), reverse=True)] if numbers or blocked else None
+        numbers.update(await session.history.touching(blocked, entry.number, MOST_NAMED))
+    return sorted(numbers, reverse=True) if numbers or blocked else None
+
+
+async def _can_be_reached(session: Session, entry: Entry, later: list[int]) -> bool:
+    """Whether undoing later entries would free this one. An erasure leaves entries that nobody can undo."""
+    if not later or not session.history.is_recent(entry.number):
+        return bool(later)
+    return (await session.history.stuck(entry.number)).isdisjoint([entry.number, *later])
 
 
 def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -> Entry:
@@ -80,7 +93,7 @@ async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logge
     """Take back what `logged` did: it is the entry itself, or to bring the entry back, the one that undid it."""
     if sheet := session.sheet(entry.caster):
         secrecy.mind_guard(session, sheet)
-    session.draft.revert(logged.changes)
+    await asyncio.to_thread(session.draft.revert, logged.changes)  # An import may have changed thousands of rows.
     if not session.draft.all(CHANNELS):
         raise Refusal("That would leave the campaign with no channel. `/campaign link` another first.")
     check_counts(session.draft.all)
@@ -91,7 +104,8 @@ async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logge
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)
-    journal.record(session, sequel, rewinds=True, channel=await history.beside(session, entry.number))
+    channel = await history.beside(session, entry.number)
+    await asyncio.to_thread(journal.record, session, sequel, rewinds=True, channel=channel)
 
 
 async def _rewind_twin(session: Session, kind: EntryKind, entry: Entry) -> None:
@@ -99,10 +113,12 @@ async def _rewind_twin(session: Session, kind: EntryKind, entry: Entry) -> None:
     other = await session.join(entry.twin[0]) if entry.twin else None
     if other is None or entry.twin is None:
         return
+    if not other.is_dm:  # Or a visit to one's own campaign would be a free look at the caster's secrets.
+        raise Refusal("A move is undone only by a DM of both campaigns. Use `/caster move` to ask for a move back.")
     twin, logged = await history.fetch(other, entry.twin[1])
     if kind == "redo":
         logged = (await history.sequels(other, twin.number, "undo"))[-1][1]
-    if other.draft.blocked(logged.changes):
+    if logged.undo is None or other.draft.blocked(logged.changes):
         there = other.house.option("name")
         raise Refusal(f"That caster has been played in {there} since #{entry.number}. Use `/caster move` there.")
     other.key, other.typed = None, ""
@@ -130,7 +146,7 @@ async def _refund(session: Session, entry: Entry) -> None:
 
 async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
     entry, target = await history.fetch(session, undo.target)
-    _permit(session, entry, target)
+    await _permit(session, entry, target)
     if not target.undone or (await history.sequels(session, entry.number, "undo"))[-1][0].number != undo.number:
         raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
     amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
@@ -151,24 +167,28 @@ async def _latest(session: Session, caster: str | None) -> int:
     return latest.number
 
 
-def _not_yet(session: Session, entry: Entry, later: list[str]) -> Card:
-    which = f": {text.listed(later)}" if later else ""
-    lines, buttons = [f"Later entries depend on it{which}. Undo those first, newest first."], []
+async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
+    title, buttons = f"#{entry.number} cannot be undone", []
+    if await _can_be_reached(session, entry, later):
+        title += " yet"
+        lines = [f"Later entries depend on it: {text.listed(f'#{n}' for n in later)}. Undo those first, newest first."]
+    else:
+        lines = [f"What it changed has changed again, too long ago or in a way that cannot be undone. {_PUT_RIGHT}"]
     if entry.kind == "cast" and entry.cast and entry.cast.plan.spend:
         lines.append(
             f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
         )
         if session.is_dm:
             buttons.append(Button("Refund the cost", f"refund:{entry.number}"))
-    return answers.show(session, f"#{entry.number} cannot be undone yet", lines, buttons)
+    return answers.show(session, title, lines, buttons)
 
 
 async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
     entry, logged = await history.fetch(session, number or await _latest(session, caster))
     if entry.kind == "redo":
-        _permit(session, entry, logged)
+        await _permit(session, entry, logged)
         entry, logged = await history.fetch(session, entry.target)
-    _permit(session, entry, logged)
+    await _permit(session, entry, logged)
     history.check_caster(session, entry, caster if number else None)
     if entry.kind == "undo" and not refund:
         await _redo(session, entry, logged)
@@ -180,5 +200,5 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
         await _rewind_twin(session, "undo", entry)
         await _rewind(session, "undo", entry, logged)
     else:
-        return _not_yet(session, entry, later)
+        return await _blocked(session, entry, later)
     return None

@@ -1,0 +1,40 @@
+"""Long jobs go in small pieces, so that none holds the event loop, the database or much memory."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_ITEMS = 250
+MOST_BYTES = 2**18
+WORK_SECONDS, PAUSE_SECONDS = 0.003, 0.001
+
+
+def take(items: Iterable[T], size: Callable[[T], int]) -> list[T]:
+    """One chunk. An iterator is left at the start of the next."""
+    chunk, room = [], MOST_BYTES
+    for item in items:
+        chunk.append(item)
+        room -= size(item)
+        if room <= 0 or len(chunk) == MOST_ITEMS:
+            break
+    return chunk
+
+
+async def from_thread(items: Iterator[T], size: Callable[[T], int]) -> AsyncIterator[list[T]]:
+    """For items that are slow to make. The pause gives other threads the interpreter."""
+    while chunk := await asyncio.to_thread(take, items, size):
+        yield chunk
+        await asyncio.sleep(PAUSE_SECONDS)
+
+
+async def paced(items: Iterable[T]) -> AsyncIterator[T]:
+    """For items that are worked on in the event loop."""
+    started = time.perf_counter()
+    for item in items:
+        yield item
+        if time.perf_counter() - started > WORK_SECONDS:
+            await asyncio.sleep(PAUSE_SECONDS)
+            started = time.perf_counter()

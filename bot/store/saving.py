@@ -1,0 +1,68 @@
+"""The statements that a commit is made of."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from msgspec import structs
+
+from bot.store.draft import MOST_PLACES, Draft, NewEntry
+from bot.store.errors import Unavailable
+
+
+def save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
+    for draft in drafts:
+        campaign = draft.base.id
+        if draft.base.unfinished:
+            finish = "UPDATE campaigns SET discard_at = NULL WHERE id = ? AND discard_at > 0"
+            if not db.execute(finish, (campaign,)).rowcount:
+                raise Unavailable("the campaign took too long to make, and was swept away")
+        insert_entries(campaign, draft.entries, draft.people, db)
+        for (kind, key), (last, doc) in draft.written.items():
+            write_row(campaign, kind, key, last, doc, db)
+        _save_places(draft, db)
+        for number in draft.outdated:
+            db.execute(
+                "UPDATE posts SET changed_by = ?"
+                " WHERE entry = (SELECT id FROM entries WHERE campaign = ? AND number = ?)",
+                (draft.next_number - 1, campaign, number),
+            )
+        if draft.forgotten:
+            db.execute("DELETE FROM offers WHERE campaign = ? AND user = ?", (campaign, draft.forgotten))
+            db.execute("DELETE FROM people WHERE campaign = ? AND user = ?", (campaign, draft.forgotten))
+
+
+def write_row(campaign: int, kind: str, key: str, last: int, doc: bytes | None, db: sqlite3.Connection) -> None:
+    if doc is None:
+        db.execute("DELETE FROM rows WHERE campaign = ? AND kind = ? AND key = ?", (campaign, kind, key))
+    else:
+        db.execute(
+            "INSERT INTO rows VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (campaign, kind, key) DO UPDATE SET last = excluded.last, doc = excluded.doc",
+            (campaign, kind, key, last, doc),
+        )
+
+
+def insert_entries(campaign: int, entries: Iterable[NewEntry], people: Iterable[int], db: sqlite3.Connection) -> None:
+    for entry in entries:
+        cursor = db.execute(
+            "INSERT INTO entries (campaign, number, interaction, kind, actor, caster, audience, target, body, undo)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (campaign, entry.number, entry.interaction, *structs.astuple(entry.header), entry.body, entry.undo),
+        )
+        if entry.channel:
+            db.execute("INSERT INTO posts (entry, channel) VALUES (?, ?)", (cursor.lastrowid, entry.channel))
+    for user in people:
+        db.execute("INSERT OR IGNORE INTO people VALUES (?, ?)", (campaign, user))
+
+
+def _save_places(draft: Draft, db: sqlite3.Connection) -> None:
+    campaign = draft.base.id
+    for channel in draft.newly_linked():
+        db.execute("DELETE FROM places WHERE channel = ? AND campaign != ?", (channel, campaign))
+    if draft.moved_to:
+        db.execute("REPLACE INTO places VALUES (?, ?, ?, ?)", (campaign, *draft.moved_to, draft.next_number - 1))
+        db.execute(
+            "DELETE FROM places WHERE campaign = ?1 AND since <="
+            " (SELECT since FROM places WHERE campaign = ?1 ORDER BY since DESC LIMIT 1 OFFSET ?2)",
+            (campaign, MOST_PLACES),
+        )
