@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -56,7 +57,7 @@ def _run(_: argparse.Namespace) -> int:
 
 
 def _backup(arguments: argparse.Namespace) -> int:
-    from bot.store import database, splitting
+    from bot.store import copies, database
 
     target: Path = arguments.file or Path()
     if target.is_dir():
@@ -64,9 +65,11 @@ def _backup(arguments: argparse.Namespace) -> int:
     chosen = settings.load()
     if arguments.split and not chosen.shards.ids:
         return _fail("--split needs SHARD_COUNT and SHARD_IDS, like SHARD_COUNT=2 SHARD_IDS=1.")
+    began = time.time()
     database.backup(chosen.database, target)
+    copies.stamp(target, began)
     if arguments.split:
-        splitting.keep_only(target, chosen.shards.hold)
+        copies.keep_only(target, chosen.shards.hold)
     print(f"{target}: {database.check(target)}")
     return 0
 

@@ -13,6 +13,7 @@ from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
 from bot.rules.service import Rules
 from bot.settings import Shards
+from bot.store import copies
 from bot.ui import lengths, origin
 from bot.ui.buttons import Press
 from bot.ui.desk import OUT_OF_STEP, Desk
@@ -62,6 +63,7 @@ class Spellwright(commands.AutoShardedBot):
         self.desk = Desk(self, self._rules)
         in_portal = self.application.privacy_policy_url if self.application else None
         self.desk.privacy_url = self._privacy_url or in_portal or ""
+        self.desk.lost = await copies.lost_spans(self._rules.store)
         await self.desk.courier.debts.recall()
         origin.watch_interactions(self)
         self.add_dynamic_items(Press)

@@ -110,4 +110,8 @@ class General(Cog):
 
     @commands.Cog.listener()
     async def on_press(self, interaction: discord.Interaction, pressed: buttons.Pressed) -> None:
-        await self.desk.respond(interaction, lambda who: buttons.press(self.desk.rules, who, pressed), "a button")
+        async def press(who: Who) -> Reply:
+            self.desk.need_remembered(interaction.message)
+            return await buttons.press(self.desk.rules, who, pressed)
+
+        await self.desk.respond(interaction, press, "a button")

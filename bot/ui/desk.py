@@ -14,6 +14,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.service import Action, Rules
 from bot.rules.session.session import Who
 from bot.rules.views.cards import Card, Form, Notice, Reply, note
+from bot.store.copies import Span
 from bot.store.errors import Unavailable
 from bot.ui import buttons, forms, origin
 from bot.ui.compose import Composer
@@ -65,6 +66,7 @@ class Desk:
         self.composer, self.lateness = Composer(), Lateness()
         self.courier = Courier(client, rules, self.composer)
         self.privacy_url = ""
+        self.lost: list[Span] = []
         self.closing = False
         self._busy: set[int] = set()
 
@@ -78,6 +80,11 @@ class Desk:
             yield
         finally:
             self._busy.discard(key)
+
+    def need_remembered(self, message: discord.Message | None) -> None:
+        """A backup that is put back gives out its entry numbers again, so a lost post's would mean something else."""
+        if message and any(start < message.created_at.timestamp() < end for start, end in self.lost):
+            raise Refusal("That button is from play that was lost when my host restored a backup. Use its command.")
 
     async def finish(self, seconds: float) -> None:
         """Take no new work, and give what is in flight this long."""

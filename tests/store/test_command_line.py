@@ -185,3 +185,18 @@ async def test_a_split_copy_keeps_nothing_of_another_shards_servers(spellwright,
         assert f"{campaigns} campaigns, {campaigns} entries" in spellwright("backup", "--split", f"{shard}.db")[1]
         assert (b"Barrowmaze" in await asyncio.to_thread(Path(f"{shard}.db").read_bytes)) == bool(campaigns)
     assert "Barrowmaze" in await table("/party")
+
+
+async def test_a_button_from_after_a_restored_backup_acts_on_nothing(spellwright, party, monkeypatch):
+    monkeypatch.setenv("SPELLWRIGHT_DB", str(party.database))
+    await party("/rest 1h\nin table/cellar")
+    assert spellwright("backup", "copy.db")[0] == 0
+    await party("as zed\n/rest 1h")
+    await party.raw.stop()
+    shutil.copy("copy.db", party.database)
+    await party.raw.start()
+    await party("in table/attic\n/rest 8h")  # It has the lost rest's number.
+    await party.restart()
+    assert "restored a backup" in await party("in table/cellar\npress Pass")
+    assert (await party("in table/attic\npress Pass")).posted
+    assert (await party("as dave\nin table\npress Pass")).posted
