@@ -21,6 +21,7 @@ DAVE = at_a_table(grammar(known=["fireball"]))
         ("off of my scroll of slow", {"item": "scroll of slow"}),
         ("with the staff", {"item": "staff"}),
         ("(from the necklace)", {"item": "necklace"}),
+        ("(my wand)", {"item": "wand"}),
         ("(scroll)", {"item": "scroll"}),
         ("from wand secret", {"item": "wand", "secret": True}),
         ("from a scroll at 9th level", {"item": "scroll", "level": 9}),

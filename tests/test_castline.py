@@ -74,6 +74,7 @@ def test_extra_points_however_they_are_typed(rest):
         ("w/ bat guano on me please", {"with": "bat guano", "at": "me"}),
         ("using bat guano", {"with": "bat guano"}),
         ("at the ogre with 2 extra points", {"at": "the ogre", "sp": 2}),
+        ("aiming at the ogre mod -2 fog", {"at": "the ogre", "mods": [("fog", -2)]}),
         ("against the ogre", {"at": "the ogre"}),
         ("into the room", {"at": "into the room"}),
         ("at the ogre (the big one)", {"at": "the ogre (the big one)"}),

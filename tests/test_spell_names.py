@@ -166,6 +166,7 @@ def test_a_name_as_players_say_it(edition, typed, name):
     ("edition", "caster_class", "typed", "name"),
     [
         ("adnd", "wizard", "MM", "Magic Missile"),
+        ("adnd", "wizard", "charm", "Charm Person"),
         ("adnd", "wizard", "mag mis", "Magic Missile"),
         ("adnd", "wizard", "dim door", "Dimension Door"),
         ("adnd", "cleric", "clw", "Cure Light Wounds"),
@@ -180,7 +181,7 @@ def test_a_name_as_players_say_it(edition, typed, name):
     ],
 )
 def test_initials_and_short_words_resolve_among_the_casters_spells(edition, caster_class, typed, name):
-    words = on_list(edition, caster_class, [*KNOWN, "dimension door"])
+    words = on_list(edition, caster_class, [*KNOWN, "dimension door", "charm person"])
     assert reading(f"{typed} on Bob", words)["spell"] == name
 
 

@@ -38,6 +38,8 @@ def _fix(line: Tokens, start: int, word: str, target: str) -> str:
     if word in FROM:
         return "Name an item like `from my wand`, or put a note after `#`."
     rest = line.bare(start, stop)
+    if word == "then":
+        return f"Put what happens next in a note, like `# {rest}`."
     if target:
         return f'If it is part of the target, use quotes: `at "{target}, {rest}"`. A note goes after `#`.'
     return f"Put a target after `at`, like `at {rest}`, or a note after `#`."

@@ -11,7 +11,7 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading import advice, freetext, itemnames, names, phrases, prose, tidying
 from bot.rules.reading.castname import NameReader, name_first
 from bot.rules.reading.request import Request, Word
-from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, REVERSED, Grammar, joined
+from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, PAUSES, REVERSED, Grammar, joined
 
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
@@ -106,7 +106,7 @@ class _Reader(NameReader):
             return
         word, request = self.words[self.at], self.request
         self.at += 1
-        if word in ("", ",", "-", "and") or (word == "spell" and self.at - 1 == self.name_end):
+        if word in PAUSES or (word == "spell" and self.at - 1 == self.name_end):
             return
         if word in AIMED:
             self.target(word)

@@ -56,9 +56,11 @@ def _is_plain(line: Tokens, start: int) -> bool:
 
 
 def _is_certain(line: Tokens, cut: int, stop: int, secret: bool) -> bool:
-    """Whether an ending can only be modifiers: `(silent)`, `- silent`, `free level 9`, or `secret` once more."""
+    """Whether an ending can only be modifiers: `(silent)`, `- silent`, `mod -2`, `free level 9`, `secret` again."""
     if line.is_bracketed(cut, stop) or line.words[cut - 1] == "-":
         return not _takes_words(line, cut)
+    if line.words[cut:stop] == ["mod"] and SIGNED.match(line.word(stop)):
+        return True
     phrase = phrases.at(line, cut + 1) if line.word(cut) == "free" and cut + 1 < len(line.words) else None
     return bool(phrase and phrase.kind == "level") or (secret and line.words[cut:stop] == ["secret"])
 

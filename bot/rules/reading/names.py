@@ -127,6 +127,8 @@ def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=2, limit=20)
     nearest = _distinct([catalog.by_key[k] for k, edits, _ in near if edits == near[0][1]])
     typos = [spell for spell in nearest if _slip(typed, spell, int(near[0][1]))]
+    if any(spell.name.lower().startswith(f"{typed.lower()} ") for spell in short):  # `charm` is no typo for Harm.
+        typos = []
     if short and not is_certain:
         return Guess([*short, *typos, *filter(knows, _alike(typed, catalog, knows))])
     if candidates := _distinct(short + typos):

@@ -70,8 +70,9 @@ def _class(line: Tokens, index: int) -> Phrase | None:
 
 def _item(line: Tokens, index: int) -> Phrase | None:
     lead = line.word(index)
-    if lead in itemnames.NOUNS and (index == line.at or line.typed(index, index + 1).startswith("(")):
-        start = index  # `fireball (scroll)`
+    is_alone = index == line.at or line.typed(index, index + 1).startswith("(")
+    if is_alone and line.word(index + (lead == "my")) in itemnames.NOUNS:
+        start = index  # `fireball (scroll)`, `fireball, my wand`
     elif lead in FROM or lead == "with":
         start = index + 1 + (line.word(index + 1) == "of")
     else:

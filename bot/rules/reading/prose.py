@@ -5,7 +5,7 @@ DETERMINERS = frozenset(
 )
 PLACES = frozenset(
     {"in", "into", "inside", "over", "under", "above", "around", "across", "between", "behind", "beside", "near"}
-    | {"to", "down", "up", "along", "through", "outside", "beneath", "among", "centered", "centred"}
+    | {"to", "down", "up", "along", "through", "outside", "beneath", "among", "centered", "centred", "just"}
 )
 PREPOSITIONS = PLACES | {"at", "on", "of", "for", "from", "with", "by", "off", "using", "via", "as"}
 COUNTS = ("one", "two", "three", "four", "five", "six")

@@ -14,6 +14,7 @@ from bot.rules.reading.request import Word
 TARGET = ("at", "on")
 AIMED = frozenset({*TARGET, "against", "vs", "onto", "upon", "toward", "towards", "target", "targeting", "targetting"})
 FROM = frozenset({"from", "using", "off", "via"})
+PAUSES = frozenset({"", ",", "-", "and", "aiming", "aimed"})
 REVERSED = ("reversed", "reverse", "rev")
 UNITS = {
     **dict.fromkeys(("sp", "mana", "mp", "pt", "point", "spellpoint"), "sp"),
@@ -37,13 +38,12 @@ AMOUNT = re.compile(r"([-+]?) ?(\d+)([^\d].*|)")
 SIGNED = re.compile(r"[-+] ?\d")
 GLUED = re.compile(r"([a-z]+)(\d+)")
 
-_PAUSES = frozenset({"", ",", "-", "and"})
 _ABOUT_THE_CAST = frozenset(
     {*FROM, *REVERSED, "as", "level", "lvl", "lv", "cl", "upcast", "secretly", "privately", "covertly"}
 )
 LEADS = frozenset(
     {*_ABOUT_THE_CAST, *itemnames.NOUNS, *prose.ORDINALS}
-    | {"at", "with", "in", "to", "cast", "caster", "dm", "gm", "dm-only", "gm-only"}
+    | {"my", "at", "with", "in", "to", "cast", "caster", "dm", "gm", "dm-only", "gm-only"}
 )
 _RANK = re.compile(r"\d+(?:st|nd|rd|th)\b|(?:level|lvl|lv|cl|l)\.?\d")
 
@@ -140,7 +140,7 @@ class Tokens:
     def opens(self, index: int, *, places: bool = True) -> bool:
         """Whether a modifier or the target begins here, or the line ends."""
         word = self.word(index)
-        if word in _PAUSES or word in AIMED or word in _ABOUT_THE_CAST or SIGNED.match(word) or _RANK.match(word):
+        if word in PAUSES or word in AIMED or word in _ABOUT_THE_CAST or SIGNED.match(word) or _RANK.match(word):
             return True
         if word in prose.PLACES or word.startswith("@"):
             return places
