@@ -177,7 +177,9 @@ class Draft:
             if document is not None:
                 self._read_back[address] = self._kinds[kind].decode(after)  # Or it must never be stored.
                 left = reverted.get(address, entry.number) if rewinds else entry.number
-            changes.append(Change(kind, key, was, left, patches.steps_back(json.decode(after), json.decode(before))))
+            if undoable:
+                steps = patches.steps_back(json.decode(after), json.decode(before))
+                changes.append(Change(kind, key, was, left, steps))
             self.written[address] = left, None if document is None else after
             self._open[address] = after
         entry.undo = json.encode(changes) if undoable else None

@@ -23,6 +23,13 @@ def packed(lines: list[dict]) -> bytes:
     return gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode(), 1)
 
 
+def of_huge_entries(count):
+    head, *lines, _ = records()
+    first = next(line["entry"] for line in lines if "entry" in line)
+    entries = [{"entry": first | {"number": n + 1, "typed": "a" * 500_000}} for n in range(count)]
+    return packed([head, *entries, {"end": count}])
+
+
 async def restore(table: Harness, content: bytes, channel: str = "table") -> Answer:
     path = table.database.with_name("upload.jsonl.gz")
     path.write_bytes(content)

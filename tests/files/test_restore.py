@@ -18,7 +18,7 @@ from bot.rules.systems import houserules
 from bot.store import filling, log
 from tests import improv
 from tests.files import saga
-from tests.files.exports import SAMPLE, export, hand_edits, packed, records, restore, stored
+from tests.files.exports import SAMPLE, export, hand_edits, of_huge_entries, packed, records, restore, stored
 
 ENTRIES = 100_000 if os.environ.get("SPELLWRIGHT_FULL") else 5_000
 
@@ -243,13 +243,6 @@ async def test_deletion_is_not_offered_on_an_export_that_discord_cannot_carry(ta
         who = Who(0, 0, table.person_id("dm"), 1, upload_limit=1_000)
         await rules.run_in(lambda: rules.load(1), who, lambda session: exporting.delete(session, None))
     assert "confirm" not in str(refusal.value)
-
-
-def of_huge_entries(count):
-    head, *lines, _ = records()
-    first = next(line["entry"] for line in lines if "entry" in line)
-    entries = [{"entry": first | {"number": n + 1, "typed": "a" * 500_000}} for n in range(count)]
-    return packed([head, *entries, {"end": count}])
 
 
 async def test_huge_entries_take_little_memory_in_and_out_and_give_their_disk_back(table):

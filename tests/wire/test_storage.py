@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager, closing, contextmanager
 
 import pytest
 
+from tests.files.exports import of_huge_entries
 from tests.wire.game import PATIENCE, RIGGED, query
 from tests.wire.rest import DEFER_REPLY
+from tests.wire.world import File
 
 HOLDS_COMMITS = True
 shared = pytest.mark.asyncio(loop_scope="module")
@@ -30,12 +32,12 @@ async def held(host, bot, send):
 
 
 @contextmanager
-def full_disk(host, bot):
+def full_disk(host, bot, room=1):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
         pytest.skip("only Linux can limit another process's files")
     limits = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
         yield
     finally:
@@ -91,6 +93,18 @@ async def test_a_write_that_cannot_be_made_is_refused_and_the_bot_recovers(live,
     game.cast()
     assert " 19/" in (await game.post(3)).text
     assert (list(game.logged()), query(host.database, "PRAGMA integrity_check")) == ([3], [("ok",)])
+
+
+@shared
+async def test_a_restore_that_runs_out_of_room_is_cleared_and_others_play_on(live):
+    host, bot = live
+    game, other = await host.game(), await host.game()
+    game.channel, file = host.discord.add_channel(game.channel.guild), File("big.jsonl.gz", of_huge_entries(30))
+    with full_disk(host, bot, room=6 * 2**20):
+        assert "cannot save right now" in (await game.by_dm("campaign restore", file=file).answer(PATIENCE)).text
+        assert query(host.database, "SELECT id FROM campaigns WHERE discard_at IS NOT NULL") == []
+        other.cast()
+        await other.post(3)
 
 
 @shared

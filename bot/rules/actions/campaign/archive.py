@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct, json
@@ -21,6 +21,8 @@ from bot.rules.session.session import Session
 from bot.store import chunks, filling
 from bot.store.converting import Convert, Converter, Row, Rows
 from bot.store.draft import Address, Header, NewEntry
+
+T = TypeVar("T")
 
 FORMAT = "spellwright"
 VERSION = 2
@@ -75,7 +77,7 @@ class Reader:
         self._convert = convert
         self._at = 0  # The line that a refusal is about.
         self._row_lines: dict[Address, int] = {}
-        self._rows: dict[Address, Any] = {}
+        self._stored: Rows = {}
         self._newest = 0
 
     def _line(self) -> bytes:
@@ -116,12 +118,14 @@ class Reader:
                 body = converter.entry(NewEntry(self._newest, Header("", 0, 0, 0, None), body)).body
         return validation.entry(read_entry(body), self._newest)
 
-    def _check_rows(self, stored: Rows) -> None:
-        for (kind, key), row in stored.items():
+    def _checked_rows(self) -> Iterator[tuple[Address, Any, int]]:
+        """Each row's document, and its size."""
+        for (kind, key), row in self._stored.items():
             self._at = self._row_lines.get((kind, key), 1)
             need(kind in KINDS, "It is neither a known row nor an entry.")
-            value = self._rows[kind, key] = KINDS[kind].decode(row.doc)
+            value = KINDS[kind].decode(row.doc)
             validation.row(kind, key, value)
+            yield (kind, key), value, len(row.doc)
 
     def _read(self) -> Iterator[NewEntry]:
         first = self._line()
@@ -142,16 +146,16 @@ class Reader:
         whole = record.end == len(self._row_lines) + self._newest and self._newest and not self._line()
         need(whole, "Lines are missing or were added.")
         with _converting():
-            stored = converter.rows() if converter else stored
-        self._check_rows(stored)
+            self._stored = converter.rows() if converter else stored
 
-    def _explained(self) -> Iterator[NewEntry]:
+    def _explained(self, items: Iterator[T]) -> Iterator[T]:
         try:
-            yield from self._read()
+            yield from items
         except (OSError, EOFError, zlib.error):
             raise Refusal(f"That is not a whole `.jsonl.gz` file. {_FIX} If it was unpacked, gzip it again.") from None
         except (Refusal, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise Unfit(f"Line {self._at}", text.clean(str(error)[:200], limits.LIST).rstrip(".") + ".") from None
+            problem = text.clean(str(error)[:200], limits.LIST)
+            raise Unfit(f"Line {self._at}", problem if problem.endswith((".", "?")) else f"{problem}.") from None
         if self.head.version > VERSION:
             raise Refusal(
                 f"That export is from a newer Spellwright (format {self.head.version}; this one reads up to "
@@ -160,11 +164,14 @@ class Reader:
 
     def entries(self) -> AsyncIterator[list[NewEntry]]:
         """The log, in chunks, as it is to be stored."""
-        return chunks.from_thread(self._explained(), lambda entry: len(entry.body))
+        return chunks.from_thread(self._explained(self._read()), lambda entry: len(entry.body))
 
     async def take_rows(self, session: Session) -> None:
         """Give the rows to the session's campaign, which is blank, and check them as a whole."""
-        filling.start_from(session.draft, self._rows, self._newest + 1)
+        found: dict[Address, Any] = {}
+        async for chunk in chunks.from_thread(self._explained(self._checked_rows()), lambda row: row[2]):
+            found.update((address, value) for address, value, _ in chunk)
+        filling.start_from(session.draft, found, self._newest + 1)
         session.refresh()
         try:
             await validation.campaign(session)

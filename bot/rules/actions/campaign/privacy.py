@@ -1,5 +1,6 @@
 """Erasing a person, and removing what a server left behind."""
 
+import asyncio
 import re
 import time
 from collections.abc import Callable, Collection
@@ -61,7 +62,7 @@ class _Eraser:
         await session.store.settled(session.draft)
         await upkeep.erase(session.store, session.id, range(self._next, session.draft.next_number), self)
         self._next = session.draft.next_number
-        _let_go(self.user, session)
+        await asyncio.to_thread(_let_go, self.user, session)
 
 
 def _let_go(user: int, session: Session) -> None:
