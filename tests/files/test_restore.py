@@ -102,7 +102,7 @@ def bad_files():
     yield edited('"Dave"', lambda sheet: sheet.update(elapsed=2**62)), "too large"
     yield edited('"Dave"', lambda sheet: sheet.update(scores={})), "A score that is needed is missing"
     yield edited('"Cor"', lambda sheet: magic(sheet)["rolls"].pop()), "Cor's sheet lacks something"
-    yield edited('"kind": "spell"', lambda spell: spell.update(effect="999d6")), "The limit is 200 dice"
+    yield edited('"kind": "spell"', lambda spell: spell.update(effect="1+" * 999)), "The limit is 300 characters"
     yield edited('"kind": "table"', lambda table: table["rows"].pop(0)), "there is a gap"
     yield edited('"kind": "ruling"', lambda ruling: ruling.update(level=77)), "ruling's level"
     yield edited('"faces": [14]', lambda entry: entry["cast"].update(faces=[21])), "dice do not fit"
@@ -224,6 +224,14 @@ async def test_text_that_the_first_release_stored_past_its_own_limits_restores(t
     spells = [{"kind": "spell", "key": key, "value": {"name": name, "level": 1}} for key, name in names.items()]
     spells[0]["value"] |= {"effect": f"F{'i' * 295}: 1d6", "duration": "@someone\u0301"}
     assert "is restored" in await restore(table, with_rows(*spells))
+
+
+async def test_a_formula_that_cannot_be_worked_out_refuses_only_its_own_cast(table):
+    spell = {"kind": "spell", "key": "sleep", "value": {"name": "Sleep", "effect": "{level}3/level; 999d6"}}
+    assert "is restored" in await restore(table, with_rows(spell))
+    assert (await table("/cast sleep", who="dave")).private
+    assert await table.complete("/cast ")
+    assert (await table("/status\n/spells list\n/cast fireball")).posted
 
 
 @pytest.mark.parametrize("limit", ["ENTRIES", "UNPACKED_BYTES", "EXPORT_BYTES"])

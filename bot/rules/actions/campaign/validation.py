@@ -14,7 +14,7 @@ import msgspec
 from msgspec import json, structs
 
 from bot.rules.actions.homebrew import fields, owntables
-from bot.rules.core import armor, clock, formulas, limits, tables, text
+from bot.rules.core import armor, clock, limits, tables, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
@@ -117,8 +117,11 @@ def _details(details: Details) -> None:
         ((*(details.components or ()), *(details.needs or ())), fields.LETTERS.values(), "component"),
     ):
         need(set(listed or ()) <= set(known), f"A {what} is unknown.")
-    _fits(limits.LINE, details.effect or "", details.scaling or "")
-    formulas.check(details.effect or "", details.scaling or "")
+    # A formula is not worked out here: a bad one refuses its own cast, and earlier releases allowed a few more.
+    _fits(
+        limits.LINE,
+        *(each or "" for each in (details.effect, details.scaling, details.range, details.area, details.duration)),
+    )
 
 
 def _spell(key: str, brew: Homebrew) -> None:
