@@ -1,6 +1,6 @@
 """What the cogs share: their base classes, and options that complete themselves."""
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,6 +16,8 @@ from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.model.report import Report
+from bot.rules.service import Rules
+from bot.rules.session.session import Who
 from bot.rules.systems.base import AnySystem, Standing
 from bot.store.errors import Unavailable
 from bot.ui import origin
@@ -75,21 +77,23 @@ def _choice(value: str, hint: str) -> app_commands.Choice[str]:
     return app_commands.Choice(name=text.hinted(value, hint), value=value)
 
 
-def as_choices(found: completion.Choices) -> list[app_commands.Choice[str]]:
-    return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
+async def offered(
+    interaction: discord.Interaction[Any], find: Callable[[Rules, Who], Awaitable[completion.Choices]]
+) -> list[app_commands.Choice[str]]:
+    """Autocomplete has no way to refuse, so it offers nothing instead."""
+    try:
+        found = await find(interaction.client.desk.rules, origin.of_interaction(interaction, ""))
+        return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
+    except (Refusal, Unavailable):
+        return []
 
 
 def completer(find: Callable[..., completion.Choices], *others: str) -> Completer:
     """Autocomplete by `find(session, typed, *the values of the other options named)`."""
 
-    async def complete(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         given = {option["name"]: option["value"] for option in origin.options(interaction)[1]}
-        desk: Desk = interaction.client.desk
-        try:
-            who = origin.of_interaction(interaction, "")
-            return as_choices(await desk.rules.ask(who, find, typed, *map(given.get, others)))
-        except (Refusal, Unavailable):
-            return []
+        return await offered(interaction, lambda rules, who: rules.ask(who, find, typed, *map(given.get, others)))
 
     return complete
 

@@ -1,7 +1,5 @@
 """`/campaign`."""
 
-from typing import Any
-
 import discord
 from discord import app_commands
 
@@ -10,6 +8,7 @@ from bot.rules.actions.campaign import campaigns, exporting, restoring, settings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
+from bot.rules.service import Rules
 from bot.rules.session import access, replies
 from bot.rules.session.session import Who
 from bot.rules.systems import SYSTEMS, houserules
@@ -19,10 +18,10 @@ from cogs.base import (
     Channel,
     Cog,
     EntryNumber,
-    as_choices,
     choices,
     completer,
     download,
+    offered,
     permissions_in,
     person,
 )
@@ -73,9 +72,12 @@ async def _dm_channel(interaction: discord.Interaction, typed: str, outsiders: O
     return channel.mention
 
 
-async def _recoverable(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
-    found = await campaigns.recoverable(interaction.client.desk.rules, origin.of_interaction(interaction, ""))
-    return as_choices(completion.matching(typed, [(campaigns.label(each), "") for each in found]))
+async def _recoverable(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def find(rules: Rules, who: Who) -> completion.Choices:
+        labels = map(campaigns.label, await campaigns.recoverable(rules, who))
+        return completion.matching(typed, [(label, "") for label in labels])
+
+    return await offered(interaction, find)
 
 
 class Campaign(Cog):

@@ -117,6 +117,8 @@ async def test_a_dm_of_both_moves_at_once_and_an_npc_stays_unseen(two):
 @pytest.mark.parametrize(("dm", "place", "undo"), [("dm", "table", 7), ("kim", "keep", 5)])
 async def test_undoing_either_half_of_a_move_undoes_both(two, dm, place, undo):
     await two("/caster move channel:keep\nas kim\nin keep\npress Accept")
+    assert refused(await two(f"in {place}\n/undo", who=dm), "DM of both")
+    await two("as kim\nin keep\n/campaign dm user:dm" if dm == "dm" else "as dm\nin table\n/campaign dm user:kim")
     undone = await two(f"in {place}\n/undo", who=dm)
     assert "Undone #6 · Dave leaves" in posts(undone)
     assert "Undone #4 · Dave arrives" in posts(undone, "keep")
@@ -128,7 +130,7 @@ async def test_undoing_either_half_of_a_move_undoes_both(two, dm, place, undo):
 
 async def test_a_move_is_not_undone_once_the_caster_has_played_there(two):
     await two("/caster move channel:keep\nas kim\nin keep\npress Accept\n/cast Dave: sleep")
-    assert refused(await two("/undo entry:4"), "depend on it: #5")
+    assert refused(await two("/campaign dm user:dm\nas dm\n/undo entry:4"), "depend on it: #5")
     assert refused(await two("in table\n/undo", who="dm"), "has been played in The Keep")
     assert refused(await two("/undo entry:6", who="dave"), "not yours to undo")
     assert await homes(two) == ["keep"]
