@@ -231,7 +231,7 @@ async def test_a_formula_that_cannot_be_worked_out_refuses_only_its_own_cast(tab
     assert "is restored" in await restore(table, with_rows(spell))
     assert (await table("/cast sleep", who="dave")).private
     assert await table.complete("/cast ")
-    assert (await table("/status\n/spells list\n/cast fireball")).posted
+    assert (await table("/status\n/spells list\n/cast ice spear")).posted
 
 
 @pytest.mark.parametrize("limit", ["ENTRIES", "UNPACKED_BYTES", "EXPORT_BYTES"])
