@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.rules.actions.casting import castcompletion, casting, odds, rolling
+from bot.rules.actions.characters import wounds
 from bot.rules.actions.time import resting
 from bot.rules.model.sheet import Rest
 from cogs.base import DURATION, Cog, completer, with_caster
@@ -32,7 +33,7 @@ class Cast(Cog):
     @app_commands.autocomplete(time=DURATION)
     @with_caster
     async def rest(
-        self, interaction: discord.Interaction, time: str, kind: Rest = "sleep", caster: str | None = None
+        self, interaction: discord.Interaction, time: str, kind: Rest | None = None, caster: str | None = None
     ) -> None:
         await self.desk.run(interaction, resting.rest, time, kind, caster)
 
@@ -47,10 +48,13 @@ class Cast(Cog):
         await self.desk.run(interaction, resting.wake, caster)
 
     @app_commands.command(description="Take damage or heal")
-    @app_commands.describe(change="-3 for damage, +2 for healing, =10 to set it")
+    @app_commands.describe(
+        change="-3 for damage, +1d8 potion for healing, =10 to set it",
+        caster="Whose; a DM may list several: Dave, Mira",
+    )
     @with_caster
     async def hp(self, interaction: discord.Interaction, change: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, resting.hp, change, caster)
+        await self.desk.run(interaction, wounds.hp, change, caster)
 
     @app_commands.command(description="Roll dice into the log")
     @app_commands.describe(

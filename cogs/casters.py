@@ -143,6 +143,11 @@ class Casters(Cog):
     async def retire(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, roster.retire, caster)
 
+    @group.command(description="Let everyone see a caster's numbers again, after a secret cast")
+    @with_caster
+    async def reveal(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.desk.run(interaction, roster.reveal, caster)
+
     @group.command(description="Move a caster to another campaign in this server, if its DM accepts")
     @app_commands.describe(channel="A channel of that campaign")
     @with_caster

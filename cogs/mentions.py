@@ -7,34 +7,26 @@ import discord
 from discord.ext import commands
 
 from bot.rules.actions.casting import casting, rolling
-from bot.rules.actions.characters import status
+from bot.rules.actions.characters import status, wounds
 from bot.rules.actions.time import resting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
-from bot.rules.model.sheet import Rest
 from bot.rules.reading import brackets
 from bot.rules.reading.brackets import Command
 from bot.rules.service import Answer
 from bot.rules.session import finding
 from bot.rules.session.session import Session, Who
-from bot.rules.systems import houserules
 from bot.rules.views.cards import Notice, Reply
 from bot.ui import origin
 from bot.ui.desk import Desk
 from cogs.base import Cog
 
-
-def _rest_aloud(session: Session, words: str) -> None:
-    kind: Rest = next((kind for kind in houserules.RESTS if kind in words.lower().split()), "sleep")
-    resting.rest(session, words.lower().replace(kind, ""), kind, None)
-
-
 _ALOUD: dict[str, Callable[[Session, str], Answer]] = {
     "cast": casting.cast,
     "roll": rolling.roll,
-    "hp": lambda session, words: resting.hp(session, words, None),
-    "rest": _rest_aloud,
+    "hp": lambda session, words: wounds.hp(session, words, None),
+    "rest": lambda session, words: resting.rest(session, words, None, None),
     "wait": resting.wait,
     "wake": resting.wake,
     "party": lambda session, _: status.party(session, share=True),

@@ -173,6 +173,8 @@ class Rules:
         if reply.public and reply.public.channel == session.who.channel and not session.backstage:
             session.draft.played_in(session.who.channel, session.who.parent)
         await self.store.commit([each.draft for each in changed])
+        if session.offered:
+            await session.history.keep_offer(-session.who.key, session.who.user, session.offered)
         for each in changed:
             if each.corrections:
                 reply.notices += await self._corrections(each)

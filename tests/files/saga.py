@@ -4,10 +4,11 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from inspect import iscoroutine
 
 from bot.rules.actions.campaign import campaigns
 from bot.rules.actions.casting import casting, rolling
-from bot.rules.actions.characters import roster, systemcommands
+from bot.rules.actions.characters import roster, systemcommands, wounds
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
@@ -43,6 +44,13 @@ WORDS = (
 )
 
 
+def finish(coroutine):
+    """Run an action that pauses only to let other campaigns in."""
+    with suppress(StopIteration):
+        while True:
+            coroutine.send(None)
+
+
 class Saga:
     def __init__(self, rules: Rules, entries: int, seed: int = 1) -> None:
         self.rules, self.entries, self.random = rules, entries, random.Random(seed)
@@ -57,7 +65,8 @@ class Saga:
         session = self.rules.session(draft, Who(GUILD, CHANNEL, user, self.key, typed))
         session.now = int(self.now)
         with suppress(Refusal):
-            action(session)
+            if iscoroutine(answer := action(session)):
+                finish(answer)
         if session.logged:
             self.now += self.random.expovariate(100_000 / (YEARS * 365 * 86_400))
         return bool(session.logged)
@@ -99,7 +108,7 @@ class Saga:
             self.run(draft, player, f"/roll dice:{dice}", partial(rolling.roll, typed=dice, caster=None))
         elif pick < 0.96:
             change = f"{self.random.choice('+-')}{self.random.randint(1, 9)}"
-            self.run(draft, player, f"/hp change:{change}", partial(resting.hp, change=change, caster=None))
+            self.run(draft, player, f"/hp change:{change}", partial(wounds.hp, typed=change, caster=None))
         elif pick < 0.98:
             by = f"{self.random.randint(1, 12)}{self.random.choice(['h', ' turns'])}"
             action = partial(party.pass_time, by=by, awake=False, to=None, caster=None, npcs=None)

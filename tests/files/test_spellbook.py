@@ -84,6 +84,35 @@ async def test_a_level_lists_only_what_is_new(game):
     assert "Level 2: Acid Arrow, Zed's Fireball" in await game("/spells list")
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "/spells add spells:",
+        "/spells add spells:knock, ",
+        "/caster edit spells:",
+        "/caster create name:Al level:1 int:9 wis:9 spells:",
+    ],
+)
+async def test_one_button_accepts_the_guesses(game, command):
+    answer = await game(f"{command}mirror img, magic missile spell, Zzyzx")
+    assert "The button adds Mirror Image and Magic Missile" in answer
+    assert "Mirror Image" not in await game("/spells list")
+    assert "adds 2 spells" in await game("press Accept the guesses")
+    assert "Magic Missile" in await game("/spells list")
+
+
+async def test_the_guesses_are_for_whoever_typed_the_list_and_may_still_change_it(game):
+    await game("/spells add spells:knock, mirror img")
+    assert "not yours" in await game("press Accept the guesses", who="eve")
+    await game("/campaign set option:sheets value:dm", who="dm")
+    assert "only DMs change sheets" in await game("press Accept the guesses", who="dave")
+
+
+async def test_accepting_the_guesses_rolls_for_the_whole_list(game):
+    assert "tries to learn Knock and Mirror Image" in await game("/spells learn spell:knock, mirror img")
+    assert "studies 2 spells" in await game("press Accept the guesses", dice=[1, 1])
+
+
 async def test_forgetting_is_all_or_nothing(game):
     assert "Web is not among Dave's own spells" in await game("/spells forget spell:sleep, web")
     assert "forgets 2 spells" in await game("/spells forget spell:sleep, fireball")

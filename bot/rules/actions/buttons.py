@@ -12,7 +12,7 @@ from msgspec import Struct, json, structs
 
 from bot.rules.actions.campaign import exporting, privacy
 from bot.rules.actions.casting import casting, rolling
-from bot.rules.actions.characters import moving
+from bot.rules.actions.characters import moving, spellbook
 from bot.rules.actions.dm import amending
 from bot.rules.actions.homebrew import importing
 from bot.rules.actions.log import logbook, undoing
@@ -29,7 +29,13 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
 
-OFFERS: dict[str, Handler] = {"cast": casting.cast_offered, "roll": rolling.roll_offered, "import": importing.apply}
+OFFERS: dict[str, Handler] = {
+    "cast": casting.cast_offered,
+    "roll": rolling.roll_offered,
+    "import": importing.apply,
+    "add": spellbook.add_offered,
+    "learn": spellbook.learn_offered,
+}
 
 
 class Behaviour(Struct, frozen=True):

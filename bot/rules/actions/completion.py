@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.rules.actions.campaign import settings
-from bot.rules.actions.dm import adjusting, modifiers
+from bot.rules.actions.dm import adjusting
 from bot.rules.actions.homebrew import lookup
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
@@ -14,7 +14,7 @@ from bot.rules.model.catalog import Finder
 from bot.rules.model.rows import RULINGS
 from bot.rules.model.spells import Spell
 from bot.rules.resources.spellbook import Spellbook
-from bot.rules.session import access, finding, inbox
+from bot.rules.session import access, finding, inbox, standing
 from bot.rules.session.finding import label
 from bot.rules.session.session import Session
 from bot.rules.systems.houserules import OPTIONS
@@ -122,7 +122,7 @@ def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
 
 def standing_modifiers(session: Session, typed: str) -> Choices:
     access.need_dm(session)
-    return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in modifiers.current(session)))
+    return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in standing.current(session)))
 
 
 def open_wordings(session: Session, typed: str) -> Choices:

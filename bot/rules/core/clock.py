@@ -1,7 +1,6 @@
 """Game time, in minutes: reading and writing durations and dates."""
 
 import re
-from fractions import Fraction
 
 from msgspec import Struct
 
@@ -10,38 +9,10 @@ from bot.rules.core.dice import Rolled
 from bot.rules.core.errors import Refusal
 from bot.rules.core.text import clean, count
 
-ROUND, TURN, HOUR, DAY = 1, 10, 60, 24 * 60
+TURN, HOUR, DAY = 10, 60, 24 * 60
 FIRST_MORNING = 8 * HOUR
 MINUTE_SECONDS = 60
 
-_UNITS = {
-    word: minutes
-    for words, minutes in (
-        ("m min mins minute minutes r rd rds round rounds", ROUND),
-        ("t turn turns", TURN),
-        ("h hr hrs hour hours", HOUR),
-        ("d day days", DAY),
-        ("w wk wks week weeks", 7 * DAY),
-        ("month months", 30 * DAY),
-        ("y yr yrs year years", 365 * DAY),
-    )
-    for word in words.split()
-}
-_NUMBERS = {
-    word: str(number)
-    for number, word in enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
-    )
-} | {"a": "1", "an": "1"}
-_IDIOMS = [  # Tried in order, once the numbers are in figures.
-    (re.compile(r"^(?:for |\+)"), ""),
-    (re.compile(r"^([0-9]+):([0-5][0-9])$"), r"\1h\2"),
-    (re.compile(r"^([0-9]+) and 1 half "), r"\1.5 "),
-    (re.compile(r"^([0-9]+) ?([a-z]+) and 1 half$"), r"\1.5 \2"),
-    (re.compile(r"\bhalf 1 "), "0.5 "),
-    (re.compile(r"(?:^| )1/2| ?1\N{FRACTION SLASH}2"), ".5"),  # The second is what cleaning makes of ½.
-]
-_PART = re.compile(r"([0-9]+(?:[.,][0-9]{1,2})?|\.[0-9]{1,2})(?![0-9]) ?([a-z]*)(?:,? and |, ?| |)")
 _DATE = re.compile(
     r"(?:d(?:ay)? ?(?P<day>[0-9]+)(?:[, ]+|$))?"
     r"(?:(?:at )?(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-5][0-9])|(?= ?[ap])) ?(?:(?P<half>[ap])\.?m)?)?"
@@ -60,32 +31,6 @@ class Length(Struct, frozen=True):
     def minutes(self) -> int:
         """Rounded up, as clocks keep no seconds."""
         return -(-self.seconds // MINUTE_SECONDS)
-
-
-def _in_figures(typed: str) -> str:
-    """`an hour and a half` is `1.5 hour`."""
-    *words, last = typed.lower().rstrip(".!").split(" ")
-    typed = " ".join([*(_NUMBERS.get(word, word) for word in words), last])
-    for idiom, plain in _IDIOMS:
-        typed = idiom.sub(plain, typed)
-    return typed
-
-
-def duration(text: str) -> int:
-    """`8h`, `6.5 hours`, `1h30`, `1:30`, `90 min`, `2 turns`, `3d`, `half a day`."""
-    typed = clean(text, limits.LABEL)
-    rest = _in_figures(typed)
-    minutes, unit = Fraction(0), 0
-    while part := _PART.match(rest):
-        unit = _UNITS.get(part[2], ROUND if unit == HOUR and not part[2] else 0)
-        if not unit:
-            break
-        minutes += unit * Fraction(part[1].replace(",", "."))
-        rest = rest[part.end() :]
-    if rest or minutes < 1:
-        raise Refusal(f"“{typed}” is not a length of time. Write it like `8h`, `1h30`, `90 min`, `2 turns` or `3d`.")
-    limits.DAYS.check(-(-minutes // DAY))
-    return int(minutes)
 
 
 def span(minutes: int) -> str:

@@ -36,6 +36,11 @@ class Viewer(Struct, frozen=True):
         return DMS if self.dm else OWNER if caster in self.casters else OTHERS
 
 
+def own_key(user: int) -> int:
+    """Among a viewer's casters, it stands for the person themselves."""
+    return -user
+
+
 PUBLIC = Viewer()
 A_DM = Viewer(dm=True)
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, json
 from bot.rules.core import limits
 from bot.rules.core.dice import Rolled
 from bot.rules.core.tables import Drawn
-from bot.rules.model.audience import ALL, DMS, Line
+from bot.rules.model.audience import ALL, DMS, Line, own_key
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
 from bot.rules.model.sheet import Count, Id, Stored
@@ -18,7 +18,7 @@ Audience = Annotated[int, Meta(ge=0, le=ALL)]
 EntryKind = Literal[
     "start", "sheet", "dm", "cast", "amend", "play", "roll", "heal", "undo", "redo", "refund", "move", "erase"
 ]
-Privacy = Literal["open", "guarded", "npc", "secret", "unseen"]
+Privacy = Literal["open", "discreet", "guarded", "npc", "secret", "unseen"]
 
 
 class Button(Struct, array_like=True, omit_defaults=True):
@@ -54,8 +54,11 @@ class Cast(Stored):
     told: list[str] = []
     privacy: Privacy = "open"
     target: str = ""
+    targets: list[Number] = []  # The characters that `target` names.
     note: str = ""
     guessed: str = ""
+    free: bool = False
+    npc: bool = False
 
     def rolled(self, label: str, dice: str) -> Rolled | None:
         return next((each for each in self.rolls if (each.label, each.dice) == (label, dice)), None)
@@ -78,11 +81,17 @@ class Entry(Stored):
     remarks: list[Line] = []
     dice: list[tuple[Count, Count]] = []  # The sides and face of every die, in the order rolled.
     pings: list[str] = []
+    touched: list[Number] = []  # The characters whom it is about, besides `caster`.
     wounded: list[Number] = []  # Whom its Heal button is for.
     retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False
     proxy: bool = False  # A DM acted for a player's caster.
     imported: bool = False
+
+    @property
+    def whose(self) -> int:
+        """Whom OWNER means. A roll without a caster is its roller's own."""
+        return self.caster or (own_key(self.actor) if self.kind == "roll" else 0)
 
     def header(self) -> Header:
         if self.post:

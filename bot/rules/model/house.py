@@ -11,6 +11,7 @@ from bot.rules.core.options import Value
 from bot.rules.core.tables import Table, TableKind, shipped
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.sheet import Signed, Stored
+from bot.rules.model.slottables import SlotTable
 
 T = TypeVar("T")
 
@@ -38,6 +39,7 @@ class House(Struct):
     homebrew: Mapping[str, Homebrew] = {}
     tables: Mapping[str, Table] = {}
     rulings: Mapping[str, Ruling] = {}
+    slot_tables: Mapping[str, SlotTable] = {}  # The campaign's own, by system or class.
 
     def option(self, name: str) -> str:
         return str(self.options[name])

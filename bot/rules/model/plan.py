@@ -55,6 +55,11 @@ class Check(Stored):
         return bisect_right(self.edges, modifier - rolled if self.under else modifier + rolled)
 
 
+def ruled_as(spell: str, disguise: str) -> str:
+    """What a ruling is filed under: one on a plain cast does not hold for trickery."""
+    return f"{spell} as {disguise}" if disguise else spell
+
+
 class Plan(Stored):
     system: str
     spell: str
@@ -70,3 +75,6 @@ class Plan(Stored):
     warning: str = ""  # Must be confirmed first.
     disguise: tuple[str, int] | None = None  # The spell that others see, and the penalty to see through it.
     casting: str = FIRST
+
+    def subject(self) -> str:
+        return ruled_as(self.spell, self.disguise[0] if self.disguise else "")

@@ -12,3 +12,4 @@ class Report(Struct):
 
     title: str
     lines: Sequence[Line | str] = ()
+    granted: Sequence[str] = ()  # What they gave themselves, which others see even if the details are private.

@@ -17,6 +17,8 @@ Rest = Literal["sleep", "rest", "study", "meditate", "cogitate"]  # It serves ev
 Work = Literal["bind", "prepare", "daily", "refresh", "cogitation"]  # One casting's own.
 TimerKind = Rest | Work
 
+Part = Literal["body", "magic", "items"]  # Of a sheet, as far as secrets go. `body` is rolls, scores and HP.
+
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 ENCUMBRANCE = ("none", "light", "heavy", "severe", "overloaded")
 FIRST = "1"  # The key of a character's first casting.
@@ -33,6 +35,15 @@ class Timer(Stored):
     done: Count = 0
     entry: Count = 0  # The entry that started it, which its button names.
     started: Count = 0  # On the wall clock, for `timers: real`.
+    reserves: list[str] = []  # Modifiers for the next cast, used up once `bears_fruit` minutes are done.
+    bears_fruit: Count = 0
+
+
+class Night(Stored):
+    """Their sleep since their last cast, and since a DM last passed time for them. The DM's rest goes on from it."""
+
+    slept: Count = 0
+    paid: list[Count] = []  # The length of each sleep that has been paid for.
 
 
 class Casting(Stored):
@@ -61,11 +72,13 @@ class Sheet(Stored):
     book: bool = True
     npc: bool = False
     revealed: bool = False  # An NPC has cast in public.
-    veiled: bool = False  # They have spent in secret since their last full rest.
+    met_since: Count = 0  # The entry that last renamed an NPC. Players cannot link them to an earlier one.
+    veiled: tuple[Part, ...] = ()  # What would give a secret cast away.
     retired: bool = False
     elapsed: Count = 0  # Their own game time, in minutes.
     timer: Timer | None = None
     broken_sleep: tuple[Count, Count] | None = None  # Its length, and when it ended.
+    night: Night | None = None
     castings: dict[str, Casting] = {}  # By number. In a list, undo would have to keep each one whole.
 
     def scratch(self) -> Self:

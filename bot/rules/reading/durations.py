@@ -9,6 +9,7 @@ from bot.rules.core import limits, text
 from bot.rules.core.clock import DAY, HOUR, MINUTE_SECONDS, TURN, Length
 from bot.rules.core.dice import Dice, Sum
 from bot.rules.core.errors import Choice, Refusal
+from bot.rules.model.sheet import Rest
 
 _UNITS = {
     word: unit
@@ -87,7 +88,7 @@ def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECON
     return Length(ceil(seconds), all(unit == "round" for _, unit in parts), rolled, doing)
 
 
-def rest_kind(length: Length, chosen: str | None, kinds: Collection[str]) -> str | None:
+def rest_kind(length: Length, chosen: Rest | None, kinds: Collection[Rest]) -> Rest | None:
     """The kind of rest that was chosen, or that `2 hours of study` names. None if neither says."""
     words = length.doing.split()
     named = {kind for kind in kinds for word in words if word.startswith(kind[:-1])}

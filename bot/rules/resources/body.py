@@ -11,23 +11,28 @@ from bot.rules.resources.ledger import Resource
 class HitPoints(Resource):
     key = "hp"
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+    def __init__(self, sheet: Sheet, floor: int) -> None:
+        self.sheet, self.floor = sheet, floor
+
+    @property
+    def missing(self) -> int:
+        return self.sheet.max_hp - self.left if self.sheet.max_hp else 0
 
     @property
     def left(self) -> int:
-        return max(0, self.sheet.max_hp - self.sheet.wounds)
+        """Wounds outlast a lower maximum, so that lowering and raising it heals nobody."""
+        return max(self.floor, self.sheet.max_hp - self.sheet.wounds)
 
     def need_tracked(self) -> int:
         if not self.sheet.max_hp:
-            raise Refusal("HP are not tracked on this sheet. Set the maximum with `/caster edit hp:` first.")
+            raise Refusal(f"HP are not tracked for {self.sheet.name}. Set the maximum with `/caster edit hp:` first.")
         return self.left
 
     def parts(self) -> list[str]:
         return [""] if self.sheet.max_hp else []
 
     def change(self, by: int, part: str = "") -> None:
-        self.sheet.wounds = self.sheet.max_hp - max(0, min(self.sheet.max_hp, self.left + by))
+        self.sheet.wounds = self.sheet.max_hp - max(self.floor, min(self.sheet.max_hp, self.left + by))
 
     def gauge(self, part: str = "") -> Gauge:
         return Gauge("share", "HP", self.left, self.sheet.max_hp)
@@ -48,9 +53,9 @@ class Score(Resource):
 
 
 class Body:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, least_hp: int = 0) -> None:
         self.sheet = sheet
-        self.hp = HitPoints(sheet)
+        self.hp = HitPoints(sheet, least_hp)
 
     def resources(self) -> list[Resource]:
         return [self.hp, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]]

@@ -17,6 +17,7 @@ CHEAPER = "Cast something cheaper, or `/rest` first."
 class PoolState(Stored):
     spent: Count = 0
     offset: Annotated[int, Meta(ge=-limits.POINTS.most, le=limits.POINTS.most)] = 0  # The DM's, on the maximum.
+    cut: tuple[Count, Count] | None = None  # Spent points that a smaller pool cannot hold, and its maximum.
 
 
 class Pool(Resource):
@@ -35,16 +36,24 @@ class Pool(Resource):
         return [self, Maximum(self)]
 
     def change(self, by: int, part: str = "") -> None:
-        self.state.spent = max(0, self.state.spent - max(by, -self.points))
+        state = self.state
+        if state.cut and by > 0:
+            state.cut = (state.cut[0] - by, state.cut[1]) if state.cut[0] > by else None
+        state.spent = max(0, state.spent - max(by, -self.points))
 
     def gauge(self, part: str = "") -> Gauge:
         return Gauge("bar", self.unit, self.points, self.maximum)
 
     def refill(self) -> None:
-        self.state.spent = 0
+        self.state.spent, self.state.cut = 0, None
 
     def settle(self) -> None:
-        self.state.spent = min(self.state.spent, self.maximum)
+        """Points spent stay spent: those that a smaller pool could not hold come back as it grows."""
+        state, maximum = self.state, self.maximum
+        cut, held_then = state.cut or (0, maximum)
+        moved = min(cut, max(0, maximum - held_then), maximum - state.spent)
+        state.spent += moved
+        state.cut = (cut - moved, maximum) if cut > moved else None
 
     def charge(self, plan: Plan, points: int, working: str, mods: list[Mod], fix: str = CHEAPER) -> None:
         """Put the price on the plan, after the DM's modifiers, or refuse it."""

@@ -47,6 +47,10 @@ class Scholar(Spellbook):
         super().__init__(body, casting, catalog)
         self.minds = minds
 
+    def knows(self, spell: Spell) -> bool:
+        """Taking a spell up under another system is no way around a failed roll."""
+        return super().knows(spell) and self.filed_as(spell) not in self.casting.failed
+
     def need_mind(self, level: int) -> Mind:
         """The caster's row of the INT table, if it reaches this spell level."""
         score = self.body.score("int")
@@ -79,12 +83,14 @@ class Scholar(Spellbook):
             raise Refusal(f"{self.owner} could not learn {spell.name}. {why}")
 
     def grant(self, spell: Spell, *, by_dm: bool) -> None:
+        spell = self.main_form(spell)
         if not by_dm:
             self.need_not_failed(spell)
         super().grant(spell, by_dm=by_dm)
         self.casting.failed.pop(spell.key, None)
 
     def learn(self, spell: Spell, dice: Dice) -> Report:
+        spell = self.main_form(spell)
         self.need_learnable(spell)
         self.need_not_failed(spell)
         passed, line = self.learning_roll(spell, dice)
@@ -92,4 +98,4 @@ class Scholar(Spellbook):
             self.casting.failed[spell.key] = self.casting.level
             return Report(f"fails to learn {spell.name}", [line, self.why_closed(spell)])
         self.grant(spell, by_dm=False)
-        return Report(f"learns {spell.name}", [line])
+        return Report(f"learns {spell.name}", [line], [line])

@@ -69,10 +69,21 @@ class Spellbook:
                 f"with `free`, or ask a DM to list it with `/dm spell name:{spell.name} level:`."
             )
 
+    def main_form(self, spell: Spell) -> Spell:
+        """A reverse is learned with the spell that it reverses."""
+        return self.catalog.by_key.get(spell.base, spell)
+
     def grant(self, spell: Spell, *, by_dm: bool) -> None:
+        spell = self.main_form(spell)
+        if by_dm:
+            self.casting.failed.pop(spell.key, None)
         self.need_learnable(spell)
         self.casting.known[spell.key] = spell.name
         limits.KNOWN.check(len(self.casting.known))
+
+    def tidy(self) -> list[str]:
+        """Several spells have been granted at once. Returns what their owner should know."""
+        return []
 
     def learn(self, spell: Spell, dice: Dice) -> Report:
         self.grant(spell, by_dm=False)

@@ -1,5 +1,8 @@
 """Who may do what, and taking up a character to read or to change."""
 
+import re
+
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL
 from bot.rules.model.rows import CASTERS
@@ -8,6 +11,8 @@ from bot.rules.session import finding, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
+
+_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 
 
 def need_dm(session: Session) -> None:
@@ -49,6 +54,8 @@ def edit(session: Session, sheet: Sheet) -> Character:
     """The character on the command's own copy of the sheet."""
     character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house)
     secrecy.mind_guard(session, character.sheet)
+    if character.sheet.timer:
+        session.timers.setdefault(sheet.id, character.sheet.timer)
     return character
 
 
@@ -61,3 +68,12 @@ def take_up(session: Session, sheet: Sheet) -> Character:
 
 def caster(session: Session, typed: str | None) -> Character:
     return take_up(session, control(session, finding.find(session, typed)))
+
+
+def several(session: Session, typed: str | None) -> list[Sheet]:
+    """`Dave, Mira and Morg`. An `and` in a caster's own name parts nothing."""
+    names: list[str] = []
+    for part in text.unhinted(typed or "", limits.LIST).split(","):
+        names += [part] if finding.named(session, part) else _AND.split(part)
+    found = (control(session, finding.find(session, name)) for name in names if name.strip())
+    return list({sheet.id: sheet for sheet in found}.values())

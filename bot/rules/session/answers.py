@@ -23,3 +23,9 @@ def offer(session: Session, title: str, lines: Iterable[Line | str], choices: di
     session.offered = json.encode(list(choices.values()))
     buttons = (Button(name, f"offer:{session.who.key}:{index}") for index, name in enumerate(choices))
     return show(session, title, lines, buttons)
+
+
+def offer_on_post(session: Session, label: str, choice: Sequence[str]) -> None:
+    """As `offer`, under the command's post. Its entry takes the command's id, so the offer takes the negative."""
+    session.offered = json.encode([choice])
+    session.offers_on_post = [Button(label, f"offer:{-session.who.key}:0")]

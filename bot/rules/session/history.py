@@ -12,6 +12,8 @@ from bot.rules.views import cards
 from bot.store import posts
 from bot.store.log import Logged
 
+MOST_NAMED = 8  # Of the later entries that stand in the way of a change.
+
 
 async def fetch(session: Session, number: int) -> tuple[Entry, Logged]:
     logged = await session.history.get(number)

@@ -33,7 +33,7 @@ def ask_about(session: Session, entry: int, cast: Cast) -> None:
     for mod, say in castpost.open_says(cast):
         ask(
             session,
-            Question(entry, f"{cast.caster}'s {plan.spell}. {mod.label}, {mod.value:+} for now.", plan.spell, say),
+            Question(entry, f"{cast.caster}'s {plan.spell}. {mod.label}, {mod.value:+} for now.", plan.subject(), say),
         )
     if plan.report:
         ask(session, Question(entry, f"{cast.caster}'s {plan.spell}, {cast.outcome}. {plan.report}"))

@@ -8,7 +8,7 @@ from msgspec import json
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import secrecy
+from bot.rules.session import secrecy, standing
 from bot.rules.session.session import Session
 from bot.store.draft import NewEntry
 
@@ -43,6 +43,7 @@ def player_of(session: Session, sheet: Sheet | None) -> list[str]:
 
 def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, channel: int = 0) -> None:
     """Append the entry as the cause of all changes so far."""
+    standing.use_reserved(session)
     session.dice.rolled = []
     header, body = entry.header(), json.encode(entry)
     session.places[entry.number] = channel or session.channel
@@ -63,14 +64,20 @@ def post_entry(
     sheet: Sheet | None = None,
     to: int = ALL,
     buttons: Iterable[Button] = (),
+    granted: Iterable[str] = (),
 ) -> Entry:
-    """An entry with a post. One about a caster keeps to those who may see that caster's numbers."""
+    """An entry with a post. One about a caster keeps to those who may see that caster's numbers.
+
+    The others see what is `granted`: a player cannot give themselves anything unseen.
+    """
     guard = secrecy.guard(session, sheet) if sheet else ALL
     to &= DMS if guard == DMS else ALL
     entry = new_entry(session, kind, sheet)
-    entry.post = Post(title, narrowed([*session.notes, *lines], to & guard), to, buttons=list(buttons))
+    entry.post = Post(
+        title, narrowed([*session.notes, *lines], to & guard), to, buttons=[*buttons, *session.offers_on_post]
+    )
     if guard == INNER:
-        entry.post.lines.append(Line("The details are private.", to & OTHERS))
+        entry.post.lines += narrowed(granted, to & OTHERS) or [Line("The details are private.", to & OTHERS)]
     entry.typed_to = to & guard
     return entry
 

@@ -15,7 +15,7 @@ def _plain(session: Session) -> bool:
 
 
 def _public(session: Session, entry: Entry, post: Post, channel: int) -> Notice | None:
-    card = cards.card(post, PUBLIC, entry.caster, cards.stamp(entry))
+    card = cards.card(post, PUBLIC, entry.whose, cards.stamp(entry))
     if card is None:
         return None
     card.pings = entry.pings
@@ -30,7 +30,7 @@ def outsiders(session: Session) -> Outsiders:
 def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> Iterator[Notice]:
     if not (channel := dm_channel(session.draft)):
         return
-    card = cards.card(post, A_DM, entry.caster, cards.stamp(entry))
+    card = cards.card(post, A_DM, entry.whose, cards.stamp(entry))
     buttons = inbox.buttons_for(session, entry.number)
     if card and (buttons or public is None or (card.title, card.lines) != (public.card.title, public.card.lines)):
         card.buttons = buttons or card.buttons
@@ -44,7 +44,7 @@ def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
     public = reply.public
     reply.quiet |= entry.typed_to != ALL
     if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
-        own = cards.card(post, session.viewer, entry.caster, cards.stamp(entry))
+        own = cards.card(post, session.viewer, entry.whose, cards.stamp(entry))
         if reply.quiet or public is None or (own and own.lines != public.card.lines):
             reply.private = own
 

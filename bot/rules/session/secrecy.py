@@ -1,28 +1,34 @@
-"""Who may see a character's numbers."""
+"""Who may see each part of a character's sheet."""
 
 from collections.abc import Iterable
+from typing import get_args
 
 from bot.rules.model.audience import ALL, DMS, INNER, Line, narrowed
-from bot.rules.model.sheet import Sheet
-from bot.rules.session.session import Session
+from bot.rules.model.sheet import Part, Sheet
+from bot.rules.session.session import Guards, Session
 from bot.rules.systems import SYSTEMS
 
+PARTS: tuple[Part, ...] = get_args(Part)
 
-def _guard(session: Session, sheet: Sheet) -> int:
+
+def _guards(session: Session, sheet: Sheet) -> Guards:
     if sheet.npc:
-        return DMS
-    private = any(SYSTEMS[each.system].is_private(each, session.house) for each in sheet.castings.values())
-    return INNER if sheet.veiled or private else ALL
+        return dict.fromkeys(PARTS, DMS)
+    guards = dict.fromkeys(sheet.veiled, INNER)
+    for casting in sheet.castings.values():
+        if SYSTEMS[casting.system].is_private(casting, session.house):
+            guards |= {"body": INNER, "magic": INNER}
+    return guards
 
 
-def guard(session: Session, sheet: Sheet) -> int:
-    """Who may see this caster's numbers. A command that lifts the guard is still under it."""
-    return session.guards.get(sheet.id, ALL) & _guard(session, sheet)
+def guard(session: Session, sheet: Sheet, part: Part = "magic") -> int:
+    """Who may see this part of the sheet. A command that lifts a guard is still under it."""
+    return session.guards.get(sheet.id, {}).get(part, ALL) & _guards(session, sheet).get(part, ALL)
 
 
 def mind_guard(session: Session, sheet: Sheet) -> None:
-    """Keep to the caster's present guard, whatever this command goes on to do to the sheet."""
-    session.guards[sheet.id] = guard(session, sheet)
+    """Keep to the character's present guards, whatever this command goes on to do to the sheet."""
+    session.guards.setdefault(sheet.id, _guards(session, sheet))
 
 
 def drop_guard(session: Session, sheet: Sheet) -> None:
@@ -30,6 +36,11 @@ def drop_guard(session: Session, sheet: Sheet) -> None:
     del session.guards[sheet.id]
 
 
-def about(session: Session, sheet: Sheet, lines: Iterable[Line | str]) -> list[Line]:
-    """Lines that hold this caster's numbers."""
-    return narrowed(lines, guard(session, sheet), sheet.id)
+def about(session: Session, sheet: Sheet, lines: Iterable[Line | str], part: Part = "magic") -> list[Line]:
+    """Lines that show this part of the sheet."""
+    return narrowed(lines, guard(session, sheet, part), sheet.id)
+
+
+def veil(sheet: Sheet) -> None:
+    """After a secret cast. What is veiled never depends on what was cast."""
+    sheet.veiled = ("body", "magic")

@@ -9,11 +9,13 @@ from msgspec import Struct
 from bot.rules.core import clock
 from bot.rules.core.dice import Dice
 from bot.rules.model import rows
-from bot.rules.model.audience import PUBLIC, Viewer
-from bot.rules.model.entries import Entry
+from bot.rules.model.audience import PUBLIC, Viewer, own_key
+from bot.rules.model.entries import Button, Entry
+from bot.rules.model.homebrew import ForPlayers
 from bot.rules.model.house import House
 from bot.rules.model.rows import CASTERS, ONLY
-from bot.rules.model.sheet import Sheet
+from bot.rules.model.sheet import Part, Sheet, Timer
+from bot.rules.reading import durations
 from bot.rules.systems import houserules
 from bot.store import places
 from bot.store.draft import Draft
@@ -38,6 +40,9 @@ class Who(Struct):
     aside: bool = False  # A private thread, which the rest of the table may not see.
 
 
+Guards = dict[Part, int]  # Who may see each part of a sheet. One that is left out is open to all.
+
+
 def dm_channel(draft: Draft) -> int:
     """Its id, or 0 if the campaign has none."""
     return int(draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, 0))
@@ -54,20 +59,24 @@ class Session:
         self.places: dict[int, int] = {}  # The channel for each logged entry's post.
         self.corrections: set[int] = set()  # Entries whose posts are out of date once this commits.
         self.offered: bytes | None = None
+        self.offers_on_post: list[Button] = []
         self.other: Session | None = None  # A second campaign, committed with this one.
         self.notes: list[str] = []  # What happened to the caster before the command itself.
-        self.guards: dict[int, int] = {}
+        self.guards: dict[int, Guards] = {}  # As each character stood when this command took them up.
+        self.timers: dict[int, Timer] = {}  # The timers that were then running.
+        dms = self.dms()
+        self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))
         self.refresh()
         self.backstage = (self.options[rows.DM_CHANNEL] or None) in (who.channel, who.parent)
         self.channel = self.home() if self.backstage else who.channel  # Where public posts go.
-        dms = self.dms()
-        self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))
 
     def refresh(self) -> None:
         """Take in changes to the options, homebrew, tables or rulings."""
         every = self.draft.all
         self.options = {**houserules.DEFAULTS, **every(rows.SETTINGS)}
-        self.house = House(self.options, every(rows.HOMEBREW), every(rows.TABLES), every(rows.RULINGS))
+        homebrew = every(rows.HOMEBREW)
+        homebrew = homebrew if self.is_dm or not homebrew else ForPlayers(homebrew)
+        self.house = House(self.options, homebrew, every(rows.TABLES), every(rows.RULINGS), every(rows.SLOT_TABLES))
 
     @cached_property
     def history(self) -> Log:
@@ -83,6 +92,10 @@ class Session:
     def date(self) -> int:
         return self.draft.all(rows.DATE).get(ONLY, clock.FIRST_MORNING)
 
+    def read_length(self, typed: str) -> clock.Length:
+        """A length of time as it was typed here: in the campaign's rounds, and with any dice rolled."""
+        return durations.read(typed, self.dice, houserules.round_seconds(self.house))
+
     def sheets(self) -> Iterable[Sheet]:
         return self.draft.all(CASTERS).values()
 
@@ -96,7 +109,10 @@ class Session:
     def viewer(self) -> Viewer:
         if self.who.aloud:
             return PUBLIC
-        return Viewer(self.is_dm, frozenset([sheet.id for sheet in self.sheets() if sheet.owner == self.who.user]))
+        user = self.who.user
+        return Viewer(
+            self.is_dm, frozenset([own_key(user), *[sheet.id for sheet in self.sheets() if sheet.owner == user]])
+        )
 
     async def join(self, other: int | None, channel: int = 0) -> "Session | None":
         """Open another campaign of this server, to change along with this one."""

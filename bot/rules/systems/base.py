@@ -106,6 +106,14 @@ class System(ABC, Generic[S]):
         """Whether the house rules keep this caster's numbers and checks from other players."""
         return False
 
+    def refills(self, night: Span) -> bool:
+        """Whether this night would leave the caster's magic the same, whatever they had cast before it."""
+        return False
+
+    def keeps_secrets(self) -> bool:
+        """Whether the casting may now hold something that its player must not know."""
+        return False
+
     def condition(self) -> str:
         """How the caster is, where gauges do not say. It follows the summary, and a cast's cost."""
         return ""
@@ -146,8 +154,8 @@ class System(ABC, Generic[S]):
     def line(self) -> str:
         return " · ".join(filter(None, [*map(str, self.summary()), self.condition()]))
 
-    def start(self, work: Work, minutes: int) -> None:
-        self.body.start(Timer(work, minutes, self.key))
+    def start(self, work: Work, minutes: int, bears_fruit: int = 0) -> None:
+        self.body.start(Timer(work, minutes, self.key, bears_fruit=bears_fruit))
 
     def need_level_open(self, level: int, opens: Sequence[int], wording: str = "level {} spells open") -> None:
         """`opens` has the caster level at which each spell level opens, from 0."""

@@ -9,10 +9,12 @@ from bot.rules.resources.ledger import Ledger
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import AnySystem
 
+DEATHS_DOOR = -10
+
 
 class Character:
     def __init__(self, sheet: Sheet, house: House) -> None:
-        self.sheet, self.house, self.body = sheet, house, Body(sheet)
+        self.sheet, self.house, self.body = sheet, house, Body(sheet, DEATHS_DOOR if house.on("deaths-door") else 0)
         self.systems = [SYSTEMS[sheet.castings[key].system](self.body, key, house) for key in sorted(sheet.castings)]
 
     def need_magic(self) -> list[AnySystem]:

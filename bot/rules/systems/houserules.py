@@ -2,12 +2,14 @@
 
 import re
 
-from bot.rules.core import limits, text
+from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
 from bot.rules.model import editions
+from bot.rules.model.house import House
 from bot.rules.model.rows import DM_CHANNEL
 from bot.rules.model.sheet import Rest
+from bot.rules.reading import durations
 from bot.rules.systems import SYSTEMS
 from bot.store.store import CHANNELS as CHANNELS
 
@@ -26,12 +28,40 @@ def _campaign_name(typed: str) -> str:
     return typed
 
 
+def _round(typed: str) -> int:
+    if typed.lower() == "default":
+        return 0
+    length = durations.read(f"{typed} seconds" if typed.isdecimal() else typed)
+    if length.in_rounds or length.seconds > 60 * clock.TURN:
+        raise Refusal("A round runs from `1 second` to `10 minutes`. `default` follows the spell list.")
+    return length.seconds
+
+
+def edition(house: House) -> str:
+    """The campaign's spell list: the one that the DM set, or else its default system's."""
+    chosen = house.option("spell-list")
+    return chosen if chosen in editions.EDITIONS else SYSTEMS[house.option("system")].spec.edition
+
+
+def round_seconds(house: House) -> int:
+    return house.number("round") or ROUND_SECONDS[edition(house)]
+
+
+ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
+
 OPTIONS = {
     "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
     "system": Option("the magic system of new casters", tuple(SYSTEMS)),
     "spell-list": Option("each system's own spell list, or one for all", ("default", *editions.EDITIONS)),
     "sheets": Option("who may make and edit sheets", ("players", "dm")),
     "timers": Option("who passes a timer's time, or real time does", ("players", "dm", "real")),
+    "round": Option(
+        "the length of a round; by default, the spell list's",
+        ("default", "6 seconds", "10 seconds", "1 minute"),
+        _round,
+        lambda seconds: clock.exact_span(seconds) if seconds else "default",
+    ),
+    "deaths-door": Option("HP can fall to -10"),
     "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
     DM_CHANNEL: Option(
         "where secrets and the inbox are copied",

@@ -24,7 +24,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     guide: tuple[str, ...]  # For `/help`.
     classes: tuple[str, ...] = ("wizard",)
     lowest_level: int = 1  # A spell listed below it counts as this level.
-    own_spells: Callable[[], Iterable[Spell]] = tuple  # Added to the list.
+    own_spells: Callable[[str, str], Iterable[Spell]] = lambda *_: ()  # Added to a list, given its edition and class.
     words: Mapping[str, Word] = {}  # Of the cast line.
     rests: tuple[Rest, ...] = ("sleep",)
     rest_advice: Mapping[Rest, str] = {}  # What to add when a kind of rest is refused.
@@ -46,4 +46,9 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
 def _listed(spec: Spec, edition: str, caster_class: str) -> Catalog:
     floor = spec.lowest_level
     listed = editions.class_list(edition, caster_class)
-    return Catalog([*(structs.replace(s, level=floor) if s.level < floor else s for s in listed), *spec.own_spells()])
+    return Catalog(
+        [
+            *(structs.replace(s, level=floor) if s.level < floor else s for s in listed),
+            *spec.own_spells(edition, caster_class),
+        ]
+    )

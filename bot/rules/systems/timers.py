@@ -1,12 +1,13 @@
 """A character's own time. A timer pays out once, when it ends, so the size of the steps never matters."""
 
 from bot.rules.core import clock
-from bot.rules.model.sheet import Sheet, Timer
+from bot.rules.model.sheet import Night, Sheet, Timer
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.character import Character
 from bot.rules.systems.span import FULL_SLEEP, Span, SpanKind
 
 BACK_TO_SLEEP = 2 * clock.HOUR
+MOST_SLEEPS = 8  # That one night remembers.
 _NAMES: dict[str, str] = {
     "meditate": "meditation",
     "cogitate": "cogitation",
@@ -22,28 +23,51 @@ def left(sheet: Sheet) -> int:
     return sheet.timer.length - sheet.timer.done if sheet.timer else 0
 
 
+def _pass(sheet: Sheet, kind: SpanKind, minutes: int) -> None:
+    sheet.elapsed += minutes
+    if kind == "sleep" and minutes:
+        sheet.night = sheet.night or Night()
+        sheet.night.slept += minutes
+
+
+def _note_sleep(sheet: Sheet, span: Span) -> list[str]:
+    """Join a sleep to the broken one before it, and keep count of both."""
+    length, ended = sheet.broken_sleep or (0, 0)
+    resumed = length and span.minutes < FULL_SLEEP and sheet.elapsed - span.minutes - ended <= BACK_TO_SLEEP
+    if resumed and not span.earlier:
+        span.earlier = (length,)
+    sheet.broken_sleep = None if span.whole or span.total >= FULL_SLEEP else (span.total, sheet.elapsed)
+    if night := sheet.night:
+        night.paid = [*(night.paid[:-1] if resumed else night.paid), span.total][-MOST_SLEEPS:]
+    return (
+        [f"With the broken sleep before it, that makes {clock.span(span.total)}."] if span.earlier == (length,) else []
+    )
+
+
+def _unveil(character: Character, night: Span) -> None:
+    """What the night has made the same, whatever was cast, gives nothing away. Part of it may precede the cast."""
+    sheet = character.sheet
+    since_the_cast = not night.earlier or (sheet.night is not None and sheet.night.slept >= night.total)
+    refilled = since_the_cast and all(system.refills(night) for system in character.systems)
+    sheet.veiled = tuple(part for part in sheet.veiled if part == "items" or (part == "magic" and not refilled))
+
+
 def _credit(character: Character, span: Span, casting: str = "") -> list[str]:
     """Pay for time that has already been added to the sheet. One casting's work is waking time to the others."""
     sheet, notes = character.sheet, []
-    if span.kind == "sleep" and span.minutes:
-        length, ended = sheet.broken_sleep or (0, 0)
-        if length and span.minutes < FULL_SLEEP and sheet.elapsed - span.minutes - ended <= BACK_TO_SLEEP:
-            span.earlier = (length,)
-        sheet.broken_sleep = None if span.whole or span.total >= FULL_SLEEP else (span.total, sheet.elapsed)
-    if span.kind in ("sleep", "rest") and span.total >= FULL_SLEEP:
-        sheet.veiled = False
+    joined = _note_sleep(sheet, span) if span.kind == "sleep" and span.minutes else []
+    if sheet.veiled and span.kind in ("sleep", "rest") and span.total >= FULL_SLEEP:
+        _unveil(character, span)
     for system in character.systems:
         notes += system.advance(span if casting in ("", system.key) else Span("awake", span.minutes))
     character.settle()
-    if span.earlier:
-        notes.append(f"With the broken sleep before it, that makes {clock.span(span.total)}.")
-    return notes
+    return notes + joined
 
 
-def spend(character: Character, kind: SpanKind, minutes: int, *, whole: bool = True) -> list[str]:
+def spend(character: Character, span: Span) -> list[str]:
     """Pass time in one way, with no timer running."""
-    character.sheet.elapsed += minutes
-    return _credit(character, Span(kind, minutes, whole)) if minutes else []
+    _pass(character.sheet, span.kind, span.minutes)
+    return _credit(character, span) if span.minutes else []
 
 
 def _run_timer(character: Character, minutes: int, notes: list[str]) -> int:
@@ -52,7 +76,7 @@ def _run_timer(character: Character, minutes: int, notes: list[str]) -> int:
     used = min(minutes, left(sheet))
     if timer := sheet.timer:
         timer.done += used
-        sheet.elapsed += used
+        _pass(sheet, timer.kind, used)
         if timer.done == timer.length:
             sheet.timer = None
             notes.append(f"Finished {clock.span(timer.length)} of {name(timer)}.")
@@ -67,9 +91,9 @@ def pass_time(character: Character, minutes: int, *, ordinary: bool = False) -> 
     days, minutes = divmod(minutes, clock.DAY) if ordinary else (0, minutes)
     for _ in range(days):
         free = _run_timer(character, clock.DAY, notes)
-        spend(character, "day", max(0, free - FULL_SLEEP))
-        spend(character, "sleep", min(free, FULL_SLEEP))
-    spend(character, "awake", _run_timer(character, minutes, notes))
+        spend(character, Span("day", max(0, free - FULL_SLEEP)))
+        spend(character, Span("sleep", min(free, FULL_SLEEP)))
+    spend(character, Span("awake", _run_timer(character, minutes, notes)))
     return notes
 
 
@@ -96,3 +120,24 @@ def cut_short(character: Character) -> list[str]:
         *notes,
         f"Finishing would have given {promised}" if promised != character.summary() else "",
     ]
+
+
+def break_off(character: Character) -> list[str]:
+    """They cast: that ends their timer, and their night."""
+    notes = cut_short(character)
+    character.sheet.night = None
+    return notes
+
+
+def sleep_the_night(character: Character, minutes: int, *, whole: bool) -> list[str]:
+    """The DM's rest. What they have slept of it already, or are sleeping, counts toward it and is paid once."""
+    sheet = character.sheet
+    if not whole and sheet.timer and sheet.timer.kind == "sleep":
+        needed = max(0, minutes - (sheet.night.slept if sheet.night else 0))
+        notes = pass_time(character, min(needed, left(sheet))) + cut_short(character)
+    else:
+        notes = finish(character)
+    night = sheet.night or Night()
+    if night.slept:
+        notes.append(f"{clock.span(min(minutes, night.slept))} of it was their own sleep.")
+    return notes + spend(character, Span("sleep", max(0, minutes - night.slept), whole, tuple(night.paid)))

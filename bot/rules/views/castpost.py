@@ -7,14 +7,14 @@ from itertools import groupby
 from msgspec import Struct
 
 from bot.rules.core import tables, text
-from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, PLAYERS, Line
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, OWNER, PLAYERS, Line, narrowed
 from bot.rules.model.entries import Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
-from bot.rules.views import rolls
+from bot.rules.views import rolls, sheets
 
 INTERRUPTED = "Interrupted"
 SHARED_OUTCOMES = {
@@ -29,14 +29,16 @@ class Shown(Struct):
     spell: int
     effects: int
     numbers: int
+    cost: int
 
 
 _SHOWN: dict[Privacy, Shown] = {
-    "open": Shown(ALL, ALL, ALL),
-    "guarded": Shown(ALL, ALL, INNER),
-    "npc": Shown(ALL, DMS, DMS),
-    "secret": Shown(INNER, INNER, INNER),
-    "unseen": Shown(DMS, DMS, DMS),
+    "open": Shown(ALL, ALL, ALL, ALL),
+    "discreet": Shown(ALL, ALL, ALL, INNER),
+    "guarded": Shown(ALL, ALL, INNER, INNER),
+    "npc": Shown(ALL, DMS, DMS, DMS),
+    "secret": Shown(INNER, INNER, INNER, INNER),
+    "unseen": Shown(DMS, DMS, DMS, DMS),
 }
 
 
@@ -153,14 +155,26 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
     for label, dice in plan.effects if result.works else ():
         if rolled := cast.rolled(label, dice):
             yield Line(f"{label} {rolls.told(rolled)}" if rolled.faces else f"{label}: {dice}", to.effects)
-    if cast.privacy == "guarded" and not disguised:
-        yield Line("Their roll and cost are private.", OTHERS)
-    if result.advice:
-        yield Line(result.advice)
+    if to.cost == INNER and not cast.npc:
+        yield from narrowed(_in_public(cast, to), OTHERS)
+    yield from narrowed([result.advice], ALL)
+    yield from narrowed([plan.scaling, *plan.notes, plan.report], to.numbers)
     receipt = " · ".join(filter(None, [f"Cost {plan.cost}", left(cast.left, cast.condition)]))
-    for line in (plan.scaling, *plan.notes, plan.report, receipt, *cast.told):
-        if line:
-            yield Line(line, to.numbers)
+    yield from narrowed([receipt, *cast.told], to.cost)
+    if to.spell == INNER:
+        yield Line(sheets.VEILED, OWNER)
+
+
+def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
+    """What stands in for a player's private numbers. What they gave themselves is never among those."""
+    check = cast.plan.check
+    if cast.free:
+        yield "Cast from a scroll or item."
+    elif to.spell == ALL:
+        yield "Their cost is private." if to.numbers == ALL else "Their roll and cost are private."
+    for mod in check.mods if check and to.numbers != ALL else ():
+        if mod.origin == "player":  # Its label could name a secret spell.
+            yield f"Their own modifier: {mod.value:+} {mod.label if to.spell == ALL else ''}".rstrip()
 
 
 def post(cast: Cast) -> Post:

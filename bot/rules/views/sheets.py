@@ -6,6 +6,11 @@ from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Sheet
 from bot.rules.systems import SYSTEMS, timers
 from bot.rules.systems.character import Character
 
+VEILED = (
+    "Others see your rolls and HP again after a night's sleep, and the rest too if a night refills it. "
+    "`/caster reveal` shows it all now."
+)
+
 
 def _calling(casting: Casting, systems: bool) -> str:
     specialist = casting.school and casting.caster_class == "wizard"
@@ -44,3 +49,12 @@ def standing(character: Character) -> list[str]:
 
 def doing(sheet: Sheet) -> str:
     return f"{timers.name(sheet.timer)}, {clock.span(timers.left(sheet))} to go" if sheet.timer else ""
+
+
+def veil(sheet: Sheet) -> str:
+    """To its player: what others cannot see, and for how long."""
+    if "body" in sheet.veiled:
+        return VEILED
+    return (
+        "What you have left would give a secret away. `/caster reveal` shows it to the others." if sheet.veiled else ""
+    )

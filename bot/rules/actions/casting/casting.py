@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from bot.rules.actions.casting import planning
-from bot.rules.actions.dm import modifiers
+from bot.rules.actions.homebrew import editing
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
-from bot.rules.model.audience import ALL, DMS
+from bot.rules.model.audience import ALL
 from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
+from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import castline
+from bot.rules.reading import castline, targets
 from bot.rules.reading.request import Request
-from bot.rules.session import access, answers, finding, inbox, journal, secrecy
+from bot.rules.session import access, answers, finding, inbox, journal, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, timers
 from bot.rules.systems.base import AnySystem
@@ -45,8 +46,22 @@ def score(session: Session, cast: Cast) -> None:
 def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
     if "secret" in request.flags:
         return "unseen" if sheet.npc and not sheet.revealed else "secret"
-    guard = secrecy.guard(session, sheet)
-    return "open" if guard == ALL else "npc" if guard == DMS else "guarded"
+    if sheet.npc:
+        return "npc"
+    if secrecy.guard(session, sheet, "body") != ALL:
+        return "guarded"
+    return "open" if secrecy.guard(session, sheet) == ALL else "discreet"
+
+
+def _targets(session: Session, caster: Sheet, target: str) -> list[int]:
+    """The characters among the target's words."""
+    sheets = {sheet.name: sheet for sheet in finding.in_view(session) if sheet.npc and not sheet.retired}
+    party = {sheet.name: sheet for sheet in session.party()}
+    found = targets.characters(target, [*sheets, *party], list(party))
+    chosen = [(party.get(name) or sheets[name]).id for name in found.names]
+    chosen += [caster.id] if found.me else []
+    chosen += [sheet.id for sheet in party.values()] if found.party else []
+    return list(dict.fromkeys(chosen))
 
 
 def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
@@ -65,15 +80,17 @@ def resolve(
         "",
         privacy=_privacy(session, sheet, request),
         target=request.target,
+        targets=_targets(session, sheet, request.target) if request.target else [],
+        npc=sheet.npc,
         note=request.note,
         guessed=request.guessed,
     )
     if check:
         cast.faces = [session.dice.roll(check.sides) for _ in range(check.dice)]
-        modifiers.use(session, sheet, modifiers.on_spell(session, sheet, request.spell, "roll"))
+        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "roll"))
     if "points" in plan.spend:
-        modifiers.use(session, sheet, modifiers.on_spell(session, sheet, request.spell, "cost"))
-    free = "free" in request.flags
+        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "cost"))
+    free = cast.free = "free" in request.flags
     system.ledger().pay(plan.spend)
     after = () if free else system.after_cast(request, session.dice)
     cast.told = [line for line in (*session.notes, *told, *after) if line]
@@ -84,7 +101,9 @@ def resolve(
     if sheet.npc:
         sheet.revealed |= cast.privacy != "unseen"
     elif cast.privacy == "secret" or plan.disguise:
-        sheet.veiled = True
+        secrecy.veil(sheet)
+    if castpost.shown(cast).spell == ALL:
+        editing.reveal(session, request.spell.key)
     return cast
 
 
@@ -106,7 +125,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
         return _ask(session, sheet, "Which did you mean?", str(choice), choice.lines)
     if session.who.aloud and (request.disguise or "secret" in request.flags):
         raise Refusal(_NEEDS_PRIVACY)
-    told = timers.cut_short(character)
+    told = timers.break_off(character)
     character.need_able()
     try:
         plan = planning.planned(session, system, request)
@@ -130,6 +149,8 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
     inbox.ask_about(session, entry.number, cast)
+    if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
+        inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))
     if entry.typed_to == ALL and not castpost.has_hidden(cast) and castpost.could_change(cast):
         entry.pings = session.dms().mentions()
     journal.record(session, entry)

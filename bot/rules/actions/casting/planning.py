@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from bot.rules.actions.dm import modifiers
 from bot.rules.actions.homebrew import lookup
 from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Plan
@@ -12,7 +11,7 @@ from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import TARGET, Grammar
 from bot.rules.resources.spellbook import need_allowed
-from bot.rules.session import access, finding
+from bot.rules.session import access, finding, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS, AnySystem
@@ -77,10 +76,10 @@ def planned(session: Session, system: AnySystem, request: Request) -> Plan:
         plan.outcome, plan.cost = SUCCESS, "nothing: cast from a scroll or item"
         return plan
     system.book.need_known(spell)
-    request.cost_mods = modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "cost"))
+    request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost"))
     plan = system.plan(request)
     if plan.check:
-        plan.check.mods += modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "roll"))
+        plan.check.mods += standing.as_mods(standing.on_spell(session, system.sheet, spell, "roll"))
     else:
         plan.notes += [f"There is no roll for {mod.value:+} {mod.label} to change." for mod in request.mods]
     return plan

@@ -1,7 +1,5 @@
 """`/roll`."""
 
-from msgspec import structs
-
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, narrowed
@@ -48,7 +46,6 @@ def _roll(session: Session, sheet: Sheet | None, typed: str, secret: bool | None
         post.cover = f"{sheet.name} rolls in secret" if sheet else "A secret roll"
     if not sheet:
         post.lines += narrowed([f"By <@{session.who.user}>"], ALL if post.cover else post.to)
-        session.viewer = structs.replace(session.viewer, casters=session.viewer.casters | {0})  # It is their own.
     entry.rolls, entry.typed_to = rolled, post.to
     journal.record(session, entry)
     return None

@@ -61,6 +61,12 @@ def read(books: list[Spellbook], typed: str, *, new: bool = False) -> list[Pick]
     return found
 
 
+def guessed(picks: list[Pick]) -> list[str]:
+    """The best guess at each name that is in doubt, if it is not on the list anyway."""
+    clear = [pick.spell for pick in picks]
+    return list(dict.fromkeys(best.name for pick in picks if (best := pick.best()) and best not in clear))
+
+
 def doubts(picks: list[Pick]) -> str:
     """The names that were not found, each with what it may be, likeliest first."""
     shown = []

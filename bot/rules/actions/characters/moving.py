@@ -17,9 +17,16 @@ from bot.rules.views.cards import Card
 
 def _carry(source: Session, target: Session, sheet: Sheet) -> None:
     character = access.take_up(source, sheet)
+    peeks = target.is_dm and sheet.owner == source.who.user and not source.is_dm
+    if peeks and any(system.keeps_secrets() for system in character.systems):
+        raise Refusal(
+            f"{sheet.name} holds something that only the DMs of {source.house.option('name')} may know, such as how a "
+            "field dose took, and you are a DM over there. Use it up or discard it first."
+        )
     told = timers.cut_short(character)
     copy = deepcopy(character.sheet)
-    copy.id, copy.revealed, copy.veiled = target.draft.next_number, False, secrecy.guard(source, sheet) == INNER
+    copy.id, copy.revealed, copy.met_since = target.draft.next_number, False, 0
+    copy.veiled = tuple(part for part in secrecy.PARTS if secrecy.guard(source, sheet, part) == INNER)
     roster.admit(target, copy)
     leaving = journal.post_entry(
         source, "move", f"{sheet.name} leaves for {target.house.option('name')}", told, character.sheet

@@ -1,6 +1,6 @@
 """Making, editing, choosing and retiring casters."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bot.rules.actions.characters import spellbook
 from bot.rules.core import armor, limits, text
@@ -89,7 +89,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
             setattr(sheet, field, value)
     sheet.scores |= fields.scores
     if fields.hp is not None:
-        sheet.max_hp, sheet.wounds = fields.hp, min(sheet.wounds, fields.hp)
+        sheet.max_hp = fields.hp
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
@@ -144,6 +144,21 @@ def _equip(session: Session, sheet: Sheet, fields: Fields, *, arriving: bool) ->
     return character, lines
 
 
+def _granted(fields: Fields) -> list[str]:
+    """What an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
+    given = {name: value for name, value in structs.asdict(fields).items() if value is not None}
+    scores = [f"{name.upper()} {value}" for name, value in given.pop("scores").items()]
+    named = [name for name in ("points", "gold", "player") if given.pop(name, None) is not None]
+    shown = [f"{name.removeprefix('caster_')} {_as_typed(value)}" for name, value in given.items()]
+    return [f"Set: {'; '.join([*scores, *shown, *named])}"]
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return text.some(text.unhinted(str(value), limits.LIST).split(", "), 40)
+
+
 def create(session: Session, fields: Fields) -> None:
     access.need_sheet_rights(session)
     user = session.who.user
@@ -167,10 +182,12 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
     access.need_sheet_rights(session)
     old = access.take_up(session, access.control(session, finding.find(session, caster)))
     sheet, arriving = old.sheet, fields.system not in (None, old.systems[0].spec.name)
-    before, was_npc, owner = sheets.particulars(old), sheet.npc, sheet.owner
+    before, was_npc, owner, name = sheets.particulars(old), sheet.npc, sheet.owner, sheet.name
     lines = timers.cut_short(old) if arriving or fields.caster_class else []
     _fill(session, sheet, fields)
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
+    if was_npc and text.key(name) != text.key(sheet.name):  # They are a stranger again.
+        sheet.revealed, sheet.met_since = False, session.draft.next_number
     character, more = _equip(session, sheet, fields, arriving=arriving)
     after = sheets.particulars(character)
     changes = [f"{before[part] or 'None'} → {after[part] or 'none'}" for part in after if after[part] != before[part]]
@@ -181,7 +198,14 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
         entry = journal.post_entry(session, "sheet", f"{sheet.name} joins", after.values(), sheet)
         entry.typed_to = DMS
     else:
-        entry = journal.post_entry(session, "sheet", f"{sheet.name}'s sheet changes", [*lines, *changes, *more], sheet)
+        entry = journal.post_entry(
+            session,
+            "sheet",
+            f"{sheet.name}'s sheet changes",
+            [*lines, *changes, *more],
+            sheet,
+            granted=_granted(fields),
+        )
     entry.proxy = session.is_dm and owner not in (0, session.who.user)
     if sheet.owner not in (0, owner):
         entry.remarks = narrowed([f"<@{sheet.owner}> plays {sheet.name} now."], ALL)
@@ -215,3 +239,15 @@ def retire(session: Session, caster: str | None) -> None:
         [*lines, "`/caster use` brings them back."],
         character.sheet,
     )
+
+
+def reveal(session: Session, caster: str | None) -> None:
+    character = access.caster(session, caster)
+    sheet = character.sheet
+    if not sheet.veiled:
+        raise Refusal(
+            f"No secret cast is hiding {sheet.name}'s numbers. `/status share:true` posts what others may see."
+        )
+    sheet.veiled = ()
+    secrecy.drop_guard(session, sheet)
+    journal.log(session, "play", f"{sheet.name} shows their hand", sheets.standing(character), sheet)

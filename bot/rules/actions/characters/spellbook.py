@@ -21,6 +21,7 @@ from bot.rules.systems.character import Character
 from bot.rules.views import facts as spell_facts
 from bot.rules.views.cards import Card
 
+ACCEPT = "Accept the guesses"
 MOST_NOTES = 10
 LEARNED = limits.Limit(20, "spells in one `/spells learn`", "Send the list in parts.")
 
@@ -56,7 +57,8 @@ def _need_room(books: list[Spellbook]) -> None:
         limits.KNOWN.check(len(book.casting.known))
 
 
-def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple[list[Spell], list[str]]:
+def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple[list[Spell], list[str], list[str]]:
+    """What was added, the lines that tell of it, and the guesses at the rest."""
     added, notes = [], []
     for pick in picks:
         if pick.spell is None or pick.spell in added:
@@ -67,16 +69,48 @@ def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple
                 raise Refusal(f"{pick.spell.name} is known already.")
             pick.book.grant(pick.spell, by_dm=session.is_dm)
             added.append(pick.spell)
+            if not pick.book.body.sheet.npc:
+                editing.reveal(session, pick.spell.key)
         except Refusal as refusal:
             notes.append(str(refusal))
     _need_room(books)
     lines = [f"Spells added: {text.some([spell.name for spell in added], 40)}" if added else "", choosing.doubts(picks)]
-    return added, [*filter(None, lines), *_few(notes)]
+    if guesses := choosing.guessed(picks):
+        lines.append(f"The button adds {text.some(guesses, choosing.MOST_GUESSES)}.")
+    return added, [*filter(None, lines), *_few(notes), *(line for book in books for line in book.tidy())], guesses
 
 
 def grant_all(session: Session, books: list[Spellbook], typed: str) -> tuple[list[Spell], list[str]]:
-    """Grant what can be granted, and say what became of each name."""
-    return _grant(session, books, choosing.read(books, typed))
+    """Grant what can be granted, and say what became of each name. The post gets a button for the guesses."""
+    added, lines, guesses = _grant(session, books, choosing.read(books, typed))
+    _offer_on_post(session, books, guesses)
+    return added, lines
+
+
+def _offer_on_post(session: Session, books: list[Spellbook], guesses: list[str]) -> None:
+    if guesses:
+        answers.offer_on_post(session, ACCEPT, _choice("add", books, guesses))
+
+
+def _choice(offer: str, books: list[Spellbook], spells: list[str]) -> tuple[str, str, str]:
+    return offer, str(books[0].body.sheet.id), "; ".join(spells)
+
+
+def _offered_to(session: Session, caster: str, command: str) -> str:
+    """The `caster:` for a button's command."""
+    sheet = session.sheet(int(caster))
+    if sheet is None:
+        raise Refusal("That caster is gone. Use the command again.")
+    session.typed = command
+    return f"{sheet.name} ({sheet.id})"
+
+
+def add_offered(session: Session, caster: str, typed: str) -> Card | None:
+    return add(session, typed, None, _offered_to(session, caster, f"/spells add spells:{typed}"))
+
+
+def learn_offered(session: Session, caster: str, typed: str) -> Card | None:
+    return learn(session, typed, _offered_to(session, caster, f"/spells learn spell:{typed}"))
 
 
 def _list_new(session: Session, books: list[Spellbook], typed: str, level: int) -> dict[str, int]:
@@ -88,7 +122,7 @@ def _list_new(session: Session, books: list[Spellbook], typed: str, level: int) 
         if not any(book.catalog.get(listed.name) for book in books) and all(each.level != given for each in alike):
             new[editing.spell_name(listed.name)] = given
     for name, given in new.items():
-        editing.put_unlisted(session, name, given)
+        editing.put_unlisted(session, name, given, hidden=books[0].body.sheet.npc)
     session.refresh()
     return new
 
@@ -98,21 +132,26 @@ def _news(new: dict[str, int]) -> str:
     return f"New to the campaign, {'; '.join(f'at level {level}: {text.some(found)}' for level, found in levels)}."
 
 
-def add(session: Session, typed: str, level: int | None, caster: str | None) -> None:
+def add(session: Session, typed: str, level: int | None, caster: str | None) -> Card | None:
     access.need_sheet_rights(session)
     character, new = access.caster(session, caster), {}
     if level is not None:
         new = _list_new(session, _books(character), typed, level)
         character = access.edit(session, character.sheet)
     books = _books(character)
-    added, lines = _grant(session, books, choosing.read(books, typed, new=level is not None))
+    added, lines, guesses = _grant(session, books, choosing.read(books, typed, new=level is not None))
+    if not added and guesses:
+        return answers.offer(session, "Nothing added yet", lines, {ACCEPT: _choice("add", books, guesses)})
     if not added:
         raise Refusal(" ".join(lines))
+    _offer_on_post(session, books, guesses)
     character.settle()
     if level is not None and not new:
         lines.append("`level:` was not used: those spells are listed already.")
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
-    entry = journal.post_entry(session, "sheet", title, lines, character.sheet)
+    entry = journal.post_entry(
+        session, "sheet", title, lines, character.sheet, granted=[text.some([spell.name for spell in added], 40)]
+    )
     if new:
         entry.remarks = [Line(_news(new), DMS if character.sheet.npc else ALL)]
         if not session.is_dm:
@@ -120,6 +159,7 @@ def add(session: Session, typed: str, level: int | None, caster: str | None) -> 
             inbox.ask(session, Question(entry.number, words))
             entry.pings = session.dms().mentions()
     journal.record(session, entry)
+    return None
 
 
 def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
@@ -128,14 +168,18 @@ def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
     return book.learn(spell, session.dice)
 
 
-def learn(session: Session, typed: str, caster: str | None) -> None:
+def learn(session: Session, typed: str, caster: str | None) -> Card | None:
     """Nothing is rolled until every name is clear. After that, a spell that is refused does not stop the rest."""
     character = access.caster(session, caster)
     books = _books(character)
     picks = choosing.read(books, typed)
     LEARNED.check(len(picks))
     if doubts := choosing.doubts(picks):
-        raise Refusal(doubts)
+        best = [spell.name for pick in picks if (spell := pick.best())]
+        if not choosing.guessed(picks):
+            raise Refusal(doubts)
+        lines = [doubts, f"The button tries to learn {text.listed(best)}."]
+        return answers.offer(session, "Nothing learned yet", lines, {ACCEPT: _choice("learn", books, best)})
     character.need_able()
     reports, notes = [], [pick.note() for pick in picks]
     wanted = {pick.spell.key: (pick.book, pick.spell) for pick in picks if pick.spell}
@@ -152,15 +196,20 @@ def learn(session: Session, typed: str, caster: str | None) -> None:
     if not reports:
         raise Refusal(" ".join(_few(notes)))
     resting.announce(session, character, _studied(reports, _few(notes)))
+    return None
 
 
 def _studied(reports: list[Report], notes: list[str]) -> Report:
     if len(reports) == 1:
-        return Report(reports[0].title, [*reports[0].lines, *notes])
+        return Report(reports[0].title, [*reports[0].lines, *notes], reports[0].granted)
     lines: list[Line | str] = []
     for report in reports:
         lines += [led(report.title[0].upper() + report.title[1:]), *report.lines]
-    return Report(f"studies {len(reports)} spells", [*lines, *notes])
+    return Report(
+        f"studies {len(reports)} spells",
+        [*lines, *notes],
+        [report.title[0].upper() + report.title[1:] for report in reports],
+    )
 
 
 def forget(session: Session, typed: str, caster: str | None) -> None:
@@ -220,6 +269,8 @@ def facts(spell: Spell, level: int) -> list[str]:
         *spell_facts.info(spell, level),
         formulas.scaled(spell.scaling, level),
         "Extra points make it stronger." if formulas.takes_points(spell.effect, spell.scaling) else "",
+        f"Base cost here: {spell.cost:,}" if spell.cost is not None else "",
+        spell.text,
     ]
 
 

@@ -23,15 +23,21 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     secrecy.mind_guard(session, stored)
     character = access.read(session, stored)
     sheet, parts = character.sheet, sheets.particulars(character)
-    lines = [
-        *(parts[part] for part in ("magic", "health", "calling", "scores", "gear")),
+    magic = [
         *(line for system in character.systems for line in system.status()),
         f"Timer: {sheets.doing(sheet)}. Then {timers.promise(character)}" if sheet.timer else "",
         *modifiers.lines_for(session, sheet),
-        "Others see none of this until their next full sleep." if sheet.veiled else "",
+        sheets.veil(sheet),
     ]
-    guard = secrecy.guard(session, sheet)
-    shown = [*secrecy.about(session, sheet, lines), Line("Their numbers are private.", ALL & ~guard, caster=sheet.id)]
+    private = (
+        "Their numbers are private." if secrecy.guard(session, sheet, "body") != ALL else "Their magic is private."
+    )
+    shown = [
+        *secrecy.about(session, sheet, [parts["magic"]]),
+        *secrecy.about(session, sheet, [parts[part] for part in ("health", "calling", "scores", "gear")], "body"),
+        *secrecy.about(session, sheet, magic),
+        Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
+    ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
     if share:
         return _shared(session, Post(title, shown, DMS if sheet.npc and not sheet.revealed else ALL), sheet.id)
@@ -47,7 +53,8 @@ def party(session: Session, share: bool) -> Card | Reply:
             kind = "NPC" if sheet.npc else sheets.calling(sheet).lower()
             lines += secrecy.about(session, sheet, [led(sheet.name, f" ({kind}): {' · '.join(filter(None, parts))}")])
             if not sheet.npc or sheet.revealed:
-                lines.append(led(sheet.name, f" ({kind}): private", ALL & ~secrecy.guard(session, sheet), sheet.id))
+                hp = f" · {character.body.hp}" if sheet.max_hp and secrecy.guard(session, sheet, "body") == ALL else ""
+                lines.append(led(sheet.name, f" ({kind}): private{hp}", ALL & ~secrecy.guard(session, sheet), sheet.id))
     if not session.party():
         lines.append(Line("No casters yet. Make one with `/caster create`."))
     title = session.house.option("name")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from bot.rules.actions.dm import modifiers
 from bot.rules.actions.time import resting
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
@@ -11,7 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Mod
 from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
-from bot.rules.session import access, answers, secrecy
+from bot.rules.session import access, answers, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.base import AnySystem, Standing
@@ -35,12 +34,13 @@ def perform(
     if manner == "sheet":
         access.need_sheet_rights(session)
     elif manner == "cast":
-        session.notes += timers.cut_short(character)
+        session.notes += timers.break_off(character)
 
-    def standing(spell: Spell, to: Literal["roll", "cost"]) -> list[Mod]:
-        return modifiers.use(session, sheet, modifiers.on_spell(session, sheet, spell, to))
+    def modifiers(spell: Spell, to: Literal["roll", "cost"]) -> list[Mod]:
+        rows = standing.on_spell(session, sheet, spell, to)
+        return standing.reserve(sheet.timer, rows) if sheet.timer else standing.use(session, sheet, rows)
 
-    report = do(found, session.dice, standing)
+    report = do(found, session.dice, modifiers)
     if manner == "view":
         return answers.show(session, f"{sheet.name} {report.title}", secrecy.about(session, sheet, report.lines))
     resting.announce(session, character, report)

@@ -12,8 +12,8 @@ from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
-from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS
-from bot.rules.session import access, finding, history, inbox, journal
+from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS, Question
+from bot.rules.session import access, finding, history, inbox, journal, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
@@ -102,23 +102,32 @@ def _labelled(mods: list[Mod], label: str) -> Mod | None:
     return found[0] if found else None
 
 
-async def _rule(session: Session, first: Past | None, ruling: Ruling) -> None:
-    """Remember a ruling, and apply it to this cast and to every other that is waiting for it."""
+def _close(session: Session, questions: list[tuple[str, Question]], entry: int) -> None:
+    for key, question in questions:
+        if question.entry == entry:
+            session.draft.drop(QUESTIONS, key)
+
+
+async def _rule(session: Session, first: int, ruling: Ruling) -> None:
+    """Remember a ruling, and apply it to this cast and to the others that are waiting for it.
+
+    Two posts in a row would show that their casts are of one spell, so a secret cast is ruled on alone.
+    """
     key = ruling_key(ruling.spell, ruling.words)
     session.draft.put(RULINGS, key, ruling)
     limits.RULINGS.check(len(session.draft.all(RULINGS)))
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
-    pasts = {first.entry.number: first} if first else {}
-    for question_key, question in waiting:
-        if (await history.fetch(session, question.entry))[0].imported:
-            session.draft.drop(QUESTIONS, question_key)
-        elif question.entry not in pasts:
-            pasts[question.entry] = await _past(session, question.entry)
+    pasts = {}
+    for number in dict.fromkeys([first, *(question.entry for _, question in waiting)]):
+        if (await history.fetch(session, number))[0].imported:
+            _close(session, waiting, number)
+        else:
+            pasts[number] = await _past(session, number)
+    secret = {number for number, past in pasts.items() if castpost.shown(past.cast).spell != ALL}
+    pasts = {number: past for number, past in pasts.items() if number == first or secret.isdisjoint((first, number))}
     remark = f"Ruling, remembered: {rulings.describe(ruling)}"
     for number, past in pasts.items():
-        for question_key, question in waiting:
-            if question.entry == number:  # Each amendment closes its own, so that undoing it opens that one again.
-                session.draft.drop(QUESTIONS, question_key)
+        _close(session, waiting, number)  # Each amendment closes its own, so that undoing it opens that one again.
         for mod in past.mods():
             if mod.say and text.key(mod.say.words) == text.key(ruling.words):
                 mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
@@ -132,7 +141,7 @@ async def rule_by_button(session: Session, asker: int, place: int, value: int) -
     question = inbox.take(session, asker, place)
     if question.say is None or not question.say.low <= value <= question.say.high:
         raise Refusal("That button no longer fits. Use `/dm inbox` again.")
-    await _rule(session, None, Ruling(question.spell, question.say.words, value))
+    await _rule(session, question.entry, Ruling(question.spell, question.say.words, value))
 
 
 async def _modify(session: Session, past: Past, value: int, label: str, level: int | None) -> None:
@@ -144,14 +153,14 @@ async def _modify(session: Session, past: Past, value: int, label: str, level: i
                 f"A ruling on “{mod.say.words}” runs from {mod.say.low:+} to {mod.say.high:+}. For more, add a "
                 "modifier under another label."
             )
-        await _rule(session, past, Ruling(past.cast.plan.spell, mod.say.words, value, level or 0))
+        await _rule(session, past.entry.number, Ruling(past.cast.plan.subject(), mod.say.words, value, level or 0))
         return
     if level:
         raise Refusal("`level:` goes with a ruling on a variation. Give its words as `label:`.")
     if mod is None:
         mods.append(mod := Mod(label, value, "amended"))
         limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
-    hidden = mod.origin == "hidden" or (mod.origin == "amended" and modifiers.is_hidden(session, label))
+    hidden = mod.origin == "hidden" or (mod.origin == "amended" and standing.is_hidden(session, label))
     mod.value, mod.origin = value, "hidden" if hidden else "amended"
     casting.score(session, past.cast)
     await _record(session, past, f"{mod.label} {value:+}", DMS if hidden else ALL)
@@ -165,9 +174,13 @@ async def _give_back(session: Session, past: Past) -> None:
         changes = [change for change in logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
         blocked = draft.blocked(changes)
         if latest is None or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
-            raise Refusal(
-                f"Only a caster's latest change can be redone, and #{number} is not. `/undo` the later ones first."
-            )
+            later = {
+                *(await session.history.touching(changes, number, history.MOST_NAMED) if changes else ()),
+                latest.number if latest else number,
+            }
+            later -= {number, *(each.number for each, _ in past.amendments)}
+            which = text.listed(f"#{each}" for each in sorted(later, reverse=True)) or "the later ones"
+            raise Refusal(f"Only a caster's latest change can be redone, and #{number} is not. `/undo` {which} first.")
         draft.revert([change for change in changes if change not in blocked])
 
 
@@ -183,7 +196,7 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     system, request = planning.read(session, character, line)
     if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):
         request.flags.add("secret")
-    told = timers.cut_short(character)
+    told = timers.break_off(character)
     character.need_able()
     plan = planning.planned(session, system, request)
     old = past.cast.plan.check
@@ -193,8 +206,11 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
     earlier, past.cast = past.cast, casting.resolve(session, character, system, request, plan, told)
     _keep_dice(past.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
-    casting.score(session, past.cast)
-    inbox.ask_about(session, number, past.cast)
+    if past.was == castpost.INTERRUPTED:
+        past.cast.outcome = past.was
+    else:
+        casting.score(session, past.cast)
+        inbox.ask_about(session, number, past.cast)
     await _record(session, past, "Redone from a corrected line, on the same dice.", retyped=True)
 
 

@@ -9,12 +9,11 @@ from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spells
 from bot.rules.model.audience import ALL, DMS, Line, narrowed
-from bot.rules.model.plan import Mod
 from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet
-from bot.rules.model.spells import Spell
-from bot.rules.session import access, answers, finding, journal
+from bot.rules.session import access, answers, finding, journal, standing
 from bot.rules.session.session import Session
+from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
 _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
@@ -36,67 +35,8 @@ def read_label(typed: str) -> str:
     return label
 
 
-def _left(session: Session, modifier: Modifier) -> int | None:
-    """Its minutes to run: None if it has no end, 0 if it has ended or its caster is gone."""
-    sheet = session.sheet(modifier.caster)
-    if modifier.caster and sheet is None:
-        return 0
-    return None if modifier.ends is None else max(0, modifier.ends - (sheet.elapsed if sheet else session.date()))
-
-
-def _age(row: tuple[str, Modifier]) -> int:
-    return int(row[0])
-
-
-def current(session: Session) -> list[tuple[str, Modifier]]:
-    rows = session.draft.all(MODIFIERS).items()
-    return sorted((row for row in rows if _left(session, row[1]) != 0), key=_age)
-
-
-def is_hidden(session: Session, label: str) -> bool:
-    return any(each.hidden and text.key(each.label) == text.key(label) for _, each in current(session))
-
-
-def _on(session: Session, modifier: Modifier, sheet: Sheet) -> bool:
-    if modifier.caster not in (0, sheet.id) or sheet.id in modifier.used_by:
-        return False
-    return modifier.ends is None or bool(_left(session, modifier))
-
-
-def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
-    return [row for row in current(session) if _on(session, row[1], sheet)]
-
-
-def on_spell(session: Session, sheet: Sheet, spell: Spell, to: str) -> list[tuple[str, Modifier]]:
-    found = []
-    for key, each in session.draft.all(MODIFIERS).items():
-        if each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell)):
-            found.append((key, each))
-    return sorted(found, key=_age) if len(found) > 1 else found
-
-
-def _covers(only: str, spell: Spell) -> bool:
-    return only in spell.school_names() or text.key(only) in (spell.key, *map(text.key, spell.aliases))
-
-
-def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:
-    return [Mod(each.label, each.value, "hidden" if each.hidden else "dm") for _, each in rows]
-
-
-def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> list[Mod]:
-    """A modifier for everyone's next cast counts once for each caster."""
-    for key, modifier in rows:
-        if modifier.once:
-            waiting = {other.id for other in session.party()} - {sheet.id, *modifier.used_by}
-            if modifier.caster or not waiting:
-                session.draft.drop(MODIFIERS, key)
-            else:
-                session.draft.edit(MODIFIERS, key).used_by.append(sheet.id)
-    return as_mods(rows)
-
-
 def describe(session: Session, modifier: Modifier) -> Line:
-    sheet, left = session.sheet(modifier.caster), _left(session, modifier)
+    sheet, left = session.sheet(modifier.caster), standing.minutes_left(session, modifier)
     whose = f"{sheet.name}'s" if sheet else "every"
     parts = [
         f"{modifier.value:+} {modifier.label}: {whose} {modifier.to}",
@@ -126,22 +66,26 @@ def _whose(session: Session, typed: str | None) -> Sheet | None:
     return finding.find(session, typed)
 
 
-def _set_end(session: Session, modifier: Modifier, until: str) -> None:
+def _set_end(session: Session, modifier: Modifier, until: str) -> list[str]:
+    """Returns the working of any dice in the time."""
     word, sheet = text.key(until).removeprefix("until").removeprefix("the"), session.sheet(modifier.caster)
     if word in _NEXT_CAST:
         modifier.once = True
     elif word not in _NO_END:
         try:
-            modifier.ends = (sheet.elapsed if sheet else session.date()) + clock.duration(until)
+            length = session.read_length(until)
         except Refusal as refusal:
             raise Refusal(f"{refusal} `until:` also takes `next cast` and `removed`.") from None
+        modifier.ends = (sheet.elapsed if sheet else session.date()) + length.minutes
+        return rolls.rolled_time(length)
+    return []
 
 
 def turn_back(session: Session, minutes: int) -> None:
     """The date is about to go back. Modifiers that run on it keep the time they have left, and ended ones stay so."""
     for key, modifier in session.draft.all(MODIFIERS).items():
         if modifier.ends is not None and not modifier.caster:
-            if _left(session, modifier):
+            if standing.minutes_left(session, modifier):
                 session.draft.edit(MODIFIERS, key).ends = modifier.ends - minutes
             else:
                 session.draft.drop(MODIFIERS, key)
@@ -174,20 +118,24 @@ def add(
         raise Refusal(
             "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
         )
-    _set_end(session, modifier, text.unhinted(until or "removed"))
+    rolled = _set_end(session, modifier, text.unhinted(until or "removed"))
     for key, old in session.draft.all(MODIFIERS).items():
-        if _identity(old) == _identity(modifier) or _left(session, old) == 0:
+        if _identity(old) == _identity(modifier) or standing.minutes_left(session, old) == 0:
             session.draft.drop(MODIFIERS, key)
     session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
     limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))
     line = describe(session, modifier)
-    journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", [line], sheet, line.to)
+    journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", [line, *rolled], sheet, line.to)
 
 
 def remove(session: Session, label: str, caster: str | None) -> None:
     access.need_dm(session)
     sheet, typed = _whose(session, caster), text.unhinted(label)
-    rows = [(key, each) for key, each in current(session) if not caster or each.caster == (sheet.id if sheet else 0)]
+    rows = [
+        (key, each)
+        for key, each in standing.current(session)
+        if not caster or each.caster == (sheet.id if sheet else 0)
+    ]
     found = [
         (key, each) for key, each in rows if text.key(typed) in (key, text.key(each.label), key + text.key(each.label))
     ]
@@ -205,9 +153,9 @@ def remove(session: Session, label: str, caster: str | None) -> None:
 
 def listing(session: Session) -> Card:
     access.need_dm(session)
-    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in current(session)]
+    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in standing.current(session)]
     return answers.show(session, "Modifiers", lines or ["None. Add one with `/dm modifier add`."])
 
 
 def lines_for(session: Session, sheet: Sheet) -> Iterator[Line]:
-    yield from narrowed((describe(session, modifier) for _, modifier in on_caster(session, sheet)), ALL)
+    yield from narrowed((describe(session, modifier) for _, modifier in standing.on_caster(session, sheet)), ALL)

@@ -119,7 +119,7 @@ async def preview(session: Session, content: bytes, what: str, confirm: bool) ->
     return card
 
 
-def apply(session: Session, what: str, payload: str) -> None:
+async def apply(session: Session, what: str, payload: str) -> None:
     access.need_dm(session)
     session.typed = f"/dm import what:{what}"
-    _put(session, what, payload, [])
+    await asyncio.to_thread(_put, session, what, payload, [])

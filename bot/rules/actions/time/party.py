@@ -1,35 +1,27 @@
 """The DM passes time for the party, rests it and heals it: each in one entry and one post."""
 
-import re
+import asyncio
 from collections.abc import Callable, Iterable
 
 from bot.rules.actions.dm import modifiers
-from bot.rules.core import clock, limits, text
+from bot.rules.core import clock, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, led, narrowed
 from bot.rules.model.entries import Button
 from bot.rules.model.rows import DATE, ONLY
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, finding, history, journal, secrecy
+from bot.rules.reading import durations
+from bot.rules.session import access, history, journal, secrecy
 from bot.rules.session.session import Session
-from bot.rules.systems import timers
+from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
-
-_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
-
-
-def _several(session: Session, typed: str | None) -> list[Sheet]:
-    """`Dave, Mira and Morg`. An `and` in a caster's own name parts nothing."""
-    names: list[str] = []
-    for part in text.unhinted(typed or "", limits.LIST).split(","):
-        names += [part] if finding.named(session, part) else _AND.split(part)
-    return [access.control(session, finding.find(session, name)) for name in names if name.strip()]
+from bot.rules.views import rolls
 
 
 def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
     """The casters for whom time passes. NPCs are left out unless named."""
-    left_out = {sheet.id for sheet in _several(session, without)}
-    chosen = (*(_several(session, only) or session.party()), *_several(session, npcs))
+    left_out = {sheet.id for sheet in access.several(session, without)}
+    chosen = (*(access.several(session, only) or session.party()), *access.several(session, npcs))
     return list({sheet.id: sheet for sheet in chosen if sheet.id not in left_out}.values())
 
 
@@ -41,19 +33,22 @@ def _set_date(session: Session, date: int) -> str:
     return f"It is now {clock.date(date)}."
 
 
-def _party_post(
+async def _party_post(
     session: Session,
     title: str,
     head: str,
+    length: clock.Length,
     sheets: Iterable[Sheet],
     each: Callable[[Character], list[str]],
     quiet: bool,
 ) -> None:
     """Do `each` to every caster, and log it as one entry. `quiet` keeps the command from players: it names an NPC."""
-    lines, wounded, unseen = narrowed([head], ALL), [], True
+    lines, wounded, unseen = narrowed([*rolls.rolled_time(length), head], ALL), [], True
     for sheet in sheets:
         character = access.edit(session, sheet)
         notes = " ".join(filter(None, each(character)))
+        character.sheet.night = None
+        await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
         lines += secrecy.about(
             session, character.sheet, [led(sheet.name, f": {character.summary()}"), notes and f"↳ {notes}"]
         )
@@ -62,8 +57,8 @@ def _party_post(
             unseen = False
             if guard != ALL:
                 lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
-        if character.sheet.wounds:
-            wounded += secrecy.about(session, character.sheet, [f"Wounded: {sheet.name}, {character.body.hp}"])
+        if character.body.hp.missing:
+            wounded += secrecy.about(session, character.sheet, [f"Wounded: {sheet.name}, {character.body.hp}"], "body")
     buttons = []
     if wounded:
         to = ALL if any(line.to == ALL for line in wounded) else DMS
@@ -78,10 +73,10 @@ def _party_post(
 
 
 def _names_npc(session: Session, *lists: str | None) -> bool:
-    return any(sheet.npc for typed in lists for sheet in _several(session, typed))
+    return any(sheet.npc for typed in lists for sheet in access.several(session, typed))
 
 
-def pass_time(
+async def pass_time(
     session: Session, *, by: str | None, awake: bool, to: str | None, caster: str | None, npcs: str | None
 ) -> None:
     access.need_dm(session)
@@ -95,7 +90,8 @@ def pass_time(
         return
     if to or not by:
         raise Refusal("Give `by:` to pass time, like `by:3h`, or `to:` alone to set the date, like `to:Day 3, 14:00`.")
-    minutes = clock.duration(text.unhinted(by))
+    length = session.read_length(by)
+    minutes = length.minutes
     ordinary = minutes >= clock.DAY and not awake
     head = "" if caster else _set_date(session, session.date() + minutes)
     if head and ordinary:
@@ -109,18 +105,27 @@ def pass_time(
         return notes
 
     sheets = _company(session, caster, npcs)
-    _party_post(session, f"Time passes · {clock.span(minutes)}", head, sheets, each, _names_npc(session, caster, npcs))
+    await _party_post(
+        session, f"Time passes · {clock.span(minutes)}", head, length, sheets, each, _names_npc(session, caster, npcs)
+    )
 
 
-def rest(
+def _is_openly_busy(session: Session, sheet: Sheet) -> bool:
+    """The night begins when such timers end. A private one must not show in the date."""
+    return sheet.timer is not None and sheet.timer.kind != "sleep" and secrecy.guard(session, sheet, "body") == ALL
+
+
+async def rest(
     session: Session, *, time: str, without: str | None, interrupted: bool, caster: str | None, npcs: str | None
 ) -> None:
     access.need_dm(session)
-    minutes, sheets = clock.duration(text.unhinted(time)), _company(session, caster, npcs, without)
-    awake = {sheet.id: sheet for sheet in _several(session, without) if not sheet.npc and not caster}
-    # A private timer must not show in the date.
+    length = session.read_length(time)
+    if durations.rest_kind(length, None, houserules.RESTS) not in (None, "sleep", "rest"):
+        raise Refusal("The party's rest is sleep. For another kind, each uses `/rest`.")
+    minutes, sheets = length.minutes, _company(session, caster, npcs, without)
+    awake = {sheet.id: sheet for sheet in access.several(session, without) if not sheet.npc and not caster}
     before = max(
-        (timers.left(sheet) for sheet in sheets if secrecy.guard(session, sheet) == ALL),
+        (timers.left(sheet) for sheet in sheets if _is_openly_busy(session, sheet)),
         default=0,
     )
     head = "" if caster else _set_date(session, session.date() + before + minutes)
@@ -128,19 +133,21 @@ def rest(
     def each(character: Character) -> list[str]:
         if character.sheet.id in awake:
             return [*timers.pass_time(character, minutes), "Did not sleep."]
-        return [*timers.finish(character), *timers.spend(character, "sleep", minutes, whole=not interrupted)]
+        return timers.sleep_the_night(character, minutes, whole=not interrupted)
 
     title = f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}"
-    _party_post(session, title, head, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without))
+    await _party_post(
+        session, title, head, length, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without)
+    )
 
 
 def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int = 0) -> None:
     lines = []
-    for sheet in filter(lambda sheet: sheet.wounds, sheets):
+    for sheet in filter(lambda sheet: sheet.wounds and sheet.max_hp, sheets):
         hp = access.edit(session, sheet).body.hp
         before = hp.left
         hp.change(by or sheet.wounds)
-        lines += secrecy.about(session, sheet, [f"{sheet.name}: {before} → {hp}"])
+        lines += secrecy.about(session, sheet, [f"{sheet.name}: {before} → {hp}"], "body")
     if not lines:
         raise Refusal("None of them is wounded. `/party` shows everyone's HP.")
     entry = journal.post_entry(

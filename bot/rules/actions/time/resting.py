@@ -1,15 +1,16 @@
-"""One caster's timers and hit points."""
+"""One character's timers."""
 
-from bot.rules.actions.dm import modifiers
 from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.entries import Button
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Rest, Sheet, Timer
-from bot.rules.session import access, finding, journal
+from bot.rules.reading import durations
+from bot.rules.session import access, finding, journal, standing
 from bot.rules.session.session import Session
-from bot.rules.systems import timers
+from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
+from bot.rules.views import rolls
 
 _VERBS = {"sleep": "sleeps", "study": "studies"}
 
@@ -32,12 +33,16 @@ def announce(session: Session, character: Character, report: Report) -> None:
         ]
         buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}")]
     journal.record(
-        session, journal.post_entry(session, "play", f"{sheet.name} {report.title}", lines, sheet, buttons=buttons)
+        session,
+        journal.post_entry(
+            session, "play", f"{sheet.name} {report.title}", lines, sheet, buttons=buttons, granted=report.granted
+        ),
     )
 
 
-def rest(session: Session, time: str, kind: Rest, caster: str | None) -> None:
-    character, minutes = access.caster(session, caster), clock.duration(text.unhinted(time))
+def rest(session: Session, time: str, chosen: Rest | None, caster: str | None) -> None:
+    character, length = access.caster(session, caster), session.read_length(time)
+    kind, minutes = durations.rest_kind(length, chosen, houserules.RESTS) or "sleep", length.minutes
     served = [system for system in character.systems if kind in system.rests()]
     if not served and kind != "sleep":
         useful = dict.fromkeys(["sleep", *(each for system in character.systems for each in system.rests())])
@@ -45,9 +50,10 @@ def rest(session: Session, time: str, kind: Rest, caster: str | None) -> None:
         instead = " ".join(filter(None, (system.spec.rest_advice.get(kind) for system in character.systems)))
         raise Refusal(f"`kind:{kind}` does nothing for {character.sheet.name} now. Use {kinds}. {instead}".strip())
     character.body.start(Timer(kind, minutes))
-    mods = modifiers.as_mods([row for row in modifiers.on_caster(session, character.sheet) if not row[1].hidden])
+    mods = standing.as_mods([row for row in standing.on_caster(session, character.sheet) if not row[1].hidden])
     lines = [line for system in served for line in system.begin_rest(kind, mods, session.dice)]
-    announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), [*lines, f"Now: {character.summary()}"]))
+    lines = [*rolls.rolled_time(length), *lines, f"Now: {character.summary()}" if character.systems else ""]
+    announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."]))
 
 
 def _running(session: Session, sheet: Sheet) -> Character:
@@ -78,17 +84,3 @@ def wait_by_button(session: Session, caster: int, entry: int) -> None:
 def wake(session: Session, caster: str | None) -> None:
     character = _running(session, finding.find(session, caster))
     announce(session, character, Report("stops", [*timers.cut_short(character), character.summary()]))
-
-
-def hp(session: Session, change: str, caster: str | None) -> None:
-    character = access.caster(session, caster)
-    sheet, hp = character.sheet, character.body.hp
-    before = hp.need_tracked()
-    asked = text.changed(before, change, "`-3`, `+2` or `=10`")
-    hp.change(asked - before)
-    if hp.left == before:
-        raise Refusal(f"{sheet.name} is at {hp} already. To change the maximum, use `/caster edit hp:`.")
-    lines = [f"{before} → {hp}" + (f" ({-asked} past zero)" if asked < 0 else "")]
-    if asked < before:
-        lines += timers.cut_short(character)
-    announce(session, character, Report("is hurt" if asked < before else "is healed", lines))

@@ -27,10 +27,11 @@ from bot.rules.systems.spec import Spec
 HORROR = "Cosmic Horror"
 LIGHT_LOAD = 1
 DELAY = "It goes off at the start of their next turn. They count as Surprised until then."
+FAILS = "The spell fails."
 OUTCOMES = {
-    HORROR: Outcome("dire", table="horror", advice=DELAY),
+    HORROR: Outcome("dire", table="horror", advice=FAILS),
     "Success + Cosmic Horror": Outcome("mixed", works=True, table="horror", advice=DELAY),
-    "Chaos Burst": Outcome("bad", table="burst", advice=DELAY),
+    "Chaos Burst": Outcome("bad", table="burst", advice=FAILS),
     SUCCESS: Outcome("good", works=True, advice=DELAY),
 }
 CONDUIT = TableKind("Chaos Conduit", "tables/conduit.csv", tuple(reversed(OUTCOMES)))

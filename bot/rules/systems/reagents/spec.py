@@ -6,6 +6,7 @@ from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
 from bot.rules.model.plan import Outcome
+from bot.rules.reading import durations
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.spec import Spec
@@ -19,14 +20,14 @@ def _price(typed: str) -> int:
 
 
 def _time(typed: str) -> int:
-    length = clock.duration(re.sub(r"(?i)( (a|per) |/)(spell )?level$", "", typed))
+    length = durations.read(re.sub(r"(?i)( (a|per) |/)(spell )?level$", "", typed)).minutes
     if not clock.TURN <= length <= clock.DAY:
         raise Refusal("Preparing takes from `1 turn` to `1 day` for each spell level. Choose within that.")
     return length
 
 
 def _shelf_life(typed: str) -> int:
-    return 0 if typed.lower() in ("none", "off", "never", "forever") else clock.duration(typed)
+    return 0 if typed.lower() in ("none", "off", "never", "forever") else durations.read(typed).minutes
 
 
 def _length(minutes: int) -> str:
@@ -37,7 +38,7 @@ SPEC = Spec(
     name="reagents",
     edition="classic",
     lowest_level=0,
-    own_spells=cantrips.as_spells,
+    own_spells=lambda *_: cantrips.as_spells(),
     work={"prepare": "preparation"},
     outcomes={
         "Dud": Outcome("bad", advice="The dose was badly made, and is gone."),

@@ -144,6 +144,9 @@ class Reagents(System[State]):
         state.brewing = []
         return [f"Ready: {tally(finished)}." if finished else "", f"{refund:,} gp refunded." if refund else ""]
 
+    def keeps_secrets(self) -> bool:
+        return any(dose.field for dose in (*self.state.doses, *(each.dose for each in self.state.brewing)))
+
     def summary(self) -> list[Gauge | str]:
         fresh = len(self.doses.fresh())
         doses, spoiled = text.count(fresh, "dose"), len(self.state.doses) - fresh

@@ -63,6 +63,7 @@ def prepare(reagents: Reagents, typed: str, each: int | None, *, field: bool, st
     body.need_idle()
     body.need_book("Preparing")
     wanted = _order(reagents, typed, each)
+    reagents.start("prepare", sum(map(reagents.time, wanted)), bears_fruit=reagents.time(wanted[0]))
     extras = {spell: standing(spell, "cost") for spell in dict.fromkeys(wanted)}
     prices = [max(0, reagents.price(spell) + sum(mod.value for mod in extras[spell])) for spell in wanted]
     if sum(prices) > reagents.gold.left + reagents.found.left:
@@ -70,7 +71,6 @@ def prepare(reagents: Reagents, typed: str, each: int | None, *, field: bool, st
             f"That costs {sum(prices):,} gp, and {body.sheet.name} has {reagents.purse()}. Prepare less, or add to "
             "the purse with `/reagents gold`."
         )
-    reagents.start("prepare", sum(map(reagents.time, wanted)))
     made, checks = body.sheet.elapsed, []
     conditions = {spell: standing(spell, "roll") for spell in extras} if field else {}
     for spell, price in zip(wanted, prices, strict=True):
@@ -101,7 +101,7 @@ def boon(reagents: Reagents, typed: str) -> Report:
         raise Refusal(f"The boon is {most} doses at most, like `sleep x2` or `sleep, light`.")
     state.boon_taken = True
     reagents.doses.add(doses)
-    return Report("receives the mentor's boon", [tally(doses), reagents.line()])
+    return Report("receives the mentor's boon", [tally(doses), reagents.line()], granted=[tally(doses)])
 
 
 def discard(reagents: Reagents, typed: str, each: int | None) -> Report:
@@ -124,15 +124,16 @@ def discard(reagents: Reagents, typed: str, each: int | None) -> Report:
 def change_gold(reagents: Reagents, gold: str | None, found: str | None) -> Report:
     if gold is None and found is None:
         raise Refusal("Give `change:` for gold or `found:` for reagents by value, like `+100`, `-25` or `=500`.")
-    before = reagents.purse()
+    before, granted = reagents.purse(), []
     for purse, change in (reagents.gold, gold), (reagents.found, found):
         if change is not None:
             value = text.changed(purse.left, change, "`+100`, `-25` or `=500`", limits.GOLD)
             if value < 0:
                 raise Refusal(f"{reagents.sheet.name} has {before}. Take away less.")
             limits.GOLD.check(value)
+            granted.append(f"{value - purse.left:+,} {purse.unit}")
             purse.change(value - purse.left)
-    return Report("counts the purse", [f"{before} → {reagents.purse()}"])
+    return Report("counts the purse", [f"{before} → {reagents.purse()}"], granted)
 
 
 def stock(reagents: Reagents) -> Report:

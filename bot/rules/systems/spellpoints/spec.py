@@ -1,11 +1,14 @@
 """Spellpoints' outcomes, words and options."""
 
+from collections.abc import Iterator
+
 from bot.rules.core import data, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.options import Option
 from bot.rules.core.tables import TableKind
 from bot.rules.model import editions
 from bot.rules.model.plan import Outcome
+from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
 from bot.rules.systems.base import SUCCESS
@@ -21,11 +24,17 @@ def _unit(typed: str) -> str:
     return unit
 
 
+def _own_spells(edition: str, caster_class: str) -> Iterator[Spell]:
+    yield from map(editions.from_row, data.rows("spellpoints/spells.csv"))
+    if caster_class == "bard":
+        yield from editions.priest_versions(edition, caster_class)
+
+
 SPEC = Spec(
     name="spellpoints",
     edition="adnd",
     classes=("wizard", "bard"),
-    own_spells=lambda: map(editions.from_row, data.rows("spellpoints/spells.csv")),
+    own_spells=_own_spells,
     outcomes={
         "Fizzle": Outcome("bad", advice="Nothing happens."),
         "Wild Surge": Outcome("dire", table="surge"),

@@ -246,8 +246,11 @@ class Spellpoints(System[State]):
         if span.slept(FULL_SLEEP) or (earned and not state.spent):
             state.casts = {}
         if span.slept(FULL_SLEEP):
-            state.exhausted = False
+            state.exhausted, state.cut = False, None
         return []
+
+    def refills(self, night: Span) -> bool:
+        return night.slept(FULL_SLEEP)
 
     # Telling.
 

@@ -1,6 +1,9 @@
 """A weaver's spellbook, and which of its spells they hold in mind."""
 
+from collections import Counter
+
 from bot.rules.core import text
+from bot.rules.core.data import at
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model.catalog import Catalog
@@ -8,7 +11,7 @@ from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
 from bot.rules.resources.body import Body
-from bot.rules.resources.scholar import Scholar
+from bot.rules.resources.scholar import LEAST_INT, Scholar
 from bot.rules.systems.weaving.state import State, Tables
 
 
@@ -30,13 +33,25 @@ class Memory(Scholar):
 
     def grant(self, spell: Spell, *, by_dm: bool) -> None:
         super().grant(spell, by_dm=by_dm)
-        if spell.key in self.state.blocked and self.holds(spell):
-            self.state.unmemorized.append(spell.key)
+        if self.filed_as(spell) in self.state.blocked and self.holds(spell):
+            self.state.unmemorized.append(self.filed_as(spell))
+
+    def tidy(self) -> list[str]:
+        """Of each level, those that came first are held, as far as INT allows."""
+        score, held, beyond = self.body.score("int"), Counter[int](), []
+        most, waiting = at(self.minds, score - LEAST_INT).most, set(self.state.unmemorized)
+        for key in self.casting.known if most else ():
+            if key not in waiting and (spell := self.catalog.by_key.get(key)):
+                held[spell.level] += 1
+                if held[spell.level] > most:
+                    self.state.unmemorized.append(key)
+                    beyond.append(spell.name)
+        return [f"Not memorized, as INT {score} holds {most} of a level: {text.some(beyond, 40)}"] if beyond else []
 
     def learn(self, spell: Spell, dice: Dice) -> Report:
         report = super().learn(spell, dice)
         if self.knows(spell) and self.holds(spell):
-            self.state.unmemorized.append(spell.key)
+            self.state.unmemorized.append(self.filed_as(spell))
             report.lines = [*report.lines, f"Next: `/weaving memorize spell:{spell.name}`"]
         return report
 

@@ -7,7 +7,7 @@ from bot.rules.core import armor, limits
 from bot.rules.core.data import at
 from bot.rules.core.errors import Refusal
 from bot.rules.model.house import ruling_key
-from bot.rules.model.plan import Mod, Plan, Say
+from bot.rules.model.plan import Mod, Plan, Say, ruled_as
 from bot.rules.reading.request import Request
 from bot.rules.resources.scholar import in_own_school, is_opposed
 from bot.rules.systems.base import System
@@ -23,8 +23,9 @@ class Roll:
     def __init__(self, weaver: System[State], tables: Tables, request: Request) -> None:
         self.weaver, self.tables, self.request = weaver, tables, request
         self.spell, self.value = request.spell, tables.modifiers
+        subject = ruled_as(self.spell.name, request.disguise.name if request.disguise else "")
         self.rulings = {  # For each word that the DM has a say in.
-            word: weaver.house.rulings.get(ruling_key(self.spell.name, words)) for word, words in request.texts.items()
+            word: weaver.house.rulings.get(ruling_key(subject, words)) for word, words in request.texts.items()
         }
 
     def spell_level(self) -> int:
@@ -54,6 +55,8 @@ class Roll:
         for word, ruling in self.rulings.items():
             rule, words = self.tables.rulings[word], self.request.texts[word]
             value = max(rule.low, min(rule.high, ruling.value)) if ruling else rule.value
+            if word == "with" and self.request.disguise and not ruling:  # Only the faked spell's component is allowed.
+                value = 0
             yield Mod(f"{rule.title}: {words}", value, say=Say(words, rule.low, rule.high, ruling is not None))
 
     def condition(self) -> Terms:

@@ -55,9 +55,10 @@ class Weaving(System[State]):
         return ("int", "wis")
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
-        if arriving:
-            self.state.slept_at = self.sheet.elapsed
-        return []
+        if not arriving:
+            return []
+        self.state.slept_at = self.sheet.elapsed
+        return self.book.tidy()
 
     def settle(self) -> None:
         self.pool.settle()
@@ -172,11 +173,17 @@ class Weaving(System[State]):
 
         pool, slots = self.pool, self.slots
         pool.change(share(pool.maximum, least=1))
+        if self.refills(span) and not span.earlier:
+            pool.refill()
         for level, most in slots.most.items():
             slots.change(share(most), str(level))
         if not self.state.spent:
             self.state.used.clear()
         return []
+
+    def refills(self, night: Span) -> bool:
+        edges = self.tables.recovery.get(night.kind)
+        return edges is not None and night.total >= edges[-1]
 
     # Telling.
 
