@@ -15,7 +15,6 @@ from discord import AppCommandOptionType as Kind
 from benchmarks.steps import DM, GUEST, HOST, TABLES_A_SERVER, Script, Step, leaves
 from tests.wire.process import BotProcess, running
 from tests.wire.records import Interaction, Message
-from tests.wire.rest import DEFER_REPLY
 from tests.wire.standin import StandIn
 from tests.wire.world import MANAGER, PLAYER, Channel, File, Guild, Json, User
 
@@ -137,8 +136,10 @@ class Bot:
 
     async def _answer(self, interaction: Interaction) -> Message:
         answer = await interaction.answer(PATIENCE)
-        deferred = (await interaction.callback()).body["type"] == DEFER_REPLY
-        if deferred and answer.text == "Done.":  # The post follows in the channel.
+        if answer is interaction.pressed and answer.text.startswith("Inbox"):  # It is redrawn before the post.
+            await interaction.until(lambda: len(interaction.messages) > 1, PATIENCE)
+            answer = interaction.messages[1]
+        if answer.text == "Done.":  # The post follows in the channel.
             return Message(answer.channel, answer.author, embeds=[{"title": "Done"}])
         return answer
 

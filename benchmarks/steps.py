@@ -51,6 +51,8 @@ def singly(steps: list[Step]) -> list[Script]:
 def leaves(tree: list[Json], above: str = "") -> Iterator[tuple[str, dict[str, Json]]]:
     """Each command that can be run in a synced tree, with its options by name."""
     for node in tree:
+        if not above and node["type"] != 1:  # A post's menu, which runs one of the commands.
+            continue
         path, options = f"{above} {node['name']}".lstrip(), node.get("options", [])
         if any(option["type"] in (1, 2) for option in options):
             yield from leaves(options, path)

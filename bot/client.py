@@ -35,7 +35,6 @@ class Spellwright(commands.AutoShardedBot):
         database: Path,
         *,
         source: dice.Source = dice.system_die,
-        always_sync: bool = True,
         shards: Shards = EVERY_SHARD,
         privacy_url: str = "",
     ) -> None:

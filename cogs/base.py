@@ -47,12 +47,10 @@ class _ChannelOption(app_commands.Transformer):
         return [discord.ChannelType[kind] for kind in kinds]
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        return value.resolve() or value
+        return value
 
 
-Channel = app_commands.Transform[
-    discord.abc.GuildChannel | app_commands.AppCommandChannel | app_commands.AppCommandThread, _ChannelOption
-]
+Channel = app_commands.Transform[app_commands.AppCommandChannel | app_commands.AppCommandThread, _ChannelOption]
 
 
 class Cog(commands.Cog):

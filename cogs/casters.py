@@ -155,7 +155,7 @@ class Casters(Cog):
         async def move(session: Session) -> Answer:
             if not permissions_in(channel, interaction).view_channel:
                 raise Refusal("You cannot see that channel. Choose one that you can.")
-            if isinstance(channel, discord.ForumChannel):  # It takes no posts of its own.
+            if channel.type in (discord.ChannelType.forum, discord.ChannelType.media):  # It takes no posts of its own.
                 return await moving.move(session, 0, channel.id, caster)
             return await moving.move(session, channel.id, getattr(channel, "parent_id", 0), caster)
 

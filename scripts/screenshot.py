@@ -45,7 +45,7 @@ TOUR = [
 
 async def shoot(database: Path, folder: Path | None) -> None:
     dice = LoadedDice(seed=1)
-    bot = Spellwright(database, source=dice, always_sync=True)
+    bot = Spellwright(database, source=dice)
     try:
         async with simcord.run(bot, shard_count=1) as env:
             env.backend.bot_user.name = "Spellwright"

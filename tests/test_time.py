@@ -93,7 +93,7 @@ async def test_one_rest_treats_five_systems_each_by_its_own_rules_in_one_post(dr
     for figure in "8/16", "18/22", "2 doses", "6/38", "0/5", "Day 1, 14:00", "Dave, 10/14 HP":
         assert figure in rested
     assert "14/14" in await drained("press Heal")
-    assert "has been used" in await drained("press Heal")
+    assert "has been used" in await drained.press_id(rested.custom_ids[0])
 
 
 async def test_a_party_rest_first_finishes_what_each_was_doing(party):

@@ -8,6 +8,7 @@ from pathlib import Path
 from discord import ChannelType
 
 from bot.client import Spellwright
+from bot.play import menus
 from bot.play.commands import parse
 from bot.play.dice import LoadedDice
 from bot.play.downloads import Downloads
@@ -30,6 +31,7 @@ EXAMPLES = {
     "one named ...-forum is a forum.",
     "dice 14 3": "Set the first dice of the next command, message or press.",
     "press Confirm": "Press the newest button whose label starts so.",
+    "menu Amend #5 value:+2": "Long-press a post, the newest if no number is given. `menu Undo` is the other choice.",
     "quit": "Leave the table.",
 }
 HELP = "\n".join(f"`{example}` {meaning}" for example, meaning in EXAMPLES.items())
@@ -61,7 +63,7 @@ class Table:
         return f"{self.person} #{self.channel}> "
 
     async def start(self) -> None:
-        self.bot = Spellwright(self._database, source=self.dice, always_sync=True)
+        self.bot = Spellwright(self._database, source=self.dice)
         try:
             await self._server.connect(self.bot)
         except BaseException:
@@ -122,6 +124,8 @@ class Table:
                 return [self._notice(HELP)]
             case "press" if rest:
                 return await self._press(rest)
+            case "menu" if rest:
+                return self._answer(await menus.choose(self._server, self._person, self._channel, rest))
             case "as" if rest:
                 self._become(rest)
             case "in" if rest:
@@ -130,7 +134,7 @@ class Table:
                 self._take_role(rest)
             case "dice" if re.fullmatch(r"([1-9][0-9]{0,8}([\s,]+|$))+", rest):
                 self.dice.load(map(int, re.findall("[0-9]+", rest)))
-            case "as" | "in" | "role" | "dice" | "press":
+            case "as" | "in" | "role" | "dice" | "press" | "menu":
                 example = next(each for each in EXAMPLES if each.startswith(word))
                 raise Blocked(f"Type it like this: `{example}`.")
             case _:

@@ -38,7 +38,7 @@ class NoCampaign(Refusal):
     def __init__(self) -> None:
         super().__init__(
             "There is no campaign in this channel. A DM can begin one with `/campaign start`, "
-            "or add this channel to theirs with `/campaign link`."
+            "add this channel to theirs with `/campaign link`, or bring a lost one here with `/campaign recover`."
         )
 
 
@@ -170,7 +170,11 @@ class Rules:
         for each in changed:
             ENTRY_BYTES.check(max(len(entry.body) for entry in each.draft.entries))
             each.draft.outdated = each.corrections
-        if reply.public and reply.public.channel == session.who.channel and not session.backstage:
+        if (
+            reply.public
+            and reply.public.channel == session.who.channel
+            and not (session.backstage or session.who.aside)
+        ):
             session.draft.played_in(session.who.channel, session.who.parent)
         await self.store.commit([each.draft for each in changed])
         if session.offered:

@@ -24,7 +24,7 @@ async def test_pages_cover_the_log_once_newest_first_across_a_restart(game):
     second = await game("press Older")
     assert first.private
     assert numbers(first) + numbers(second) == list(range(20, 0, -1))
-    assert second.buttons == []
+    assert second.buttons == ["Newest"]
     assert (await game("/log before:11")).text == second.text
 
 

@@ -50,7 +50,7 @@ async def test_a_button_rules_after_a_restart_and_corrects_the_post(game):
     assert "Amended by #6" in edits(ruled)
     assert pinged(game, ruled, "dave")
     assert "73/79" in await game("/status caster:Dave")
-    assert refused(await game("press +3"), "settled already")
+    assert (await game("press +3")).blocked
 
 
 async def test_the_player_is_not_pinged_when_the_outcome_stands(game):

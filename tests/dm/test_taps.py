@@ -5,13 +5,11 @@ import re
 import pytest
 from discord import app_commands
 
-from bot.play import menus
 from bot.play.server import buttons
 from bot.rules.actions import buttons as actions
 from bot.rules.views.cards import note
 from bot.ui import lengths
 from tests.dm.seen import edits, posts, refused
-from tests.harness import Answer
 
 
 def on_screen(game):
@@ -21,12 +19,6 @@ def on_screen(game):
 
 def labels(post):
     return [button["label"] for button in buttons(post)]
-
-
-async def menu(game, line, who):
-    await game(f"as {who}")
-    table = game.raw
-    return Answer(table._answer(await menus.choose(table._server, table._person, table._channel, line)))
 
 
 async def test_a_page_turns_in_place(game):
@@ -115,20 +107,20 @@ async def test_help_names_no_command_that_cannot_be_tapped(game):
 
 async def test_a_long_press_undoes_with_the_commands_rights(game):
     await game("as dave\n/hp -3\nas morg\n/hp -1")
-    assert refused(await menu(game, "Undo #5", "morg"), "not yours to undo")
-    assert "Undone #5" in posts(await menu(game, "undo #5", "dave"))
+    assert refused(await game("menu Undo #5", who="morg"), "not yours to undo")
+    assert "Undone #5" in posts(await game("menu undo #5", who="dave"))
     assert "/undo entry:5" in await game("/log entry:7")
-    assert "Brought back #5" in posts(await menu(game, "Undo", "dm"))
+    assert "Brought back #5" in posts(await game("menu Undo", who="dm"))
 
 
 async def test_a_long_press_amends_by_a_form(game):
     await game("/cast fireball", who="dave", dice=[3])
-    assert refused(await menu(game, "Amend value:+9", "dave"), "Only a DM")
-    amended = await menu(game, "Amend value:+2 label:tail wind", "dm")
+    assert refused(await game("menu Amend value:+9", who="dave"), "Only a DM")
+    amended = await game("menu Amend value:+2 label:tail wind", who="dm")
     assert (posts(amended).outcome, edits(amended).outcome) == ("Normal", "Normal")  # 3 + 1 + 2
     assert "/dm amend entry:5 value:+2 label:tail wind" in await game("/log entry:6")
-    assert "Dave casts Sleep" in posts(await menu(game, "Amend #5 spell:sleep", "dm"))
-    assert refused(await menu(game, "Amend #2 value:+1", "dm"), "not a cast")
+    assert "Dave casts Sleep" in posts(await game("menu Amend #5 spell:sleep", who="dm"))
+    assert refused(await game("menu Amend #2 value:+1", who="dm"), "not a cast")
 
 
 async def test_a_form_outlives_a_restart_but_not_its_senders_rights(game):
@@ -144,9 +136,9 @@ async def test_a_form_outlives_a_restart_but_not_its_senders_rights(game):
 
 async def test_a_long_press_reaches_no_other_post_or_campaign(game):
     await game("/party share:true")
-    assert refused(await menu(game, "Undo", "dm"), "not an entry's own post")
+    assert refused(await game("menu Undo", who="dm"), "not an entry's own post")
     await game("/campaign link channel:inn\nin inn\n/campaign unlink channel:table\nin table\n/campaign start")
-    assert refused(await menu(game, "Undo #2", "dm"), "no longer in this channel")
+    assert refused(await game("menu Undo #2", who="dm"), "no longer in this channel")
 
 
 async def test_every_text_option_has_a_length_that_cuts_off_no_list(game):

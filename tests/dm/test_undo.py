@@ -93,7 +93,7 @@ async def test_dependents_are_named_and_a_dm_is_offered_a_refund(game):
     assert "77/79" in posts(refund)
     assert "level 3 slots 4/4" in posts(refund)
     assert "Refunded by #9" in edits(refund)
-    assert refused(await game("press Refund"), "refunded already")
+    assert refused(await game.press_id(blocked.custom_ids[0]), "refunded already")
     assert "69/79" in await game("/undo")
     assert "77/79" in await game("/undo entry:5 refund:true")
 

@@ -110,3 +110,14 @@ async def test_copies_stop_when_a_player_is_let_into_the_dm_channel(live):
     warning = await after_a_secret([game.dm, game.dave])
     assert f"<@{game.dave.id}> can read this channel" in warning and "Shield" not in warning
     assert "Dave casts Shield" in await after_a_secret([game.dm])
+
+
+async def test_a_private_thread_is_not_where_play_last_was(live):
+    discord, game = live[0].discord, await live[0].game()
+    backstage = replace(game, channel=await game.dm_channel())
+    await said(game.by_dm("campaign link", channel=backstage.channel))
+    aside = replace(game, channel=discord.add_channel(game.channel, only_for=[discord.bot, game.dave]))
+    aside.cast()
+    await aside.post(5)
+    backstage.by_dm("dm time", by="1h")
+    assert "Time passes" in (await game.post(6)).text

@@ -44,12 +44,6 @@ def option_name(typed: str) -> str:
     return short[0] if len(short) == 1 else text.pick(typed, OPTIONS, "an option")
 
 
-def players(session: Session) -> tuple[set[int], list[int]]:
-    """For a DM: the people who own a caster and are not named as DMs, and the roles that would make them one."""
-    access.need_dm(session)
-    return {sheet.owner for sheet in session.sheets()} - {0, *session.dms().users}, session.dms().roles
-
-
 def set_option(session: Session, typed: str, value: str) -> None:
     access.need_dm(session)
     name = option_name(typed)
