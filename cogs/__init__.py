@@ -8,6 +8,7 @@ from cogs.dm import Dm
 from cogs.general import General
 from cogs.mana import ManaCog
 from cogs.mentions import Mentions
+from cogs.ongoing import Ongoing
 from cogs.reagents import ReagentsCog
 from cogs.spellpoints import SpellpointsCog
 from cogs.spells import Spells
@@ -20,6 +21,7 @@ ALL: tuple[type[Cog], ...] = (
     General,
     Casters,
     Spells,
+    Ongoing,
     WeavingCog,
     SpellpointsCog,
     ReagentsCog,

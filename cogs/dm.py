@@ -10,7 +10,7 @@ from bot.rules.actions import completion
 from bot.rules.actions.characters import moving
 from bot.rules.actions.dm import adjusting, amending, modifiers, rulings
 from bot.rules.actions.homebrew import editing, fields, importing, owntables
-from bot.rules.actions.time import party
+from bot.rules.actions.time import party, rounds
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer
@@ -113,14 +113,22 @@ class Dm(Cog):
 
     @group.command(description="Change a caster's points, or whatever else their system keeps")
     @app_commands.describe(
-        by="+2 or -3", what="Points, if left out: maximum, slot 3, dose Sleep, binding Web, gold", caster="Whose"
+        by="+2 or -3",
+        what="Points, if left out: maximum, slot 3, dose Sleep, binding Web, gold",
+        caster="Whose",
+        reason="Why, for the post",
     )
     @app_commands.autocomplete(what=completer(completion.adjustables, "caster"))
     @with_caster
     async def adjust(
-        self, interaction: discord.Interaction, by: str, what: str | None = None, caster: str | None = None
+        self,
+        interaction: discord.Interaction,
+        by: str,
+        what: str | None = None,
+        caster: str | None = None,
+        reason: str | None = None,
     ) -> None:
-        await self.desk.run(interaction, adjusting.adjust, by, what, caster)
+        await self.desk.run(interaction, adjusting.adjust, by, what, caster, reason)
 
     @group.command(description="Pass game time for the party, or set the date")
     @app_commands.describe(
@@ -140,6 +148,11 @@ class Dm(Cog):
         npcs: str | None = None,
     ) -> None:
         await self.desk.run(interaction, party.pass_time, by=by, awake=awake, to=to, caster=caster, npcs=npcs)
+
+    @group.command(name="round", description="Pass rounds for everyone, and say what ended")
+    @app_commands.describe(count="How many; one if left out")
+    async def pass_rounds(self, interaction: discord.Interaction, count: Range[int, 1, limits.ROUNDS.most] = 1) -> None:
+        await self.desk.run(interaction, rounds.pass_rounds, count)
 
     @group.command(description="The party finishes what it was doing, then sleeps")
     @app_commands.rename(without="except")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Protocol
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from bot.store import chunks, saving
 from bot.store.draft import Address, Header, NewEntry
@@ -63,7 +63,7 @@ def _convert(db: sqlite3.Connection, campaign: int, version: int, convert: Conve
         db.execute(
             "UPDATE entries SET (kind, actor, caster, audience, target, body, undo) = (?, ?, ?, ?, ?, ?, ?)"
             " WHERE campaign = ? AND number = ?",
-            (*structs.astuple(new.header), new.body, new.undo, campaign, number),
+            (*new.header.columns(), new.body, new.undo, campaign, number),
         )
     for offer in db.execute("SELECT interaction FROM offers WHERE campaign = ?", (campaign,)).fetchall():
         body = converter.offer(db.execute("SELECT body FROM offers WHERE interaction = ?", offer).fetchone()[0])

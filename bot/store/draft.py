@@ -1,7 +1,8 @@
 """A campaign's rows in memory, a command's private changes to them, and undo."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, json
@@ -18,10 +19,13 @@ _NO_ROWS: dict[str, Any] = {}
 
 
 class Kind(Generic[T]):
-    """A kind of row, and the type of its documents."""
+    """A kind of row, and the type of its documents.
 
-    def __init__(self, name: str, document: type[T]) -> None:
-        self.name = name
+    A `loose` row never blocks an undo: if it has changed since, it is left as it is.
+    """
+
+    def __init__(self, name: str, document: type[T], *, loose: bool = False) -> None:
+        self.name, self.loose = name, loose
         self.decode = json.Decoder(document).decode
 
 
@@ -61,6 +65,11 @@ class Header(Struct):
     caster: int
     audience: int
     target: int | None
+    touched: Sequence[int] = ()  # Other casters whose pages of the log list it,
+    touched_to: int = 0  # for this audience.
+
+    def columns(self) -> tuple[str, int, int, int, int | None]:
+        return self.kind, self.actor, self.caster, self.audience, self.target
 
 
 class NewEntry(Struct):
@@ -149,11 +158,17 @@ class Draft:
 
     def blocked(self, changes: list[Change]) -> list[Change]:
         """Those of an entry's changes whose rows another standing entry has changed since."""
-        return [change for change in changes if self.last(change.kind, change.key) != change.left]
+        return [change for change in self.binding(changes) if self._has_moved_on(change)]
+
+    def binding(self, changes: list[Change]) -> list[Change]:
+        return [change for change in changes if not self._kinds[change.kind].loose]
+
+    def _has_moved_on(self, change: Change) -> bool:
+        return self.last(change.kind, change.key) != change.left
 
     def revert(self, changes: list[Change]) -> None:
         """Put back the old values. No change may be blocked."""
-        for change in changes:
+        for change in filterfalse(self._has_moved_on, changes):
             shelf = self._own(change.kind, change.key)
             old = patches.apply(json.decode(json.encode(shelf.pop(change.key, None))), change.steps)
             if old is not None:

@@ -68,11 +68,14 @@ class Log:
         return next(iter(await self._select("number = ?", number)), None)
 
     async def page(self, before: int, count: int, caster: int = 0, audience: int = 0) -> list[Logged]:
-        """Newest first. With a caster, only their entries, and only those that the audience may see."""
+        """Newest first. With a caster, only entries by or about them, and only those that the audience may see."""
         if not caster:
             return await self._select("number < ? ORDER BY number DESC LIMIT ?", before, count)
         where = "caster = ? AND number < ? AND audience & ? ORDER BY number DESC LIMIT ?"
-        return await self._select(where, caster, before, audience, count, index="entries_by_caster")
+        own = await self._select(where, caster, before, audience, count, index="entries_by_caster")
+        touches = f"number IN (SELECT number FROM touches WHERE campaign = ?1 AND {where})"
+        found = {each.number: each for each in own + await self._select(touches, caster, before, audience, count)}
+        return [found[number] for number in sorted(found, reverse=True)[:count]]
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
         """The newest standing entry that is not itself an undo."""
@@ -113,7 +116,7 @@ class Log:
         where = f"number >= ? AND number < ? AND {_STANDING} ORDER BY number DESC"
         while chunk := await self._select(where, since, before, chunk=True):
             for logged in chunk:
-                changes, before = logged.changes, logged.number
+                changes, before = self._draft.binding(logged.changes), logged.number
                 if logged.undo and all(last.get((each.kind, each.key), 0) == each.left for each in changes):
                     last.update({(each.kind, each.key): each.was for each in changes})
                 else:

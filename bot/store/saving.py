@@ -3,8 +3,6 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from msgspec import structs
-
 from bot.store.draft import MOST_PLACES, Draft, NewEntry
 from bot.store.errors import Unavailable
 
@@ -44,11 +42,14 @@ def write_row(campaign: int, kind: str, key: str, last: int, doc: bytes | None, 
 
 def insert_entries(campaign: int, entries: Iterable[NewEntry], people: Iterable[int], db: sqlite3.Connection) -> None:
     for entry in entries:
+        header = entry.header
         cursor = db.execute(
             "INSERT INTO entries (campaign, number, interaction, kind, actor, caster, audience, target, body, undo)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (campaign, entry.number, entry.interaction, *structs.astuple(entry.header), entry.body, entry.undo),
+            (campaign, entry.number, entry.interaction, *header.columns(), entry.body, entry.undo),
         )
+        for caster in header.touched:
+            db.execute("REPLACE INTO touches VALUES (?, ?, ?, ?)", (campaign, caster, entry.number, header.touched_to))
         if entry.channel:
             db.execute("INSERT INTO posts (entry, channel) VALUES (?, ?)", (cursor.lastrowid, entry.channel))
     for user in people:

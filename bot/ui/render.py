@@ -65,6 +65,8 @@ def _prose(line: Line) -> str:
     if line.lead <= 0:
         return escape(line.text)
     lead, rest = line.text[: line.lead], line.text[line.lead :]
+    if line.link:
+        return f"[{escape(lead)}]({line.link}){escape(rest)}"
     return f"**{escape(lead)}**{escape(rest)}" if rest else f"\n**{escape(lead)}**"
 
 

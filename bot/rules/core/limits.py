@@ -40,6 +40,7 @@ MODIFIER = Limit(100, "either way for a modifier", "Use a smaller one.")
 POINTS = Limit(9_999, "for points, hit points and other amounts", "Use a smaller number.")
 GOLD = Limit(1_000_000_000, "gp in a purse", "Use a smaller number.")
 DAYS = Limit(1_000, "days in one duration or clock jump", "Pass the time in steps.")
+ROUNDS = Limit(1_000, "rounds passed at once", "Use `/dm time`.")
 DATE = Limit(1_000_000, "for the campaign's day number", "Use a smaller day.")
 
 CSV_BYTES = Limit(2 * 2**20, "bytes in a CSV file", "Split it.")

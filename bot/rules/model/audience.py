@@ -22,6 +22,7 @@ class Line(Struct, array_like=True, omit_defaults=True):
     value: str = ""
     caster: int = 0
     lead: int = 0  # How many characters stand out, at the start. If all do, it is a heading.
+    link: str = ""  # A post's address, which the lead opens. It is never stored.
 
 
 def led(lead: str, rest: str = "", to: int = ALL, caster: int = 0) -> Line:
@@ -55,7 +56,7 @@ def narrowed(lines: Iterable[Line | str], to: int, caster: int = 0) -> list[Line
     return [
         Line(line, to, "", caster)
         if isinstance(line, str)
-        else Line(line.text, line.to & to, line.value, line.caster or caster, line.lead)
+        else Line(line.text, line.to & to, line.value, line.caster or caster, line.lead, line.link)
         for line in lines
         if line
     ]

@@ -8,6 +8,7 @@ from bot.rules.core import limits
 from bot.rules.core.dice import Rolled
 from bot.rules.core.tables import Drawn
 from bot.rules.model.audience import ALL, DMS, Line, own_key
+from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
 from bot.rules.model.sheet import Count, Id, Stored
@@ -16,7 +17,21 @@ from bot.store.draft import Header
 Number = Annotated[int, Meta(ge=0, le=2**31)]
 Audience = Annotated[int, Meta(ge=0, le=ALL)]
 EntryKind = Literal[
-    "start", "sheet", "dm", "cast", "amend", "play", "roll", "heal", "undo", "redo", "refund", "move", "erase"
+    "start",
+    "sheet",
+    "dm",
+    "cast",
+    "amend",
+    "play",
+    "roll",
+    "heal",
+    "apply",
+    "ongoing",
+    "undo",
+    "redo",
+    "refund",
+    "move",
+    "erase",
 ]
 Privacy = Literal["open", "discreet", "guarded", "npc", "secret", "unseen"]
 
@@ -49,6 +64,7 @@ class Cast(Stored):
     faces: list[int] = []
     rolls: list[Rolled] = []  # Effects. Each is rolled once, and kept even if an amendment hides it.
     draws: dict[str, Drawn] = {}  # The same for tables, by name.
+    lasts: Lasting | None = None  # Likewise.
     left: list[Gauge] = []
     condition: str = ""  # How the caster then was, where the gauges do not say.
     told: list[str] = []
@@ -98,7 +114,9 @@ class Entry(Stored):
             audience = ALL if self.post.cover else self.post.to
         else:
             audience = DMS if self.cast and self.cast.privacy == "unseen" else ALL
-        return Header(self.kind, self.actor, self.caster, audience, self.target or None)
+        touched = self.cast.targets if self.cast else self.touched
+        touched_to = DMS if self.cast and self.cast.privacy == "secret" else audience
+        return Header(self.kind, self.actor, self.caster, audience, self.target or None, touched, touched_to)
 
 
 read_entry = json.Decoder(Entry).decode

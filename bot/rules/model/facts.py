@@ -40,7 +40,7 @@ _UNSAID = re.compile(
 )
 
 
-class Facts(Struct, frozen=True, array_like=True):
+class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
     range: str = ""
     area: str = ""
     save: str = ""
@@ -51,7 +51,7 @@ class Facts(Struct, frozen=True, array_like=True):
     area_scales: bool = False
 
 
-class Lasting(Struct, frozen=True):
+class Lasting(Struct, frozen=True, array_like=True, omit_defaults=True):
     seconds: int | None  # None until it is ended.
     in_rounds: bool = False
     rolls: tuple[Rolled, ...] = ()  # One for each term of the length that has dice, labelled with its unit.

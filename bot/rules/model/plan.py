@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 
 from bot.rules.core import limits
 from bot.rules.model.sheet import FIRST, Signed, Stored
+from bot.rules.model.facts import Facts
 
 Tone = Literal["plain", "great", "good", "mixed", "bad", "dire"]
+DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
 Origin = Literal["rule", "player", "dm", "hidden", "amended"]
 
 
@@ -31,7 +33,8 @@ class Say(Struct, array_like=True):
 class Mod(Struct, array_like=True, omit_defaults=True):
     label: str
     value: Signed
-    origin: Origin = "rule"
+    origin: DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
+Origin = "rule"
     say: Say | None = None
 
 
@@ -70,6 +73,7 @@ class Plan(Stored):
     seems: str = ""  # What a player expects, where `outcome` is a secret until the cast.
     effects: tuple[tuple[str, str], ...] = ()  # Each one's label and dice.
     scaling: str = ""
+    facts: Facts | None = None
     notes: list[str] = []
     report: str = ""  # Something for the DM's inbox that has no number to rule on.
     warning: str = ""  # Must be confirmed first.

@@ -31,6 +31,7 @@ class Modifier(Stored):
     caster: Count = 0  # 0: everyone.
     to: Literal["roll", "cost"] = "roll"
     only: str = ""
+    unit: str = ""  # Of a cost: it changes only costs in this unit.
     hidden: bool = False
     once: bool = False
     used_by: list[Count] = []

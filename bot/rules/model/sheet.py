@@ -79,6 +79,8 @@ class Sheet(Stored):
     timer: Timer | None = None
     broken_sleep: tuple[Count, Count] | None = None  # Its length, and when it ended.
     night: Night | None = None
+    other_class: str = ""  # One that casts no spells.
+    other_level: Annotated[int, Meta(ge=0, le=limits.MAX_LEVEL)] = 0
     castings: dict[str, Casting] = {}  # By number. In a list, undo would have to keep each one whole.
 
     def scratch(self) -> Self:

@@ -54,6 +54,7 @@ def edit(session: Session, sheet: Sheet) -> Character:
     """The character on the command's own copy of the sheet."""
     character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house)
     secrecy.mind_guard(session, character.sheet)
+    session.clocks.setdefault(sheet.id, character.sheet.elapsed)
     if character.sheet.timer:
         session.timers.setdefault(sheet.id, character.sheet.timer)
     return character

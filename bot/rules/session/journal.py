@@ -8,7 +8,7 @@ from msgspec import json
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import secrecy, standing
+from bot.rules.session import running, secrecy, standing
 from bot.rules.session.session import Session
 from bot.store.draft import NewEntry
 
@@ -44,6 +44,7 @@ def player_of(session: Session, sheet: Sheet | None) -> list[str]:
 def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, channel: int = 0) -> None:
     """Append the entry as the cause of all changes so far."""
     standing.use_reserved(session)
+    running.before_record(session, entry)
     session.dice.rolled = []
     header, body = entry.header(), json.encode(entry)
     session.places[entry.number] = channel or session.channel

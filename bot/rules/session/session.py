@@ -63,6 +63,7 @@ class Session:
         self.other: Session | None = None  # A second campaign, committed with this one.
         self.notes: list[str] = []  # What happened to the caster before the command itself.
         self.guards: dict[int, Guards] = {}  # As each character stood when this command took them up.
+        self.clocks: dict[int, int] = {}  # Their own time, likewise, or at the latest entry.
         self.timers: dict[int, Timer] = {}  # The timers that were then running.
         dms = self.dms()
         self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))

@@ -14,6 +14,7 @@ from msgspec import Struct
 from bot.rules.core import formulas
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
+from bot.rules.model import facts
 from bot.rules.model.audience import Line
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.gauge import Gauge
@@ -173,6 +174,7 @@ class System(ABC, Generic[S]):
         level = level or self.level
         plan = Plan(self.spec.name, spell.name, effects=formulas.dice_of(spell.effect, level, points), casting=self.key)
         plan.scaling = formulas.scaled(spell.scaling, level, points) if spell.scaling else ""
+        plan.facts = facts.of(spell, level, points)
         if level != self.level:
             plan.notes.append(f"Cast at level {level}.")
         return plan

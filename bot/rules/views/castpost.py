@@ -6,15 +6,16 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bot.rules.core import tables, text
+from bot.rules.core import limits, tables, text
+from bot.rules.core.dice import Rolled
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, OWNER, PLAYERS, Line, narrowed
 from bot.rules.model.entries import Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import Check, Mod, Outcome, Say
+from bot.rules.model.plan import HEALING, Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
-from bot.rules.views import rolls, sheets
+from bot.rules.views import facts, rolls, sheets
 
 INTERRUPTED = "Interrupted"
 SHARED_OUTCOMES = {
@@ -124,9 +125,12 @@ def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
     if check.under:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
     else:
-        total = rolled + modifier
         band, outcomes = check.band(rolled, modifier), check.outcomes or tuple(SYSTEMS[cast.plan.system].spec.outcomes)
-        yield from (dice, *mod_rows(check, to), Line("Total", whole, f"{total} ({_band_range(check.edges, band)})"))
+        yield from (
+            dice,
+            *mod_rows(check, to),
+            Line("Total", whole, f"{rolled + modifier} ({_band_range(check.edges, band)})"),
+        )
         if cast.outcome not in (outcomes[band], INTERRUPTED):
             yield Line(f"A natural {rolled} makes it {cast.outcome}.", whole)
     if hidden:
@@ -135,6 +139,29 @@ def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
         yield Line(stakes(cast, mod, say), whole)
         if hidden:
             yield Line(f"The DM will rule on “{say.words}”.", to & PLAYERS)
+
+
+def effect(rolled: Rolled) -> str:
+    if rolled.faces:
+        return f"{rolled.label} {rolls.told(rolled)}"
+    return f"{rolled.label}: {total(rolled)}"
+
+
+def total(rolled: Rolled) -> str:
+    return "all hit points" if rolled.total == limits.POINTS.most and not rolled.faces else str(rolled.total)
+
+
+def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
+    """Of an NPC's cast, players see what they must take, and nothing that would give its level."""
+    plan, in_part = cast.plan, to.spell & ~to.effects
+    for label, dice in plan.effects:
+        if rolled := cast.rolled(label, dice):
+            yield Line(effect(rolled), to.effects)
+            if in_part and ("damage" in label.lower() or (label == HEALING and cast.targets)):
+                yield Line(f"{label}: {total(rolled)}", in_part)
+    if plan.facts:
+        yield from narrowed([facts.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
+        yield from narrowed([facts.line_without_level(plan.facts)] if in_part else [], in_part)
 
 
 def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[Line]:
@@ -152,9 +179,8 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
         yield from _sum(cast, plan.check, to.numbers)
     if result.table in cast.draws:
         yield Line(f"{TABLE_KINDS[result.table].title} {rolls.drawn(cast.draws[result.table])}", to.spell)
-    for label, dice in plan.effects if result.works else ():
-        if rolled := cast.rolled(label, dice):
-            yield Line(f"{label} {rolls.told(rolled)}" if rolled.faces else f"{label}: {dice}", to.effects)
+    if result.works:
+        yield from _effects(cast, to)
     if to.cost == INNER and not cast.npc:
         yield from narrowed(_in_public(cast, to), OTHERS)
     yield from narrowed([result.advice], ALL)

@@ -26,6 +26,15 @@ CREATE TABLE gone (
     PRIMARY KEY (campaign, channel)
 ) WITHOUT ROWID;
 
+-- The casters whom an entry is about, besides its own.
+CREATE TABLE touches (
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    caster   INTEGER NOT NULL,
+    number   INTEGER NOT NULL,
+    audience INTEGER NOT NULL,
+    PRIMARY KEY (campaign, caster, number)
+) WITHOUT ROWID;
+
 -- Used since the bot was last seen in its server, and so never deleted for that.
 ALTER TABLE campaigns ADD COLUMN spared INTEGER NOT NULL DEFAULT 0;
 UPDATE campaigns SET spared = 1 WHERE left_at <= (

@@ -7,6 +7,7 @@ from bot.rules.actions.homebrew import editing
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
+from bot.rules.model import facts
 from bot.rules.model.audience import ALL
 from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
 from bot.rules.model.gauge import Gauge
@@ -17,7 +18,7 @@ from bot.rules.reading import castline, targets
 from bot.rules.reading.request import Request
 from bot.rules.session import access, answers, finding, inbox, journal, secrecy, standing
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, timers
+from bot.rules.systems import SYSTEMS, houserules, timers
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -41,6 +42,8 @@ def score(session: Session, cast: Cast) -> None:
     for label, dice in plan.effects if result.works else ():
         if not cast.rolled(label, dice):
             cast.rolls.append(Sum.read(dice).roll(session.dice, label))
+    if result.works and plan.facts and not cast.lasts:
+        cast.lasts = facts.lasting(plan.facts, session.dice, houserules.round_seconds(session.house))
 
 
 def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:

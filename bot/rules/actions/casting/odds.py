@@ -12,7 +12,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import forecast, timers
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
-from bot.rules.views import castpost
+from bot.rules.views import castpost, facts
 from bot.rules.views.cards import Card
 
 
@@ -37,6 +37,8 @@ def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
     gains += [f"{label} {dice}" for label, dice in then.effects if (label, dice) not in now.effects]
     if then.scaling != now.scaling:
         gains.append(then.scaling)
+    if then.facts and then.facts != now.facts:
+        gains.append(facts.line(then.facts))
     return gains
 
 
@@ -83,6 +85,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
     lines += [
         "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {dice}" for label, dice in plan.effects),
+        facts.line(plan.facts) if plan.facts else "",
         plan.scaling,
         *plan.notes,
         plan.warning,

@@ -34,7 +34,7 @@ def _state(character: Character, ledger: Ledger, address: str) -> str:
     return character.summary() if gauge.style in ("bar", "amount") else str(gauge)
 
 
-def adjust(session: Session, by: str, what: str | None, caster: str | None) -> None:
+def adjust(session: Session, by: str, what: str | None, caster: str | None, reason: str | None) -> None:
     access.need_dm(session)
     character = access.take_up(session, to_adjust(session, caster))
     choices, typed = character.ledgers(), _words(text.unhinted(what or ""))

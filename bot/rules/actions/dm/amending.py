@@ -40,6 +40,8 @@ class Past(Struct):
 def _keep_dice(cast: Cast, earlier: Cast) -> None:
     cast.rolls += [rolled for rolled in earlier.rolls if not cast.rolled(rolled.label, rolled.dice)]
     cast.draws = earlier.draws | cast.draws
+    if cast.plan.facts == earlier.plan.facts:
+        cast.lasts = cast.lasts or earlier.lasts
 
 
 async def _past(session: Session, number: int) -> Past:

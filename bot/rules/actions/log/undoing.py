@@ -8,13 +8,12 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.rows import CASTERS, CHANNELS, SETTINGS, check_counts
-from bot.rules.session import access, answers, finding, history, journal, secrecy
+from bot.rules.session import access, answers, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store.log import Logged
 
-MOST_NAMED = 8
 _PUT_RIGHT = "Put things right with `/dm adjust` or `/caster edit`."
 _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
@@ -50,7 +49,7 @@ async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | 
     numbers = {each.number for each in amendments if each.number > entry.number}
     blocked = session.draft.blocked(logged.changes)
     if blocked:
-        numbers.update(await session.history.touching(blocked, entry.number, MOST_NAMED))
+        numbers.update(await session.history.touching(blocked, entry.number, history.MOST_NAMED))
     return sorted(numbers, reverse=True) if numbers or blocked else None
 
 
@@ -104,6 +103,7 @@ async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logge
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)
+    await running.after_rewind(session, entry, sequel, logged.changes)
     channel = await history.beside(session, entry.number)
     await asyncio.to_thread(journal.record, session, sequel, rewinds=True, channel=channel)
 

@@ -1,0 +1,7 @@
+"""`/ongoing` and `/recap`."""
+
+from cogs.base import Cog
+
+
+class Ongoing(Cog):
+    """Running spells."""
