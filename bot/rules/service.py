@@ -91,12 +91,9 @@ class Rules:
         raise NoCampaign
 
     def session(self, draft: Draft, who: Who) -> Session:
-        session = Session(self.store, draft, who, Dice(self.source))
         if who.user:  # Or it is the bot's own housekeeping.
-            upkeep.note_use(self.store, session.id)
-        if session.backstage:
-            session.channel = self.home(draft) or who.channel
-        return session
+            upkeep.note_use(self.store, draft.base.id)
+        return Session(self.store, draft, who, Dice(self.source))
 
     async def load(self, campaign: int, guild: int | None = None) -> Draft:
         """A campaign by its id. With a server, only one of that server's."""

@@ -1,5 +1,6 @@
 """The database file: who may open it, and how it is upgraded and copied."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,7 @@ import pytest
 from bot.store import database
 from bot.store.errors import Unavailable, Unusable
 from bot.store.store import Store
+from tests.fixtures.make import FOLDER
 from tests.platforms import posix_only
 from tests.store.shelf import KINDS, count, new_campaign, sql
 
@@ -93,6 +95,17 @@ def test_a_migration_that_fails_changes_nothing(used, release, script, words):
     assert dump(used) == before
     release()
     database.claim(used)()
+
+
+def test_the_second_format_spares_a_campaign_in_use_and_finds_people_whom_an_erasure_missed(tmp_path):
+    path = shutil.copy(FOLDER / "format-1.db", tmp_path / "old.db")
+    [(owner,)] = sql(path, "SELECT json_extract(CAST(doc AS TEXT), '$.owner') FROM rows WHERE kind = 'caster' LIMIT 1")
+    sql(path, "DELETE FROM people")
+    sql(path, "UPDATE campaigns SET left_at = iif(id = 1, 5, 1 << 40)")
+    database.claim(path)()
+    assert sql(path, "SELECT id, spared FROM campaigns") == [(1, 1), (2, 0)]
+    assert (1, owner) in sql(path, "SELECT * FROM people")
+    assert sql(path, "SELECT DISTINCT campaign FROM places") == [(1,), (2,)]
 
 
 def test_there_is_no_migration_without_a_backup(used, release, monkeypatch):
