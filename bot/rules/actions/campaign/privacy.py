@@ -22,11 +22,11 @@ from bot.store import upkeep
 _DAY = 24 * 3600
 
 
-def _words(entry: Entry) -> tuple[int, str, str, str] | None:
-    """The number of a cast, and what it keeps of the typed line. Each amendment holds a copy."""
+def _words(entry: Entry) -> int | None:
+    """A hash of a cast's number and what it keeps of the typed line, which each amendment copies."""
     cast = entry.cast
     if cast and (cast.target or cast.note or cast.guessed):
-        return entry.target or entry.number, cast.target, cast.note, cast.guessed
+        return hash((entry.target or entry.number, cast.target, cast.note, cast.guessed))
     return None
 
 
@@ -36,7 +36,7 @@ class _Eraser:
     def __init__(self, user: int) -> None:
         self.user = user
         self._id = re.compile(rb"(?<![0-9])%d(?![0-9])" % user)
-        self._typed: set[tuple[int, str, str, str]] = set()
+        self._typed: set[int] = set()
         self._next = 1  # The first entry that has not been gone through.
 
     def notice(self, body: bytes) -> None:
