@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from bot.rules.core import limits
-from bot.rules.model.sheet import FIRST, Signed, Stored
 from bot.rules.model.facts import Facts
+from bot.rules.model.sheet import FIRST, Signed, Stored
 
 Tone = Literal["plain", "great", "good", "mixed", "bad", "dire"]
 DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
@@ -33,8 +33,7 @@ class Say(Struct, array_like=True):
 class Mod(Struct, array_like=True, omit_defaults=True):
     label: str
     value: Signed
-    origin: DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
-Origin = "rule"
+    origin: Origin = "rule"
     say: Say | None = None
 
 

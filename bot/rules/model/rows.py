@@ -31,11 +31,11 @@ class Modifier(Stored):
     caster: Count = 0  # 0: everyone.
     to: Literal["roll", "cost"] = "roll"
     only: str = ""
-    unit: str = ""  # Of a cost: it changes only costs in this unit.
     hidden: bool = False
     once: bool = False
     used_by: list[Count] = []
     ends: Count | None = None  # On the caster's own time, or for everyone on the campaign's date.
+    unit: str = ""  # Of a cost: it changes only costs in this unit.
 
 
 class Question(Stored):
