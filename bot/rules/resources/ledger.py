@@ -32,7 +32,9 @@ class Ledger:
     def _find(self, address: str) -> tuple[Resource, str]:
         if address in self.resources:
             return self.resources[address], ""
-        key, _, part = address.partition(" ")
+        key, _, part = address.rpartition(" ")
+        if key not in self.resources:
+            key, _, part = address.partition(" ")
         return self.resources[key], part
 
     def addresses(self) -> list[str]:

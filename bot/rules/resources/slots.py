@@ -1,17 +1,28 @@
 """Spell slots, by spell level."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
+from msgspec import Meta
+
+from bot.rules.core import limits
 from bot.rules.model.gauge import Gauge
 from bot.rules.resources.ledger import Resource
+
+Offsets = dict[str, Annotated[int, Meta(ge=-limits.POINTS.most, le=limits.POINTS.most)]]  # The DM's, by spell level.
 
 
 class Slots(Resource):
     key = "slot"
 
-    def __init__(self, used: dict[str, int], most: Mapping[int, int]) -> None:
-        """`most` has each spell level that is open, lowest first."""
-        self.used, self.most = used, most
+    def __init__(self, used: dict[str, int], earned: Mapping[int, int], offsets: Offsets | None = None) -> None:
+        """`earned` has the slots that the rules give of each spell level that is open, lowest first."""
+        self.used, self.most, self.offsets = used, earned, {} if offsets is None else offsets
+        if offsets:
+            self.most = {level: max(0, count + offsets.get(str(level), 0)) for level, count in earned.items()}
+
+    def resources(self) -> list[Resource]:
+        return [self, MostSlots(self)]
 
     def free(self, level: int) -> int:
         return max(0, self.most.get(level, 0) - self.used.get(str(level), 0))
@@ -32,3 +43,24 @@ class Slots(Resource):
 
     def __str__(self) -> str:
         return f"slots {', '.join([f'{self.free(level)}/{most}' for level, most in self.most.items()])}"
+
+
+class MostSlots(Resource):
+    key = "maximum of slot"
+
+    def __init__(self, slots: Slots) -> None:
+        self.slots = slots
+
+    def parts(self) -> list[str]:
+        return self.slots.parts()
+
+    def change(self, by: int, part: str = "") -> None:
+        slots, level = self.slots, int(part)
+        by = max(by, -slots.most[level])
+        slots.most = {**slots.most, level: slots.most[level] + by}
+        if offset := slots.offsets.pop(part, 0) + by:
+            limits.POINTS.check(abs(offset))
+            slots.offsets[part] = offset
+
+    def gauge(self, part: str = "") -> Gauge:
+        return self.slots.gauge(part)

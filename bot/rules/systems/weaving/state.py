@@ -6,6 +6,7 @@ from bot.rules.core import clock
 from bot.rules.model.sheet import Count
 from bot.rules.resources.pool import PoolState
 from bot.rules.resources.scholar import Mind
+from bot.rules.resources.slots import Offsets
 
 
 class Judged(Struct):
@@ -29,6 +30,7 @@ class Tables(Struct):
 
 class State(PoolState):
     used: dict[str, Count] = {}  # Slots, by spell level.
+    slot_offsets: Offsets = {}
     unmemorized: list[str] = []
     blocked: list[str] = []  # Would not stay in mind; they can try again after sleep.
     slept_at: Count = 0

@@ -42,14 +42,14 @@ class Weaving(System[State]):
 
     @property
     def slots(self) -> Slots:
-        return Slots(self.state.used, dict(enumerate(self.tables.slots[self.level - 1], 1)))
+        return Slots(self.state.used, dict(enumerate(self.tables.slots[self.level - 1], 1)), self.state.slot_offsets)
 
     @property
     def book(self) -> Memory:
         return Memory(self.body, self.casting, self.catalog, self.state, self.tables)
 
     def resources(self) -> list[Resource]:
-        return [*self.pool.resources(), self.slots]
+        return [*self.pool.resources(), *self.slots.resources()]
 
     def needed_scores(self) -> tuple[str, ...]:
         return ("int", "wis")
