@@ -10,6 +10,7 @@ from cogs.mana import ManaCog
 from cogs.mentions import Mentions
 from cogs.ongoing import Ongoing
 from cogs.reagents import ReagentsCog
+from cogs.slots import SlotsCog
 from cogs.spellpoints import SpellpointsCog
 from cogs.spells import Spells
 from cogs.stamina import StaminaCog
@@ -27,6 +28,7 @@ ALL: tuple[type[Cog], ...] = (
     ReagentsCog,
     StaminaCog,
     ManaCog,
+    SlotsCog,
     Dm,
     Campaign,
 )

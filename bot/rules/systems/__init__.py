@@ -3,9 +3,10 @@
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.mana.system import Mana
 from bot.rules.systems.reagents.system import Reagents
+from bot.rules.systems.slots.system import SlotMagic
 from bot.rules.systems.spellpoints.system import Spellpoints
 from bot.rules.systems.stamina.system import Stamina
 from bot.rules.systems.weaving.system import Weaving
 
-_ALL: tuple[type[AnySystem], ...] = (Weaving, Spellpoints, Reagents, Stamina, Mana)
+_ALL: tuple[type[AnySystem], ...] = (Weaving, Spellpoints, Reagents, Stamina, Mana, SlotMagic)
 SYSTEMS = {system.spec.name: system for system in _ALL}

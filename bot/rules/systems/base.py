@@ -143,11 +143,20 @@ class System(ABC, Generic[S]):
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
         return (check.outcomes or tuple(cls.spec.outcomes))[check.band(rolled, modifier)]
 
+    @property
+    def kept_list(self) -> str:
+        """The spell list that the casting took, in a system with `Spec.classes_by_list`."""
+        return ""
+
     # What a system can use.
 
     @property
+    def edition(self) -> str:
+        return self.spec.list_for(self.casting.caster_class, self.house, self.kept_list)
+
+    @property
     def catalog(self) -> Catalog:
-        return self.spec.catalog(self.casting.caster_class, self.house)
+        return self.spec.catalog(self.casting.caster_class, self.house, self.kept_list)
 
     def ledger(self) -> Ledger:
         return Ledger([*self.resources(), *self.body.resources()])

@@ -1,6 +1,6 @@
 """What a magic system declares about itself."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 
 from msgspec import Struct, structs
@@ -16,6 +16,8 @@ from bot.rules.model.sheet import Rest, Work
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Word
 
+_OWN_LISTS: dict[str, str] = {}  # Of every system that is declared.
+
 
 class Spec(Struct, frozen=True, kw_only=True, eq=False):
     name: str
@@ -23,6 +25,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     outcomes: Mapping[str, Outcome]  # Worst first, if a check reads them on its bands.
     guide: tuple[str, ...]  # For `/help`.
     classes: tuple[str, ...] = ("wizard",)
+    classes_by_list: Mapping[str, Collection[str]] = {}  # With these, it borrows the campaign's list and its classes.
     lowest_level: int = 1  # A spell listed below it counts as this level.
     own_spells: Callable[[str, str], Iterable[Spell]] = lambda *_: ()  # Added to a list, given its edition and class.
     words: Mapping[str, Word] = {}  # Of the cast line.
@@ -32,13 +35,35 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     options: Mapping[str, Option] = {}
     table_kinds: Mapping[str, TableKind] = {}
 
+    def __post_init__(self) -> None:
+        _OWN_LISTS[self.name] = self.edition
+
     @property
     def title(self) -> str:
         return self.name.title()
 
-    def catalog(self, caster_class: str, house: House) -> Catalog:
-        edition = house.option("spell-list")
-        listed = _listed(self, edition if edition in editions.EDITIONS else self.edition, caster_class)
+    def default_list(self, house: House) -> str:
+        """The list while the DM has set none."""
+        return _OWN_LISTS[house.option("system")] if self.classes_by_list else self.edition
+
+    def campaign_list(self, house: House) -> str:
+        """The list that a new caster is offered."""
+        chosen = house.option("spell-list")
+        return chosen if chosen in editions.EDITIONS else self.default_list(house)
+
+    def lists_with(self, caster_class: str) -> list[str]:
+        return [name for name, classes in self.classes_by_list.items() if caster_class in classes]
+
+    def list_for(self, caster_class: str, house: House, kept: str = "") -> str:
+        """`kept` is the list that a casting took. One that lacks their class is passed over."""
+        if self.classes_by_list:
+            for name in house.option("spell-list"), kept, self.default_list(house), *self.classes_by_list:
+                if caster_class in self.classes_by_list.get(name, ()):
+                    return name
+        return self.campaign_list(house)
+
+    def catalog(self, caster_class: str, house: House, kept: str = "") -> Catalog:
+        listed = _listed(self, self.list_for(caster_class, house, kept), caster_class)
         return with_homebrew(listed, house.homebrew, caster_class, self.lowest_level)
 
 

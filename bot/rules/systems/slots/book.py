@@ -1,0 +1,105 @@
+"""The spells that a caster on Slots may choose from, and the slots that each fits."""
+
+from typing import NamedTuple
+
+from bot.rules.core import text
+from bot.rules.core.data import at
+from bot.rules.core.errors import Refusal
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.sheet import Casting
+from bot.rules.model.spells import Spell
+from bot.rules.resources.body import Body
+from bot.rules.resources.scholar import in_own_school, is_opposed
+from bot.rules.resources.spellbook import Spellbook, on_own_list
+from bot.rules.systems.slots.spec import Calling
+
+BARRED = "opposition school"
+
+
+class Place(NamedTuple):
+    """A kind of slot. The `extra` one of a level is kept for a specialist's school or a cleric's domains."""
+
+    level: int
+    extra: bool = False
+
+
+class Book(Spellbook):
+    def __init__(
+        self, body: Body, casting: Casting, catalog: Catalog, calling: Calling, domains: tuple[str, ...], lowest: int
+    ) -> None:
+        """`lowest` is the level of the slot that a level 0 spell takes."""
+        super().__init__(body, casting, catalog, self._is_prayed_for if calling.prays else None)
+        self.calling, self.lowest = calling, lowest
+        self.domains = domains if calling.extra == "domain" else ()
+
+    def _in_spheres(self, spell: Spell) -> bool:
+        spheres = self.calling.spheres
+        return not spheres or not spell.spheres or any(spheres.get(each, -1) >= spell.level for each in spell.spheres)
+
+    def _is_prayed_for(self, spell: Spell) -> bool:
+        return on_own_list(spell) and self._in_spheres(spell)
+
+    def _is_barred(self, spell: Spell) -> bool:
+        return self.calling.extra == "school" and is_opposed(self.casting, spell)
+
+    def _domain_levels(self, spell: Spell) -> list[int]:
+        return sorted({level for domain, level in spell.domains if domain in self.domains}) if self.domains else []
+
+    def knows(self, spell: Spell) -> bool:
+        return super().knows(spell) or bool(self._domain_levels(spell))
+
+    def mark(self, spell: Spell) -> str:
+        if self._is_barred(spell):
+            return BARRED
+        return " or ".join(f"domain {level}" for level in self._domain_levels(spell))
+
+    def _need_not_barred(self, spell: Spell) -> None:
+        if self._is_barred(spell):
+            raise Refusal(
+                f"{spell.name} is of a school that a specialist in {self.casting.school} cannot use. "
+                "Choose another spell, or see `/caster edit school:`."
+            )
+
+    def need_learnable(self, spell: Spell) -> None:
+        if self.calling.extra == "domain" and spell.listed and spell.domains and not spell.banned:
+            domains = text.listed((domain for domain, _ in spell.domains), "or")
+            raise Refusal(f"A cleric has {spell.name} only with the {domains} domain. See `/slots domains`.")
+        super().need_learnable(spell)
+        self._need_not_barred(spell)
+        if on_own_list(spell) and not self._in_spheres(spell):
+            raise Refusal(
+                f"{spell.name} ({', '.join(spell.spheres)}, level {spell.level}) is outside a "
+                f"{self.casting.caster_class}'s spheres. A DM can grant it with `/spells add`."
+            )
+
+    def grant(self, spell: Spell, *, by_dm: bool) -> None:
+        """A DM may open a spell of any sphere, as a god does to a specialty priest."""
+        if by_dm and self.calling.spheres:
+            plain = Spellbook(self.body, self.casting, self.catalog)
+            plain.grant(spell, by_dm=by_dm)
+        else:
+            super().grant(spell, by_dm=by_dm)
+
+    def _places(self, spell: Spell) -> list[Place]:
+        level = max(spell.level, self.lowest)
+        places = [Place(level)] if super().knows(spell) else []
+        if places and self.calling.extra == "school" and in_own_school(self.casting, spell):
+            places.append(Place(level, extra=True))
+        return places + [Place(each, extra=True) for each in self._domain_levels(spell)]
+
+    def places(self, spell: Spell) -> list[Place]:
+        """Where it could go, an ordinary slot first. Nowhere, if the caster cannot use it."""
+        if spell.banned or self._is_barred(spell):
+            return []
+        score = self.body.sheet.scores.get(self.calling.score, 0)
+        return [place for place in self._places(spell) if score >= at(self.calling.needs, place.level)]
+
+    def need_places(self, spell: Spell) -> list[Place]:
+        if places := self.places(spell):
+            return places
+        self._need_not_barred(self.need_known(spell))
+        level, name = min(self._places(spell)).level, self.calling.score
+        raise Refusal(
+            f"Level {level} spells need {name.upper()} {at(self.calling.needs, level)}, and {self.owner} has "
+            f"{self.body.score(name)}. Choose a lower spell, or correct it with `/caster edit {name}:`."
+        )

@@ -1,0 +1,70 @@
+"""What Slots declares, and its classes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.core import data, limits
+from bot.rules.core.options import Option
+from bot.rules.model.plan import Outcome
+from bot.rules.reading.request import Word
+from bot.rules.systems.base import SUCCESS
+from bot.rules.systems.spec import Spec
+
+
+class Calling(Struct, forbid_unknown_fields=True):
+    """One class of one spell list. `data/systems/slots.toml` explains the fields."""
+
+    score: str
+    needs: tuple[int, ...] = (1,)
+    bonus: Literal["", "wisdom", "modifier"] = ""
+    extra: Literal["", "school", "domain"] = ""
+    prays: bool = False
+    book: bool = False
+    spontaneous: bool = False
+    spheres: dict[str, int] = {}
+    swaps: str = ""
+    lag: int = 0
+    share: int = 1
+    highest: int = limits.MAX_LEVEL
+
+    def casts_at(self, level: int) -> int:
+        return max(1, min(self.highest, (level - self.lag) // self.share))
+
+    def bonus_spells(self, score: int, spell_level: int) -> int:
+        if self.bonus == "wisdom":
+            return sum([added.count(spell_level) for added in TABLES.wisdom[:score]])
+        beyond = (score - 10) // 2 - spell_level
+        return beyond // 4 + 1 if self.bonus and spell_level and beyond >= 0 else 0
+
+
+class Tables(Struct, forbid_unknown_fields=True):
+    wisdom: list[list[int]]
+    domains: list[str]
+    lists: dict[str, dict[str, Calling]]
+
+
+TABLES = data.toml("systems/slots.toml", Tables)
+
+SPEC = Spec(
+    name="slots",
+    edition="adnd",
+    classes=tuple(dict.fromkeys(name for classes in TABLES.lists.values() for name in classes)),
+    classes_by_list=TABLES.lists,
+    lowest_level=0,
+    outcomes={SUCCESS: Outcome("good", works=True)},
+    words={
+        "slot": Word("number", "slot 4", "use a higher slot, if you do not prepare"),
+        "swap": Word("text", "swap bless", "give up a prepared spell for a 3.5 cleric's cure or druid's summons"),
+    },
+    rest_advice={"study": "A night's sleep prepares their spells, and `/slots prepare` chooses them."},
+    options={
+        "slots.casting": Option("whether spells are prepared, or chosen as they are cast", ("prepared", "spontaneous"))
+    },
+    guide=(
+        "The ordinary magic of your spell list: so many spells a day of each level. There is no roll.",
+        "`/slots prepare spells:cure light wounds x2, bless` sets the day's list. After a cast, it is tomorrow's.",
+        "`/rest time:8h` prepares the same list again. `/status` shows what is left of it.",
+        "Sorcerers and 3.5 bards do not prepare. A 3.5 cleric chooses two domains with `/slots domains`.",
+    ),
+)

@@ -1,0 +1,262 @@
+"""Spells a day by class and level, prepared beforehand or chosen as they are cast."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from bot.rules.core import limits, text
+from bot.rules.core.dice import Dice
+from bot.rules.core.errors import Refusal
+from bot.rules.model import slottables
+from bot.rules.model.audience import Line
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.plan import Plan
+from bot.rules.model.slottables import SlotTable
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
+from bot.rules.resources.ledger import Resource
+from bot.rules.resources.slots import Slots
+from bot.rules.systems.base import SUCCESS, System
+from bot.rules.systems.slots import daylist, paying
+from bot.rules.systems.slots.book import Book, Place
+from bot.rules.systems.slots.daylist import Fitted, Uses
+from bot.rules.systems.slots.spec import SPEC, TABLES, Calling
+from bot.rules.systems.slots.state import DayList, Spent, State
+from bot.rules.systems.span import FULL_SLEEP, Span
+
+
+class SlotMagic(System[State]):
+    spec = SPEC
+    State = State
+
+    @property
+    def kept_list(self) -> str:
+        return self.state.edition
+
+    @property
+    def calling(self) -> Calling:
+        return TABLES.lists[self.edition][self.casting.caster_class]
+
+    @property
+    def prepares(self) -> bool:
+        return self.house.option("slots.casting") == "prepared" and not self.calling.spontaneous
+
+    @property
+    def table(self) -> SlotTable:
+        name = self.casting.caster_class
+        return self.house.slot_tables.get(name) or cast(SlotTable, slottables.shipped(self.edition, name))
+
+    @property
+    def book(self) -> Book:
+        lowest = 1 if self.table.rows[-1][:1] in ((), (None,)) else 0
+        return Book(self.body, self.casting, self.catalog, self.calling, self.state.domains, lowest)
+
+    def _has_extra(self, calling: Calling, level: int) -> bool:
+        return level > 0 if calling.extra == "domain" else bool(calling.extra and self.casting.school)
+
+    @property
+    def slots(self) -> Slots:
+        """Bonus spells and the extra slot included."""
+        calling = self.calling
+        score, most = self.sheet.scores.get(calling.score, 0), self.table.at(self.level)
+        for level in most:
+            most[level] += calling.bonus_spells(score, level) + (1 if self._has_extra(calling, level) else 0)
+        return Slots(self.state.spent.slots, most, self.state.slot_offsets)
+
+    def _extra(self, every: Slots) -> Uses:
+        calling = self.calling
+        most = {str(level): 1 for level, count in every.most.items() if count and self._has_extra(calling, level)}
+        return Uses("extra", self.state.spent.extra, most, f"{calling.extra} slot")
+
+    def _copies(self) -> Uses:
+        return Uses("spell", self.state.spent.spells, dict(self.state.today), "{}")
+
+    def day(self) -> paying.Day:
+        every = self.slots
+        return paying.Day(self.book, every, self._extra(every), self._copies())
+
+    def fitted(self, wanted: DayList) -> Fitted:
+        day = self.day()
+        return daylist.fit(wanted, day.book, day.room(), day.copies.spent)
+
+    def resources(self) -> list[Resource]:
+        every, copies = self.slots, self._copies()
+        recall = paying.Recall(copies, every, lambda: self.fitted(self.state.today).held)
+        return [*every.resources(), self._extra(every), copies, *([recall] if self.prepares else [])]
+
+    # The sheet.
+
+    def needed_scores(self) -> tuple[str, ...]:
+        """A bard's score differs between lists, and a change of list must leave their sheet sound."""
+        name = self.casting.caster_class
+        scores = {classes[name].score for classes in TABLES.lists.values() if name in classes}
+        return () if self.state.edition and scores & self.sheet.scores.keys() else (self.calling.score,)
+
+    def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
+        name, state = self.casting.caster_class, self.state
+        if name not in TABLES.lists.get(state.edition, ()):
+            offered, own = self.spec.campaign_list(self.house), self.spec.default_list(self.house)
+            if name not in TABLES.lists[offered]:
+                lists = (f"`/campaign set option:spell-list value:{each}`" for each in self.spec.lists_with(name))
+                raise Refusal(
+                    f"The {offered} list has no {name}. Choose "
+                    f"{text.listed((f'`class:{each}`' for each in TABLES.lists[offered]), 'or')}, "
+                    f"or ask a DM for {text.listed(lists, 'or')}."
+                )
+            state.edition = own if name in TABLES.lists[own] else offered  # type: ignore[assignment]
+        return list(self._about()) if arriving else []
+
+    def need_open(self, spell: Spell, book: Book, most: Sequence[int]) -> list[Place]:
+        """The kinds of slot that the spell fits, of the spell levels in `most`."""
+        places = book.need_places(spell)
+        if found := [place for place in places if place.level in most]:
+            return found
+        level, who = min(places).level, f"level {self.level} {self.casting.caster_class}"
+        later = (each for each in range(self.level + 1, limits.MAX_LEVEL + 1) if level in self.table.at(each))
+        when = next((f" until level {each}" for each in later), "")
+        raise Refusal(
+            f"{spell.name} is level {level}, and {self.sheet.name}, a {who}, has no such slots{when}. "
+            "Choose a lower spell."
+        )
+
+    # Casting.
+
+    def plan(self, request: Request) -> Plan:
+        day = self.day()
+        places = self.need_open(request.spell, day.book, list(day.slots.most))
+        plan = self.new_plan(request.spell, day.book.calling.casts_at(self.level))
+        plan.outcome = SUCCESS
+        if self.prepares:
+            day.charge_prepared(plan, request, places, self.state.today, at_once=not self.state.spent.casts)
+        else:
+            day.charge_any(plan, request, places)
+        return plan
+
+    def after_cast(self, request: Request, dice: Dice) -> list[str]:
+        self.state.spent.casts += 1
+        return []
+
+    def at_hand(self) -> list[Spell]:
+        book, most = self.book, self.slots.most
+        if self.prepares:
+            ready = {held.spell.key: held.spell for held in self.fitted(self.state.today).held}
+            if swaps := book.calling.swaps:
+                ready |= {each.key: each for each in book.repertoire() if swaps in each.name}
+            return list(ready.values())
+        return [spell for spell in book.repertoire() if any(place.level in most for place in book.places(spell))]
+
+    def hint(self, plan: Plan) -> str:
+        if not plan.spend:
+            return plan.cost
+        copy = f"spell {plan.spell}"
+        gauge = self.ledger().gauge(copy if copy in plan.spend else next(iter(plan.spend)))
+        return f"{gauge.left}/{gauge.most} prepared" if copy in plan.spend else str(gauge)
+
+    # Sleep.
+
+    def _lacks_book(self) -> bool:
+        return self.prepares and self.calling.book and not self.sheet.book
+
+    def refills(self, night: Span) -> bool:
+        return night.slept(FULL_SLEEP) and not self._lacks_book()
+
+    def advance(self, span: Span) -> list[str]:
+        """A night that was broken to cast gives back only what was spent before it began."""
+        state, night = self.state, self.sheet.night
+        if not span.slept(FULL_SLEEP):
+            if span.kind == "sleep" and not span.earlier:
+                state.at_bedtime = state.spent.since(Spent())
+            return []
+        unbroken = not span.earlier or (night is not None and night.slept >= FULL_SLEEP)
+        earlier, state.at_bedtime = state.at_bedtime, None
+        if self._lacks_book():
+            return [
+                "Nothing is prepared again without the spellbook. When it is to hand, use `/caster edit book:true`."
+            ]
+        if not unbroken and earlier is None:
+            return []
+        state.spent = Spent() if unbroken or earlier is None else state.spent.since(earlier)
+        notes = ["What they cast in the night stays spent."] if state.spent.casts else []
+        if state.tomorrow:
+            state.today, state.tomorrow = state.tomorrow, ()
+            notes.append("Their new list is prepared.")
+        return notes
+
+    # Telling.
+
+    def summary(self) -> list[Gauge | str]:
+        every = self.slots
+        levels = range(1, max(every.most, default=0) + 1)
+        counts = ", ".join([f"{every.free(level)}/{every.most.get(level, 0)}" for level in levels])
+        parts = [str(every.gauge("0")) if 0 in every.most else "", f"slots {counts}" if counts else ""]
+        return [*filter(None, parts)] or ["no spells yet"]
+
+    def condition(self) -> str:
+        unready = not self.state.today and self.prepares and any(self.slots.most.values())
+        return "nothing prepared" if unready else ""
+
+    def _about(self) -> Iterator[str]:
+        calling, state = self.calling, self.state
+        score, most = self.sheet.scores.get(calling.score, 0), self.slots.most
+        bonus = [str(level) for level in most for _ in range(calling.bonus_spells(score, level))]
+        domains = f"{text.listed(state.domains, 'or')} domain".strip()
+        kept_for = domains if calling.extra == "domain" else self.casting.school
+        parts = [
+            f"Spell list: {self.edition}",
+            "" if self.prepares else "no need to prepare",
+            f"casts at level {calling.casts_at(self.level)}"
+            if most and calling.casts_at(self.level) < self.level
+            else "",
+            f"bonus spells for {calling.score.upper()} {score}, of level {', '.join(bonus)}" if bonus else "",
+            f"one slot a level is for {kept_for} spells" if self._has_extra(calling, 1) else "",
+        ]
+        yield " · ".join(filter(None, parts))
+        if calling.score not in self.sheet.scores:
+            yield f"They cannot cast without {calling.score.upper()}. Set it with `/caster edit {calling.score}:`."
+        if calling.extra == "domain" and not state.domains:
+            yield "Choose two domains with `/slots domains`."
+        if self.condition() and not state.tomorrow:
+            yield "Choose the day's spells with `/slots prepare`."
+
+    def day_lines(self, fitted: Fitted) -> Iterator[str]:
+        """What is left of each spell, by level."""
+        extra = self.calling.extra
+        for level in sorted({place.level for place in fitted.empty}):
+            parts = [
+                f"{held.spell.name} {held.left}/{held.count}" + (f" ({extra})" if held.place.extra else "")
+                for held in sorted(fitted.held, key=lambda held: held.place)
+                if held.place.level == level
+            ]
+            if empty := fitted.empty.get(Place(level)):
+                parts.append(f"{empty} empty")
+            if fitted.empty.get(Place(level, extra=True)):
+                parts.append(f"{extra} slot empty")
+            if parts:
+                yield f"Level {level}: {', '.join(parts)}"
+
+    def status(self) -> Sequence[Line | str]:
+        state, lines = self.state, list[str]()
+        if self.prepares and state.today:
+            fitted = self.fitted(state.today)
+            lines += self.day_lines(fitted)
+            if fitted.left_out:
+                lines.append(f"No longer fitting: {daylist.written(fitted.left_out.items())}. See `/slots prepare`.")
+        if self.prepares and state.tomorrow:
+            lines.append(f"After a night's sleep: {daylist.written(state.tomorrow)}")
+        return [*lines, *self._about()]
+
+    def facts(self, spell: Spell) -> list[str]:
+        casts_at, copies = self.calling.casts_at(self.level), self._copies()
+        return [
+            f"{self.sheet.name} casts it at level {casts_at}." if casts_at != self.level else "",
+            f"Prepared: {copies.left(spell.name)}/{copies.most[spell.name]}"
+            if self.prepares and spell.name in copies.most
+            else "",
+        ]
+
+    def compare(self, best: Spell, least: Spell) -> list[str]:
+        most = self.slots.most
+        casts = (f"{most.get(level, 0)} of level {level}" for level in dict.fromkeys((best.level, least.level)))
+        return [
+            f"{text.count(sum(most.values()), 'spell')} a day, among them {text.listed(casts)}.",
+            "No roll and no risk" + (", but each is chosen before the day begins." if self.prepares else "."),
+        ]
