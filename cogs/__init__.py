@@ -6,6 +6,7 @@ from cogs.cast import Cast
 from cogs.casters import Casters
 from cogs.dm import Dm
 from cogs.general import General
+from cogs.items import Items
 from cogs.mana import ManaCog
 from cogs.mentions import Mentions
 from cogs.ongoing import Ongoing
@@ -22,6 +23,7 @@ ALL: tuple[type[Cog], ...] = (
     General,
     Casters,
     Spells,
+    Items,
     Ongoing,
     WeavingCog,
     SpellpointsCog,

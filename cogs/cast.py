@@ -3,11 +3,12 @@
 import discord
 from discord import app_commands
 
-from bot.rules.actions.casting import castcompletion, casting, odds, rolling
+from bot.rules.actions.casting import applying, castcompletion, casting, odds, rolling
 from bot.rules.actions.characters import wounds
 from bot.rules.actions.time import resting
+from bot.rules.core import limits
 from bot.rules.model.sheet import Rest
-from cogs.base import DURATION, Cog, completer, with_caster
+from cogs.base import DURATION, Cog, EntryNumber, completer, with_caster
 
 LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
 CAST_LINE = completer(castcompletion.cast_line, "caster")
@@ -66,3 +67,21 @@ class Cast(Cog):
         self, interaction: discord.Interaction, dice: str, caster: str | None = None, secret: bool | None = None
     ) -> None:
         await self.desk.run(interaction, rolling.roll, dice, caster, secret)
+
+    @app_commands.command(description="Apply a cast's damage or healing to hit points")
+    @app_commands.describe(
+        entry="The cast's number; the latest that concerns you if left out",
+        caster="Whom it lands on; the cast's target if left out",
+        half="Take half the damage, rounded down",
+        amount="This much instead, for dice that are split or conditional",
+    )
+    @with_caster
+    async def apply(
+        self,
+        interaction: discord.Interaction,
+        entry: EntryNumber | None = None,
+        caster: str | None = None,
+        half: bool = False,
+        amount: app_commands.Range[int, 1, limits.POINTS.most] | None = None,
+    ) -> None:
+        await self.desk.run(interaction, applying.apply, entry, caster, half, amount)

@@ -8,14 +8,16 @@ from discord.app_commands import Range
 from msgspec import structs
 
 from bot.rules.actions import completion
-from bot.rules.actions.characters import moving, roster
+from bot.rules.actions.characters import classes, moving, roster
 from bot.rules.core import armor, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model.sheet import ENCUMBRANCE, SCORES
+from bot.rules.reading import classnames
 from bot.rules.service import Answer
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules
+from bot.rules.systems.layman import NONE
 from cogs.base import Channel, Cog, choices, completer, permissions_in, person, suggestions, with_caster
 
 Level = Range[int, 1, limits.MAX_LEVEL]
@@ -27,6 +29,9 @@ _NAMES = {"caster_class": "class", **{f"{score}_": score for score in SCORES}}
 _ABILITIES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
 
 
+CLASS = suggestions([*houserules.CLASSES, *classnames.WITHOUT_MAGIC])
+
+
 def _sheet_options(command: Any) -> Any:
     """The options that `create` and `edit` share."""
     for decorate in (
@@ -34,8 +39,8 @@ def _sheet_options(command: Any) -> Any:
         app_commands.describe(
             name="The caster's name",
             level="Their level, 1 to 20",
-            system="Their magic system; the campaign's if left out",
-            caster_class="Their class; wizard if left out",
+            system="Their magic system, or none; the campaign's if left out",
+            caster_class="Their class, with magic or without; wizard if left out",
             hp="Their maximum hit points; 0 stops tracking them",
             school="A specialist wizard's school",
             spells="Spells to know with no rolls: fireball, sleep",
@@ -45,9 +50,9 @@ def _sheet_options(command: Any) -> Any:
             player="Who plays them",
             **{f"{score}_": ability for score, ability in zip(SCORES, _ABILITIES, strict=True)},
         ),
-        app_commands.choices(system=choices(SYSTEMS)),
+        app_commands.choices(system=choices([*SYSTEMS, NONE])),
         app_commands.autocomplete(
-            caster_class=suggestions(houserules.CLASSES),
+            caster_class=CLASS,
             school=suggestions([*SCHOOLS.specialists, "none"]),
             spells=completer(completion.any_spells),
         ),
@@ -56,12 +61,12 @@ def _sheet_options(command: Any) -> Any:
     return command
 
 
-def _fields(given: dict[str, Any]) -> roster.Fields:
+def _fields(given: dict[str, Any]) -> classes.Fields:
     """From a command's own arguments, by name."""
-    values = {field.name: given[field.name] for field in structs.fields(roster.Fields) if field.name in given}
-    values["scores"] = {score: given[f"{score}_"] for score in SCORES if given[f"{score}_"]}
-    values["player"] = person(given["player"])
-    return roster.Fields(**values)
+    values = {field.name: given[field.name] for field in structs.fields(classes.Fields) if field.name in given}
+    values["scores"] = {score: given[f"{score}_"] for score in SCORES if given.get(f"{score}_")}
+    values["player"] = person(given.get("player"))
+    return classes.Fields(**values)
 
 
 class Casters(Cog):
@@ -131,6 +136,39 @@ class Casters(Cog):
     ) -> None:
         given = locals()
         await self.desk.run(interaction, lambda session: roster.edit(session, _fields(given), caster))
+
+    @group.command(description="Add a further class to a character, or change or drop one")
+    @app_commands.rename(caster_class="class", int_="int", wis_="wis", cha_="cha")
+    @app_commands.describe(
+        caster_class="The class",
+        level="Their level in it",
+        system="Its magic system; the campaign's if that has the class, or else Slots",
+        spells="Spells to know with no rolls: fireball, sleep",
+        remove="Drop this class",
+        school="A specialist wizard's school",
+        int_="Intelligence, if the class needs it",
+        wis_="Wisdom, if the class needs it",
+        cha_="Charisma, if the class needs it",
+    )
+    @app_commands.choices(system=choices([*SYSTEMS, NONE]))
+    @app_commands.autocomplete(caster_class=CLASS, spells=completer(completion.any_spells))
+    @with_caster
+    async def multiclass(
+        self,
+        interaction: discord.Interaction,
+        caster_class: str,
+        level: Level | None = None,
+        system: str | None = None,
+        spells: str | None = None,
+        remove: bool = False,
+        school: str | None = None,
+        int_: Score = None,
+        wis_: Score = None,
+        cha_: Score = None,
+        caster: str | None = None,
+    ) -> None:
+        given = locals()
+        await self.desk.run(interaction, lambda session: roster.multiclass(session, _fields(given), caster, remove))
 
     @group.command(description="Choose your active caster, or bring back a retired one")
     @app_commands.describe(caster="Which caster")

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 import pytest
 
 from tests.harness import SAMPLE, ErrorLog, Harness, new_table
+from tests.store.audit import audit  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -71,6 +71,13 @@ class Answer:
         return any(message.from_table for message in self.messages)
 
     @property
+    def refused(self) -> bool:
+        """A refusal is the one answer that has no title."""
+        return self.private and not any(
+            each.embeds or each.content.startswith(("**", "Done.")) for each in self.messages
+        )
+
+    @property
     def outcome(self) -> str | None:
         """`Normal`, if the first title that has a `·` reads `Normal · Dave casts Fireball`."""
         titles = (embed.get("title", "") for message in self.messages for embed in message.embeds)
@@ -126,6 +133,7 @@ class Harness:
         for line in setup:
             answer = _checked(await self.raw.send(line))
             assert not answer.blocked, f"{line.strip()!r} never reached the bot: {answer}"
+            assert not answer.refused, f"{line.strip()!r} was refused: {answer}"
         with self._loaded(dice):
             return _checked(await self.raw.send(last))
 

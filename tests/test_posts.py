@@ -44,7 +44,7 @@ async def test_users_text_stays_text(party, trick):
         assert answer.posted, answer
         for body in bodies(answer):
             outside = re.sub(r"```.*?```", "", body, flags=re.DOTALL)
-            assert not markup(body), body
+            assert not markup(body.replace("`/caster reveal`", "")), body
             assert not re.search(r"@everyone|@here|<@&?123|(?<!\\)(\|\||://)|‮", outside), body
 
 

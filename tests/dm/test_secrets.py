@@ -108,12 +108,12 @@ async def test_an_amendment_under_a_hidden_modifiers_label_is_hidden(game, lines
     assert "cursed ring" not in await game("/log entry:7", who="dave")
 
 
-async def test_a_ruling_on_an_unseen_npcs_cast_does_not_name_it_in_a_players_entry(game):
+async def test_a_ruling_on_an_unseen_npcs_cast_posts_nothing(game):
     await game(f"{LICH}\n/cast Lich: fireball secret, with bone dust\n/cast Dave: fireball with bone dust")
     ruled = await game("/dm amend caster:Lich value:+3 label:bone dust")
-    assert "The DM amends #7" in ruled.public
-    assert not shows_command(ruled)
-    assert "Lich" not in await game("/log entry:9", who="dave")
+    assert not ruled.posted
+    assert "#7" in await game("/dm inbox")
+    assert "Lich" not in await game("/log entry:8", who="dave")
 
 
 async def test_sharing_posts_only_what_everyone_may_see(game):

@@ -8,7 +8,7 @@ from inspect import iscoroutine
 
 from bot.rules.actions.campaign import campaigns
 from bot.rules.actions.casting import casting, rolling
-from bot.rules.actions.characters import roster, systemcommands, wounds
+from bot.rules.actions.characters import classes, roster, systemcommands, wounds
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Rules
@@ -75,7 +75,7 @@ class Saga:
         for name, (player, system, _) in PARTY.items():
             calling, spells = ("cleric", None) if system == "stamina" else (None, ARCANE)
             gold = 10**9 if system == "reagents" else None
-            fields = roster.Fields(name, 9, system, calling, SCORES, hp=31, spells=spells, gold=gold)
+            fields = classes.Fields(name, 9, system, calling, SCORES, hp=31, spells=spells, gold=gold)
             assert self.run(draft, player, f"/caster create name:{name}", partial(roster.create, fields=fields))
 
     def cast(self, draft: Draft, name: str) -> None:

@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct, json, structs
 
 from bot.rules.actions.campaign import exporting, privacy
-from bot.rules.actions.casting import casting, rolling
+from bot.rules.actions.casting import applying, casting, rolling
 from bot.rules.actions.characters import moving, spellbook
 from bot.rules.actions.dm import amending
 from bot.rules.actions.homebrew import importing
@@ -32,6 +32,7 @@ Handler = Callable[..., Answer | Awaitable[Answer]]
 OFFERS: dict[str, Handler] = {
     "cast": casting.cast_offered,
     "roll": rolling.roll_offered,
+    "apply": applying.apply_offered,
     "import": importing.apply,
     "add": spellbook.add_offered,
     "learn": spellbook.learn_offered,
@@ -105,6 +106,7 @@ ACTIONS = {
     "close": Behaviour(inbox.close, "settles", _question_stands, inbox.show),
     "accept": Behaviour(moving.accept, "settles", _question_stands, inbox.show),
     "heal": Behaviour(party.heal_by_button, "settles"),
+    "apply": Behaviour(applying.apply_by_button, "settles", applying.is_open),
     "refund": Behaviour(_refund, "settles"),
     "delete": Behaviour(exporting.delete, "settles"),
 }

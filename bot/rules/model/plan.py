@@ -77,6 +77,7 @@ class Plan(Stored):
     report: str = ""  # Something for the DM's inbox that has no number to rule on.
     warning: str = ""  # Must be confirmed first.
     disguise: tuple[str, int] | None = None  # The spell that others see, and the penalty to see through it.
+    many: bool = False  # Its healing goes to each target.
     casting: str = FIRST
 
     def subject(self) -> str:

@@ -10,6 +10,7 @@ from bot.rules.core import limits
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Signed = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 Points = Annotated[int, Meta(ge=0, le=limits.POINTS.most)]
+Charges = Annotated[int, Meta(ge=1, le=limits.POINTS.most)]
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 ClassLevel = Annotated[int, Meta(ge=1, le=limits.MAX_LEVEL)]
 
@@ -58,6 +59,19 @@ class Casting(Stored):
     states: dict[str, Any] = {}  # Of every system that it has been on, so that changing back rerolls nothing.
 
 
+class Item(Stored):
+    name: str
+    spells: Annotated[dict[str, Charges], Meta(min_length=1, max_length=limits.ITEM_SPELLS.most)]  # Each one's cost.
+    level: ClassLevel
+    charges: Charges = 1
+    spent: Points = 0
+    daily: bool = False
+
+    @property
+    def left(self) -> int:
+        return max(0, self.charges - self.spent)
+
+
 class Sheet(Stored):
     id: Annotated[int, Meta(ge=1, le=2**31)]  # The number of the entry that made it.
     name: str
@@ -82,11 +96,17 @@ class Sheet(Stored):
     other_class: str = ""  # One that casts no spells.
     other_level: Annotated[int, Meta(ge=0, le=limits.MAX_LEVEL)] = 0
     castings: dict[str, Casting] = {}  # By number. In a list, undo would have to keep each one whole.
+    former: dict[str, Casting] = {}  # By class, so that taking one up again refills and rerolls nothing.
+    items: Annotated[dict[str, Item], Meta(max_length=limits.ITEMS.most)] = {}  # By the key of each one's name.
+
+    @property
+    def classes(self) -> list[str]:
+        return [*filter(None, [self.other_class]), *(self.castings[key].caster_class for key in sorted(self.castings))]
 
     def scratch(self) -> Self:
         """A copy to try things on. The spells known, which may be thousands, are shared and cannot be changed."""
         light = {key: structs.replace(casting, known={}) for key, casting in self.castings.items()}
-        copy = json.decode(json.encode(structs.replace(self, castings=light)), type=type(self))
+        copy = json.decode(json.encode(structs.replace(self, castings=light, former={})), type=type(self))
         for key, casting in copy.castings.items():
             casting.known = MappingProxyType(self.castings[key].known)  # type: ignore[assignment]
         return copy

@@ -1,10 +1,11 @@
-"""Hit points, scores and the timer, which belong to the character and not to any casting."""
+"""Hit points, scores, items and the timer, which belong to the character and not to any casting."""
 
 from bot.rules.core import clock, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import SCORES, Sheet, Timer
+from bot.rules.resources.items import Items
 from bot.rules.resources.ledger import Resource
 
 
@@ -56,9 +57,10 @@ class Body:
     def __init__(self, sheet: Sheet, least_hp: int = 0) -> None:
         self.sheet = sheet
         self.hp = HitPoints(sheet, least_hp)
+        self.items = Items(sheet.items)
 
     def resources(self) -> list[Resource]:
-        return [self.hp, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]]
+        return [self.hp, self.items, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]]
 
     def score(self, name: str) -> int:
         if name not in self.sheet.scores:

@@ -45,6 +45,15 @@ async def standing(session: Session, number: int, *kinds: EntryKind) -> list[Ent
     return [entry for entry, logged in await sequels(session, number, *kinds) if not logged.undone]
 
 
+async def to_take_back(session: Session, cast: int) -> list[Line]:
+    """For a cast that no longer works: the entries that applied it, each named to those who know of the link."""
+    applied = await standing(session, cast, "apply")
+    return [
+        Line(f"It was applied by #{each.number}. `/undo entry:{each.number}` takes that back.", each.typed_to)
+        for each in applied
+    ]
+
+
 async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
     entry, logged = await fetch(session, number)
     if entry.kind == "cast":

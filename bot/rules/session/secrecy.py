@@ -42,5 +42,5 @@ def about(session: Session, sheet: Sheet, lines: Iterable[Line | str], part: Par
 
 
 def veil(sheet: Sheet) -> None:
-    """After a secret cast. What is veiled never depends on what was cast."""
-    sheet.veiled = ("body", "magic")
+    """Before a secret cast is paid for. What is veiled never depends on what was cast."""
+    sheet.veiled = PARTS if sheet.items or "items" in sheet.veiled else ("body", "magic")

@@ -183,7 +183,7 @@ class System(ABC, Generic[S]):
         level = level or self.level
         plan = Plan(self.spec.name, spell.name, effects=formulas.dice_of(spell.effect, level, points), casting=self.key)
         plan.scaling = formulas.scaled(spell.scaling, level, points) if spell.scaling else ""
-        plan.facts = facts.of(spell, level, points)
+        plan.facts, plan.many = facts.of(spell, level, points), spell.many
         if level != self.level:
             plan.notes.append(f"Cast at level {level}.")
         return plan

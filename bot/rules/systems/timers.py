@@ -58,6 +58,8 @@ def _credit(character: Character, span: Span, casting: str = "") -> list[str]:
     joined = _note_sleep(sheet, span) if span.kind == "sleep" and span.minutes else []
     if sheet.veiled and span.kind in ("sleep", "rest") and span.total >= FULL_SLEEP:
         _unveil(character, span)
+    if span.slept(FULL_SLEEP):
+        character.body.items.recharge()
     for system in character.systems:
         notes += system.advance(span if casting in ("", system.key) else Span("awake", span.minutes))
     character.settle()

@@ -83,6 +83,7 @@ def post_of(entry: Entry) -> Post:
     if post is None:
         assert entry.cast
         post = castpost.post(entry.cast)
+        post.buttons = [] if entry.imported else castpost.buttons(entry.cast, entry.target or entry.number)
     if not entry.remarks and not entry.proxy:
         return post
     lines = [*entry.remarks, *post.lines] if entry.kind == "amend" else [*post.lines, *entry.remarks]

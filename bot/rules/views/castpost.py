@@ -9,9 +9,9 @@ from msgspec import Struct
 from bot.rules.core import limits, tables, text
 from bot.rules.core.dice import Rolled
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, OWNER, PLAYERS, Line, narrowed
-from bot.rules.model.entries import Cast, Post, Privacy
+from bot.rules.model.entries import Button, Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import HEALING, Check, Mod, Outcome, Say
+from bot.rules.model.plan import DAMAGE, HEALING, Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -50,7 +50,22 @@ def shown(cast: Cast) -> Shown:
 
 
 def meaning(cast: Cast) -> Outcome:
-    return SYSTEMS[cast.plan.system].spec.outcomes.get(cast.outcome) or SHARED_OUTCOMES[cast.outcome]
+    system = SYSTEMS.get(cast.plan.system)
+    return (system.spec.outcomes.get(cast.outcome) if system else None) or SHARED_OUTCOMES[cast.outcome]
+
+
+def landing(cast: Cast) -> Rolled | None:
+    """The roll that a button can apply: the one effect of a cast that works, if it is plainly damage or healing."""
+    effects = cast.plan.effects
+    plain = len(effects) == 1 and effects[0][0] in (DAMAGE, HEALING) and meaning(cast).works
+    return cast.rolled(*effects[0]) if plain else None
+
+
+def buttons(cast: Cast, number: int) -> list[Button]:
+    if not cast.targets or not (rolled := landing(cast)):
+        return []
+    labels = ("Apply", "Half") if rolled.label == DAMAGE else ("Apply",)
+    return [Button(label, f"apply:{number}:{half}", shown(cast).spell) for half, label in enumerate(labels)]
 
 
 def has_hidden(cast: Cast) -> bool:

@@ -2,7 +2,9 @@
 
 from bot.rules.core import armor, clock
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Sheet
+from bot.rules.model.audience import Line, led
+from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Item, Sheet
+from bot.rules.resources.items import charges
 from bot.rules.systems import SYSTEMS, timers
 from bot.rules.systems.character import Character
 
@@ -19,7 +21,8 @@ def _calling(casting: Casting, systems: bool) -> str:
 
 
 def calling(sheet: Sheet, *, systems: bool = True) -> str:
-    return " · ".join(_calling(sheet.castings[key], systems) for key in sorted(sheet.castings))
+    other = [f"Level {sheet.other_level} {sheet.other_class}"] if sheet.other_class else []
+    return " · ".join([*other, *(_calling(sheet.castings[key], systems) for key in sorted(sheet.castings))])
 
 
 def particulars(character: Character) -> dict[str, str]:
@@ -58,3 +61,12 @@ def veil(sheet: Sheet) -> str:
     return (
         "What you have left would give a secret away. `/caster reveal` shows it to the others." if sheet.veiled else ""
     )
+
+
+def powers(held: Item) -> str:
+    spells = ", ".join(f"{name} x{cost}" if cost > 1 else name for name, cost in held.spells.items())
+    return f"{charges(held)}{' a day' if held.daily else ''} · level {held.level} · {spells}"
+
+
+def item(held: Item) -> Line:
+    return led(held.name, f": {powers(held)}")

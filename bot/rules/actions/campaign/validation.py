@@ -26,7 +26,7 @@ from bot.rules.model.plan import Say
 from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, houserules, timers
+from bot.rules.systems import SYSTEMS, houserules, layman, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import cards, castpost, rolls
 from bot.store import chunks
@@ -102,7 +102,9 @@ def _sheet(key: str, sheet: Sheet) -> None:
     need(set(sheet.scores) <= set(SCORES), "A score is unknown.")
     need(not (sheet.npc and sheet.owner), "An NPC has no player.")
     need(not sheet.timer or sheet.timer.done < sheet.timer.length, "The timer is wrong.")
-    for casting in sheet.castings.values():
+    need(all(key == text.key(item.name) for key, item in sheet.items.items()), "An item is misfiled.")
+    need(sheet.classes and len(sheet.classes) <= limits.CLASSES.most, "The classes are wrong.")
+    for casting in *sheet.castings.values(), *sheet.former.values():
         _casting(casting)
     for system in Character(sheet.scratch(), House(houserules.DEFAULTS)).systems:
         need(set(system.needed_scores()) <= set(sheet.scores), "A score that is needed is missing.")
@@ -191,8 +193,9 @@ def row(kind: str, key: str, value: Any) -> None:
 
 
 def _cast(cast: Cast) -> None:
-    need(cast.plan.system in SYSTEMS, "The magic system is unknown.")
-    outcomes, check = SYSTEMS[cast.plan.system].spec.outcomes, cast.plan.check
+    system, check = SYSTEMS.get(cast.plan.system), cast.plan.check
+    need(system or (cast.plan.system == layman.NONE and not check), "The magic system is unknown.")
+    outcomes = system.spec.outcomes if system else {}
     need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
     if check:
         need(set(check.outcomes) <= set(outcomes), "An outcome is unknown.")

@@ -7,8 +7,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.rules.actions.casting import planning
-from bot.rules.actions.completion import MOST, Choices, casters
+from bot.rules.actions.casting import addressing, planning
+from bot.rules.actions.completion import MOST, Choices, casters, matching
 from bot.rules.core import text
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.model.catalog import Finder
@@ -16,10 +16,12 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request, Word
 from bot.rules.reading.tokens import Grammar
+from bot.rules.resources.items import charges
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
 
 FEW = 8  # With no more matches in the whole list, the caster's own is not worth gathering.
 MOST_REFUSED = 40  # Spells tried in vain before giving up.
@@ -52,10 +54,11 @@ def _candidates(system: AnySystem, memo: _Memo, typed: str) -> Iterable[Spell]:
 
 def _castable(session: Session, system: AnySystem, typed: str) -> Iterator[tuple[str, str]]:
     sheet, memos = system.sheet, session.draft.base.memo
-    if sheet.id not in memos or memos[sheet.id].elapsed != sheet.elapsed:
-        memos[sheet.id] = _Memo(sheet.elapsed)
-    hints, refused = memos[sheet.id].hints, 0
-    for spell in _candidates(system, memos[sheet.id], typed):
+    whose = sheet.id, system.key, session.is_dm
+    if whose not in memos or memos[whose].elapsed != sheet.elapsed:
+        memos[whose] = _Memo(sheet.elapsed)
+    hints, refused = memos[whose].hints, 0
+    for spell in _candidates(system, memos[whose], typed):
         if spell.key not in hints:
             hints[spell.key] = _hints(session, system, spell)
         yield from hints[spell.key]
@@ -98,7 +101,7 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
     with suppress(Refusal):
         plain = planning.planned(session, system, request)
     if plain and not partial:
-        yield line, system.hint(plain)
+        yield line, plain.cost if request.item else system.hint(plain)
     if request.note or line.endswith("#") or request.item or "free" in request.flags:
         return
     stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
@@ -114,18 +117,44 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
             yield f"{stem} {example}", form.means if same_cost else f"{system.hint(plan)}; {form.means}"
 
 
+def _from_items(character: Character, typed: str) -> Choices:
+    lines = [
+        (f"{spell} from {item.name}", str(charges(item)))
+        for item in character.sheet.items.values()
+        for spell, cost in item.spells.items()
+        if cost <= item.left
+    ]
+    return matching(typed, lines) if lines else []
+
+
+def _is_theirs(system: AnySystem, line: str) -> bool:
+    """Whether the line begins with a spell of this class."""
+    words, book = line.split(), system.book
+    named = (book.catalog.get(" ".join(words[:end])) for end in range(1, len(words) + 1))
+    return any(spell and book.knows(spell) for spell in named)
+
+
 def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
     whole = text.unhinted(typed)
-    sheet, line = planning.addressed(session, whole, caster)
+    sheet, line = addressing.addressed(session, whole, caster)
     character = access.read(session, sheet)
     timers.cut_short(character)
     character.need_able()
-    [system] = character.systems
-    found = dict(islice(_castable(session, system, line), MOST))
-    named = system.catalog.get(line)
-    if named or (line and not found):
-        with suppress(Refusal):
-            found.update(_modified(session, system, named.name if named else line))
+    found: dict[str, str] = {}
+    room = (MOST - min(FEW, len(sheet.items))) // max(1, len(character.systems))
+    for system in character.systems:
+        for value, hint in islice(_castable(session, system, line), room):
+            found[f"{value} as {system.casting.caster_class}" if value in found else value] = hint
+    systems = planning.speakers(character)
+    found.update(_from_items(character, line))
+    if len(systems) > 1:
+        systems = sorted(systems, key=lambda system: not _is_theirs(system, line))
+    for system in systems:
+        named = system.catalog.get(line)
+        if named or (line and not found):
+            with suppress(Refusal):
+                found.update(_modified(session, system, named.name if named else line))
+                break
     name = whole.removesuffix(line).strip()
     return [(f"{name} {value}", hint) for value, hint in found.items()] if name else found.items()
 

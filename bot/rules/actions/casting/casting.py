@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.actions.casting import planning
+from bot.rules.actions.casting import addressing, planning
 from bot.rules.actions.homebrew import editing
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
@@ -53,7 +53,8 @@ def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
         return "npc"
     if secrecy.guard(session, sheet, "body") != ALL:
         return "guarded"
-    return "open" if secrecy.guard(session, sheet) == ALL else "discreet"
+    cost = secrecy.guard(session, sheet) & (secrecy.guard(session, sheet, "items") if request.item else ALL)
+    return "open" if cost == ALL else "discreet"
 
 
 def _targets(session: Session, caster: Sheet, target: str) -> list[int]:
@@ -93,18 +94,21 @@ def resolve(
         standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "roll"))
     if "points" in plan.spend:
         standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "cost"))
-    free = cast.free = "free" in request.flags
-    system.ledger().pay(plan.spend)
-    after = () if free else system.after_cast(request, session.dice)
+    cast.free, is_own = "free" in request.flags, "free" not in request.flags and not request.item
+    if not sheet.npc and (cast.privacy == "secret" or plan.disguise):
+        secrecy.veil(sheet)
+    ledger = system.ledger()
+    ledger.pay(plan.spend)
+    after = system.after_cast(request, session.dice) if is_own else ()
     cast.told = [line for line in (*session.notes, *told, *after) if line]
     character.settle()
-    if not free:
+    if is_own:
         cast.left, cast.condition = gauges(system, plan), system.condition()
+    else:
+        cast.left = list(map(ledger.gauge, plan.spend))
     plan.warning = ""
     if sheet.npc:
         sheet.revealed |= cast.privacy != "unseen"
-    elif cast.privacy == "secret" or plan.disguise:
-        secrecy.veil(sheet)
     if castpost.shown(cast).spell == ALL:
         editing.reveal(session, request.spell.key)
     return cast
@@ -118,6 +122,14 @@ def cast_entry(session: Session, kind: EntryKind, sheet: Sheet | None, cast: Cas
 
 def _ask(session: Session, sheet: Sheet, title: str, why: str, lines: dict[str, str]) -> Card:
     return answers.offer(session, title, [why], {label: ("cast", str(sheet.id), line) for label, line in lines.items()})
+
+
+def _warning(session: Session, character: Character, plan: Plan) -> str:
+    if plan.warning and session.who.aloud:
+        raise Refusal(_NEEDS_PRIVACY)
+    hp = character.body.hp
+    down = f"{character.sheet.name} is at {hp}." if character.sheet.max_hp and hp.left <= 0 else ""
+    return f"{down} {plan.warning}".strip()
 
 
 def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
@@ -138,16 +150,9 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
             for label, modifier in fix.modifiers.items()
         }
         return _ask(session, sheet, "Not cast yet", str(fix), lines)
-    if plan.warning and "confirm" not in request.flags:
-        if session.who.aloud:
-            raise Refusal(_NEEDS_PRIVACY)
-        return _ask(
-            session,
-            sheet,
-            "Are you sure?",
-            f"{plan.warning} Press Confirm, or add `confirm`.",
-            {"Confirm": castline.with_modifier(line, "confirm")},
-        )
+    if "confirm" not in request.flags and (warning := _warning(session, character, plan)):
+        confirmed = {"Confirm": castline.with_modifier(line, "confirm")}
+        return _ask(session, sheet, "Are you sure?", f"{warning} Press Confirm, or add `confirm`.", confirmed)
     cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
@@ -161,7 +166,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
 
 
 def cast(session: Session, spell: str, caster: str | None = None) -> Card | None:
-    return cast_line(session, *planning.addressed(session, text.unhinted(finding.with_names(session, spell)), caster))
+    return cast_line(session, *addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster))
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:

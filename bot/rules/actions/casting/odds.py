@@ -1,6 +1,6 @@
 """`/odds`: the exact chance of each outcome of a plan."""
 
-from bot.rules.actions.casting import planning
+from bot.rules.actions.casting import addressing, planning
 from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.audience import Line
@@ -43,7 +43,7 @@ def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
 
 
 def _one_more(session: Session, system: AnySystem, request: Request, now: Plan) -> str:
-    if "sp" not in system.spec.words or "free" in request.flags:
+    if "sp" not in system.spec.words or "free" in request.flags or request.item:
         return ""
     try:
         then = _as_seen(session, system, castline.extended(request, "+1sp", planning.grammar(session, system)))
@@ -61,13 +61,18 @@ def _read(session: Session, character: Character, line: str) -> tuple[AnySystem,
         raise Refusal(f"{choice} Try {text.listed(map(text.code, choice.lines.values()), 'or')}.") from None
 
 
+def _now(system: AnySystem, request: Request, plan: Plan) -> str:
+    return " · ".join(map(str, map(system.ledger().gauge, plan.spend))) if request.item else system.line()
+
+
 def odds(session: Session, spell: str, caster: str | None) -> Card:
-    sheet, line = planning.addressed(session, text.unhinted(spell), caster)
+    sheet, line = addressing.addressed(session, text.unhinted(spell), caster)
     character = access.read(session, sheet)
     system, request = _read(session, character, line)
     told = timers.cut_short(character)
     character.need_able()
     plan = _as_seen(session, system, request)
+    now = _now(system, request, plan)
     chances, check = forecast.chances(system, plan), plan.check
     lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." if request.guessed else ""]
     if check:
@@ -89,7 +94,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
         plan.scaling,
         *plan.notes,
         plan.warning,
-        f"Cost {plan.cost} · now {system.line()}",
+        f"Cost {plan.cost}" + (f" · now {now}" if now else ""),
         "Casting would end their timer early." if told else "",
         _one_more(session, system, request, plan),
     ]

@@ -2,79 +2,125 @@
 
 from contextlib import suppress
 
-from bot.rules.actions.homebrew import lookup
-from bot.rules.core.errors import Refusal
+from bot.rules.actions.casting import itemcasts
+from bot.rules.core import text
+from bot.rules.core.errors import Choice, Refusal
+from bot.rules.model import editions
 from bot.rules.model.plan import Plan
-from bot.rules.model.sheet import Sheet
-from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
-from bot.rules.reading.tokens import TARGET, Grammar
-from bot.rules.resources.spellbook import need_allowed
-from bot.rules.session import access, finding, standing
+from bot.rules.reading.tokens import Grammar
+from bot.rules.session import finding, standing
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS
-from bot.rules.systems.base import SUCCESS, AnySystem
+from bot.rules.systems import SYSTEMS, houserules, layman
+from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 
 _WORDS = {name: {**system.spec.words, **castline.SHARED} for name, system in SYSTEMS.items()}
-_EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.items()}
-_KEYWORDS = {*TARGET, *_EVERY_WORD}
+EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.items()}
+
+
+Reading = tuple[AnySystem, Request]
 
 
 def bare_grammar(system: AnySystem) -> Grammar:
     """What the casting alone can tell the reader."""
     book, spec, unit = system.book, system.spec, system.house.option("unit")
-    return Grammar(spec.title, _WORDS[spec.name], _EVERY_WORD, unit, book.catalog, book.knows, name=system.sheet.name)
+    title = spec.title if spec.name in SYSTEMS else "A cast from an item"
+    return Grammar(
+        title,
+        _WORDS.get(spec.name, castline.SHARED),
+        EVERY_WORD,
+        unit,
+        book.catalog,
+        book.knows,
+        name=system.sheet.name,
+    )
 
 
 def grammar(session: Session, system: AnySystem) -> Grammar:
-    def can_cast(spell: Spell) -> bool:
-        with suppress(Refusal):
-            return bool(planned(session, system, Request(spell)))
-        return False
-
     found = bare_grammar(system)
-    found.can_cast, found.characters = can_cast, lambda: [sheet.name for sheet in finding.in_view(session)]
+    found.can_cast = lambda spell: _can_cast(session, system, Request(spell))
+    found.characters = lambda: [sheet.name for sheet in finding.in_view(session)]
+    sheet, knows = system.sheet, found.knows
+    found.classes = tuple(casting.caster_class for casting in sheet.castings.values())
+    if sheet.items:
+        found.items = system.body.items.parts
+        found.knows = lambda spell: knows(spell) or bool(system.body.items.holding(spell))
     return found
 
 
-def read(session: Session, character: Character, line: str) -> tuple[AnySystem, Request]:
+def speakers(character: Character) -> list[AnySystem]:
+    """The castings that could read a line. One without magic reads from the campaign's list."""
+    return character.systems or [layman.of(character.body, character.house, houserules.edition(character.house))]
+
+
+def _can_cast(session: Session, system: AnySystem, request: Request) -> bool:
+    with suppress(Refusal):
+        return bool(planned(session, system, request))
+    return False
+
+
+def _between_classes(session: Session, readings: list[Reading], line: str) -> Reading:
+    """The spell picks the class. If two could cast it now, the player does."""
+    known = [(system, request) for system, request in readings if system.book.knows(request.spell)]
+    if not known or "free" in known[0][1].flags:
+        return min(known or readings, key=lambda reading: bool(reading[1].spell.listed))
+    able = [reading for reading in known if _can_cast(session, *reading)]
+    if len(able) > 1:
+        classes = [f"as {system.casting.caster_class}" for system, _ in able]
+        raise Choice(
+            f"Either class can cast that. Add {text.listed(map(text.code, classes), 'or')}.",
+            {words.capitalize(): castline.with_modifier(line, words) for words in classes},
+        )
+    return (able or known)[0]
+
+
+def _from_another_list(session: Session, character: Character, line: str) -> Reading | None:
+    """An item may hold a spell that its holder's list lacks."""
+    for edition in editions.EDITIONS if character.sheet.items else ():
+        reader = layman.of(character.body, character.house, edition)
+        with suppress(Refusal):
+            request = castline.parse(line, grammar(session, reader))
+            if character.body.items.holding(request.spell):
+                return reader, request
+    return None
+
+
+def read(session: Session, character: Character, line: str) -> Reading:
     """The casting that a line is for, and what it asks of it."""
-    [system] = character.systems
-    return system, castline.parse(line, grammar(session, system))
-
-
-def _names_caster(session: Session, name: str, rest: str) -> bool:
-    """Whether a colon follows a caster's name, right or wrong: not so in `power word: kill` or `sleep at guard: 2`."""
-    if "#" in name:
-        return False
-    if finding.named(session, name):
-        return True
-    if _KEYWORDS.intersection(name.lower().split()[1:]):
-        return False
-    words = rest.split()
-    return not name or not any(lookup.exact(session, " ".join([name, *words[:more]])) for more in range(3))
-
-
-def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
-    """The caster that a clean line is for, and the line without their name."""
-    name, colon, rest = line.partition(":")
-    if colon and _names_caster(session, name, rest):
-        sheet = finding.find(session, name or caster)
-        if caster and finding.find(session, caster) is not sheet:
-            raise Refusal("The line names one caster and `caster:` another. Keep one.")
-        return access.control(session, sheet), rest.strip()
-    return access.control(session, finding.find(session, caster)), line
+    readings: list[Reading] = []
+    refusals: dict[AnySystem, Refusal] = {}
+    for system in speakers(character):
+        try:
+            readings.append((system, castline.parse(line, grammar(session, system))))
+        except Refusal as refusal:
+            refusals[system] = refusal
+    if not readings:
+        if found := _from_another_list(session, character, line):
+            return found
+        raise max(refusals.values(), key=lambda refusal: isinstance(refusal, Choice))
+    if len(character.systems) < 2:
+        return readings[0]
+    request = readings[0][1]
+    if request.item:
+        return max(readings, key=lambda reading: bool(character.body.items.holding(reading[1].spell)))
+    for system, problem in refusals.items():  # The class that was meant says what is wrong with the line.
+        spell = system.catalog.get(request.spell.name)
+        is_only_theirs = spell and system.book.knows(spell) and not any(s.book.knows(r.spell) for s, r in readings)
+        if system.casting.caster_class == request.caster_class or is_only_theirs:
+            raise problem
+    named = [reading for reading in readings if reading[0].casting.caster_class == request.caster_class]
+    return named[0] if named else _between_classes(session, readings, line)
 
 
 def planned(session: Session, system: AnySystem, request: Request) -> Plan:
     """The one plan behind `/cast`, `/odds` and autocomplete. It changes nothing."""
     spell = request.spell
-    if "free" in request.flags:
-        plan = system.new_plan(need_allowed(spell))
-        plan.outcome, plan.cost = SUCCESS, "nothing: cast from a scroll or item"
-        return plan
+    if request.item or "free" in request.flags:
+        return itemcasts.plan(system, request)
+    if not system.book.knows(spell):
+        itemcasts.offer_instead(system, spell)
     system.book.need_known(spell)
     request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost"))
     plan = system.plan(request)

@@ -1,52 +1,21 @@
 """Making, editing, choosing and retiring casters."""
 
-from msgspec import Struct, structs
+from collections.abc import Callable
 
-from bot.rules.actions.characters import spellbook
+from msgspec import structs
+
+from bot.rules.actions.characters import classes
+from bot.rules.actions.characters.classes import Fields
 from bot.rules.core import armor, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.schools import SCHOOLS
-from bot.rules.model import editions, spells
 from bot.rules.model.audience import ALL, DMS, narrowed
 from bot.rules.model.rows import ACTIVE, CASTERS
-from bot.rules.model.sheet import FIRST, Casting, Sheet
-from bot.rules.resources.pool import Pool
-from bot.rules.resources.purse import Purse
+from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, finding, journal, secrecy
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, timers
-from bot.rules.systems.base import AnySystem
+from bot.rules.systems import timers
 from bot.rules.systems.character import Character
 from bot.rules.views import sheets
-
-_SCHOOL_NAMES = {
-    **{school: school for school in SCHOOLS.specialists},
-    **{specialist.title: school for school, specialist in SCHOOLS.specialists.items()},
-    **spells.SAME_SCHOOL,
-    "evoker": "invocation",
-    "none": "",
-}
-
-
-class Fields(Struct):
-    """What was given to `/caster create` or `edit`. None leaves a field alone."""
-
-    name: str | None = None
-    level: int | None = None
-    system: str | None = None
-    caster_class: str | None = None
-    scores: dict[str, int] = {}
-    hp: int | None = None
-    school: str | None = None
-    spells: str | None = None
-    points: int | None = None
-    gold: int | None = None
-    npc: bool | None = None
-    player: int | None = None
-    armor: str | None = None
-    shield: bool | None = None
-    encumbrance: int | None = None
-    book: bool | None = None
 
 
 def admit(session: Session, sheet: Sheet) -> None:
@@ -72,12 +41,6 @@ def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
     sheet.npc = npc
 
 
-def _school(typed: str) -> str:
-    typed = typed.partition("/")[0]
-    known = text.key(typed) in _SCHOOL_NAMES
-    return _SCHOOL_NAMES[text.key(typed) if known else text.pick(typed, [*SCHOOLS.specialists, "none"], "a school")]
-
-
 def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
     _ownership(session, sheet, fields)
     if fields.name is not None:
@@ -92,56 +55,6 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
         sheet.max_hp = fields.hp
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
-
-
-def _fill_casting(casting: Casting, fields: Fields) -> None:
-    casting.level, casting.system = fields.level or casting.level, fields.system or casting.system
-    spec = SYSTEMS[casting.system].spec
-    if fields.caster_class:
-        casting.caster_class = editions.read_class(fields.caster_class, spec.classes, f"a {spec.title} class")
-    elif casting.caster_class not in spec.classes:
-        casting.caster_class = spec.classes[0]
-    if fields.school is not None:
-        casting.school = _school(fields.school)
-
-
-def _set_funds(system: AnySystem, fields: Fields) -> None:
-    system.settle()
-    pool, purse = map(system.ledger().resources.get, (Pool.key, "gold"))
-    if fields.points is not None:
-        if not isinstance(pool, Pool):
-            raise Refusal(f"{system.spec.title} has no pool. Leave out `points:`.")
-        if fields.points > pool.maximum:
-            raise Refusal(f"The pool holds {pool.maximum} at most. Lower `points:`, or leave it out for a full pool.")
-        pool.refill()
-        system.settle()
-        ledger = system.ledger()
-        ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
-    if fields.gold is not None:
-        if not isinstance(purse, Purse):
-            raise Refusal(f"{system.spec.title} keeps no purse. Leave out `gold:`.")
-        purse.change(fields.gold - purse.left)
-
-
-def _equip(session: Session, sheet: Sheet, fields: Fields, *, arriving: bool) -> tuple[Character, list[str]]:
-    """Let the sheet's system check and complete it."""
-    _fill_casting(sheet.castings[FIRST], fields)
-    character = Character(sheet, session.house)
-    system = character.systems[0]
-    missing = [score for score in system.needed_scores() if score not in sheet.scores]
-    if missing and (arriving or fields.caster_class):
-        raise Refusal(
-            f"A {system.spec.title} {system.casting.caster_class} needs "
-            f"{text.listed(score.upper() for score in missing)}. Add {text.listed(f'`{score}:`' for score in missing)}."
-        )
-    lines = system.enrol(session.dice, arriving=arriving)
-    if arriving or fields.caster_class:
-        lines += spellbook.refile(system.book)
-    if fields.spells:
-        lines += spellbook.grant_all(session, [system.book], fields.spells)[1]
-    _set_funds(system, fields)
-    character.settle()
-    return character, lines
 
 
 def _granted(fields: Fields) -> list[str]:
@@ -159,14 +72,22 @@ def _as_typed(value: object) -> str:
     return text.some(text.unhinted(str(value), limits.LIST).split(", "), 40)
 
 
+def _changed(before: str, after: str) -> str:
+    if before and after:
+        return f"{before} → {after}"
+    return f"Now: {after}" if after else f"No longer: {before}"
+
+
 def create(session: Session, fields: Fields) -> None:
     access.need_sheet_rights(session)
     user = session.who.user
     if fields.player not in (None, user):
         access.need_dm(session)
-    sheet = Sheet(session.draft.next_number, "", user, castings={FIRST: Casting(session.house.option("system"), "", 1)})
+    sheet = Sheet(session.draft.next_number, "", user)
     _fill(session, sheet, fields)
-    character, lines = _equip(session, sheet, fields, arriving=True)
+    lines = classes.put(session, sheet, fields, None)
+    character = Character(sheet, session.house)
+    character.settle()
     earlier = [other.name for other in session.sheets() if other.owner == sheet.owner and not other.npc]
     session.draft.put(CASTERS, str(sheet.id), sheet)
     session.draft.drop(ACTIVE, str(sheet.owner))  # With no choice on record, a player's newest caster is active.
@@ -179,18 +100,31 @@ def create(session: Session, fields: Fields) -> None:
 
 
 def edit(session: Session, fields: Fields, caster: str | None) -> None:
+    _edit(session, fields, caster, lambda character: classes.edit(session, character, fields))
+
+
+def multiclass(session: Session, fields: Fields, caster: str | None, remove: bool) -> None:
+    _edit(
+        session, fields, caster, lambda character: classes.multiclass(session, character.sheet, fields, remove=remove)
+    )
+
+
+def _edit(session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]]) -> None:
     access.need_sheet_rights(session)
     old = access.take_up(session, access.control(session, finding.find(session, caster)))
-    sheet, arriving = old.sheet, fields.system not in (None, old.systems[0].spec.name)
+    sheet = old.sheet
+    moves = fields.system is not None and fields.system not in (each.spec.name for each in old.systems)
     before, was_npc, owner, name = sheets.particulars(old), sheet.npc, sheet.owner, sheet.name
-    lines = timers.cut_short(old) if arriving or fields.caster_class else []
+    lines = timers.cut_short(old) if moves or fields.caster_class else []
     _fill(session, sheet, fields)
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
     if was_npc and text.key(name) != text.key(sheet.name):  # They are a stranger again.
         sheet.revealed, sheet.met_since = False, session.draft.next_number
-    character, more = _equip(session, sheet, fields, arriving=arriving)
+    more = list(filter(None, reclass(old)))
+    character = Character(sheet, session.house)
+    character.settle()
     after = sheets.particulars(character)
-    changes = [f"{before[part] or 'None'} → {after[part] or 'none'}" for part in after if after[part] != before[part]]
+    changes = [_changed(before[part], after[part]) for part in after if after[part] != before[part]]
     if not changes and not more:
         raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
     if was_npc and not sheet.npc:  # The table meets them as they are now, and learns nothing of what they were.

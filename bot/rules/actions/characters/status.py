@@ -1,5 +1,6 @@
 """`/status` and `/party`."""
 
+from bot.rules.actions.characters import items
 from bot.rules.actions.dm import modifiers
 from bot.rules.core import clock
 from bot.rules.model.audience import ALL, DMS, PUBLIC, Line, led, narrowed
@@ -36,6 +37,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *secrecy.about(session, sheet, [parts["magic"]]),
         *secrecy.about(session, sheet, [parts[part] for part in ("health", "calling", "scores", "gear")], "body"),
         *secrecy.about(session, sheet, magic),
+        *items.lines_for(session, sheet),
         Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")

@@ -1,36 +1,66 @@
 """Running a magic system's own commands."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, TypeVar
 
 from bot.rules.actions.time import resting
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
+from bot.rules.model import editions
 from bot.rules.model.plan import Mod
 from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
-from bot.rules.session import access, answers, secrecy, standing
+from bot.rules.resources.body import Body
+from bot.rules.session import access, answers, finding, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.base import AnySystem, Standing
+from bot.rules.systems.character import Character
 from bot.rules.views.cards import Card
 
 M = TypeVar("M", bound=AnySystem)
 
 # `sheet` is an edit that `sheets: dm` reserves; `cast` ends a timer as casting does; `view` changes nothing.
 Manner = Literal["play", "sheet", "cast", "view"]
+Do = Callable[[M, Dice, Standing], Report]
+
+_WITH_CLASS = re.compile(r"(?:(?P<name>.+) )?as (?:an? )?(?P<class>.+)", re.IGNORECASE)
 
 
-def perform(
-    session: Session, system: type[M], caster: str | None, manner: Manner, do: Callable[[M, Dice, Standing], Report]
-) -> Card | None:
-    character = access.caster(session, caster)
-    sheet, systems = character.sheet, character.need_magic()
-    found = next((each for each in systems if isinstance(each, system)), None)
-    if found is None:
-        uses = text.listed(dict.fromkeys(each.spec.title for each in systems))
-        raise Refusal(f"That is a {system.spec.title} command, and {sheet.name} uses {uses}. `/help` lists theirs.")
+def _accepts(system: M, do: Do[M]) -> bool:
+    twin = type(system)(Body(system.sheet.scratch()), system.key, system.house)
+    with suppress(Refusal):
+        return bool(do(twin, Dice(lambda _: 1), lambda *_: []))
+    return False
+
+
+def _one_of(systems: list[M], do: Do[M]) -> M:
+    """Of a character's classes on one system: the one that can do it."""
+    able = [system for system in systems if _accepts(system, do)] if len(systems) > 1 else systems
+    if len(able) > 1:
+        ways = (f"`caster:{each.sheet.name} as {each.casting.caster_class}`" for each in able)
+        raise Refusal(f"Either class could do that. Say which, with {text.listed(ways, 'or')}.")
+    return (able or systems)[0]
+
+
+def _castings(character: Character, system: type[M], caster_class: str) -> list[M]:
+    found = [each for each in character.need_magic() if isinstance(each, system)]
+    if not found:
+        uses = text.listed(dict.fromkeys(each.spec.title for each in character.systems))
+        name = character.sheet.name
+        raise Refusal(f"That is a {system.spec.title} command, and {name} uses {uses}. `/help` lists theirs.")
+    by_class = {each.casting.caster_class: each for each in found}
+    return [by_class[editions.read_class(caster_class, by_class, "one of their classes")]] if caster_class else found
+
+
+def perform(session: Session, system: type[M], caster: str | None, manner: Manner, do: Do[M]) -> Card | None:
+    """`caster` may end in a class, as in `Vesna as cleric`."""
+    with_class = _WITH_CLASS.fullmatch(caster) if caster and not finding.named(session, caster) else None
+    character = access.caster(session, with_class["name"] if with_class else caster)
+    sheet, systems = character.sheet, _castings(character, system, with_class["class"] if with_class else "")
     if manner == "sheet":
         access.need_sheet_rights(session)
     elif manner == "cast":
@@ -40,7 +70,7 @@ def perform(
         rows = standing.on_spell(session, sheet, spell, to)
         return standing.reserve(sheet.timer, rows) if sheet.timer else standing.use(session, sheet, rows)
 
-    report = do(found, session.dice, modifiers)
+    report = do(_one_of(systems, do), session.dice, modifiers)
     if manner == "view":
         return answers.show(session, f"{sheet.name} {report.title}", secrecy.about(session, sheet, report.lines))
     resting.announce(session, character, report)

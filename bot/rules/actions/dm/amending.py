@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from msgspec import Struct
 
-from bot.rules.actions.casting import casting, planning
+from bot.rules.actions.casting import addressing, casting, planning
 from bot.rules.actions.dm import modifiers, rulings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
@@ -91,6 +91,8 @@ async def _record(session: Session, past: Past, remark: str, to: int = ALL, *, r
     entry.remarks = [Line(f"The DM amends #{past.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
     if entry.typed_to == INNER:
         entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{past.entry.number}`.", OTHERS))
+    if retyped or not castpost.meaning(cast).works:
+        entry.remarks += await history.to_take_back(session, past.entry.number)
     entry.pings = journal.player_of(session, sheet) if changed else []
     session.corrections.add(past.entry.number)
     journal.record(session, entry, channel=await history.beside(session, past.entry.number))
@@ -193,7 +195,7 @@ async def _redo(session: Session, past: Past, typed: str) -> None:
     sheet = session.sheet(past.entry.caster)
     if sheet is None:
         raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
-    line = planning.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
+    line = addressing.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
     character = access.take_up(session, sheet)
     system, request = planning.read(session, character, line)
     if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):

@@ -7,9 +7,13 @@ from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
+from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, SETTINGS, check_counts
 from bot.rules.session import access, answers, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
+from bot.rules.systems import houserules, layman
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store.log import Logged
@@ -21,7 +25,11 @@ _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 async def _permit(session: Session, entry: Entry, logged: Logged) -> None:
     number, sheet = entry.number, session.sheet(entry.caster)
     if not session.is_dm:
-        if entry.actor != session.who.user or entry.as_dm or (sheet and sheet.owner != entry.actor):
+        if (
+            entry.actor != session.who.user
+            or entry.as_dm
+            or (sheet and sheet.owner != entry.actor and entry.kind != "apply")
+        ):
             raise Refusal(f"#{number} is not yours to undo. Ask a DM.")
         if entry.dice or (entry.cast and entry.cast.plan.seems):
             raise Refusal(
@@ -66,6 +74,8 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
     sequel = journal.new_entry(session, kind, sheet, entry.number)
     sequel.caster, sequel.typed_to = entry.caster, entry.header().audience
     details = narrowed(secrecy.about(session, sheet, lines), post.to) if sheet else []
+    if sheet and entry.cast and entry.cast.plan.system == layman.NONE:
+        details = secrecy.about(session, sheet, details, "items")
     if entry.kind == "amend":
         sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
         session.corrections.add(entry.target)
@@ -84,6 +94,8 @@ async def _tell_outcome(session: Session, sequel: Entry, amendment: Entry) -> No
     assert without and amendment.cast
     now = without if sequel.kind == "undo" else amendment.cast
     sequel.remarks = [Line(f"#{amendment.target} stands as {now.outcome}.")]
+    if not castpost.meaning(now).works:
+        sequel.remarks += await history.to_take_back(session, amendment.target)
     if without.outcome != amendment.cast.outcome:
         sequel.pings = journal.player_of(session, session.sheet(amendment.caster))
 
@@ -103,6 +115,8 @@ async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logge
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)
+    if entry.kind == "cast" and kind == "undo":
+        sequel.remarks += await history.to_take_back(session, entry.number)
     await running.after_rewind(session, entry, sequel, logged.changes)
     channel = await history.beside(session, entry.number)
     await asyncio.to_thread(journal.record, session, sequel, rewinds=True, channel=channel)
@@ -125,10 +139,16 @@ async def _rewind_twin(session: Session, kind: EntryKind, entry: Entry) -> None:
     await _rewind(other, kind, twin, logged)
 
 
+def _payer(character: Character, plan: Plan) -> AnySystem | None:
+    if plan.system == layman.NONE:
+        return layman.of(character.body, character.house, houserules.edition(character.house))
+    return character.payer_of(plan)
+
+
 async def _refund(session: Session, entry: Entry) -> None:
     entry, _ = await history.as_it_stands(session, entry.number)
     sheet, cast = session.sheet(entry.caster), entry.cast
-    payer = access.edit(session, sheet).payer_of(cast.plan) if sheet and cast and cast.plan.spend else None
+    payer = _payer(access.edit(session, sheet), cast.plan) if sheet and cast and cast.plan.spend else None
     if entry.kind != "cast" or not cast or not payer:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
     if await history.standing(session, entry.number, "refund"):

@@ -28,7 +28,9 @@ def announce(session: Session, character: Character, report: Report) -> None:
             "real": f"It runs in real time, and ends <t:{session.now + 60 * timer.length}:R>.",
         }
         lines += [
-            f"After {clock.span(timer.length)}: {timers.promise(character)}",
+            f"After {clock.span(timer.length)}: {timers.promise(character)}"
+            if character.systems
+            else f"For {clock.span(timer.length)}.",
             ends[session.house.option("timers")],
         ]
         buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}")]

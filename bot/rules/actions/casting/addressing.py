@@ -1,0 +1,34 @@
+"""Whom a cast line is for."""
+
+from bot.rules.actions.casting.planning import EVERY_WORD
+from bot.rules.actions.homebrew import lookup
+from bot.rules.core.errors import Refusal
+from bot.rules.model.sheet import Sheet
+from bot.rules.reading.tokens import TARGET
+from bot.rules.session import access, finding
+from bot.rules.session.session import Session
+
+_KEYWORDS = {*TARGET, *EVERY_WORD}
+
+
+def _names_caster(session: Session, name: str, rest: str) -> bool:
+    """Whether a colon follows a caster's name, right or wrong: not so in `power word: kill` or `sleep at guard: 2`."""
+    if "#" in name:
+        return False
+    if finding.named(session, name):
+        return True
+    if _KEYWORDS.intersection(name.lower().split()[1:]):
+        return False
+    words = rest.split()
+    return not name or not any(lookup.exact(session, " ".join([name, *words[:more]])) for more in range(3))
+
+
+def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
+    """The caster that a clean line is for, and the line without their name."""
+    name, colon, rest = line.partition(":")
+    if colon and _names_caster(session, name, rest):
+        sheet = finding.find(session, name or caster)
+        if caster and finding.find(session, caster) is not sheet:
+            raise Refusal("The line names one caster and `caster:` another. Keep one.")
+        return access.control(session, sheet), rest.strip()
+    return access.control(session, finding.find(session, caster)), line

@@ -1,0 +1,225 @@
+"""A character's classes: choosing each one's system, and taking it up, changing it or dropping it."""
+
+from contextlib import suppress
+from itertools import chain, count
+
+from msgspec import Struct, structs
+
+from bot.rules.actions.characters import spellbook
+from bot.rules.core import limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.schools import SCHOOLS
+from bot.rules.model import spells
+from bot.rules.model.sheet import Casting, Sheet
+from bot.rules.reading import classnames
+from bot.rules.resources.pool import Pool
+from bot.rules.resources.purse import Purse
+from bot.rules.session.session import Session
+from bot.rules.systems import SYSTEMS, houserules
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
+from bot.rules.systems.layman import NONE
+
+ORDINARY = "slots"  # For a class that the campaign's own system lacks.
+
+_SCHOOL_NAMES = {
+    **{school: school for school in SCHOOLS.specialists},
+    **{specialist.title: school for school, specialist in SCHOOLS.specialists.items()},
+    **spells.SAME_SCHOOL,
+    "evoker": "invocation",
+    "none": "",
+}
+
+
+class Fields(Struct):
+    """What was given to `/caster create` or `edit`. None leaves a field alone."""
+
+    name: str | None = None
+    level: int | None = None
+    system: str | None = None
+    caster_class: str | None = None
+    scores: dict[str, int] = {}
+    hp: int | None = None
+    school: str | None = None
+    spells: str | None = None
+    points: int | None = None
+    gold: int | None = None
+    npc: bool | None = None
+    player: int | None = None
+    armor: str | None = None
+    shield: bool | None = None
+    encumbrance: int | None = None
+    book: bool | None = None
+
+
+def _school(typed: str) -> str:
+    typed = typed.partition("/")[0]
+    known = text.key(typed) in _SCHOOL_NAMES
+    return _SCHOOL_NAMES[text.key(typed) if known else text.pick(typed, [*SCHOOLS.specialists, "none"], "a school")]
+
+
+def _set_funds(system: AnySystem, fields: Fields) -> None:
+    system.settle()
+    pool, purse = map(system.ledger().resources.get, (Pool.key, "gold"))
+    if fields.points is not None:
+        if not isinstance(pool, Pool):
+            raise Refusal(f"{system.spec.title} has no pool. Leave out `points:`.")
+        if fields.points > pool.maximum:
+            raise Refusal(f"The pool holds {pool.maximum} at most. Lower `points:`, or leave it out for a full pool.")
+        pool.refill()
+        system.settle()
+        ledger = system.ledger()
+        ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
+    if fields.gold is not None:
+        if not isinstance(purse, Purse):
+            raise Refusal(f"{system.spec.title} keeps no purse. Leave out `gold:`.")
+        purse.change(fields.gold - purse.left)
+
+
+def _choose(session: Session, fields: Fields, now: Casting | None) -> tuple[str, str, list[str]]:
+    """The system and class that the fields ask for, given the casting that they change, and what to say of that."""
+    if fields.system == NONE:
+        typed = fields.caster_class or (now.caster_class if now else "adventurer")
+        return NONE, text.name(typed).lower(), []
+    spec = SYSTEMS[fields.system or (now.system if now else session.house.option("system"))].spec
+    if not fields.caster_class:
+        return spec.name, now.caster_class if now and now.caster_class in spec.classes else spec.classes[0], []
+    name, note = classnames.read(fields.caster_class, spec.classes, houserules.CLASSES)
+    if name in spec.classes:
+        return spec.name, name, [note]
+    if fields.system:
+        classes = text.listed(map(text.code, spec.classes), "or")
+        raise Refusal(f"“{name}” is not a {spec.title} class. Choose {classes}, or leave out `system:`.")
+    if name in classnames.WITHOUT_MAGIC:
+        return NONE, name, [note]
+    return ORDINARY, name, [note, f"{spec.title} has no {name}, so they use {SYSTEMS[ORDINARY].spec.title}."]
+
+
+def _drop(sheet: Sheet, key: str) -> None:
+    casting = sheet.castings.pop(key)
+    sheet.former[casting.caster_class] = casting
+
+
+def _take_up(sheet: Sheet, system: str, caster_class: str) -> str:
+    """The key of a new casting. It is no way around what an earlier one spent, or failed to learn."""
+    key = next(str(number) for number in count(1) if str(number) not in sheet.castings)
+    failed = {spell: level for casting in sheet.former.values() for spell, level in casting.failed.items()}
+    sheet.castings[key] = sheet.former.pop(caster_class, Casting(system, caster_class, 1, failed=failed))
+    return key
+
+
+def _equip(session: Session, sheet: Sheet, key: str, fields: Fields, *, arriving: bool) -> list[str]:
+    """Let the casting's system check and complete it."""
+    character = Character(sheet, session.house)
+    system = next(each for each in character.systems if each.key == key)
+    if fields.school is not None:
+        system.casting.school = _school(fields.school)
+    missing = [score for score in system.needed_scores() if score not in sheet.scores]
+    if missing and (arriving or fields.caster_class):
+        raise Refusal(
+            f"A {system.spec.title} {system.casting.caster_class} needs "
+            f"{text.listed(score.upper() for score in missing)}. Add {text.listed(f'`{score}:`' for score in missing)}."
+        )
+    lines = system.enrol(session.dice, arriving=arriving)
+    if arriving or fields.caster_class:
+        lines += spellbook.refile(system.book)
+    if fields.spells:
+        books = [system.book] if fields.caster_class else [each.book for each in character.systems]
+        lines += spellbook.grant_all(session, books, fields.spells)[1]
+    _set_funds(system, fields)
+    return lines
+
+
+def _without_magic(sheet: Sheet, name: str, level: int, fields: Fields) -> None:
+    given = [word for word in ("school", "spells", "points", "gold") if getattr(fields, word) is not None]
+    if given:
+        raise Refusal(f"A {name} has no magic. Leave out `{given[0]}:`; `/items add` gives them a wand or scroll.")
+    sheet.other_class, sheet.other_level = name, level
+
+
+def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list[str]:
+    """Change the casting with this key as the fields say, or with None take up a class."""
+    now = sheet.castings[key] if key else None
+    system, name, lines = _choose(session, fields, now)
+    if system == NONE:
+        _without_magic(sheet, name, fields.level or (now.level if now else sheet.other_level or 1), fields)
+        if key:
+            _drop(sheet, key)
+        return lines
+    arriving = now is None or now.system != system
+    key = key or _take_up(sheet, system, name)
+    casting = sheet.castings[key]
+    casting.system, casting.caster_class, casting.level = system, name, fields.level or casting.level
+    limits.CLASSES.check(len(sheet.classes))
+    return lines + _equip(session, sheet, key, fields, arriving=arriving)
+
+
+def _theirs(sheet: Sheet, typed: str) -> str:
+    """The one of their classes that is meant, or nothing."""
+    if text.key(text.unhinted(typed)) == text.key(sheet.other_class):
+        return sheet.other_class
+    with suppress(Refusal):
+        name, _ = classnames.read(typed, sheet.classes, houserules.CLASSES)
+        return name if name in sheet.classes else ""
+    return ""
+
+
+def _key_of(sheet: Sheet, name: str) -> str | None:
+    return next((key for key, casting in sheet.castings.items() if casting.caster_class == name), None)
+
+
+def _meant(character: Character, fields: Fields) -> str:
+    """Which of several classes an edit is for."""
+    sheet = character.sheet
+    if fields.caster_class and (name := _theirs(sheet, fields.caster_class)):
+        return name
+    if fields.caster_class or fields.level or fields.system:
+        which = text.listed((f"`class:{name}`" for name in sheet.classes), "or")
+        raise Refusal(f"Say which of {sheet.name}'s classes, with {which}. `/caster multiclass` adds or drops one.")
+    wanted = Pool.key if fields.points is not None else "gold"
+    fitting = (each for each in character.systems if wanted in each.ledger().resources and not fields.school)
+    wizards = (each for each in character.systems if each.casting.caster_class == "wizard")
+    return next(chain(fitting, wizards, character.systems)).casting.caster_class
+
+
+def _change(session: Session, sheet: Sheet, name: str, fields: Fields) -> list[str]:
+    """Change one of their classes, which may gain or lose its magic."""
+    if key := _key_of(sheet, name):
+        return put(session, sheet, fields, key)
+    if fields.system is None and (not fields.caster_class or _theirs(sheet, fields.caster_class)):
+        _without_magic(sheet, name, fields.level or sheet.other_level, fields)
+        return []
+    keeps_name = fields.system == NONE or name in houserules.CLASSES
+    typed = fields.caster_class or (name if keeps_name else None)
+    fields = structs.replace(fields, level=fields.level or sheet.other_level, caster_class=typed)
+    sheet.other_class, sheet.other_level = "", 0
+    return put(session, sheet, fields, None)
+
+
+def edit(session: Session, character: Character, fields: Fields) -> list[str]:
+    sheet = character.sheet
+    return _change(session, sheet, _meant(character, fields) if len(sheet.classes) > 1 else sheet.classes[0], fields)
+
+
+def multiclass(session: Session, sheet: Sheet, fields: Fields, *, remove: bool) -> list[str]:
+    name = _theirs(sheet, fields.caster_class or "")
+    if not remove:
+        if name:
+            return _change(session, sheet, name, fields)
+        if fields.level is None:
+            raise Refusal("Give the new class's `level:`.")
+        other = sheet.other_class
+        lines = put(session, sheet, fields, None)
+        if other and other != sheet.other_class:
+            raise Refusal(
+                f"One class without magic is enough to note, and {sheet.name} is a {other}. Leave this one out."
+            )
+        return lines
+    if not name or len(sheet.classes) == 1:
+        problem = "That is their only class" if name else f"Their classes are {text.listed(sheet.classes)}"
+        raise Refusal(f"{problem}. `/caster edit class:` changes a class.")
+    if key := _key_of(sheet, name):
+        _drop(sheet, key)
+    else:
+        sheet.other_class, sheet.other_level = "", 0
+    return []

@@ -1,0 +1,57 @@
+"""What stands in for a system where a cast owes nothing to a class: from an item, or by a character without magic."""
+
+from functools import cache
+
+from msgspec import structs
+
+from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.house import House
+from bot.rules.model.plan import Outcome, Plan
+from bot.rules.model.sheet import FIRST, Casting, Stored
+from bot.rules.model.spells import Spell
+from bot.rules.reading.request import Request
+from bot.rules.resources.body import Body
+from bot.rules.resources.ledger import Resource
+from bot.rules.systems.base import SUCCESS, System
+from bot.rules.systems.span import Span
+from bot.rules.systems.spec import Spec
+
+NONE = "none"
+
+
+class Layman(System[Stored]):
+    State = Stored
+
+    def resources(self) -> list[Resource]:
+        return []
+
+    def plan(self, request: Request) -> Plan:
+        raise Refusal(f"{self.sheet.name} has no magic of their own.")
+
+    def advance(self, span: Span) -> list[str]:
+        return []
+
+    def summary(self) -> list[Gauge | str]:
+        return []
+
+    def compare(self, best: Spell, least: Spell) -> list[str]:
+        return []
+
+
+@cache
+def _reading(edition: str) -> type[Layman]:
+    class Reader(Layman):
+        spec = Spec(
+            name=NONE, edition=edition, lowest_level=0, outcomes={SUCCESS: Outcome("good", works=True)}, guide=()
+        )
+
+    return Reader
+
+
+def of(body: Body, house: House, edition: str) -> Layman:
+    """It reads spells from this edition's list. Its casting is on no sheet."""
+    casting = Casting(NONE, "wizard", max(1, body.sheet.other_level))
+    layman = _reading(edition)(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)
+    layman.body, layman.sheet = body, body.sheet
+    return layman

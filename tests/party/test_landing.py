@@ -1,0 +1,102 @@
+"""Spells that land, and hit points."""
+
+import pytest
+
+from tests.dm.seen import pinged, refused, shows_command
+
+BOLT, FIVES = "/cast Mordax: lightning bolt at Grunt and Odo", [15, *[5] * 7]
+
+
+async def test_the_healer_applies_a_cure_once(game):
+    cast = await game("/cast cure light wounds on Grunt", dice=[7], who="odo")
+    assert cast.buttons == ["Apply"]
+    assert refused(await game("press Apply", who="dave"), "Nothing of #8 waits")
+    assert "24 → 31/44 HP" in await game("press Apply", who="odo")
+    assert refused(await game.press_id(cast.custom_ids[0], who="grunt"), "applied already")
+    assert refused(await game("/apply entry:8 caster:Odo", who="odo"), "applied already, by #9")
+    assert "24/44" in await game("/undo")
+    assert "31/44" in await game("/apply", who="grunt")
+
+
+async def test_a_cure_on_two_goes_to_one(game):
+    await game("/cast cure light wounds on Grunt and me", dice=[7], who="odo")
+    assert (await game("press Apply")).buttons == ["Grunt", "Odo"]
+    assert "31/44" in await game("press Grunt")
+    assert refused(await game("/apply caster:Odo"), "applied already")
+
+
+async def test_a_mass_cure_goes_to_each(game):
+    await game("/caster create name:Cor system:stamina class:cleric level:9 int:10 wis:18", who="cor")
+    await game("/cast mass cure light wounds on the party", dice=[1])
+    healed = await game("press Apply")
+    assert "34/44" in healed and "Dave is healed" in healed and "Cor is" not in healed
+
+
+async def test_damage_is_taken_by_its_victims_and_half_rounds_down(game):
+    cast = await game(BOLT, dice=FIVES)
+    assert "Damage: 35" in cast.public and "7d6" not in cast.public and "yards" not in cast.public
+    assert "24 → 7/44 HP" in await game("press Half", who="grunt")
+    assert refused(await game("/apply caster:Odo"), "Only Odo's player or a DM")
+    assert "30 → 0/30 HP (5 past zero)" in await game("press Apply", who="odo")
+
+
+async def test_a_dm_picks(game):
+    await game(BOLT, dice=FIVES)
+    assert (await game("/apply half:true")).buttons == ["Grunt", "Odo", "All of them"]
+    applied = await game("press All")
+    assert "7/44" in applied and "13/30" in applied
+
+
+async def test_conditional_dice_take_an_amount(game):
+    assert not (await game("/cast web at Grunt", dice=[15], who="dave")).buttons
+    assert refused(await game("/apply entry:8", who="grunt"), "Give amount:")
+    assert "24 → 21/44" in await game("/apply amount:3")
+
+
+async def test_a_healer_cannot_raise_the_amount(game):
+    await game("/cast cure light wounds on Grunt", dice=[2], who="odo")
+    assert refused(await game("/apply amount:20"), "heals 2 at most")
+
+
+@pytest.mark.parametrize("target", ["the ogre", "the ogre behind Grunt", "Grunt's horse", "Mordax"])
+async def test_other_words_stay_text(game, target):
+    assert not (await game(f"/cast fireball at {target}", dice=[15], who="dave")).buttons
+
+
+@pytest.mark.parametrize("change", ["/undo entry:8", "/dm amend entry:8 value:-14 label:ward", "/dm interrupt entry:8"])
+async def test_a_cast_that_is_taken_back_names_what_applied_it(game, change):
+    await game(BOLT, dice=FIVES)
+    await game("/apply", who="grunt")
+    assert "/undo entry:9" in (await game(change, who="dm")).public
+    assert refused(await game("/apply entry:8", who="odo"), "#8")
+
+
+async def test_a_secret_cast_is_applied_without_being_named(game):
+    cast = await game("/cast magic missile secret at Grunt", dice=[15, 1, 1, 1, 1], who="dave")
+    assert not cast.public.buttons
+    assert refused(await game("/apply entry:8", who="grunt"), "not a cast that you can apply")
+    applied = await game("/apply entry:8", who="dm")
+    assert "16/44" in applied.public and "Magic Missile" not in applied.public and "#8" not in applied.public
+    assert not shows_command(applied)
+
+
+async def test_hp_takes_dice_a_reason_and_a_dms_list(game):
+    hurt = await game("/hp change:-2d6+1 falling rocks caster:Grunt, Odo", dice=[3, 4])
+    assert all(part in hurt for part in ("falling rocks", "Grunt: 24 → 16/44", "Odo: 30 → 22/30"))
+    assert "#8" in await game("/log caster:Odo")
+    assert refused(await game("/hp change:-1 caster:Grunt, Odo", who="grunt"), "not your caster")
+    assert "Mordax" not in (await game("/hp change:-1 caster:Grunt, Mordax", who="dm")).public
+
+
+async def test_deaths_door(game):
+    assert "0/14 HP" in await game("/hp change:-20", who="dave")
+    await game("/campaign set option:deaths-door value:on", who="dm")
+    assert "-10/14 HP (2 past -10)" in await game("/hp change:-12", who="dave")
+    assert "Dave is at -10/14 HP" in await game("/cast sleep")
+    assert "Dave casts Sleep" in await game("press Confirm")
+    assert "14/14" in await game("/dm heal", who="dm")
+
+
+async def test_a_gift_tells_its_taker(game):
+    given = await game("/items add name:Scroll spells:web\n/items give name:scroll to:Grunt", who="dave")
+    assert pinged(game, given, "grunt")
