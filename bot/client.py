@@ -11,7 +11,7 @@ from discord.ext import commands
 import cogs
 from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.settings import Shards
 from bot.store import copies
 from bot.ui import lengths, origin
@@ -52,17 +52,17 @@ class Spellwright(commands.AutoShardedBot):
         self._ours = shards.hold
         self._database, self._source, self._privacy_url = database, source, privacy_url
         self._next_repair = 0.0
-        self._rules: Rules | None = None
+        self._service: Service | None = None
         self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
         self._departed: dict[int, discord.Guild] = {}
         self.tree.error(self._on_command_error)
 
     async def setup_hook(self) -> None:
-        self._rules = await Rules.open(self._database, self._source)
-        self.desk = Desk(self, self._rules)
+        self._service = await Service.open(self._database, self._source)
+        self.desk = Desk(self, self._service)
         in_portal = self.application.privacy_policy_url if self.application else None
         self.desk.privacy_url = self._privacy_url or in_portal or ""
-        self.desk.lost = await copies.lost_spans(self._rules.store)
+        self.desk.lost = await copies.lost_spans(self._service.store)
         await self.desk.courier.debts.recall()
         origin.watch_interactions(self)
         self.add_dynamic_items(Press)
@@ -88,17 +88,17 @@ class Spellwright(commands.AutoShardedBot):
         """There are no prefix commands."""
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.desk.rules.channel_gone(channel.id)
+        await self.desk.service.channel_gone(channel.id)
 
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        await self.desk.rules.channel_gone(thread.thread_id)
+        await self.desk.service.channel_gone(thread.thread_id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await privacy.mark_server(self.desk.rules, guild.id, present=True)
+        await privacy.mark_server(self.desk.service, guild.id, present=True)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """An outage is another event, `on_guild_unavailable`."""
-        await privacy.mark_server(self.desk.rules, guild.id, present=False)
+        await privacy.mark_server(self.desk.service, guild.id, present=False)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._before_drop[shard] = [guild for guild in self.guilds if guild.shard_id == shard]
@@ -119,12 +119,12 @@ class Spellwright(commands.AutoShardedBot):
     async def tidy(self) -> None:
         """Only once the bot is ready: until then, a server may be missing because its shard has not connected."""
         present = {guild.id for guild in self.guilds if self._departed.get(guild.id) is not guild}
-        await privacy.tidy(self.desk.rules, present, self._ours)
+        await privacy.tidy(self.desk.service, present, self._ours)
 
     async def close(self) -> None:
         try:
             await super().close()
         finally:
-            rules, self._rules = self._rules, None
-            if rules:
-                await rules.close()
+            service, self._service = self._service, None
+            if service:
+                await service.close()

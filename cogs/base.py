@@ -16,7 +16,7 @@ from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.model.report import Report
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.rules.session.session import Who
 from bot.rules.systems.base import AnySystem, Standing
 from bot.store.errors import Unavailable
@@ -76,11 +76,11 @@ def _choice(value: str, hint: str) -> app_commands.Choice[str]:
 
 
 async def offered(
-    interaction: discord.Interaction[Any], find: Callable[[Rules, Who], Awaitable[completion.Choices]]
+    interaction: discord.Interaction[Any], find: Callable[[Service, Who], Awaitable[completion.Choices]]
 ) -> list[app_commands.Choice[str]]:
     """Autocomplete has no way to refuse, so it offers nothing instead."""
     try:
-        found = await find(interaction.client.desk.rules, origin.of_interaction(interaction, ""))
+        found = await find(interaction.client.desk.service, origin.of_interaction(interaction, ""))
         return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
     except (Refusal, Unavailable):
         return []
@@ -91,7 +91,7 @@ def completer(find: Callable[..., completion.Choices], *others: str) -> Complete
 
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         given = {option["name"]: option["value"] for option in origin.options(interaction)[1]}
-        return await offered(interaction, lambda rules, who: rules.ask(who, find, typed, *map(given.get, others)))
+        return await offered(interaction, lambda service, who: service.ask(who, find, typed, *map(given.get, others)))
 
     return complete
 

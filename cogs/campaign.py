@@ -8,7 +8,7 @@ from bot.rules.actions.campaign import campaigns, exporting, restoring, settings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.rules.session import access, replies
 from bot.rules.session.session import Who
 from bot.rules.systems import SYSTEMS, houserules
@@ -73,8 +73,8 @@ async def _dm_channel(interaction: discord.Interaction, typed: str, outsiders: O
 
 
 async def _recoverable(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    async def find(rules: Rules, who: Who) -> completion.Choices:
-        labels = map(campaigns.label, await campaigns.recoverable(rules, who))
+    async def find(service: Service, who: Who) -> completion.Choices:
+        labels = map(campaigns.label, await campaigns.recoverable(service, who))
         return completion.matching(typed, [(label, "") for label in labels])
 
     return await offered(interaction, find)
@@ -99,7 +99,7 @@ class Campaign(Cog):
     ) -> None:
         async def begin(who: Who) -> Reply:
             chosen = name or origin.channel_name(interaction)[: limits.NAME.most] or str(houserules.DEFAULTS["name"])
-            return _with_lacks(interaction, await campaigns.start(self.desk.rules, who, system, chosen, person(dm)))
+            return _with_lacks(interaction, await campaigns.start(self.desk.service, who, system, chosen, person(dm)))
 
         await self.desk.respond(interaction, begin)
 
@@ -114,11 +114,11 @@ class Campaign(Cog):
     )
     async def set_option(self, interaction: discord.Interaction, option: str, value: str) -> None:
         async def change(who: Who) -> Reply:
-            rules, checked = self.desk.rules, value
-            await rules.ask(who, access.need_dm)
+            service, checked = self.desk.service, value
+            await service.ask(who, access.need_dm)
             if settings.option_name(option) == rows.DM_CHANNEL:
-                checked = await _dm_channel(interaction, value, await rules.ask(who, replies.outsiders))
-            return await rules.run(who, settings.set_option, option, checked)
+                checked = await _dm_channel(interaction, value, await service.ask(who, replies.outsiders))
+            return await service.run(who, settings.set_option, option, checked)
 
         await self.desk.respond(interaction, change)
 
@@ -133,11 +133,11 @@ class Campaign(Cog):
     @app_commands.describe(channel="A linked channel; every deleted one if left out")
     async def unlink(self, interaction: discord.Interaction, channel: Channel | None = None) -> None:
         async def take_out(who: Who) -> Reply:
-            rules = self.desk.rules
+            service = self.desk.service
             if channel:
-                return await rules.run(who, campaigns.unlink, channel.id)
-            deleted = await channels.deleted(interaction.client, await rules.ask(who, campaigns.linked))
-            return await rules.run(who, campaigns.unlink_deleted, deleted)
+                return await service.run(who, campaigns.unlink, channel.id)
+            deleted = await channels.deleted(interaction.client, await service.ask(who, campaigns.linked))
+            return await service.run(who, campaigns.unlink_deleted, deleted)
 
         await self.desk.respond(interaction, take_out)
 
@@ -146,11 +146,11 @@ class Campaign(Cog):
     @app_commands.autocomplete(campaign=_recoverable)
     async def recover(self, interaction: discord.Interaction, campaign: str | None = None) -> None:
         async def bring(who: Who) -> Reply:
-            rules = self.desk.rules
-            await campaigns.need_free_channel(rules, who)
-            linked = [channel for each in await campaigns.recoverable(rules, who) for channel in each.channels]
+            service = self.desk.service
+            await campaigns.need_free_channel(service, who)
+            linked = [channel for each in await campaigns.recoverable(service, who) for channel in each.channels]
             deleted = await channels.deleted(interaction.client, linked)
-            return _with_lacks(interaction, await campaigns.recover(rules, who, campaign, deleted))
+            return _with_lacks(interaction, await campaigns.recover(service, who, campaign, deleted))
 
         await self.desk.respond(interaction, bring)
 
@@ -175,9 +175,9 @@ class Campaign(Cog):
     @app_commands.describe(file="The .jsonl.gz file that /campaign export gave")
     async def restore(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
         async def rebuild(who: Who) -> Reply:
-            await campaigns.need_free_channel(self.desk.rules, who)
+            await campaigns.need_free_channel(self.desk.service, who)
             content = await download(file, limits.EXPORT_BYTES)
-            return _with_lacks(interaction, await restoring.restore(self.desk.rules, who, content))
+            return _with_lacks(interaction, await restoring.restore(self.desk.service, who, content))
 
         await self.desk.respond(interaction, rebuild)
 

@@ -288,8 +288,8 @@ class Dm(Cog):
         self, interaction: discord.Interaction, file: discord.Attachment, what: str = "spells", confirm: bool = False
     ) -> None:
         async def load(who: Who) -> Reply:
-            await self.desk.rules.ask(who, access.need_dm)
-            return await self.desk.rules.run(
+            await self.desk.service.ask(who, access.need_dm)
+            return await self.desk.service.run(
                 who, importing.preview, await download(file, limits.CSV_BYTES), what, confirm
             )
 

@@ -79,7 +79,7 @@ class General(Cog):
     ) -> None:
         async def page(who: Who) -> Reply:
             try:
-                reply = await self.desk.rules.run(who, guide.page, topic, level)
+                reply = await self.desk.service.run(who, guide.page, topic, level)
             except NoCampaign:
                 reply = Reply(private=guide.page(None, topic, level))
             if topic == "privacy" and reply.private:
@@ -91,20 +91,20 @@ class General(Cog):
     @app_commands.command(name="forget-me", description="Erase what identifies you, from every campaign")
     @app_commands.describe(confirm="Skip the Confirm button")
     async def forget_me(self, interaction: discord.Interaction, confirm: bool = False) -> None:
-        await self.desk.respond(interaction, lambda who: privacy.forget(self.desk.rules, who.user, confirm))
+        await self.desk.respond(interaction, lambda who: privacy.forget(self.desk.service, who.user, confirm))
 
     async def undo_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self.desk.respond(interaction, lambda who: menus.undo(self.desk.rules, who, message.id))
+        await self.desk.respond(interaction, lambda who: menus.undo(self.desk.service, who, message.id))
 
     async def amend_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self.desk.respond(interaction, lambda who: menus.ask_amendment(self.desk.rules, who, message.id))
+        await self.desk.respond(interaction, lambda who: menus.ask_amendment(self.desk.service, who, message.id))
 
     @commands.Cog.listener()
     async def on_form(self, interaction: discord.Interaction) -> None:
         campaign, entry, filled = forms.read(interaction)
         await self.desk.respond(
             interaction,
-            lambda who: self.desk.rules.run(who, menus.amend, campaign, entry, filled),
+            lambda who: self.desk.service.run(who, menus.amend, campaign, entry, filled),
             origin.as_command(f"/dm amend entry:{entry}", filled),
         )
 
@@ -112,6 +112,6 @@ class General(Cog):
     async def on_press(self, interaction: discord.Interaction, pressed: buttons.Pressed) -> None:
         async def press(who: Who) -> Reply:
             self.desk.need_remembered(interaction.message)
-            return await buttons.press(self.desk.rules, who, pressed)
+            return await buttons.press(self.desk.service, who, pressed)
 
         await self.desk.respond(interaction, press, "a button")

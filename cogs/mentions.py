@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.rules.actions.casting import casting, rolling
 from bot.rules.actions.characters import status, wounds
 from bot.rules.actions.time import resting
-from bot.rules.core import text
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
 from bot.rules.reading import brackets
@@ -126,7 +126,7 @@ class Mentions(Cog):
 
     async def _decide(self, message: discord.Message, command: Command, place: int) -> Reply:
         async def work(who: Who) -> Reply:
-            brackets.COMMANDS.check(place + 1)
-            return await self.desk.rules.run(who, _aloud, command)
+            limits.COMMANDS.check(place + 1)
+            return await self.desk.service.run(who, _aloud, command)
 
         return await self.desk.decide(lambda: _who(message, command, place), work)

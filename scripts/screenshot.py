@@ -65,7 +65,7 @@ async def shoot(database: Path, folder: Path | None) -> None:
                 for path, answer in shots.items():
                     await preview.screenshot(path, target=answer, allow_incomplete=True)
     finally:
-        await bot.desk.rules.close()
+        await bot.desk.service.close()
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""The rules that every system shares. Nothing here imports discord; `service.Rules` is the way in."""
+"""The rules that every system shares. Nothing here imports discord; `service.Service` is the way in."""

@@ -28,7 +28,6 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-ENTRY_BYTES = limits.Limit(2**20, "bytes in one entry of the log", "Do it in smaller steps.")
 
 Answer = Card | Reply | None  # None: the entries that were logged are the answer.
 Action = Callable[Concatenate[Session, P], Answer | Awaitable[Answer]]
@@ -62,7 +61,7 @@ class Listed(Struct):
     channels: list[int]  # Linked ones, whether or not they still exist.
 
 
-class Rules:
+class Service:
     def __init__(self, store: Store, source: Source, convert: Convert | None = None) -> None:
         self.store = store
         self.source = source
@@ -165,7 +164,7 @@ class Rules:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply
         for each in changed:
-            ENTRY_BYTES.check(max(len(entry.body) for entry in each.draft.entries))
+            limits.ENTRY_BYTES.check(max(len(entry.body) for entry in each.draft.entries))
             each.draft.outdated = each.corrections
         if (
             reply.public

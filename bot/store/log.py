@@ -104,12 +104,6 @@ class Log:
     def is_recent(self, number: int) -> bool:
         return number >= self._draft.base.next_number - RECENT
 
-    async def changed_since(self, kind: str, key: str, after: int) -> bool:
-        """Whether any later entry changed the row, even an undo or one since undone. If it is too far back, yes."""
-        if self._draft.last(kind, key) > after or not self.is_recent(after):
-            return True
-        return bool(await self._select("number > ? AND instr(undo, ?) LIMIT 1", after, _mark(kind, key)))
-
     async def stuck(self, since: int) -> set[int]:
         """The standing entries from `since` on that could not be undone, even after every later one that can."""
         last, stuck, before = dict(self._draft.base.last), set(), self._draft.base.next_number

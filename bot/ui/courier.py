@@ -8,7 +8,7 @@ import discord
 from msgspec import structs
 
 from bot.rules.core import text
-from bot.rules.service import NoCampaign, Rules
+from bot.rules.service import NoCampaign, Service
 from bot.rules.session import replies
 from bot.rules.session.session import Who, dm_channel
 from bot.rules.views.cards import Notice, Outsiders, note
@@ -33,9 +33,9 @@ def _nonce(notice: Notice) -> str | None:
 
 
 class Courier:
-    def __init__(self, client: discord.Client, rules: Rules, composer: Composer) -> None:
-        self.client, self.rules, self.composer = client, rules, composer
-        self.debts = Debts(rules)
+    def __init__(self, client: discord.Client, service: Service, composer: Composer) -> None:
+        self.client, self.service, self.composer = client, service, composer
+        self.debts = Debts(service)
         self._warned: set[int] = set()  # Each dm-channel that was told why its copies have stopped.
 
     async def post(self, notice: Notice, exchange: Exchange | None = None) -> bool:
@@ -63,7 +63,7 @@ class Courier:
             log.warning("Could not answer in public: %s", error)
             return False
         if message:
-            self.rules.posted(notice, message)
+            self.service.posted(notice, message)
         return bool(message)
 
     async def _send_somehow(self, notice: Notice, exchange: Exchange | None) -> None:
@@ -91,7 +91,7 @@ class Courier:
                 card = structs.replace(card, pings=await channels.harmless_pings(self.client, channel.id, card.pings))
             parts = self.composer.message(card, notice.campaign, notice.plain) | {"nonce": _nonce(notice)}
             sent = await channel.send(**parts)
-        self.rules.posted(notice, sent.id)
+        self.service.posted(notice, sent.id)
 
     async def _keeps_secrets(self, notice: Notice, outsiders: Outsiders) -> bool:
         channel = self.client.get_channel(notice.channel)
@@ -121,21 +121,21 @@ class Courier:
             return False
         try:
             if code(error) == UNKNOWN_CHANNEL:
-                await self.rules.channel_gone(notice.channel)
+                await self.service.channel_gone(notice.channel)
             if nowhere and not (notice.message or notice.kept_from) and (elsewhere := await self._redirect(notice)):
                 return await self.post(elsewhere)
         except Unavailable:
             self._owe(notice)
         else:
-            self.rules.posted(notice, 0)
+            self.service.posted(notice, 0)
         return False
 
     async def _redirect(self, notice: Notice) -> Notice | None:
         """The notice, for the next best of its campaign's channels."""
         with suppress(NoCampaign):
-            draft, tried = await self.rules.load(notice.campaign), [*notice.tried, notice.channel]
+            draft, tried = await self.service.load(notice.campaign), [*notice.tried, notice.channel]
             if channel := places.home(draft, [*tried, dm_channel(draft)]):
-                await owed.redirect(self.rules.store, notice.campaign, notice.entry, channel)
+                await owed.redirect(self.service.store, notice.campaign, notice.entry, channel)
                 return structs.replace(notice, channel=channel, tried=tried)
         return None
 
@@ -173,13 +173,13 @@ class Courier:
     async def _made_again(self, debt: Debt, campaign: int, number: int) -> tuple[int, Notice] | None:
         """The entry's server, and what is owed as it now stands. None if nothing is any longer."""
         if debt.kind == "post":
-            return await self.rules.post_again(debt.channel, campaign, number)
+            return await self.service.post_again(debt.channel, campaign, number)
         if debt.kind == "correction":
-            return await self.rules.correction(campaign, number)
+            return await self.service.correction(campaign, number)
         with suppress(NoCampaign):
-            who = Who((await self.rules.load(campaign)).base.guild, 0, 0, 0)
-            reply = await self.rules.run_in(
-                lambda: self.rules.load(campaign), who, lambda session: replies.copy_again(session, number)
+            who = Who((await self.service.load(campaign)).base.guild, 0, 0, 0)
+            reply = await self.service.run_in(
+                lambda: self.service.load(campaign), who, lambda session: replies.copy_again(session, number)
             )
             return next(((who.guild, copy) for copy in reply.notices), None)
         return None

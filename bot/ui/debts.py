@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.store import owed
 from bot.store.errors import Unavailable
 
@@ -32,16 +32,16 @@ class Debts:
     The database is read only at start-up, for what the last run left behind.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, service: Service) -> None:
+        self._service = service
         self._debts: dict[tuple[int, Kind], Debt] = {}
         self._saved: set[owed.Owed] = set()
 
     async def recall(self) -> None:
-        self._saved = set(await owed.copies(self._rules.store))
-        for each in await self._rules.unposted():
+        self._saved = set(await owed.copies(self._service.store))
+        for each in await self._service.unposted():
             self.add("post", *each)
-        for each in await self._rules.uncorrected():
+        for each in await self._service.uncorrected():
             self.add("correction", *each)
         for each in self._saved:
             self.add("copy", *each)
@@ -52,7 +52,7 @@ class Debts:
         copies = {(debt.channel, *entry) for debt in debts for entry in debt.entries}
         if copies != self._saved:
             with suppress(Unavailable):
-                await owed.keep_copies(self._rules.store, copies)
+                await owed.keep_copies(self._service.store, copies)
                 self._saved = copies
 
     def add(self, kind: Kind, channel: int, campaign: int, number: int) -> None:

@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 
 from bot.rules.core.errors import Refusal
-from bot.rules.service import Action, Rules
+from bot.rules.service import Action, Service
 from bot.rules.session.session import Who
 from bot.rules.views.cards import Card, Form, Notice, Reply, note
 from bot.store.copies import Span
@@ -61,10 +61,10 @@ def explain(error: BaseException) -> Reply:
 
 
 class Desk:
-    def __init__(self, client: discord.Client, rules: Rules) -> None:
-        self.client, self.rules = client, rules
+    def __init__(self, client: discord.Client, service: Service) -> None:
+        self.client, self.service = client, service
         self.composer, self.lateness = Composer(), Lateness()
-        self.courier = Courier(client, rules, self.composer)
+        self.courier = Courier(client, service, self.composer)
         self.privacy_url = ""
         self.lost: list[Span] = []
         self.closing = False
@@ -106,7 +106,7 @@ class Desk:
     async def run(
         self, interaction: discord.Interaction, action: Action[P], /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        await self.respond(interaction, lambda who: self.rules.run(who, action, *args, **kwargs))
+        await self.respond(interaction, lambda who: self.service.run(who, action, *args, **kwargs))
 
     async def respond(self, interaction: discord.Interaction, work: Work, typed: str = "") -> None:
         if self.is_working_on(interaction.id):  # Delivered twice. The first is being answered.

@@ -11,7 +11,7 @@ from bot.rules.actions.casting import casting, rolling
 from bot.rules.actions.characters import classes, roster, systemcommands, wounds
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.rules.session.session import Session, Who
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.reagents import workshop
@@ -52,8 +52,8 @@ def finish(coroutine):
 
 
 class Saga:
-    def __init__(self, rules: Rules, entries: int, seed: int = 1) -> None:
-        self.rules, self.entries, self.random = rules, entries, random.Random(seed)
+    def __init__(self, service: Service, entries: int, seed: int = 1) -> None:
+        self.service, self.entries, self.random = service, entries, random.Random(seed)
         self.now, self.key = float(START), 10**18
 
     def words(self, least: int, most: int) -> str:
@@ -62,7 +62,7 @@ class Saga:
     def run(self, draft: Draft, user: int, typed: str, action: Callable[[Session], object]) -> bool:
         """Add a command's entries to the draft, and say whether it made any."""
         self.key += 1
-        session = self.rules.session(draft, Who(GUILD, CHANNEL, user, self.key, typed))
+        session = self.service.session(draft, Who(GUILD, CHANNEL, user, self.key, typed))
         session.now = int(self.now)
         with suppress(Refusal):
             if iscoroutine(answer := action(session)):
@@ -119,12 +119,12 @@ class Saga:
 
     async def play(self) -> None:
         who = Who(GUILD, CHANNEL, DM, 1, "/campaign start", manages_channel=True)
-        await campaigns.start(self.rules, who, None, "The Long Road", None)
-        draft = await self.rules.locate(who)
+        await campaigns.start(self.service, who, None, "The Long Road", None)
+        draft = await self.service.locate(who)
         self.seat(draft)
         while True:
-            await self.rules.store.commit([draft])
-            draft = await self.rules.locate(who)
+            await self.service.store.commit([draft])
+            draft = await self.service.locate(who)
             if draft.next_number > self.entries:
                 return
             while len(draft.entries) < 1_000 and draft.next_number <= self.entries:

@@ -77,8 +77,8 @@ def amend_the_cast(session):
 async def test_a_command_that_races_the_erasure_brings_nothing_back(table, monkeypatch, action, reads):
     """The command is decided before the erasure starts, and commits after some of the erasure's reads."""
     await table(f"{PARTY}\n/cast fireball at Grendel\nas dm\n/caster edit caster:Dave player:eve")
-    rules, dave = table.bot.desk.rules, table.person_id("dave")
-    decided, go, read, left = asyncio.Event(), asyncio.Event(), rules.store.read, iter(range(reads - 1, -99, -1))
+    service, dave = table.bot.desk.service, table.person_id("dave")
+    decided, go, read, left = asyncio.Event(), asyncio.Event(), service.store.read, iter(range(reads - 1, -99, -1))
 
     async def held(session):
         await action(session)
@@ -92,10 +92,10 @@ async def test_a_command_that_races_the_erasure_brings_nothing_back(table, monke
             await asyncio.wait([racer])
         return result
 
-    racer = asyncio.create_task(rules.run_in(lambda: rules.load(1), Who(0, 0, table.person_id("dm"), 9), held))
+    racer = asyncio.create_task(service.run_in(lambda: service.load(1), Who(0, 0, table.person_id("dm"), 9), held))
     await decided.wait()
-    monkeypatch.setattr(rules.store, "read", counted)
-    await privacy.forget(rules, dave, confirm=True)
+    monkeypatch.setattr(service.store, "read", counted)
+    await privacy.forget(service, dave, confirm=True)
     assert "cannot be undone" in str(racer.exception()) if racer.exception() else racer.result().public
     assert holding(table, dave) == holding(table, "Grendel") == []
 
@@ -103,7 +103,7 @@ async def test_a_command_that_races_the_erasure_brings_nothing_back(table, monke
 async def test_two_people_erased_at_once_are_both_gone(table):
     await table(f"{PARTY}\nas dm\n/caster edit caster:Dave player:eve")
     ids = [table.person_id(name) for name in ("dave", "eve", "dm")]
-    await asyncio.gather(*(privacy.forget(table.bot.desk.rules, user, confirm=True) for user in ids))
+    await asyncio.gather(*(privacy.forget(table.bot.desk.service, user, confirm=True) for user in ids))
     assert [holding(table, user) for user in ids] == [[], [], []]
 
 
@@ -188,7 +188,7 @@ async def test_another_shards_server_is_left_alone(table, days, monkeypatch):
     await leave(table)
     later = time.time() + 31 * DAY
     monkeypatch.setattr(time, "time", lambda: later)
-    await privacy.tidy(table.bot.desk.rules, set(), lambda guild: False)
+    await privacy.tidy(table.bot.desk.service, set(), lambda guild: False)
     assert stored(table.database)
     assert await days(0) == {}
 
@@ -200,7 +200,7 @@ async def test_a_campaign_used_since_it_was_marked_is_never_deleted(table, days,
         later = time.time() + count * DAY
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(time, "time", lambda: later)
-            await privacy.tidy(table.bot.desk.rules, set(), lambda guild: True)
+            await privacy.tidy(table.bot.desk.service, set(), lambda guild: True)
 
     caplog.set_level("INFO")
     await table("as dm\nin idle\n/campaign start")

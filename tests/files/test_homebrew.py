@@ -4,7 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.rules.actions.homebrew import editing, fields
+from bot.rules.actions.campaign import validation
+from bot.rules.actions.homebrew import editing
 from bot.rules.core import formulas, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import homebrew
@@ -197,7 +198,7 @@ def catalog(rows, system="weaving", caster_class="wizard"):
 
 
 async def rows_of(table):
-    store = table.bot.desk.rules.store
+    store = table.bot.desk.service.store
     return (await store.draft(await store.campaign_in(table.channel_id("table")))).all(HOMEBREW)
 
 
@@ -254,4 +255,4 @@ def test_what_is_stored_is_tidy_and_within_the_limits(name, field, cell):
     assert len(brew.effect or "") <= 300
     assert text.clean(brew.name) == brew.name
     assert text.key(brew.name) == text.key(text.clean(name))
-    fields.need_sound(text.key(brew.name), brew)
+    validation.row("spell", text.key(brew.name), brew)

@@ -9,7 +9,8 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from bot.rules.actions.homebrew import fields, lookup, merging, owntables
+from bot.rules.actions.campaign import validation
+from bot.rules.actions.homebrew import lookup, merging, owntables
 from bot.rules.core import tables
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
@@ -443,10 +444,10 @@ def test_what_an_import_stores_is_fit_to_restore():
     steps = merged('name,level,range,alias\nMoth,"Clr 1, Wiz 2",5 yds/level,Mo\nSleep,2,,\nWeb,Drd 3,touch,').steps
     assert len(steps) == 3
     for step in steps:
-        fields.need_sound(step.brew.name.lower(), step.brew)
+        validation.row("spell", step.brew.name.lower(), step.brew)
     steps[1].brew.versions[0].text = "`code`"
     with pytest.raises(Refusal, match="could not be typed"):
-        fields.need_sound("sleep", steps[1].brew)
+        validation.row("spell", "sleep", steps[1].brew)
     table, _ = tablefile.read(b"2d6,result\n2-12,a", tables.TableKind("Surge"))
     owntables.need_sound("table", "surge", table)
     table.dice = "3d6"

@@ -12,7 +12,7 @@ import pytest
 
 from bot.rules.actions.campaign import archive, exporting, restoring
 from bot.rules.core import limits
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.rules.session.session import Who
 from bot.rules.systems import houserules
 from bot.store import filling, log
@@ -246,10 +246,10 @@ async def test_deletion_is_not_offered_on_an_export_past_the_limits_of_restore(t
 
 async def test_deletion_is_not_offered_on_an_export_that_discord_cannot_carry(table):
     await restore(table, SAMPLE.read_bytes())
-    rules = table.bot.desk.rules
+    service = table.bot.desk.service
     with pytest.raises(Exception, match="larger than Discord lets") as refusal:
         who = Who(0, 0, table.person_id("dm"), 1, upload_limit=1_000)
-        await rules.run_in(lambda: rules.load(1), who, lambda session: exporting.delete(session, None))
+        await service.run_in(lambda: service.load(1), who, lambda session: exporting.delete(session, None))
     assert "confirm" not in str(refusal.value)
 
 
@@ -268,7 +268,7 @@ async def test_huge_entries_take_little_memory_in_and_out_and_give_their_disk_ba
 async def test_a_restore_that_fails_part_way_leaves_nothing_and_others_play_on(table, monkeypatch, errors, fault):
     await table("/campaign start")
     if fault == "full":
-        await table.bot.desk.rules.store.execute("PRAGMA max_page_count=300")
+        await table.bot.desk.service.store.execute("PRAGMA max_page_count=300")
     elif fault == "nearly full":
         usage, free = shutil.disk_usage(table.database), iter([2**40, 2**40, filling.SPARE_BYTES - 1])
         monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
@@ -281,7 +281,7 @@ async def test_a_restore_that_fails_part_way_leaves_nothing_and_others_play_on(t
 
 
 async def test_start_up_clears_a_restore_that_was_cut_off(table):
-    store = table.bot.desk.rules.store
+    store = table.bot.desk.service.store
     draft = await store.create(guild=1)
     async for chunk in archive.Reader(SAMPLE.read_bytes()).entries():
         await filling.add_entries(store, draft, chunk, [5])
@@ -309,16 +309,16 @@ async def test_whoever_restores_is_a_dm_within_the_limit(table):
 async def test_a_long_campaign_fits_discords_upload_limit_and_restores(tmp_path):
     """Set SPELLWRIGHT_FULL=1 for all 100,000 entries. Fewer must fit their share of the limit."""
     dice = random.Random(2)
-    rules = await Rules.open(tmp_path / "saga.db", lambda sides: dice.randint(1, sides))
+    service = await Service.open(tmp_path / "saga.db", lambda sides: dice.randint(1, sides))
     try:
-        await saga.Saga(rules, ENTRIES).play()
-        file = (await rules.run(Who(saga.GUILD, saga.CHANNEL, saga.DM, 2), exporting.export)).private.file
+        await saga.Saga(service, ENTRIES).play()
+        file = (await service.run(Who(saga.GUILD, saga.CHANNEL, saga.DM, 2), exporting.export)).private.file
         print(f"{ENTRIES:,} entries: {len(file.content) / 2**20:.2f} MiB")
         assert len(file.content) <= 10 * 2**20 * ENTRIES / 100_000
-        reply = await restoring.restore(rules, Who(7, 8, 9, 3), file.content)
+        reply = await restoring.restore(service, Who(7, 8, 9, 3), file.content)
         assert f"6 casters, and the log to #{ENTRIES}." in [line.text for line in reply.public.card.lines]
     finally:
-        await rules.close()
+        await service.close()
 
 
 async def test_delete_hands_over_an_export_and_then_removes_everything(table):

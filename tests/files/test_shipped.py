@@ -36,7 +36,7 @@ def test_lists_are_whole(edition):
 async def _session(table):
     """Thousands of commands are too slow through Discord, so they go to the actions and are not saved."""
     who = Who(table.bot.guilds[0].id, table.channel_id("table"), table.person_id("dm"), 1)
-    return table.bot.desk.rules.session(await table.bot.desk.rules.locate(who), who)
+    return table.bot.desk.service.session(await table.bot.desk.service.locate(who), who)
 
 
 @pytest.mark.parametrize("level", [1, 20])

@@ -111,7 +111,7 @@ async def test_an_older_export_goes_through_the_converter(table, monkeypatch):
     await table("/campaign start name:Keep\n/roll d6")
     current = records((await table("/campaign export")).files[0])
     older = json.loads(json.dumps(current).replace('"option"', '"setting"').replace('"typed"', '"said"'))
-    monkeypatch.setattr(table.bot.desk.rules, "convert", Renaming)
+    monkeypatch.setattr(table.bot.desk.service, "convert", Renaming)
     assert "Keep is restored" in await restore(table, packed(current), "first")
     monkeypatch.setattr(archive, "VERSION", archive.VERSION + 1)
     assert "Keep is restored" in await restore(table, packed(older), "second")

@@ -11,12 +11,11 @@ from bot.rules.session.session import Who
 from bot.store.errors import Stale, Unrecorded
 from bot.store.turns import Turns
 from tests import improv
-from tests.store.audit import audit  # noqa: F401
 from tests.store.shelf import COUNT, count, counted, new_campaign
 
 
 async def in_memory(table, campaign=1):
-    base = (await table.bot.desk.rules.load(campaign)).base
+    base = (await table.bot.desk.service.load(campaign)).base
     shelves = json.decode(json.encode(base.rows))
     return {(kind, key): (doc, base.last[kind, key]) for kind, shelf in shelves.items() for key, doc in shelf.items()}
 
@@ -27,8 +26,8 @@ def on_disk(table):
 
 
 async def run(table, action, campaign=1):
-    rules = table.bot.desk.rules
-    return await rules.run_in(lambda: rules.load(campaign), Who(0, 0, 1, None), action)
+    service = table.bot.desk.service
+    return await service.run_in(lambda: service.load(campaign), Who(0, 0, 1, None), action)
 
 
 def take(session):
@@ -86,7 +85,7 @@ async def test_an_object_is_recorded_by_each_later_entry_and_is_harmless_after_t
     assert "Second" in await party("/party")
 
 
-async def test_a_write_through_a_read_fails_the_test_that_makes_it(party, audit):  # noqa: F811
+async def test_a_write_through_a_read_fails_the_test_that_makes_it(party, audit):
     def scribble(session):
         next(iter(session.sheets())).name = "Scribble"
 

@@ -8,7 +8,7 @@ from tests.store.shelf import sql
 
 
 def rules_of(table):
-    return table.bot.desk.rules
+    return table.bot.desk.service
 
 
 async def home(table):
@@ -26,23 +26,23 @@ async def test_a_correction_is_owed_until_the_latest_is_the_last_one_made(game, 
         return True
 
     monkeypatch.setattr(game.bot.desk.courier, "post", lose)
-    rules, owed = rules_of(game), (game.channel_id("table"), 1, 2)
+    service, owed = rules_of(game), (game.channel_id("table"), 1, 2)
     await game("/undo entry:2")
     assert sql(game.database, "SELECT entry FROM posts WHERE shown_as_of < changed_by") == [(2,)]
-    _, older = await rules.correction(1, 2)
+    _, older = await service.correction(1, 2)
     await game("/undo entry:3")
-    _, newer = await rules.correction(1, 2)
+    _, newer = await service.correction(1, 2)
     for notice, still_owed in (older, True), (newer, False), (older, True), (newer, False):
-        rules.posted(notice, notice.message)
-        assert (owed in await rules.uncorrected()) == still_owed
+        service.posted(notice, notice.message)
+        assert (owed in await service.uncorrected()) == still_owed
 
 
 async def test_a_message_leads_to_its_entry_and_back(game):
-    rules, channel = rules_of(game), game.channel_id("table")
-    links = await rules.links(1, [1, 2, 3])
+    service, channel = rules_of(game), game.channel_id("table")
+    links = await service.links(1, [1, 2, 3])
     assert links.keys() == {1, 2}
-    assert [await rules.entry_at(*links[number]) for number in (1, 2)] == [(1, 1), (1, 2)]
-    assert await rules.entry_at(channel + 1, links[2][1]) is await rules.entry_at(channel, 0) is None
+    assert [await service.entry_at(*links[number]) for number in (1, 2)] == [(1, 1), (1, 2)]
+    assert await service.entry_at(channel + 1, links[2][1]) is await service.entry_at(channel, 0) is None
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -66,9 +66,11 @@ async def test_home_is_where_play_last_was_among_the_channels_that_are_left(game
 
 
 async def test_a_server_lists_and_loads_only_its_own_campaigns(game):
-    rules = rules_of(game)
-    guild = (await rules.load(1)).base.guild
-    assert await rules.campaigns(guild) == [Listed(1, "Keep", Dms([game.person_id("dm")]), [game.channel_id("table")])]
-    assert await rules.campaigns(guild + 1) == []
+    service = rules_of(game)
+    guild = (await service.load(1)).base.guild
+    assert await service.campaigns(guild) == [
+        Listed(1, "Keep", Dms([game.person_id("dm")]), [game.channel_id("table")])
+    ]
+    assert await service.campaigns(guild + 1) == []
     with pytest.raises(NoCampaign):
-        await rules.load(1, guild + 1)
+        await service.load(1, guild + 1)

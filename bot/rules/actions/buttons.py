@@ -19,7 +19,7 @@ from bot.rules.actions.log import logbook, undoing
 from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import QUESTIONS
-from bot.rules.service import Answer, Done, Rules
+from bot.rules.service import Answer, Done, Service
 from bot.rules.session import access, finding, inbox
 from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.views.cards import Card, Reply, note
@@ -125,10 +125,10 @@ def _read(action: str) -> tuple[Behaviour | None, list[int]]:
     return behaviour if fits else None, numbers
 
 
-async def _load(rules: Rules, who: Who, campaign: int) -> Draft:
+async def _load(service: Service, who: Who, campaign: int) -> Draft:
     """Buttons work in the campaign's own channels, and in its `dm-channel`."""
-    draft = await rules.store.draft(campaign)
-    if draft and (dm_channel(draft) == who.channel or (await rules.locate(who)).base.id == campaign):
+    draft = await service.store.draft(campaign)
+    if draft and (dm_channel(draft) == who.channel or (await service.locate(who)).base.id == campaign):
         return draft
     raise Refusal("That button is from a campaign that is not in this channel. Use its command.")
 
@@ -150,13 +150,13 @@ async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) 
     return Reply(settled=settled)
 
 
-async def press(rules: Rules, who: Who, pressed: Pressed) -> Reply:
+async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
     if pressed.action == "forget":  # It belongs to no campaign.
-        return structs.replace(await privacy.forget(rules, who.user, confirm=True), settled=[pressed.action])
+        return structs.replace(await privacy.forget(service, who.user, confirm=True), settled=[pressed.action])
     behaviour, numbers = _read(pressed.action)
     if behaviour is None or pressed.campaign >= 2**63:
         raise Refusal("That button no longer works. Use its command.")
-    run = partial(rules.run_in, partial(_load, rules, who, pressed.campaign), who)
+    run = partial(service.run_in, partial(_load, service, who, pressed.campaign), who)
     try:
         reply = await run(lambda session: behaviour.handler(session, *numbers))
     except Refusal as refusal:

@@ -6,7 +6,7 @@ from bot.rules.actions.dm import amending
 from bot.rules.actions.log import undoing
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.service import Answer, Rules
+from bot.rules.service import Answer, Service
 from bot.rules.session import access, history
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Field, Form, Reply
@@ -18,8 +18,8 @@ _AMENDMENT = [
 ]
 
 
-async def _entry(rules: Rules, who: Who, message: int, command: str) -> tuple[int, int]:
-    if found := await rules.entry_at(who.channel, message):
+async def _entry(service: Service, who: Who, message: int, command: str) -> tuple[int, int]:
+    if found := await service.entry_at(who.channel, message):
         return found
     raise Refusal(f"That is not an entry's own post. Choose the post that players see, or use `{command} entry:`.")
 
@@ -29,19 +29,19 @@ def _need_here(session: Session, campaign: int) -> None:
         raise Refusal("That post is from a campaign that is no longer in this channel. Use the command there.")
 
 
-async def undo(rules: Rules, who: Who, message: int) -> Reply:
-    campaign, number = await _entry(rules, who, message, "/undo")
+async def undo(service: Service, who: Who, message: int) -> Reply:
+    campaign, number = await _entry(service, who, message, "/undo")
 
     async def take_back(session: Session) -> Answer:
         _need_here(session, campaign)
         session.typed = f"/undo entry:{number}"
         return await undoing.undo(session, number)
 
-    return await rules.run(who, take_back)
+    return await service.run(who, take_back)
 
 
-async def ask_amendment(rules: Rules, who: Who, message: int) -> Reply:
-    campaign, number = await _entry(rules, who, message, "/dm amend")
+async def ask_amendment(service: Service, who: Who, message: int) -> Reply:
+    campaign, number = await _entry(service, who, message, "/dm amend")
 
     async def ask(session: Session) -> Reply:
         _need_here(session, campaign)
@@ -51,7 +51,7 @@ async def ask_amendment(rules: Rules, who: Who, message: int) -> Reply:
         instead = f"I was too slow to open the form. Try again, or use `/dm amend entry:{number}`."
         return Reply(form=Form(f"Amend #{number}", number, _AMENDMENT, instead))
 
-    return await rules.run(who, ask)
+    return await service.run(who, ask)
 
 
 async def amend(session: Session, campaign: int, number: int, filled: Mapping[str, str]) -> None:

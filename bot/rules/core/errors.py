@@ -1,8 +1,5 @@
 """The ways in which a command ends without changing anything."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class Refusal(Exception):
     """Bad input or a rule that forbids it. The text is shown privately and names the fix."""
@@ -22,12 +19,3 @@ class Amendable(Refusal):
     def __init__(self, text: str, modifiers: dict[str, str]) -> None:
         super().__init__(text)
         self.modifiers = modifiers
-
-
-@contextmanager
-def in_row(number: int) -> Iterator[None]:
-    """Make a refusal name the row of the file that caused it."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"Row {number}: {refusal}") from None

@@ -6,10 +6,6 @@ from bot.rules.core import limits, terms
 from bot.rules.core.errors import Refusal
 from bot.rules.core.terms import Number, Pool, Product, Term
 
-PARTS = limits.Limit(300, "numbers, dice and signs in one sum", "Shorten it.")
-BRACKETS = limits.Limit(10, "brackets within one another in a roll", "Use fewer.")
-TOTAL = limits.Limit(1_000_000_000, "for what a roll could come to", "Use smaller numbers.")
-
 _HIGH, _LOW = "highest|higher|high|best|top", "lowest|lower|low|worst"
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
 _COUNT = rf"(?:[0-9]{{1,9}}|{'|'.join(_COUNTS)})\b"
@@ -35,13 +31,13 @@ _HUNDREDS = {"%": 100, "00": 100, "000": 1000}
 def parse(text: str) -> Term:
     """The terms in the order written."""
     parser = _Parser(text)
-    PARTS.check(len(parser.tokens))
+    limits.PARTS.check(len(parser.tokens))
     term = parser.series(0)
     if parser.ahead():
         raise parser.puzzled()
     limits.DICE.check(sum(pool.count for pool in terms.pools(term)))
     limits.POINTS.check(abs(sum(sign * each.value for sign, each in terms.signed(term) if isinstance(each, Number))))
-    TOTAL.check(max(map(abs, term.bounds())))
+    limits.TOTAL.check(max(map(abs, term.bounds())))
     return term
 
 
@@ -108,7 +104,7 @@ class _Parser:
         return Refusal(f"“{self.text}” is not a sum of dice. Write it like `2d6+1`.")
 
     def series(self, depth: int) -> Term:
-        BRACKETS.check(depth)
+        limits.BRACKETS.check(depth)
         found: list[tuple[int, Term]] = []
         while not found or self.ahead() in ("+", "-"):
             start = self.at

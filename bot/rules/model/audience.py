@@ -1,11 +1,24 @@
 """Lines of text, who may see each one, and the one function that decides."""
 
 from collections.abc import Iterable
+from enum import STRICT, IntFlag
 
 from msgspec import Struct
 
-# An audience is a set of these three.
-OTHERS, OWNER, DMS = 1, 2, 4
+
+class Audience(IntFlag, boundary=STRICT):
+    OTHERS = 1
+    OWNER = 2
+    DMS = 4
+
+    def __and__(self, other: int) -> "Audience":
+        """A cast does this for every line, and the standard way takes ten times as long."""
+        return _EVERY[int.__and__(self, other)]
+
+
+_EVERY = tuple(map(Audience, range(8)))
+OTHERS, OWNER, DMS = Audience
+NOBODY = Audience(0)
 ALL = OTHERS | OWNER | DMS
 INNER = OWNER | DMS
 PLAYERS = OTHERS | OWNER
@@ -18,14 +31,14 @@ class Line(Struct, array_like=True, omit_defaults=True):
     """
 
     text: str
-    to: int = ALL
+    to: Audience = ALL
     value: str = ""
     caster: int = 0
     lead: int = 0  # How many characters stand out, at the start. If all do, it is a heading.
     link: str = ""  # A post's address, which the lead opens. It is never stored.
 
 
-def led(lead: str, rest: str = "", to: int = ALL, caster: int = 0) -> Line:
+def led(lead: str, rest: str = "", to: Audience = ALL, caster: int = 0) -> Line:
     return Line(lead + rest, to, "", caster, len(lead))
 
 
@@ -33,7 +46,7 @@ class Viewer(Struct, frozen=True):
     dm: bool = False
     casters: frozenset[int] = frozenset()
 
-    def role(self, caster: int) -> int:
+    def role(self, caster: int) -> Audience:
         return DMS if self.dm else OWNER if caster in self.casters else OTHERS
 
 
@@ -51,7 +64,7 @@ def visible(lines: Iterable[Line], viewer: Viewer, caster: int = 0) -> list[Line
     return [line for line in lines if line.to == ALL or line.to & viewer.role(line.caster or caster)]
 
 
-def narrowed(lines: Iterable[Line | str], to: int, caster: int = 0) -> list[Line]:
+def narrowed(lines: Iterable[Line | str], to: Audience, caster: int = 0) -> list[Line]:
     """The lines, for no wider an audience than `to`. Empty ones are dropped."""
     return [
         Line(line, to, "", caster)

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, json
 from bot.rules.core import limits
 from bot.rules.core.dice import Rolled
 from bot.rules.core.tables import Drawn
-from bot.rules.model.audience import ALL, DMS, Line, own_key
+from bot.rules.model.audience import ALL, DMS, Audience, Line, own_key
 from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
@@ -15,7 +15,6 @@ from bot.rules.model.sheet import Count, Id, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
-Audience = Annotated[int, Meta(ge=0, le=ALL)]
 EntryKind = Literal[
     "start",
     "sheet",
@@ -39,7 +38,7 @@ Privacy = Literal["open", "discreet", "guarded", "npc", "secret", "unseen"]
 class Button(Struct, array_like=True, omit_defaults=True):
     label: str
     action: str  # A name in `buttons.ACTIONS`, and its numbers: `wait:3:14`.
-    to: int = ALL
+    to: Audience = ALL
     row: int | None = None
 
 
@@ -101,6 +100,7 @@ class Entry(Stored):
     wounded: list[Number] = []  # Whom its Heal button is for.
     retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False
+    reserved: bool = False  # A player did what `sheets: dm` reserves, so that rule covers undoing it too.
     proxy: bool = False  # A DM acted for a player's caster.
     imported: bool = False
 

@@ -5,10 +5,6 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from bot.rules.core import limits
-
-COMMANDS = limits.Limit(5, "commands in one post", "Send the rest in another.")
-
 _INNER = r"\[[^\[\]]*\]"
 _BRACKET = rf"\[(?:[^\[\]]|\[(?:[^\[\]]|{_INNER})*+\])*+\]"  # Three deep: `[[roll d8[fire]]]`.
 _PIECE = re.compile(

@@ -14,8 +14,6 @@ from bot.rules.core.terms import Pool, Term
 from bot.rules.reading import labelled
 from bot.rules.reading.labelled import DIE, pattern
 
-ROLLS = limits.Limit(20, "rolls in one line", "Send it in parts.")
-
 Secrecy = Literal["open", "secret", "unclear"]
 
 _NOTE = pattern(rf"(?<![0-9])#(?![0-9])|#(?![0-9]| ?\(?{POOL})")
@@ -62,7 +60,7 @@ def read(line: str) -> RollLine:
         secrecy = "unclear"
     *rolls, last = map(_roll, _parts(_VERB.sub("", body)))
     rolls.append(Roll(last.dice, " ".join(filter(None, (last.label, note))), last.times))
-    ROLLS.check(sum(roll.times for roll in rolls))
+    limits.ROLLS.check(sum(roll.times for roll in rolls))
     limits.DICE.check(sum(roll.times * roll.dice.count for roll in rolls))
     return RollLine(rolls, "secret" if "||" in line else secrecy)
 

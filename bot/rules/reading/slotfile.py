@@ -14,7 +14,6 @@ Slots = list[int | None]
 
 SPELL_LEVELS = range(limits.MAX_SPELL_LEVEL + 1)
 
-_LINES = limits.Limit(200, "rows in a table of spells a day", "Keep one row for each caster level.")
 _VOCABULARY = Vocabulary({"level": "level lvl lv"}, fillers="caster class character", others="spell max bonus")
 _SLOTS = re.compile(r"(\d{1,4})(?:\.0+)?( ?\+ ?1)?[*†]*")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:level|lvl) ?", re.IGNORECASE)
@@ -74,7 +73,9 @@ def _by_level(found: Found) -> dict[int, tuple[int, Slots]]:
 
 def read(content: bytes) -> tuple[SlotTable, list[str]]:
     """The table, and notes on how it was read."""
-    found = headings.read(content, Layout(_match, "`level` and the spell levels, like `1st` and `2nd`", _LINES))
+    found = headings.read(
+        content, Layout(_match, "`level` and the spell levels, like `1st` and `2nd`", limits.SLOT_LINES)
+    )
     rows, notes = _by_level(found), found.notes
     found.bad.need_none()
     if not any(any(slots) for _, slots in rows.values()):

@@ -67,12 +67,9 @@ def _cells(found: Found) -> Iterator[tuple[int, str, str]]:
         found.notes.append(f"{named(skipped)}: skipped, as no part of the table.")
 
 
-_LINES = limits.Limit(limits.TABLE_ROWS.most + 100, "rows in a table's file", limits.TABLE_ROWS.fix)
-
-
 def read(content: bytes, kind: TableKind) -> tuple[Table, list[str]]:
     """The table, and notes on what was not used."""
-    found = headings.read(content, Layout(_match, "both `roll` and `result`", _LINES))
+    found = headings.read(content, Layout(_match, "both `roll` and `result`", limits.TABLE_LINES))
     dice = _DICE.search(found.header[found.columns["roll 0"]])
     rolled = re.sub(r"d(?:%|00)(?!\d)", "d100", dice[0].lower()) if dice else ""
     return tables.build(_cells(found), kind.results, rolled, found.bad), found.notes

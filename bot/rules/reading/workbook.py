@@ -8,15 +8,13 @@ from zipfile import ZipFile
 
 from msgspec import Struct
 
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.limits import Limit
 
 Line = tuple[int, list[str]]  # A row's number, as the spreadsheet shows it, and its cells.
 
 MOST_COLUMNS = 256
 LAST_ROW = 2**20  # Excel's own.
-WORKBOOK_BYTES = Limit(10 * 2**20, "bytes in a workbook, unpacked", "Save the one sheet as CSV.")
-PART_BYTES = Limit(2**20, "bytes in a workbook's styles or any other part without cells", "Save the sheet as CSV.")
 
 _STREAMED = ("xl/worksheets/sheet", "xl/sharedStrings.xml", "xl/media/")  # Any other part is parsed in one go.
 
@@ -62,8 +60,10 @@ def sheets(content: bytes) -> list[Grid]:
     warnings.filterwarnings("ignore", module="openpyxl")  # It warns of each feature that it would not save again.
     with _reading():
         parts = ZipFile(io.BytesIO(content)).infolist()
-        WORKBOOK_BYTES.check(sum(part.file_size for part in parts))
-        PART_BYTES.check(max((part.file_size for part in parts if not part.filename.startswith(_STREAMED)), default=0))
+        limits.WORKBOOK_BYTES.check(sum(part.file_size for part in parts))
+        limits.PART_BYTES.check(
+            max((part.file_size for part in parts if not part.filename.startswith(_STREAMED)), default=0)
+        )
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
         shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         shown.sort(key=lambda sheet: sheet is not book.active)

@@ -23,6 +23,7 @@ def need_dm(session: Session) -> None:
 def need_sheet_rights(session: Session) -> None:
     if session.options["sheets"] == "dm" and not session.is_dm:
         raise Refusal("In this campaign only DMs change sheets (`sheets: dm`). Ask a DM to do it.")
+    session.edits_sheets = True
 
 
 def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import json
 
-from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import running, secrecy, standing
@@ -32,6 +32,7 @@ def new_entry(session: Session, kind: EntryKind, sheet: Sheet | None = None, tar
         target=target,
         dice=session.dice.rolled,
         as_dm=session.is_dm,
+        reserved=session.edits_sheets and not session.is_dm,
         proxy=proxy and session.is_dm,
     )
 
@@ -63,7 +64,7 @@ def post_entry(
     title: str,
     lines: Iterable[Line | str],
     sheet: Sheet | None = None,
-    to: int = ALL,
+    to: Audience = ALL,
     buttons: Iterable[Button] = (),
     granted: Iterable[str] = (),
 ) -> Entry:
@@ -89,6 +90,6 @@ def log(
     title: str,
     lines: Iterable[Line | str] = (),
     sheet: Sheet | None = None,
-    to: int = ALL,
+    to: Audience = ALL,
 ) -> None:
     record(session, post_entry(session, kind, title, lines, sheet, to))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from bot.rules.model.audience import ALL, DMS, INNER, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, narrowed
 from bot.rules.model.sheet import Part, Sheet
 from bot.rules.session.session import Guards, Session
 from bot.rules.systems import SYSTEMS
@@ -21,7 +21,7 @@ def _guards(session: Session, sheet: Sheet) -> Guards:
     return guards
 
 
-def guard(session: Session, sheet: Sheet, part: Part = "magic") -> int:
+def guard(session: Session, sheet: Sheet, part: Part = "magic") -> Audience:
     """Who may see this part of the sheet. A command that lifts a guard is still under it."""
     return session.guards.get(sheet.id, {}).get(part, ALL) & _guards(session, sheet).get(part, ALL)
 

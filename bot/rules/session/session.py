@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.rules.core import clock
 from bot.rules.core.dice import Dice
 from bot.rules.model import rows
-from bot.rules.model.audience import PUBLIC, Viewer, own_key
+from bot.rules.model.audience import PUBLIC, Audience, Viewer, own_key
 from bot.rules.model.entries import Button, Entry
 from bot.rules.model.homebrew import ForPlayers
 from bot.rules.model.house import House
@@ -40,7 +40,7 @@ class Who(Struct):
     aside: bool = False  # A private thread, which the rest of the table may not see.
 
 
-Guards = dict[Part, int]  # Who may see each part of a sheet. One that is left out is open to all.
+Guards = dict[Part, Audience]  # Who may see each part of a sheet. One that is left out is open to all.
 
 
 def dm_channel(draft: Draft) -> int:
@@ -61,6 +61,7 @@ class Session:
         self.offered: bytes | None = None
         self.offers_on_post: list[Button] = []
         self.other: Session | None = None  # A second campaign, committed with this one.
+        self.edits_sheets = False  # It does what `sheets: dm` reserves.
         self.notes: list[str] = []  # What happened to the caster before the command itself.
         self.guards: dict[int, Guards] = {}  # As each character stood when this command took them up.
         self.clocks: dict[int, int] = {}  # Their own time, likewise, or at the latest entry.

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bot.rules.core import limits, tables, text
 from bot.rules.core.dice import Rolled
-from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, OWNER, PLAYERS, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, INNER, NOBODY, OTHERS, OWNER, PLAYERS, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import DAMAGE, HEALING, Check, Mod, Outcome, Say
@@ -27,10 +27,10 @@ SHARED_OUTCOMES = {
 class Shown(Struct):
     """Who sees which part of a cast."""
 
-    spell: int
-    effects: int
-    numbers: int
-    cost: int
+    spell: Audience
+    effects: Audience
+    numbers: Audience
+    cost: Audience
 
 
 _SHOWN: dict[Privacy, Shown] = {
@@ -109,7 +109,7 @@ def unmarked(label: str) -> str:
     return re.sub(r"(?i)\((?:player|dm|hidden|ruled)\)\s*$", "", label)
 
 
-def mod_rows(check: Check, to: int) -> list[Line]:
+def mod_rows(check: Check, to: Audience) -> list[Line]:
     marks = {"player": " (player)", "dm": " (DM)", "amended": " (DM)", "hidden": " (hidden)"}
     return [
         Line(
@@ -132,7 +132,7 @@ def left(gauges: Sequence[Gauge], condition: str) -> str:
     return " · ".join(filter(None, map(str, [*gauges[:1], condition, *gauges[1:]])))
 
 
-def _sum(cast: Cast, check: Check, to: int) -> Iterator[Line]:
+def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
     rolled, modifier, hidden = sum(cast.faces), check.modifier(), has_hidden(cast)
     whole = to & DMS if hidden else to
     name = check.dice_name()
@@ -189,7 +189,7 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
         yield Line(f"“{cast.note}”", to.spell)
     if plan.disguise:
         yield Line(f"Disguised as {plan.disguise[0]}: Spellcraft -{plan.disguise[1]}", to.spell)
-        yield Line(f"Spellcraft -{plan.disguise[1]}", OTHERS if disguised else 0)
+        yield Line(f"Spellcraft -{plan.disguise[1]}", OTHERS if disguised else NOBODY)
     if plan.check:
         yield from _sum(cast, plan.check, to.numbers)
     if result.table in cast.draws:

@@ -16,7 +16,6 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.model.entries import read_entry
-from bot.rules.service import ENTRY_BYTES
 from bot.rules.session.session import Session
 from bot.store import chunks, filling
 from bot.store.converting import Convert, Converter, Row, Rows
@@ -29,7 +28,6 @@ VERSION = 2
 KINDS = {kind.name: kind for kind in rows.KINDS if kind is not rows.CHANNELS}
 
 MOST_ROWS = 2 * sum(limit.most for limit in rows.MOST.values())  # Bounds memory until each kind is counted.
-ROWS_BYTES = limits.Limit(48 * 2**20, "bytes of sheets, spells and tables in a file to restore", "Is it an export?")
 
 _FIX = "Use the file just as `/campaign export` gave it."
 
@@ -105,14 +103,14 @@ class Reader:
             need(address not in found, "The row is there twice.")
             need(len(found) < MOST_ROWS, "There are too many rows.")
             size += len(record.kind) + len(record.key) + len(record.value)
-            ROWS_BYTES.check(size)
+            limits.ROWS_BYTES.check(size)
             found[address], self._row_lines[address] = Row(0, bytes(record.value)), self._at
         return found, record
 
     def _entry(self, body: bytes, converter: Converter | None) -> NewEntry:
         self._newest += 1
         limits.ENTRIES.check(self._newest)
-        ENTRY_BYTES.check(len(body))
+        limits.ENTRY_BYTES.check(len(body))
         if converter:
             with _converting():
                 body = converter.entry(NewEntry(self._newest, Header("", 0, 0, 0, None), body)).body

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import CHANNELS, DMS, ONLY, SETTINGS, Dms
-from bot.rules.service import Listed, Rules
+from bot.rules.service import Listed, Service
 from bot.rules.session import access, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.systems import SYSTEMS
@@ -13,15 +13,15 @@ from bot.rules.systems.houserules import DEFAULTS, OPTIONS
 from bot.rules.views.cards import Reply
 
 
-async def need_free_channel(rules: Rules, who: Who) -> None:
+async def need_free_channel(service: Service, who: Who) -> None:
     if not who.manages_channel:
         raise Refusal("Placing a campaign takes Manage Channels or Manage Messages here. Ask someone who has one.")
-    if await rules.store.campaign_in(who.channel):
+    if await service.store.campaign_in(who.channel):
         raise Refusal("This channel has a campaign already. See it with `/campaign show`, or use another channel.")
 
 
-async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int | None) -> Reply:
-    await need_free_channel(rules, who)
+async def start(service: Service, who: Who, system: str | None, name: str, dm: int | None) -> Reply:
+    await need_free_channel(service, who)
     name = str(OPTIONS["name"].read(name))
 
     def begin(session: Session) -> None:
@@ -39,7 +39,7 @@ async def start(rules: Rules, who: Who, system: str | None, name: str, dm: int |
         ]
         journal.record(session, journal.post_entry(session, "start", f"{name} begins", lines), undoable=False)
 
-    return await rules.run_in(lambda: rules.store.create(who.guild), who, begin)
+    return await service.run_in(lambda: service.store.create(who.guild), who, begin)
 
 
 def link(session: Session, channel: int, *, allowed: bool) -> None:
@@ -86,11 +86,11 @@ def unlink(session: Session, channel: int) -> None:
     journal.log(session, "dm", "Channel unlinked", [f"<#{channel}> is no longer part of this campaign."])
 
 
-async def recoverable(rules: Rules, who: Who) -> list[Listed]:
+async def recoverable(service: Service, who: Who) -> list[Listed]:
     """The server's campaigns of which this person is a DM, or could make themselves one."""
     return [
         each
-        for each in await rules.campaigns(who.guild)
+        for each in await service.campaigns(who.guild)
         if who.manages_server or who.user in each.dms.users or not set(each.dms.roles).isdisjoint(who.roles)
     ]
 
@@ -115,9 +115,9 @@ def _lost(campaigns: list[Listed], typed: str | None, deleted: set[int]) -> List
     return found[0]
 
 
-async def recover(rules: Rules, who: Who, typed: str | None, deleted: set[int]) -> Reply:
+async def recover(service: Service, who: Who, typed: str | None, deleted: set[int]) -> Reply:
     """Link this channel from outside the campaign, and unlink those that are `deleted`."""
-    campaign = _lost(await recoverable(rules, who), typed, deleted)
+    campaign = _lost(await recoverable(service, who), typed, deleted)
 
     def move_in(session: Session) -> None:
         if not who.manages_server:
@@ -133,7 +133,7 @@ async def recover(rules: Rules, who: Who, typed: str | None, deleted: set[int]) 
         entry.as_dm = True
         journal.record(session, entry, undoable=not dropped)
 
-    return await rules.run_in(lambda: rules.load(campaign.id, who.guild), who, move_in)
+    return await service.run_in(lambda: service.load(campaign.id, who.guild), who, move_in)
 
 
 def appoint(session: Session, user: int | None, role: int | None, remove: bool) -> None:

@@ -13,7 +13,7 @@ from bot.rules.core import limits
 from bot.rules.model import rows
 from bot.rules.model.audience import DMS, Line
 from bot.rules.model.entries import Button, Entry, read_entry
-from bot.rules.service import NoCampaign, Rules
+from bot.rules.service import NoCampaign, Service
 from bot.rules.session import inbox, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply
@@ -83,7 +83,7 @@ def _let_go(user: int, session: Session) -> None:
     journal.record(session, entry, undoable=False)
 
 
-async def forget(rules: Rules, user: int, confirm: bool) -> Reply:
+async def forget(service: Service, user: int, confirm: bool) -> Reply:
     if not confirm:
         lines = [
             "This erases your Discord id from every campaign that this bot keeps, with the commands, targets and notes "
@@ -95,22 +95,22 @@ async def forget(rules: Rules, user: int, confirm: bool) -> Reply:
         return Reply(
             private=Card("Erase your data?", list(map(Line, lines)), buttons=[Button("Confirm: erase me", "forget")])
         )
-    for campaign in await upkeep.campaigns_naming(rules.store, user):
+    for campaign in await upkeep.campaigns_naming(service.store, user):
         with suppress(NoCampaign):
-            await rules.run_in(partial(rules.load, campaign), Who(0, 0, 0, 0), _Eraser(user).erase)
-    await upkeep.clear_discarded(rules.store, int(time.time()))
-    await rules.store.writer.scrub()
+            await service.run_in(partial(service.load, campaign), Who(0, 0, 0, 0), _Eraser(user).erase)
+    await upkeep.clear_discarded(service.store, int(time.time()))
+    await service.store.writer.scrub()
     return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id.")]))
 
 
-async def mark_server(rules: Rules, guild: int, *, present: bool) -> None:
-    await upkeep.mark_guild(rules.store, guild, None if present else int(time.time()))
+async def mark_server(service: Service, guild: int, *, present: bool) -> None:
+    await upkeep.mark_guild(service.store, guild, None if present else int(time.time()))
 
 
-async def tidy(rules: Rules, present: Collection[int], ours: Callable[[int], bool]) -> None:
+async def tidy(service: Service, present: Collection[int], ours: Callable[[int], bool]) -> None:
     """`present` includes servers in an outage. Only those that `ours` picks, this process's shards, are touched."""
-    for guild, was_present in await upkeep.guilds(rules.store):
+    for guild, was_present in await upkeep.guilds(service.store):
         if ours(guild) and was_present != (guild in present):
-            await mark_server(rules, guild, present=guild in present)
+            await mark_server(service, guild, present=guild in present)
     now = int(time.time())
-    await upkeep.sweep(rules.store, now, now - limits.KEEP_DAYS * _DAY, now - limits.OFFER_DAYS * _DAY, ours)
+    await upkeep.sweep(service.store, now, now - limits.KEEP_DAYS * _DAY, now - limits.OFFER_DAYS * _DAY, ours)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.rules.actions.campaign.archive import Reader
 from bot.rules.core import limits, text
 from bot.rules.model import rows
-from bot.rules.service import Rules
+from bot.rules.service import Service
 from bot.rules.session import journal
 from bot.rules.session.journal import people_in
 from bot.rules.session.session import Session, Who
@@ -41,21 +41,21 @@ def _finish(session: Session, reader: Reader) -> None:
     )
 
 
-async def restore(rules: Rules, who: Who, content: bytes) -> Reply:
+async def restore(service: Service, who: Who, content: bytes) -> Reply:
     """`campaigns.need_free_channel` has passed, and the file is within `limits.EXPORT_BYTES`."""
-    reader, draft = Reader(content, rules.convert), await rules.store.create(who.guild)
+    reader, draft = Reader(content, service.convert), await service.store.create(who.guild)
 
     async def fill() -> Draft:
         async for chunk in reader.entries():
             people = {entry.header.actor for entry in chunk} | people_in(b"".join(entry.body for entry in chunk))
-            await filling.add_entries(rules.store, draft, chunk, people)
-        await reader.take_rows(rules.session(draft, who))
-        await filling.save_rows(rules.store, draft)
+            await filling.add_entries(service.store, draft, chunk, people)
+        await reader.take_rows(service.session(draft, who))
+        await filling.save_rows(service.store, draft)
         return draft
 
     try:
-        return await rules.run_in(fill, who, lambda session: _finish(session, reader))
+        return await service.run_in(fill, who, lambda session: _finish(session, reader))
     except Exception:
         with suppress(Unavailable):  # Then a sweep or the next start-up does it.
-            await upkeep.delete(rules.store, draft.base.id, "its restore failed")
+            await upkeep.delete(service.store, draft.base.id, "its restore failed")
         raise

@@ -23,7 +23,6 @@ from bot.rules.views.cards import Card
 
 ACCEPT = "Accept the guesses"
 MOST_NOTES = 10
-LEARNED = limits.Limit(20, "spells in one `/spells learn`", "Send the list in parts.")
 
 
 def _unlisted(book: Spellbook) -> list[str]:
@@ -173,7 +172,7 @@ def learn(session: Session, typed: str, caster: str | None) -> Card | None:
     character = access.caster(session, caster)
     books = _books(character)
     picks = choosing.read(books, typed)
-    LEARNED.check(len(picks))
+    limits.LEARNED.check(len(picks))
     if doubts := choosing.doubts(picks):
         best = [spell.name for pick in picks if (spell := pick.best())]
         if not choosing.guessed(picks):

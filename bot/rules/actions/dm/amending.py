@@ -8,7 +8,7 @@ from bot.rules.actions.casting import addressing, casting, planning
 from bot.rules.actions.dm import modifiers, rulings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
@@ -81,7 +81,7 @@ async def _chosen(session: Session, number: int | None, caster: str | None, labe
     return await _past(session, latest.number)
 
 
-async def _record(session: Session, past: Past, remark: str, to: int = ALL, *, retyped: bool = False) -> None:
+async def _record(session: Session, past: Past, remark: str, to: Audience = ALL, *, retyped: bool = False) -> None:
     cast, sheet = past.cast, session.sheet(past.entry.caster)
     entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
     entry.caster, entry.retyped = past.entry.caster, retyped

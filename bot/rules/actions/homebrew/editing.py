@@ -26,17 +26,13 @@ def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
     return Homebrew(spell_name(name), **_changes(cells))
 
 
-def cells(brew: Homebrew, comma: str = ", ") -> dict[str, str]:
-    return {field: fields.as_typed(value, comma) for field, value in brew.given().items()}
-
-
 def _row(session: Session, name: str) -> Homebrew:
-    return session.draft.all(HOMEBREW).get(text.key(name)) or Homebrew(name)
+    return session.draft.get(HOMEBREW, text.key(name)) or Homebrew(name)
 
 
 def _store(session: Session, brew: Homebrew) -> None:
     session.draft.put(HOMEBREW, text.key(brew.name), brew)
-    limits.HOMEBREW.check(len(session.draft.all(HOMEBREW)))
+    limits.HOMEBREW.check(session.draft.count(HOMEBREW))
 
 
 def _change(session: Session, name: str, changes: dict[str, Any]) -> None:
@@ -67,7 +63,7 @@ def put_unlisted(session: Session, name: str, level: int, *, hidden: bool = Fals
 
 def reveal(session: Session, key: str) -> None:
     """Players may know of this spell from now on."""
-    row = session.draft.all(HOMEBREW).get(key)
+    row = session.draft.get(HOMEBREW, key)
     if row and row.hidden:
         _store(session, structs.replace(row, hidden=False))
 

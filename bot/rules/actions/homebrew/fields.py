@@ -1,21 +1,17 @@
 """A spell's fields, from what a DM types to what is stored."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 from bot.rules.core import formulas, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import editions, facts, spells
-from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.reading import effects, levels
 from bot.rules.reading import facts as written
 from bot.rules.systems.houserules import CLASSES
 
 MOST_ITEMS = 8
-FACT = limits.Limit(120, "characters in a spell's casting time, range, area, duration or save", "Shorten it.")
-TEXT = limits.Limit(1_000, "characters in a spell's description", "Shorten it.")
 NOTHING = ("none", "-")
 ASIDE = re.compile(r"\([^()]*(?:\)|$)|\[.*?\]")
 LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
@@ -24,10 +20,9 @@ LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
 
 _SCHOOLS = (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all")
 _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")  # Without a space, 1½ would be tidied into 11/2.
-_LONGEST_STORED_NAME = 90  # The first release measured a name before it gave it capitals.
 
 
-def tidy(typed: str, limit: limits.Limit = TEXT) -> str:
+def tidy(typed: str, limit: limits.Limit = limits.TEXT) -> str:
     return text.unhinted(_MIXED_FRACTION.sub(" ", typed), limit).replace("\N{FRACTION SLASH}", "/")
 
 
@@ -104,7 +99,7 @@ def _label(typed: str) -> str:
 
 def _fact(read: Callable[[str], str]) -> Callable[[str], str]:
     def stored(typed: str) -> str:
-        fact = text.clean(read(text.clean(typed, FACT)), FACT)
+        fact = text.clean(read(text.clean(typed, limits.FACT)), limits.FACT)
         facts.check(fact)
         return fact
 
@@ -128,7 +123,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "schools": read_schools,
     "components": _letters,
     "needs": _letters,
-    "casting_time": lambda typed: text.clean(typed, FACT),
+    "casting_time": lambda typed: text.clean(typed, limits.FACT),
     "range": _fact(written.read_range),
     "area": _fact(written.read_area),
     "duration": _fact(written.read_duration),
@@ -155,33 +150,3 @@ def as_typed(value: object, comma: str = ", ") -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return (comma.join(value) if isinstance(value, tuple) else "" if value is None else str(value)) or "none"
-
-
-def _need_inert(value: str, most: int) -> None:
-    if len(value) > most or text.clean(value, limits.LIST) != unicodedata.normalize("NFKC", value):
-        raise Refusal(f"“{value[:40]}” is too long, or holds characters that could not be typed. Retype it.")
-
-
-def _need_sound(details: Details) -> None:
-    for field, value in details.given().items():
-        if field in ("classes", "schools", "components", "needs"):
-            if read_field(field, as_typed(value)) != value:
-                raise Refusal(f"The spell's {field} are wrong.")
-        elif isinstance(value, tuple):
-            for item in value:
-                _need_inert(item, _LONGEST_STORED_NAME)
-            _each(str, list(value))
-        elif isinstance(value, str):
-            _need_inert(value, TEXT.most)
-    formulas.check(details.effect or "", details.scaling or "")
-
-
-def need_sound(key: str, brew: Homebrew) -> None:
-    """For a stored row from outside. It is not read again, since an earlier release read some text otherwise."""
-    for name in brew.name, *brew.all_aliases():
-        _need_inert(name, _LONGEST_STORED_NAME)
-        text.name(name, limits.LINE)
-    if key != text.key(brew.name) or len(brew.versions) > len(CLASSES) + 1:
-        raise Refusal("The spell is wrong.")
-    for details in brew, *brew.versions:
-        _need_sound(details)

@@ -15,8 +15,6 @@ from bot.rules.reading import headings, levels
 from bot.rules.reading.headings import Layout, Match, Vocabulary
 from bot.rules.systems.houserules import CLASSES
 
-SPELL_ROWS = limits.Limit(10_000, "rows in a file of spells", "Split it.")
-
 _VOCABULARY = Vocabulary(
     {
         "name": "name spell title",
@@ -152,7 +150,7 @@ class _Reader:
                 changes["effect"] = effect
                 return
         except Refusal:
-            if not _PROSE.search(re.sub(r"\{.*?\}", "", cell[: fields.TEXT.most].lower())):
+            if not _PROSE.search(re.sub(r"\{.*?\}", "", cell[: limits.TEXT.most].lower())):
                 raise
         if "text" in changes:
             self.skip(number, "skipped an effect that is not dice")
@@ -161,8 +159,8 @@ class _Reader:
             self._field(number, "text", cell, changes)
 
     def _readable_part(self, field: str, cell: str) -> str:
-        if field == "text" and len(cell := text.clean(cell[: 2 * fields.TEXT.most], limits.LIST)) > fields.TEXT.most:
-            return cell[: fields.TEXT.most - 20].rstrip() + "..."
+        if field == "text" and len(cell := text.clean(cell[: 2 * limits.TEXT.most], limits.LIST)) > limits.TEXT.most:
+            return cell[: limits.TEXT.most - 20].rstrip() + "..."
         if field == "schools":
             return ", ".join(item for item in fields.school_items(fields.tidy(cell)) if _reads("schools", item))
         if field in ("components", "needs"):
@@ -184,7 +182,7 @@ class _Reader:
                 if part := self._readable_part(field, cell):
                     changes[field] = fields.read_field(field, part)
             if field == "text" and part:
-                self.skip(number, f"cut the description to {fields.TEXT.most:,} characters")
+                self.skip(number, f"cut the description to {limits.TEXT.most:,} characters")
             else:
                 self.skip(number, f"skipped {'part of ' if field in changes else ''}the {label}, which I could not use")
 
@@ -227,7 +225,7 @@ def _reads(field: str, cell: str) -> bool:
 
 def read(content: bytes) -> tuple[list[Wanted], list[str], BadRows]:
     """What the good rows say, notes on what was skipped, and the bad rows."""
-    found = headings.read(content, Layout(_match, "both `name` and `level`", SPELL_ROWS))
+    found = headings.read(content, Layout(_match, "both `name` and `level`", limits.SPELL_ROWS))
     if not found.rows:
         found.bad.need_none()
         raise Refusal("The file has no spells. Put a name and a level on each row below the header.")

@@ -5,10 +5,10 @@ import asyncio
 from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import Line, narrowed
+from bot.rules.model.audience import Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.plan import Plan
-from bot.rules.model.rows import CASTERS, CHANNELS, SETTINGS, check_counts
+from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
 from bot.rules.session import access, answers, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, layman
@@ -22,7 +22,7 @@ _PUT_RIGHT = "Put things right with `/dm adjust` or `/caster edit`."
 _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
 
-async def _permit(session: Session, entry: Entry, logged: Logged) -> None:
+def _permit(session: Session, entry: Entry, logged: Logged) -> None:
     number, sheet = entry.number, session.sheet(entry.caster)
     if not session.is_dm:
         if (
@@ -35,20 +35,13 @@ async def _permit(session: Session, entry: Entry, logged: Logged) -> None:
             raise Refusal(
                 f"Dice were rolled for #{number}, so only a DM can take it back. Ask for `/undo entry:{number}`."
             )
-        if await _may_be_reserved(session, entry):
+        if entry.reserved:
             access.need_sheet_rights(session)
     if entry.imported:
         raise Refusal(f"#{number} was imported, so it cannot be undone. Use `/dm adjust` or `/caster edit`.")
     if logged.undo is None:
         fix = "Use `/campaign delete`." if entry.kind == "start" else _PUT_RIGHT
         raise Refusal(f"#{number} cannot be undone. {fix}")
-
-
-async def _may_be_reserved(session: Session, entry: Entry) -> bool:
-    """What a player did under `sheets: dm` is theirs to do. What they did before it may be an edit, of any kind."""
-    if session.options["sheets"] != "dm" or entry.cast:
-        return False
-    return await session.history.changed_since(SETTINGS.name, "sheets", entry.number)
 
 
 async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | None:
@@ -72,7 +65,7 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
     """An entry about an earlier one, and no more public than that was."""
     post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
     sequel = journal.new_entry(session, kind, sheet, entry.number)
-    sequel.caster, sequel.typed_to = entry.caster, entry.header().audience
+    sequel.caster, sequel.typed_to = entry.caster, Audience(entry.header().audience)
     details = narrowed(secrecy.about(session, sheet, lines), post.to) if sheet else []
     if sheet and entry.cast and entry.cast.plan.system == layman.NONE:
         details = secrecy.about(session, sheet, details, "items")
@@ -166,7 +159,7 @@ async def _refund(session: Session, entry: Entry) -> None:
 
 async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
     entry, target = await history.fetch(session, undo.target)
-    await _permit(session, entry, target)
+    _permit(session, entry, target)
     if not target.undone or (await history.sequels(session, entry.number, "undo"))[-1][0].number != undo.number:
         raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
     amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
@@ -206,9 +199,9 @@ async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
 async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
     entry, logged = await history.fetch(session, number or await _latest(session, caster))
     if entry.kind == "redo":
-        await _permit(session, entry, logged)
+        _permit(session, entry, logged)
         entry, logged = await history.fetch(session, entry.target)
-    await _permit(session, entry, logged)
+    _permit(session, entry, logged)
     history.check_caster(session, entry, caster if number else None)
     if entry.kind == "undo" and not refund:
         await _redo(session, entry, logged)
