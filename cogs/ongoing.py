@@ -1,7 +1,51 @@
 """`/ongoing` and `/recap`."""
 
-from cogs.base import Cog
+import discord
+from discord import app_commands
+
+from bot.rules.actions import completion
+from bot.rules.actions.log import recap
+from bot.rules.actions.time import ongoing
+from cogs.base import Cog, completer, suggestions, with_caster
+
+WHOM = completer(completion.caster_list)
+LASTS = suggestions(("1 round", "3 rounds", "10 rounds", "1 turn", "6 turns", "4h", "1d", "until ended"))
 
 
 class Ongoing(Cog):
-    """Running spells."""
+    group = app_commands.Group(name="ongoing", description="Spells, torches and poisons that are still running")
+
+    @group.command(name="list", description="See what is running, and for how much longer")
+    @app_commands.describe(caster="Only what is on or from this character")
+    @app_commands.autocomplete(caster=completer(completion.casters))
+    async def listing(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.desk.run(interaction, ongoing.listing, caster)
+
+    @group.command(description="End something that you cast, or that is on you")
+    @app_commands.describe(name="Its name, or its entry's number", on="End it only on these characters")
+    @app_commands.autocomplete(name=completer(ongoing.names), on=WHOM)
+    async def end(self, interaction: discord.Interaction, name: str, on: str | None = None) -> None:
+        await self.desk.run(interaction, ongoing.end, name, on)
+
+    @group.command(description="Keep track of a torch, a potion or a poison, or change the time left")
+    @app_commands.describe(
+        name="What it is",
+        lasts="6 turns, 2d4 rounds or 1h; until ended, if left out",
+        on="Whom it is on: Grunt, Odo, or the party. You, if left out",
+        hidden="Only you and the DMs see it",
+    )
+    @app_commands.autocomplete(name=completer(ongoing.names_to_add), lasts=LASTS, on=WHOM)
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        lasts: str | None = None,
+        on: str | None = None,
+        hidden: bool = False,
+    ) -> None:
+        await self.desk.run(interaction, ongoing.add, name=name, lasts=lasts, on=on, hidden=hidden)
+
+    @app_commands.command(description="Catch up privately: what happened, what is running and where you stand")
+    @with_caster
+    async def recap(self, interaction: discord.Interaction, caster: str | None = None) -> None:
+        await self.desk.run(interaction, recap.recap, caster)

@@ -69,3 +69,13 @@ async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
             f"Undone · {post.title}", post.lines, post.to, post.cover and f"Undone · {post.cover}", secret=post.secret
         )
     return entry, post
+
+
+async def page_after(session: Session, after: int, count: int, caster: int) -> int:
+    """The `before` of the page that follows that entry. The log is read newest first, so it is found by halving."""
+    low, high = after + 1, session.draft.next_number
+    while low < high:
+        middle = (low + high + 1) // 2
+        found = await session.history.page(middle, count + 1, caster, session.viewer.role(caster))
+        low, high = (low, middle - 1) if len(found) > count and found[-1].number > after else (middle, high)
+    return low

@@ -16,7 +16,7 @@ from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline, targets
 from bot.rules.reading.request import Request
-from bot.rules.session import access, answers, finding, inbox, journal, secrecy, standing
+from bot.rules.session import access, answers, finding, inbox, journal, running, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, timers
 from bot.rules.systems.base import AnySystem
@@ -156,6 +156,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
+    running.begin(session, entry, cast)
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))

@@ -5,7 +5,7 @@ from bot.rules.actions.dm import modifiers
 from bot.rules.core import clock
 from bot.rules.model.audience import ALL, DMS, PUBLIC, Line, led, narrowed
 from bot.rules.model.entries import Post
-from bot.rules.session import access, answers, finding, secrecy
+from bot.rules.session import access, answers, finding, ongoing, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import cards, sheets
@@ -38,6 +38,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *secrecy.about(session, sheet, [parts[part] for part in ("health", "calling", "scores", "gear")], "body"),
         *secrecy.about(session, sheet, magic),
         *items.lines_for(session, sheet),
+        *ongoing.lines(session, cast_on_others=True).get(sheet.id, []),
         Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
@@ -47,7 +48,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
 
 
 def party(session: Session, share: bool) -> Card | Reply:
-    lines = narrowed([clock.date(session.date())], ALL)
+    lines, running = narrowed([clock.date(session.date())], ALL), ongoing.lines(session)
     for sheet in sorted(session.sheets(), key=lambda sheet: (sheet.npc, sheet.id)):
         if not sheet.retired:
             character = access.read(session, sheet)
@@ -57,6 +58,7 @@ def party(session: Session, share: bool) -> Card | Reply:
             if not sheet.npc or sheet.revealed:
                 hp = f" · {character.body.hp}" if sheet.max_hp and secrecy.guard(session, sheet, "body") == ALL else ""
                 lines.append(led(sheet.name, f" ({kind}): private{hp}", ALL & ~secrecy.guard(session, sheet), sheet.id))
+            lines += running.get(sheet.id, [])
     if not session.party():
         lines.append(Line("No casters yet. Make one with `/caster create`."))
     title = session.house.option("name")

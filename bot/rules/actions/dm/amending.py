@@ -13,7 +13,7 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
 from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS, Question
-from bot.rules.session import access, finding, history, inbox, journal, standing
+from bot.rules.session import access, finding, history, inbox, journal, running, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
@@ -94,6 +94,7 @@ async def _record(session: Session, past: Past, remark: str, to: Audience = ALL,
     if retyped or not castpost.meaning(cast).works:
         entry.remarks += await history.to_take_back(session, past.entry.number)
     entry.pings = journal.player_of(session, sheet) if changed else []
+    running.follow(session, past.entry, entry)
     session.corrections.add(past.entry.number)
     journal.record(session, entry, channel=await history.beside(session, past.entry.number))
 

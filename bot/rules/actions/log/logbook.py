@@ -12,8 +12,9 @@ from bot.rules.model.sheet import Sheet
 from bot.rules.reading import spreadsheet
 from bot.rules.session import answers, finding, history
 from bot.rules.session.session import Session
-from bot.rules.views import cards
+from bot.rules.views import cards, digest
 from bot.rules.views.cards import Card, File
+from bot.store import posts
 from bot.store.log import Logged
 
 PAGE = 10
@@ -44,36 +45,45 @@ def _is_linked(entry: Entry, since: int) -> bool:
     return (entry.target or entry.number) >= since
 
 
-def _row(logged: Logged, viewer: Viewer) -> str:
-    entry = read_entry(logged.body)
-    post = cards.post_of(entry)
-    title = cards.title_for(post, viewer, entry.whose)
-    if not title:
-        return f"#{entry.number} (secret)"
-    parts = [
-        f"#{entry.number}",
-        "(secret)" if post.secret and not post.to & viewer.role(entry.whose) else "",
-        f"Amends #{entry.target} ·" if entry.kind == "amend" else "",
-        title,
-        "(undone)" if logged.undone else "",
-    ]
-    return " ".join(filter(None, parts))
+def _touches(entry: Entry, sheet: Sheet, viewer: Viewer) -> bool:
+    header = entry.header()
+    is_told = bool(header.touched_to & viewer.role(sheet.id)) and _is_linked(entry, _since(sheet, viewer))
+    return is_told and sheet.id in header.touched
+
+
+async def found(session: Session, before: int, count: int, sheet: Sheet | None = None) -> list[Logged]:
+    """Newest first. With a character, what the reader may know to be by or about them."""
+    caster, since = sheet.id if sheet else 0, _since(sheet, session.viewer)
+    entries = await session.history.page(before, count, caster, session.viewer.role(caster))
+    return [logged for logged in entries if logged.number >= since]
+
+
+async def lines(session: Session, entries: list[Logged]) -> list[Line]:
+    """A line for each, which links to its post."""
+    places, told = await posts.places(session.store, session.id, [each.number for each in entries]), []
+    for logged in entries:
+        head, *rest = digest.lines(read_entry(logged.body), session.viewer, undone=logged.undone)
+        channel, message = places.get(logged.number, (0, posts.ON_ITS_WAY))
+        if message != posts.ON_ITS_WAY:
+            head.link = f"https://discord.com/channels/{session.draft.base.guild}/{channel}/{message}"
+        told += [head, *rest]
+    return told
 
 
 async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
-    sheet = finding.seen(session, caster)
+    """A negative `before` asks for the page after that entry."""
+    sheet, end = finding.seen(session, caster), session.draft.next_number
     if caster and not sheet:
         raise Refusal("That caster is not here. Use `/log` again.")
-    found = await session.history.page(
-        before or session.draft.next_number, PAGE + 1, caster, session.viewer.role(caster)
-    )
-    buttons = [Button("Older", f"log:{found[PAGE - 1].number}:{caster}")] if len(found) > PAGE else []
     since = _since(sheet, session.viewer)
-    rows = [_row(logged, session.viewer) for logged in found[:PAGE] if _is_linked(read_entry(logged.body), since)]
-    buttons = buttons if found and found[-1].number >= since else []
-    card = answers.show(
-        session, f"Log · {sheet.name if sheet else session.house.option('name')}", rows or ["Nothing yet."], buttons
-    )
+    before = await history.page_after(session, max(-before, since - 1), PAGE, caster) if before < 0 else before or end
+    entries, newest = await found(session, before, PAGE + 1, sheet), await found(session, end, 1, sheet)
+    buttons = [Button("Older", f"log:{entries[PAGE - 1].number}:{caster}")] if len(entries) > PAGE else []
+    if newest and newest[0].number >= before:
+        buttons += [Button("Newer", f"log:{-max(1, before - 1)}:{caster}"), Button("Newest", f"log:0:{caster}")]
+    told = await lines(session, [each for each in entries[:PAGE] if _is_linked(read_entry(each.body), since)])
+    title = f"Log · {sheet.name if sheet else session.house.option('name')}"
+    card = answers.show(session, title, told or ["Nothing yet."], buttons)
     card.footer = "Newest first · /log entry: shows one in full"
     return card
 
@@ -85,7 +95,7 @@ def _csv_rows(chunk: list[Logged], viewer: Viewer, known: dict[int, Sheet], cast
         card = cards.card(cards.post_of(entry), viewer, entry.whose)
         sheet = known.get(entry.caster)
         sheet = sheet if _is_linked(entry, _since(sheet, viewer)) else None
-        if card and caster in (0, sheet and sheet.id):
+        if card and (caster in (0, sheet and sheet.id) or _touches(entry, known[caster], viewer)):
             details = " | ".join(f"{line.text} {line.value}".strip() for line in card.lines).replace("`", "")
             marks = ", ".join((["undone"] if logged.undone else []) + (["imported"] if entry.imported else []))
             when = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}", clock.date(entry.date)

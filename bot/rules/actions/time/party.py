@@ -3,19 +3,22 @@
 import asyncio
 from collections.abc import Callable, Iterable
 
+from msgspec import Struct
+
 from bot.rules.actions.dm import modifiers
-from bot.rules.core import clock, limits
+from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, led, narrowed
+from bot.rules.model.audience import ALL, DMS, Line, led, narrowed
 from bot.rules.model.entries import Button
-from bot.rules.model.rows import DATE, ONLY
+from bot.rules.model.rows import CASTERS, DATE, ONLY
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import durations
-from bot.rules.session import access, history, journal, secrecy
+from bot.rules.session import access, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import rolls
+from bot.rules.views import sheets as views
 
 
 def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
@@ -25,7 +28,7 @@ def _company(session: Session, only: str | None, npcs: str | None, without: str 
     return list({sheet.id: sheet for sheet in chosen if sheet.id not in left_out}.values())
 
 
-def _set_date(session: Session, date: int) -> str:
+def set_date(session: Session, date: int) -> str:
     limits.DATE.check(date // clock.DAY + 1)
     if date < session.date():
         modifiers.turn_back(session, session.date() - date)
@@ -33,43 +36,72 @@ def _set_date(session: Session, date: int) -> str:
     return f"It is now {clock.date(date)}."
 
 
-async def _party_post(
-    session: Session,
-    title: str,
-    head: str,
-    length: clock.Length,
-    sheets: Iterable[Sheet],
-    each: Callable[[Character], list[str]],
-    quiet: bool,
-) -> None:
-    """Do `each` to every caster, and log it as one entry. `quiet` keeps the command from players: it names an NPC."""
-    lines, wounded, unseen = narrowed([*rolls.rolled_time(length), head], ALL), [], True
+def live(character: Character, minutes: int, *, ordinary: bool = False) -> list[str]:
+    """Pass the DM's time for one character."""
+    notes = timers.pass_time(character, minutes, ordinary=ordinary)
+    if timer := character.sheet.timer:
+        timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
+    return notes
+
+
+async def changes(session: Session, sheets: Iterable[Sheet], each: Callable[[Character], list[str]]) -> list[Line]:
+    """Do `each` to every character, and tell what it changed. Even whether it did is private where their magic is."""
+    lines = []
     for sheet in sheets:
         character = access.edit(session, sheet)
+        before = views.standing(character)
         notes = " ".join(filter(None, each(character)))
-        character.sheet.night = None
+        now = " · ".join(part for part in views.standing(character) if part and part not in before)
+        if now or notes:
+            told: list[Line | str] = [led(sheet.name, f": {now or notes}"), now and notes and f"↳ {notes}"]
+            lines += secrecy.about(session, character.sheet, told)
         await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
-        lines += secrecy.about(
-            session, character.sheet, [led(sheet.name, f": {character.summary()}"), notes and f"↳ {notes}"]
-        )
-        guard = secrecy.guard(session, character.sheet)
-        if not sheet.npc:
-            unseen = False
-            if guard != ALL:
-                lines.append(led(sheet.name, ": private", ALL & ~guard, sheet.id))
-        if character.body.hp.missing:
-            wounded += secrecy.about(session, character.sheet, [f"Wounded: {sheet.name}, {character.body.hp}"], "body")
-    buttons = []
+    return lines
+
+
+class Passing(Struct):
+    """Time that the DM passes."""
+
+    title: str
+    length: clock.Length
+    sheets: list[Sheet]
+    for_all: int  # The minutes that the date moves on: 0 if the time is only for some.
+    names_npc: bool
+    heals: bool
+    remark: str = ""
+
+
+def _wounded(session: Session, sheets: Iterable[Sheet]) -> list[Line]:
+    lines = []
+    for sheet in filter(None, (session.sheet(each.id) for each in sheets)):
+        if sheet.wounds and (hp := Character(sheet, session.house).body.hp).missing:
+            lines += secrecy.about(session, sheet, [f"Wounded: {sheet.name}, {hp}"], "body")
+    return lines
+
+
+async def _pass(session: Session, passing: Passing, each: Callable[[Character], list[str]]) -> None:
+    """Do `each` to every character, and log it as one entry."""
+    players = [sheet for sheet in passing.sheets if not sheet.npc]
+    if passing.for_all:
+        head = f"{set_date(session, session.date() + passing.for_all)} {passing.remark}".strip()
+    else:
+        head = f"For {text.some([sheet.name for sheet in players or passing.sheets])}."
+    lines = narrowed([*rolls.rolled_time(passing.length), head], ALL) + await changes(session, passing.sheets, each)
+    for sheet in passing.sheets:
+        session.draft.edit(CASTERS, str(sheet.id)).night = None
+    wounded, buttons = _wounded(session, passing.sheets) if passing.heals else [], []
     if wounded:
         to = ALL if any(line.to == ALL for line in wounded) else DMS
         buttons.append(Button("Heal the wounded", f"heal:{session.draft.next_number}", to))
-    entry = journal.post_entry(
-        session, "dm", title, lines + wounded, to=DMS if unseen and not head else ALL, buttons=buttons
-    )
+    to = ALL if players or passing.for_all else DMS
+    entry = journal.post_entry(session, "dm", passing.title, [*lines, *wounded], to=to, buttons=buttons)
     entry.wounded = [line.caster for line in wounded]
-    if quiet:
+    entry.touched = [sheet.id for sheet in (players if to == ALL else passing.sheets)]
+    if passing.names_npc:
         entry.typed_to = DMS
-    journal.record(session, entry)
+    if passing.for_all:
+        running.pass_for_all(session, entry, clock.MINUTE_SECONDS * passing.for_all)
+    await asyncio.to_thread(journal.record, session, entry)  # It compares every sheet with what it was.
 
 
 def _names_npc(session: Session, *lists: str | None) -> bool:
@@ -85,7 +117,7 @@ async def pass_time(
             session,
             "dm",
             "The date is set",
-            [_set_date(session, clock.read_date(to, session.date())), "No time passed for any caster."],
+            [set_date(session, clock.read_date(to, session.date())), "No time passed for any caster."],
         )
         return
     if to or not by:
@@ -93,21 +125,23 @@ async def pass_time(
     length = session.read_length(by)
     minutes = length.minutes
     ordinary = minutes >= clock.DAY and not awake
-    head = "" if caster else _set_date(session, session.date() + minutes)
-    if head and ordinary:
-        head += " They slept and studied each day."
 
     def each(character: Character) -> list[str]:
-        notes, timer = timers.pass_time(character, minutes, ordinary=ordinary), character.sheet.timer
-        if timer:
-            timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
+        notes = live(character, minutes, ordinary=ordinary)
+        if timer := character.sheet.timer:
             notes.append(f"{clock.span(timers.left(character.sheet))} of {timers.name(timer)} to go.")
         return notes
 
-    sheets = _company(session, caster, npcs)
-    await _party_post(
-        session, f"Time passes · {clock.span(minutes)}", head, length, sheets, each, _names_npc(session, caster, npcs)
+    passing = Passing(
+        f"Time passes · {clock.span(minutes)}",
+        length,
+        _company(session, caster, npcs),
+        0 if caster else minutes,
+        _names_npc(session, caster, npcs),
+        heals=minutes >= clock.DAY,
+        remark="They slept and studied each day." if ordinary else "",
     )
+    await _pass(session, passing, each)
 
 
 def _is_openly_busy(session: Session, sheet: Sheet) -> bool:
@@ -128,17 +162,21 @@ async def rest(
         (timers.left(sheet) for sheet in sheets if _is_openly_busy(session, sheet)),
         default=0,
     )
-    head = "" if caster else _set_date(session, session.date() + before + minutes)
 
     def each(character: Character) -> list[str]:
         if character.sheet.id in awake:
             return [*timers.pass_time(character, minutes), "Did not sleep."]
         return timers.sleep_the_night(character, minutes, whole=not interrupted)
 
-    title = f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}"
-    await _party_post(
-        session, title, head, length, [*sheets, *awake.values()], each, _names_npc(session, caster, npcs, without)
+    passing = Passing(
+        f"{'Interrupted sleep' if interrupted else 'Sleep'} · {clock.span(minutes)}",
+        length,
+        [*sheets, *awake.values()],
+        0 if caster else before + minutes,
+        _names_npc(session, caster, npcs, without),
+        heals=True,
     )
+    await _pass(session, passing, each)
 
 
 def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int = 0) -> None:
@@ -153,7 +191,7 @@ def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int
     entry = journal.post_entry(
         session, "heal", "The wounded heal", lines, to=DMS if all(sheet.npc for sheet in sheets) else ALL
     )
-    entry.target = rest_entry
+    entry.target, entry.touched = rest_entry, [line.caster for line in lines if line.to == ALL]
     if any(sheet.npc for sheet in sheets):
         entry.typed_to = DMS
     journal.record(session, entry)

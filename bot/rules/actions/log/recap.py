@@ -1,0 +1,92 @@
+"""`/recap`: all that somebody needs to pick the game up again."""
+
+from collections.abc import Sequence
+
+from bot.rules.actions.casting import applying
+from bot.rules.actions.dm import modifiers
+from bot.rules.actions.log import logbook
+from bot.rules.core import clock
+from bot.rules.model.audience import Line, led
+from bot.rules.model.entries import Button, read_entry
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import access, answers, finding, inbox, ongoing
+from bot.rules.session.session import Session
+from bot.rules.systems import houserules, timers
+from bot.rules.views import digest, running, sheets
+from bot.rules.views.cards import Card
+
+LATEST = 10
+EARLIER = 5  # Of the entries before those, the ones about the reader's own character.
+MOST_RUNNING = 12
+MOST_CHARACTERS = 5
+
+
+def _section(heading: str, lines: Sequence[Line | str]) -> list[Line | str]:
+    return [led(heading), *lines] if lines else []
+
+
+async def _news(session: Session, own: list[Sheet]) -> tuple[list[Line | str], list[Button]]:
+    last = await session.history.latest(actor=session.who.user)
+    since = last.number if last else 0
+    page = await logbook.found(session, session.draft.next_number, LATEST + 1)
+    latest, gap = [each for each in page[:LATEST] if each.number > since], len(page) > LATEST
+    gap = gap and page[LATEST].number > since
+    earlier = await logbook.found(session, latest[-1].number, EARLIER, own[0]) if gap and own else []
+    entries = [
+        each
+        for each in reversed([*latest, *earlier])
+        if each.number > since and digest.is_seen(read_entry(each.body), session.viewer)
+    ]
+    lines: list[Line | str] = [*await logbook.lines(session, entries)] or ["Nothing new."]
+    if gap:
+        lines.insert(0, f"Before #{latest[-1].number}, some are left out: `/log before:{latest[-1].number}`.")
+    buttons = [Button("Earlier", f"log:{latest[-1].number}:0")] if gap else []
+    return _section(f"Since your last entry, #{since}" if since else "Lately", lines), buttons
+
+
+def _running(session: Session, own: list[Sheet]) -> list[Line]:
+    """The reader's own come first, if not all fit."""
+    spells, ids = ongoing.in_view(session), {sheet.id for sheet in own}
+    spells.sort(key=lambda held: ids.isdisjoint((held.holder.id, held.row.by)))
+    length = houserules.round_seconds(session.house)
+    lines = [Line(running.with_holders(group, length, session.viewer.dm)) for group in running.together(spells)]
+    if len(lines) > MOST_RUNNING:
+        lines[MOST_RUNNING:] = [Line(f"{len(lines) - MOST_RUNNING} more: `/ongoing list`.")]
+    return lines
+
+
+async def _standing(session: Session, stored: Sheet) -> list[Line | str]:
+    """Where one character stands, and what waits for them."""
+    character = access.read(session, stored)
+    timer = f"Timer: {sheets.doing(character.sheet)}. Then {timers.promise(character)}" if character.sheet.timer else ""
+    ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
+    lines: list[Line | str] = [
+        " · ".join(filter(None, sheets.standing(character))),
+        timer or ended,
+        *modifiers.lines_for(session, character.sheet),
+        *await applying.waiting_for(session, stored),
+    ]
+    return _section(stored.name, [line for line in lines if line])
+
+
+async def recap(session: Session, caster: str | None) -> Card:
+    active = finding.active(session)
+    if caster:
+        own = [access.control(session, finding.find(session, caster))]
+    else:
+        mine = [sheet for sheet in session.party() if sheet.owner == session.who.user]
+        own = sorted(mine, key=lambda sheet: sheet is not active)[:MOST_CHARACTERS]
+    news, buttons = await _news(session, own)
+    lines = [*news, *_section("Running", _running(session, own))]
+    for sheet in own:
+        lines += await _standing(session, sheet)
+    if session.is_dm:
+        waiting = len(inbox.open_questions(session))
+        lines += _section("Inbox", (await inbox.show(session)).lines)
+        if waiting:
+            lines.append(f"Settle {'it' if waiting == 1 else 'them'} with `/dm inbox`.")
+    elif not own:
+        lines.append("You have no character here. Make one with `/caster create`.")
+    card = answers.show(session, f"Recap · {session.house.option('name')}", lines, buttons)
+    card.footer = clock.date(session.date())
+    return card

@@ -1,0 +1,64 @@
+"""An entry in a line, for `/log` and `/recap`: `#44 Odo: Cure Light Wounds on Grunt, 7`."""
+
+from collections.abc import Iterator
+
+from bot.rules.model.audience import Line, Viewer, led, visible
+from bot.rules.model.entries import Cast, Entry
+from bot.rules.model.facts import Facts
+from bot.rules.model.plan import DAMAGE, HEALING
+from bot.rules.views import cards, castpost, facts
+
+MOST_REMARKS = 3
+TARGET_ROOM = 40  # Characters.
+
+
+def _results(cast: Cast, role: int) -> Iterator[str]:
+    """What it rolled, or else how long it lasts."""
+    to, plan = castpost.shown(cast), cast.plan
+    rolled = [each for label, dice in plan.effects if (each := cast.rolled(label, dice))]
+    for each in rolled:
+        is_taken = "damage" in each.label.lower() or (each.label == HEALING and cast.targets)
+        if to.effects & role or (to.spell & role and is_taken):
+            is_plain = len(rolled) == 1 and each.label in (DAMAGE, HEALING)
+            yield castpost.total(each) if is_plain else f"{each.label} {castpost.total(each)}"
+    if not rolled and to.effects & role and plan.facts and plan.facts.length and cast.lasts:
+        totals = (str(max(1, each.total)) for each in cast.lasts.rolls)
+        length = tuple(
+            (amount if amount.isdigit() else next(totals, amount), unit) for amount, unit in plan.facts.length
+        )
+        yield facts.line(Facts(length=length))
+
+
+def _cast(cast: Cast, caster: int, role: int) -> str:
+    result, spell, target = castpost.meaning(cast), cast.plan.spell, "" if cast.targets == [caster] else cast.target
+    if not castpost.shown(cast).spell & role:
+        disguise = cast.plan.disguise if cast.privacy != "secret" else None
+        spell, target = (disguise[0], target) if disguise else ("a spell (secret)", "")
+    if len(target) > TARGET_ROOM:
+        target = f"{target[: TARGET_ROOM - 1].rstrip()}…"
+    told = ", ".join([f"{spell} on {target}" if target else spell, *(_results(cast, role) if result.works else ())])
+    return f"{cast.caster}: {told}" + ("" if result.works and result.tone == "good" else f" · {cast.outcome}")
+
+
+def is_seen(entry: Entry, viewer: Viewer) -> bool:
+    return bool(entry.header().audience & viewer.role(entry.whose))
+
+
+def lines(entry: Entry, viewer: Viewer, *, undone: bool) -> list[Line]:
+    """The entry's own line, and under it the first few things that followed from it."""
+    number, role = f"#{entry.number}", viewer.role(entry.whose)
+    if not is_seen(entry, viewer):
+        return [led(number, " (secret)")]
+    if entry.cast:
+        told = _cast(entry.cast, entry.caster, role)
+    else:
+        card = cards.card(cards.post_of(entry), viewer, entry.whose)
+        told = card.title if card else ""
+    if entry.kind == "amend":
+        return [led(number, f" Amends #{entry.target} · {told}" + (" (undone)" if undone else ""))]
+    if undone:
+        return [led(number, f" {told} (undone)")]
+    remarks = [line.text for line in visible(entry.remarks, viewer, entry.whose)]
+    if len(remarks) > MOST_REMARKS:
+        remarks[MOST_REMARKS - 1 :] = [f"and {len(remarks) - MOST_REMARKS + 1} more"]
+    return [led(number, f" {told}"), *(Line(f"↳ {remark}") for remark in remarks)]
