@@ -23,7 +23,9 @@ async def test_each_edge_of_the_table(table):
         assert cast.outcome == outcome
         assert rolled in cast if rolled else "d100" not in cast
         assert ("Damage" in cast) == outcome.startswith("Success")
-        assert "next turn" in cast and "Surprised" in cast and "5/5 mana" in cast
+        assert ("next turn" in cast and "Surprised" in cast) == outcome.startswith("Success")
+        assert ("The spell fails" in cast) != outcome.startswith("Success")
+        assert "5/5 mana" in cast
 
 
 async def test_the_articles_odds(table):

@@ -86,7 +86,7 @@ async def test_a_full_level_needs_room_made(table):
 async def test_spells_held_at_each_intelligence(table):
     level_one = f"""{SIX}, jump, charm person, detect magic, feather fall, magic missile, shocking grasp, burning hands,
         chill touch, message, taunt, ventriloquism, enlarge, erase""".replace("\n", "")
-    await table(f"{START} level:1 int:9 spells:{level_one}\n/weaving unmemorize spell:jump")
+    await table(f"{START} level:1 int:19 spells:{level_one}\n/weaving unmemorize spell:jump")
     for score, most in enumerate([7, 7, 7, 9, 9, 11, 11, 14, 18], 10):
         assert f"holds {most} spells" in await table(f"/caster edit int:{score}\n/weaving memorize spell:jump")
     assert "INT 19 needs no roll" in await table("/caster edit int:19\n/weaving memorize spell:jump", dice=[100])

@@ -11,13 +11,14 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spells
 from bot.rules.model.catalog import Finder
-from bot.rules.model.rows import RULINGS
+from bot.rules.model.rows import DM_CHANNEL, RULINGS
 from bot.rules.model.spells import Spell
 from bot.rules.resources.spellbook import Spellbook
 from bot.rules.session import access, finding, inbox, standing
 from bot.rules.session.finding import label
 from bot.rules.session.session import Session
-from bot.rules.systems.houserules import OPTIONS
+from bot.rules.systems import SYSTEMS
+from bot.rules.systems.houserules import DEFAULTS, OPTIONS
 
 Choices = Iterable[tuple[str, str]]
 Fits = Callable[[Spell, str], object]  # Whether to offer a spell, given its mark in the caster's list.
@@ -97,13 +98,20 @@ def any_spells(session: Session, typed: str) -> Choices:
 
 
 def spells_or_schools(session: Session, typed: str) -> Choices:
-    return [*matching(typed, ((school, "school") for school in spells.SCHOOLS)), *any_spells(session, typed)]
+    levels = ((standing.of_level(level), "") for level in range(limits.MAX_SPELL_LEVEL + 1))
+    kinds = [*((school, "school") for school in spells.SCHOOLS), *levels]
+    return [*matching(typed, kinds), *any_spells(session, typed)]
 
 
 def options(session: Session, typed: str) -> Choices:
+    """Those of the systems in play come first, then the shared ones, since Discord shows only 25."""
     access.need_dm(session)
+    played = [name for system in settings.systems_in_play(session) for name in SYSTEMS[system].spec.options]
+    owned = {name for system in SYSTEMS.values() for name in system.spec.options}
+    shared = [name for name in OPTIONS if name not in owned or session.options[name] != DEFAULTS[name]]
+    names = dict.fromkeys([*played, *shared, *OPTIONS])
     return matching(
-        typed, ((name, f"now {option.show(session.options[name])}; {option.means}") for name, option in OPTIONS.items())
+        typed, ((name, f"now {OPTIONS[name].show(session.options[name])}; {OPTIONS[name].means}") for name in names)
     )
 
 
@@ -111,7 +119,12 @@ def option_values(session: Session, typed: str, option: str | None) -> Choices:
     access.need_dm(session)
     name = settings.option_name(option or "")
     now = OPTIONS[name].show(session.options[name])
-    return matching(typed, ((value, "now" if value == now else "") for value in OPTIONS[name].values))
+    values = dict.fromkeys([*OPTIONS[name].values, *([now] if name != DM_CHANNEL else [])])
+    choices = [(value, "now" if value == now else "") for value in values]
+    own = text.unhinted(typed)
+    if OPTIONS[name].reader and any(map(str.isdigit, own)):  # Or a tap would swap their figures for an example.
+        return [(own, ""), *(each for each in choices if each[0].startswith(own) and each[0] != own)]
+    return matching(typed, choices)
 
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:

@@ -1,6 +1,7 @@
 """A house rule that `/campaign set` can change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -8,8 +9,16 @@ from msgspec import Struct
 from bot.rules.core import text
 
 Value = str | int
+Options = Mapping[str, Value]
+
+DEFAULT = "default"
 
 _SAME = dict.fromkeys(("yes", "true", "enabled", "1"), "on") | dict.fromkeys(("no", "false", "disabled", "0"), "off")
+
+
+@lru_cache(maxsize=256)
+def numbers(stored: str) -> tuple[int, ...]:
+    return tuple(map(int, stored.split(", ")))
 
 
 class Option(Struct, frozen=True):
@@ -19,6 +28,10 @@ class Option(Struct, frozen=True):
     values: tuple[str, ...] = ("off", "on")
     reader: Callable[[str], Value] | None = None
     show: Callable[[Any], str] = str
+    table: Callable[[Any], list[str]] = lambda _: []  # The figures that a value gives.
+    says: Callable[[Any, Options], str] = lambda *_: ""  # What stands for `{its.name}` in a line of `/help`.
+    words: tuple[str, ...] = ()  # Of the cast line, which do nothing while it is off.
+    scored: bool = False  # Its formula may use a character's scores.
 
     def read(self, typed: str) -> Value:
         """The value as it is stored."""

@@ -1,17 +1,19 @@
 """A campaign's house rules, as a magic system sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from bot.rules.core import data, text
-from bot.rules.core.options import Value
+from bot.rules.core.formulas import Scale
+from bot.rules.core.options import DEFAULT, Value, numbers
 from bot.rules.core.tables import Table, TableKind, shipped
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.sheet import Signed, Stored
 from bot.rules.model.slottables import SlotTable
+from bot.rules.model.spells import Spell
 
 T = TypeVar("T")
 
@@ -49,6 +51,34 @@ class House(Struct):
 
     def on(self, name: str) -> bool:
         return self.options[name] != "off"
+
+    def scale(self, name: str) -> Scale | None:
+        """The DM's own list or formula, if they have set one."""
+        value = self.options[name]
+        return Scale.stored(value) if value != DEFAULT and isinstance(value, str) else None
+
+    def own(self, name: str, level: int, scores: Mapping[str, int]) -> int | None:
+        """The DM's own figure for a character. A score that they lack counts as 0, and `scores_in` names it."""
+        if self.options[name] == DEFAULT:
+            return None
+        scale = Scale.stored(self.option(name))
+        return scale.at(level, {score: scores.get(score, 0) for score in scale.names})
+
+    def scores_in(self, *names: str) -> list[str]:
+        """The scores that the DM's formulas for these options use."""
+        return sorted({score for scale in map(self.scale, names) if scale for score in scale.names} - {"level"})
+
+    def level_cost(self, name: str, level: int, article: int) -> int:
+        scale = self.scale(name)
+        return scale.at(level) if scale and level else article
+
+    def cost(self, name: str, spell: Spell, article: int) -> int:
+        """The spell's own price, or else the DM's for its level, or else the article's."""
+        return self.level_cost(name, spell.level, article) if spell.cost is None else spell.cost
+
+    def edges(self, name: str, article: Sequence[int]) -> tuple[int, ...]:
+        value = self.options[name]
+        return tuple(article) if value == DEFAULT else numbers(value)
 
     def figures(self, system: str, shape: type[T]) -> T:
         """A system's rule tables."""

@@ -64,9 +64,11 @@ class Spellbook:
 
     def need_learnable(self, spell: Spell) -> None:
         if need_allowed(spell).listed:
+            article = "an" if spell.listed[0] in "aeiou" else "a"
             raise Refusal(
-                f"{spell.name} is a {spell.listed} spell, which {self.owner} cannot learn. Cast it from a scroll "
-                f"with `free`, or ask a DM to list it with `/dm spell name:{spell.name} level:`."
+                f"{spell.name} is {article} {spell.listed} spell, which {self.owner} "
+                f"cannot learn. Cast it from a scroll with `free`, or ask a DM to list it with "
+                f"`/dm spell name:{spell.name} level:`."
             )
 
     def main_form(self, spell: Spell) -> Spell:

@@ -6,6 +6,10 @@ from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet, Timer
 from bot.rules.model.spells import Spell
 from bot.rules.session.session import Session
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.character import Character
+
+POINTS = "SP"
 
 
 def minutes_left(session: Session, modifier: Modifier) -> int | None:
@@ -39,16 +43,35 @@ def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
     return [row for row in current(session) if _on(session, row[1], sheet)]
 
 
-def on_spell(session: Session, sheet: Sheet, spell: Spell, to: str) -> list[tuple[str, Modifier]]:
+def on_spell(
+    session: Session, sheet: Sheet, spell: Spell, to: str, system: AnySystem | None = None
+) -> list[tuple[str, Modifier]]:
+    """`system` is the casting that pays. Without it, any of the character's will do."""
     found = []
     for key, each in session.draft.all(MODIFIERS).items():
-        if each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell)):
+        fits = each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell))
+        if fits and (not each.unit or _pays_in(session, sheet, each.unit, system)):
             found.append((key, each))
     return sorted(found, key=_age) if len(found) > 1 else found
 
 
+def _pays_in(session: Session, sheet: Sheet, unit: str, system: AnySystem | None) -> bool:
+    """Spell points are the same, whatever the campaign calls them."""
+    names = {unit.lower(), session.house.option("unit").lower()} if unit == POINTS else {unit}
+    systems = [system] if system else Character(sheet.scratch(), session.house).systems
+    return any(each.unit.lower() in names for each in systems)
+
+
+def of_level(level: int) -> str:
+    """As `Modifier.only` holds a spell level."""
+    return f"level {level}"
+
+
 def _covers(only: str, spell: Spell) -> bool:
-    return only in spell.school_names() or text.key(only) in (spell.key, *map(text.key, spell.aliases))
+    return only in (of_level(spell.level), *spell.school_names()) or text.key(only) in (
+        spell.key,
+        *map(text.key, spell.aliases),
+    )
 
 
 def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:

@@ -1,5 +1,6 @@
 """A sheet under the house rules: its body, and each of its castings under its own system."""
 
+from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.house import House
 from bot.rules.model.plan import Plan
@@ -8,6 +9,7 @@ from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import AnySystem
+from bot.rules.systems.houserules import HEALING, PER_CASTER
 
 DEATHS_DOOR = -10
 
@@ -56,8 +58,29 @@ class Character:
         for system in self.systems:
             system.need_able()
 
+    def heal(self, days: int) -> int:
+        """Give them the HP that days of ordinary life bring, and return how many. The dead get none."""
+        hp, sheet = self.body.hp, self.sheet
+        before = hp.left
+        if hp.missing and before > DEATHS_DOOR:
+            level = max([sheet.other_level, *(system.level for system in self.systems)])
+            if daily := self.house.own(HEALING, level, sheet.scores):
+                hp.change(days * daily)
+        return hp.left - before
+
+    def lacking(self) -> str:
+        """The scores that the DM's formulas use and the sheet has not got, in words."""
+        options = [name for system in self.systems for name in PER_CASTER[system.spec.name]]
+        used = self.house.scores_in(*options, HEALING) if self.sheet.max_hp else self.house.scores_in(*options)
+        if missing := [score for score in used if score not in self.sheet.scores]:
+            names = text.listed(map(str.upper, missing))
+            return f"a house rule counts {names} as 0 until `/caster edit {': '.join(missing)}:`"
+        return ""
+
     def summary(self) -> str:
         """What they have left, in one line. With two castings, each is named."""
         if len(self.systems) == 1:
-            return self.systems[0].line()
-        return "; ".join(f"{system.casting.caster_class} {system.line()}" for system in self.systems)
+            lines = [self.systems[0].line()]
+        else:
+            lines = [f"{system.casting.caster_class} {system.line()}" for system in self.systems]
+        return "; ".join(filter(None, [*lines, self.lacking()]))

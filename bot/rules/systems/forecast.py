@@ -44,7 +44,8 @@ def _casts_in_a_row(system: M, spell: Spell, request_for: Callable[[M, Spell], R
 
 def day(system: M, *spells: Spell, request_for: Callable[[M, Spell], Request] = lambda _, spell: Request(spell)) -> str:
     """How often each spell can be cast before the rules refuse."""
+    counts = ((_casts_in_a_row(system, spell, request_for), spell.level) for spell in dict.fromkeys(spells))
     return ", or ".join(
-        f"{text.count(_casts_in_a_row(system, spell, request_for), 'cast')} of one level {spell.level} spell"
-        for spell in dict.fromkeys(spells)
+        f"{'at least ' if casts == MOST_CASTS else ''}{text.count(casts, 'cast')} of one level {level} spell"
+        for casts, level in counts
     )

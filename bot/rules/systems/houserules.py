@@ -10,7 +10,7 @@ from bot.rules.model.house import House
 from bot.rules.model.rows import DM_CHANNEL
 from bot.rules.model.sheet import Rest
 from bot.rules.reading import durations
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import SYSTEMS, tuning
 from bot.store.store import CHANNELS as CHANNELS
 
 
@@ -47,6 +47,7 @@ def round_seconds(house: House) -> int:
     return house.number("round") or ROUND_SECONDS[edition(house)]
 
 
+HEALING = "healing"
 ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
 
 OPTIONS = {
@@ -60,8 +61,10 @@ OPTIONS = {
         ("default", "6 seconds", "10 seconds", "1 minute"),
         _round,
         lambda seconds: clock.exact_span(seconds) if seconds else "default",
+        says=lambda _, options: clock.exact_span(round_seconds(House(options))),
     ),
     "deaths-door": Option("HP can fall to -10"),
+    HEALING: tuning.per_caster("HP regained for each day of ordinary life", "no HP", "level", "HP"),
     "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
     DM_CHANNEL: Option(
         "where secrets and the inbox are copied",
@@ -74,4 +77,7 @@ OPTIONS = {
 DEFAULTS = {name: option.read(option.values[0]) for name, option in OPTIONS.items()}
 TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.spec.table_kinds.items()}
 CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.spec.classes))
+PER_CASTER = {  # The options of each system whose formulas may use a character's scores.
+    name: tuple(key for key, option in system.spec.options.items() if option.scored) for name, system in SYSTEMS.items()
+}
 RESTS: tuple[Rest, ...] = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.spec.rests))

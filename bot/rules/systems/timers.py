@@ -95,6 +95,8 @@ def pass_time(character: Character, minutes: int, *, ordinary: bool = False) -> 
         free = _run_timer(character, clock.DAY, notes)
         spend(character, Span("day", max(0, free - FULL_SLEEP)))
         spend(character, Span("sleep", min(free, FULL_SLEEP)))
+    if days and (healed := character.heal(days)):
+        notes.append(f"Healed {healed:,} HP.")
     spend(character, Span("awake", _run_timer(character, minutes, notes)))
     return notes
 

@@ -1,14 +1,20 @@
-"""`/help`. It works in a channel with no campaign too."""
+"""`/help`: one phone screen, and buttons that turn to the others. It works in a channel with no campaign too."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import cycle
 
-from bot.rules.core import limits, text
+from msgspec import Struct
+
+from bot.rules.actions.campaign import settings, topics
+from bot.rules.core import formulas, limits
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
+from bot.rules.core.options import DEFAULT
 from bot.rules.model.audience import ALL, Line, led, narrowed
+from bot.rules.model.entries import Button
 from bot.rules.model.house import House
 from bot.rules.model.sheet import FIRST, SCORES, Casting, Sheet
 from bot.rules.model.spells import Spell
@@ -17,100 +23,175 @@ from bot.rules.resources.body import Body
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.houserules import OPTIONS
 from bot.rules.systems.spec import Spec
 from bot.rules.views.cards import Card
 
-_PAGES = {
-    "start": (
-        "Getting started",
-        "A DM begins in a channel with `/campaign start`. `/help topic:compare` helps choose a magic system.",
-        "Each player makes a caster: `/caster create name:Dave level:5 int:17 wis:12 hp:14 spells:fireball, sleep`",
-        "Then `/cast fireball at the ogre`. `/odds fireball` shows the chances first, and `/status` what is left.",
-        "`/rest time:8h` starts a timer, and `/wait` runs it out. `/undo` takes back a slip; `/log` shows all.",
-        "`/help` with no topic explains your own caster's system.",
-    ),
-    "dm": (
-        "For the DM",
-        "`/dm inbox` has what waits for your word. Nobody is held up meanwhile.",
-        "`/dm amend value:+2 label:high ground` changes a past cast and keeps its dice. `/dm interrupt` spoils one.",
-        "`/dm modifier add value:-2 label:howling wind` stands until removed. `hidden:true` keeps it from players.",
-        "`/dm rest time:8h` rests the party, and `/dm time by:3d` passes time.",
-        "`/dm adjust by:+3 caster:Dave` changes points or more. `/undo` takes back anything.",
-        "`/caster create npc:true` makes a caster whose numbers only DMs see. `/cast Lich: web` casts for anyone.",
-        "`/dm spell` and `/dm import` add homebrew. `/campaign set` has the house rules; `/campaign export` a copy.",
-    ),
-    "time": (
-        "Game time",
-        "Each caster has their own clock, so nobody waits for anyone. The date moves only when a DM passes time.",
-        "Resting, studying and preparing are timers, one at a time. `/wait` runs one out; `/wake` ends it now.",
-        "Casting or taking damage ends a timer early, with credit for the time that has passed.",
-        "A broken sleep and the next one count as one, if it begins within two hours.",
-        "Write times like `8h`, `1h30`, `90 min`, `2 turns` or `3d`. A round is a minute, and a turn is ten.",
-    ),
-}
-TOPICS = (*_PAGES, "compare", *SYSTEMS)
+TOPICS = (*topics.TOPICS, "compare", *SYSTEMS)
 TYPICAL = dict.fromkeys(SCORES, 10) | {"int": 16, "wis": 12}
+WORDS_A_SCREEN = 11
+
+_INDEX, _NO_MAGIC = "index", "no magic"
+_PAGES = (_INDEX, _NO_MAGIC, *TOPICS)  # A button holds a place here.
+_OPTION = re.compile(r"\{([a-z.-]+)\}")
 
 
-def _card(title: str, *lines: Line | str) -> Card:
-    return Card(title, narrowed(lines, ALL))
+class _Reader(Struct):
+    house: House
+    session: Session | None = None
+    sheet: Sheet | None = None
+
+    def own_systems(self) -> list[str]:
+        castings = sorted(self.sheet.castings.items()) if self.sheet else []
+        return list(dict.fromkeys(casting.system for _, casting in castings))
 
 
-def _points(lines: Iterable[str]) -> list[str]:
-    return [f"• {line}" for line in lines]
+def _button(page: str, label: str = "", screen: int = 0) -> Button:
+    label = label or (topics.TOPICS[page].button if page in topics.TOPICS else page.title())
+    return Button(label, f"help:{_PAGES.index(page)}:{screen}")
 
 
-def _system(system: Spec, spell: str) -> Card:
-    forms = (f"`{word.example}` {word.means}" for word in (*system.words.values(), *castline.SHARED.values()))
+def _card(reader: _Reader, title: str, lines: Iterable[Line | str], buttons: Iterable[Button] = ()) -> Card:
+    """A button belongs to a campaign, so without one the topics are named instead."""
+    if reader.session is None:
+        return Card(title, narrowed([*lines, "`/help topic:` has more."], ALL))
+    return Card(title, narrowed(lines, ALL), buttons=[*buttons, _button(_INDEX, "All topics")])
+
+
+def _fill(house: House, named: re.Match[str]) -> str:
+    name = named[1]
+    return OPTIONS[name].says(house.options[name], house.options)
+
+
+def _is_on(house: House, name: str) -> bool:
+    return house.on(name) and (name != houserules.HEALING or house.option(name) not in (DEFAULT, "0"))
+
+
+def _points(house: House, lines: Iterable[str]) -> list[str]:
+    """In the campaign's numbers. A line that names a rule which is off is left out."""
+    in_force = (line for line in lines if all(_is_on(house, name) for name in _OPTION.findall(line)))
+    return [f"• {_OPTION.sub(partial(_fill, house), line)}" for line in in_force]
+
+
+def _does_damage(spell: Spell, level: int) -> bool:
+    with suppress(Refusal):
+        return any(label == "Damage" for label, _ in formulas.dice_of(spell.effect, level))
+    return False
+
+
+def _example(reader: _Reader, spec: Spec) -> str:
+    """A cast of the reader's own, which is aimed at the ogre only if it would hurt."""
+    systems = access.read(reader.session, reader.sheet).systems if reader.session and reader.sheet else []
+    for system in systems:
+        known = [spell for spell in system.book.entries() if spell.level and not spell.banned]
+        if system.spec is spec and known:
+            least = [spell for spell in known if spell.level == known[0].level]
+            harm = next((spell for spell in least if _does_damage(spell, system.level)), None)
+            return f"{harm.name.lower()} at the ogre" if harm else least[0].name.lower()
+    return "magic missile at the ogre"
+
+
+def _system(reader: _Reader, spec: Spec, screen: int) -> Card:
+    """The first screen has the rules, and the later ones the words of the cast line."""
+    off = {word for name, option in spec.options.items() if not reader.house.on(name) for word in option.words}
+    words = [form for word, form in {**spec.words, **castline.SHARED}.items() if word not in off]
+    if screen > 0:
+        end = screen * WORDS_A_SCREEN
+        forms = [f"`{word.example}` {word.means}" for word in words[end - WORDS_A_SCREEN : end]]
+        more = [_button(spec.name, "More", screen + 1)] if words[end:] else []
+        return _card(
+            reader, f"{spec.title} · after the spell, add", forms, [_button(spec.name, "Back", screen - 1), *more]
+        )
+    castings = list(reader.sheet.castings.values()) if reader.sheet else []
+    lines: list[Line | str] = [
+        *_points(reader.house, spec.guide),
+        led("Try", f" `/cast {_example(reader, spec)}`, or `/odds` first."),
+        f"If both your classes have a spell, add `as {castings[-1].caster_class}`." if len(castings) > 1 else "",
+    ]
+    others = [_button(name) for name in reader.own_systems() if name != spec.name]
+    return _card(reader, spec.title, lines, [_button(spec.name, "Words to add", 1), *others])
+
+
+def _no_magic(reader: _Reader) -> Card:
+    lines = (
+        "`/status` shows your HP, items and clock. `/hp change:-5` takes damage, and `/rest time:8h` sleeps.",
+        "When a spell hits you, press Apply or Half under its post.",
+        "`/items add` gives you a wand or potion, and `/cast fireball from wand` uses it.",
+        "`/roll 1d20+5 to hit` rolls any dice.",
+        "`/caster multiclass` adds a casting class.",
+    )
     return _card(
-        system.title,
-        *_points(system.guide),
-        led("Try"),
-        f"`/odds {spell}`",
-        f"`/cast {spell} at the ogre # a note`",
-        led("After the spell you can add"),
-        *forms,
-        led("More"),
-        f"`/help topic:` with {text.listed([*_PAGES, 'compare'], 'or')}.",
+        reader, "Playing without magic", _points(reader.house, lines), map(_button, ("items", "wounds", "dice"))
     )
 
 
-def _days(house: House, level: int, spell_level: int) -> Iterator[Line | str]:
+def _index(reader: _Reader) -> Card:
+    assert reader.session
+    played = settings.systems_in_play(reader.session)
+    pages = [*played, *(name for name, topic in topics.TOPICS.items() if topic.button), "compare"]
+    lines = ["Choose a topic.", "`/help topic:privacy` says what is stored about you."]
+    return Card("Help", narrowed(lines, ALL), buttons=list(map(_button, pages)))
+
+
+def _day(system: type[AnySystem], house: House, level: int, spell_level: int) -> list[str]:
     best, least = (Spell(f"a level {each} spell", f"sample{each}", each) for each in (spell_level, 1))
-    for system in SYSTEMS.values():
-        known = {spell.key: spell.name for spell in (best, least)}
-        casting = Casting(system.spec.name, "wizard", level, known=known)
-        wizard = system(Body(Sheet(1, "The wizard", scores=dict(TYPICAL), castings={FIRST: casting})), FIRST, house)
-        wizard.enrol(Dice(partial(next, cycle((4, 3)))), arriving=True)  # Average d6.
-        yield led(system.spec.title)
-        yield from wizard.compare(best, least)
+    casting = Casting(system.spec.name, "wizard", level, known={spell.key: spell.name for spell in (best, least)})
+    wizard = system(Body(Sheet(1, "The wizard", scores=dict(TYPICAL), castings={FIRST: casting})), FIRST, house)
+    wizard.enrol(Dice(partial(next, cycle((4, 3)))), arriving=True)  # Average d6.
+    return wizard.compare(best, least)
 
 
-def _compare(house: House, level: int) -> Card:
-    """A typical wizard's day, found by running each system's rules on the best spell that all of them allow."""
-    lines: list[Line | str] = []
-    spell_level = limits.MAX_SPELL_LEVEL
-    while not lines and spell_level:
+def _days(house: House, level: int) -> Iterator[Line | str]:
+    """On the best spell that every system allows, of those that allow any."""
+    days: dict[str, list[str]] = {}
+    for name, system in SYSTEMS.items():
         with suppress(Refusal):
-            lines = list(_days(house, level, spell_level))
-        spell_level -= 1
+            days[name] = _day(system, house, level, 1)
+    for spell_level in range(limits.MAX_SPELL_LEVEL, 1, -1):
+        with suppress(Refusal):
+            days = {name: _day(SYSTEMS[name], house, level, spell_level) for name in days}
+            break
+    for name, system in SYSTEMS.items():
+        yield led(system.spec.title)
+        yield from days.get(name, ["This campaign's numbers allow no level 1 spell."])
+
+
+def _compare(reader: _Reader, level: int) -> Card:
+    """A typical wizard's day, found by running each system's rules."""
     head = f"With INT {TYPICAL['int']} and WIS {TYPICAL['wis']}. `level:` compares another level."
-    return _card(f"A level {level} wizard's day", head, *lines)
+    return _card(reader, f"A level {level} wizard's day", [head, *_days(reader.house, level)])
 
 
-def _usual_topic(session: Session | None, sheet: Sheet | None) -> str:
-    if sheet and sheet.castings:
-        return sheet.castings[min(sheet.castings)].system
-    return "dm" if session and session.is_dm else "start"
+def _usual_page(reader: _Reader) -> str:
+    if reader.sheet:
+        return next(iter(reader.own_systems()), _NO_MAGIC)
+    session = reader.session
+    return "dm" if session and session.is_dm and session.sheets() else "start"
 
 
-def page(session: Session | None, topic: str | None, level: int | None) -> Card:
-    sheet = finding.active(session) if session else None
-    topic = topic or ("compare" if level else _usual_topic(session, sheet))
+def _topic(reader: _Reader, name: str) -> Card:
+    topic = topics.TOPICS[name]
+    lines = topic.lines
+    if name == "start" and reader.session:  # Its first step is done.
+        title = SYSTEMS[reader.house.option("system")].spec.title
+        lines = (f"This campaign has begun, and its magic is {title}.", *lines[1:])
+    return _card(reader, topic.title, _points(reader.house, lines), map(_button, topic.onward))
+
+
+def page(session: Session | None, topic: str | None, level: int | None, screen: int = 0) -> Card:
+    reader = (
+        _Reader(session.house, session, finding.active(session)) if session else _Reader(House(houserules.DEFAULTS))
+    )
+    topic = topic or ("compare" if level else _usual_page(reader))
+    if topic in SYSTEMS:
+        return _system(reader, SYSTEMS[topic].spec, screen)
+    if topic in topics.TOPICS:
+        return _topic(reader, topic)
     if topic == "compare":
-        return _compare(session.house if session else House(houserules.DEFAULTS), level or 5)
-    if topic in _PAGES:
-        return _card(_PAGES[topic][0], *_points(_PAGES[topic][1:]))
-    systems = access.read(session, sheet).systems if session and sheet else []
-    known = (spell for system in systems if system.spec.name == topic for spell in system.book.repertoire())
-    return _system(SYSTEMS[topic].spec, next((spell.name.lower() for spell in known if spell.level), "sleep"))
+        return _compare(reader, level or 5)
+    return _index(reader) if topic == _INDEX else _no_magic(reader)
+
+
+def turn(session: Session, place: int, screen: int) -> Card:
+    return page(session, _PAGES[place] if 0 <= place < len(_PAGES) else _INDEX, None, screen)

@@ -1,39 +1,52 @@
 """`/campaign show` and `/campaign set`."""
 
+import asyncio
+
 from bot.rules.actions.characters import spellbook
 from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import Line
+from bot.rules.core.options import DEFAULT, Value
+from bot.rules.model.audience import Line, led
 from bot.rules.model.rows import CHANNELS, DM_CHANNEL, SETTINGS
-from bot.rules.session import access, answers, finding, journal, secrecy
+from bot.rules.session import access, answers, finding, journal, settling
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
+from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS
 from bot.rules.views.cards import Card
 
 
+def systems_in_play(session: Session) -> list[str]:
+    """The campaign's default, then those of the casters whom the asker may know of."""
+    played = (each.system for sheet in finding.open_sheets(session) for each in sheet.castings.values())
+    return list(dict.fromkeys([session.house.option("system"), *played]))
+
+
 def show(session: Session) -> Card:
-    in_use = {
-        session.house.option("system"),
-        *(each.system for sheet in finding.open_sheets(session) for each in sheet.castings.values()),
+    house = session.house
+    changed = [name for name, value in session.options.items() if value != DEFAULTS[name]]
+    rules = [name for name in changed if name not in ("name", "system", DM_CHANNEL)]
+    own_tables = [
+        *(TABLE_KINDS[name].title for name in sorted(house.tables)),
+        *(f"{name} slots" for name in sorted(house.slot_tables)),
+    ]
+    facts = {
+        "DM": text.listed(session.dms().mentions()) or "none. A server manager can use `/campaign dm`.",
+        "Channels": text.listed(f"<#{channel}>" for channel in sorted(session.draft.all(CHANNELS))),
+        DM_CHANNEL: OPTIONS[DM_CHANNEL].show(session.options[DM_CHANNEL]) if session.viewer.dm else "",
+        "Magic": text.listed(SYSTEMS[name].spec.title for name in systems_in_play(session)),
+        "Homebrew": text.count(len(house.homebrew), "spell") if house.homebrew else "",
+        "Own tables": text.listed(own_tables),
     }
-    unused = {name for key, system in SYSTEMS.items() if key not in in_use for name in system.spec.options}
-    options = {
-        name: OPTIONS[name].show(value)
-        for name, value in session.options.items()
-        if name not in unused or value != DEFAULTS[name]
-    }
-    own_tables = [TABLE_KINDS[name].title for name in sorted(session.house.tables)]
     return answers.show(
         session,
-        options.pop("name"),
+        house.option("name"),
         [
             f"{clock.date(session.date())} · {text.count(len(session.party()), 'caster')}",
-            f"DM: {text.listed(session.dms().mentions()) or 'none. A server manager can use `/campaign dm`.'}",
-            f"Channels: {text.listed(f'<#{channel}>' for channel in sorted(session.draft.all(CHANNELS)))}",
-            f"Homebrew: {text.count(len(session.house.homebrew), 'spell')}" if session.house.homebrew else "",
-            f"Own tables: {text.listed(own_tables)}" if own_tables else "",
-            *(f"{name}: {value}" for name, value in options.items()),
+            *(led(f"{label}:", f" {fact}") for label, fact in facts.items() if fact),
+            led("House rules"),
+            *([f"{name}: {OPTIONS[name].show(session.options[name])}" for name in rules] or ["None changed."]),
+            "`/campaign set` lists every option as you type." if session.viewer.dm else "",
         ],
     )
 
@@ -41,33 +54,39 @@ def show(session: Session) -> Card:
 def option_name(typed: str) -> str:
     """An option by its full name, or by the part after the dot where that is no other's."""
     short = [name for name in OPTIONS if text.key(name.rpartition(".")[2]) == text.key(text.unhinted(typed))]
-    return short[0] if len(short) == 1 else text.pick(typed, OPTIONS, "an option")
+    return short[0] if len(short) == 1 else text.pick(typed, short or OPTIONS, "an option")
 
 
-def set_option(session: Session, typed: str, value: str) -> None:
+def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line | str]:
+    option = OPTIONS[name]
+    lead = "When on," if DEFAULTS[name] == "off" else "This sets"
+    lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {option.means.partition(': ')[0]}."]
+    if new == DEFAULT and (article := option.says(new, session.options)):
+        lines.append(f"Back to {article}.")
+    if name == DM_CHANNEL and new:
+        lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
+    return [*lines, *option.table(new)]
+
+
+def _put(session: Session, name: str, new: Value) -> None:
+    old = session.options[name]
+    before = settling.standings(session)
+    session.draft.put(SETTINGS, name, new)
+    changed = settling.settle(session, before, _refiled if name == "spell-list" else lambda _: [])
+    journal.log(session, "dm", f"House rule · {name}", [*_explained(session, name, old, new), *changed])
+
+
+def _refiled(character: Character) -> list[str]:
+    return [line for system in character.systems for line in spellbook.refile(system.book)]
+
+
+async def set_option(session: Session, typed: str, value: str) -> None:
     access.need_dm(session)
     name = option_name(typed)
     option = OPTIONS[name]
-    old, new = session.options[name], option.read(value)
-    if new == old:
-        raise Refusal(f"`{name}` is {option.show(old)} already. `/campaign show` lists every option.")
+    new = option.read(value)
+    if new == session.options[name]:
+        raise Refusal(f"`{name}` is {option.show(new)} already. `/campaign show` lists the house rules.")
     if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):
         raise Refusal(f"<#{new}> is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
-    sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
-    before = [access.edit(session, sheet).summary() for sheet in sheets]
-    session.draft.put(SETTINGS, name, new)
-    session.refresh()
-    lead = "When on," if DEFAULTS[name] == "off" else "This sets"
-    lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {OPTIONS[name].means}."]
-    if name == DM_CHANNEL and new:
-        lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
-    for sheet, was in zip(sheets, before, strict=True):
-        character = access.edit(session, sheet)
-        notes = [line for each in character.systems if name == "spell-list" for line in spellbook.refile(each.book)]
-        character.settle()
-        if character.summary() != was:
-            notes.append(f"{was} → {character.summary()}")
-        lines += secrecy.about(
-            session, character.sheet, [f"{sheet.name}: {note}" for note in notes if not sheet.retired]
-        )
-    journal.log(session, "dm", f"House rule · {name}", lines)
+    await asyncio.to_thread(_put, session, name, new)

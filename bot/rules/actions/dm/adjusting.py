@@ -1,11 +1,13 @@
 """`/dm adjust`."""
 
 import re
+from collections.abc import Iterable
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import SCORES, Sheet
 from bot.rules.resources.ledger import Ledger
+from bot.rules.resources.pool import Pool
 from bot.rules.session import access, finding, journal
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
@@ -34,21 +36,41 @@ def _state(character: Character, ledger: Ledger, address: str) -> str:
     return character.summary() if gauge.style in ("bar", "amount") else str(gauge)
 
 
+def _particulars(character: Character, ledger: Ledger, address: str) -> list[object]:
+    """All that an adjustment could be seen to change."""
+    return [ledger.gauge(address), character.summary(), *(list(system.status()) for system in character.systems)]
+
+
+def _advice(choices: Iterable[str], what: str, change: int) -> str:
+    wanted = _words(what) - {"point"} | {"maximum"}
+    maximum = next((choice for choice in choices if _words(choice) == wanted and choice != what), None)
+    return f" To go higher, use `what:{maximum}`." if maximum and change > 0 else " Check the sign of `by:`."
+
+
 def adjust(session: Session, by: str, what: str | None, caster: str | None, reason: str | None) -> None:
     access.need_dm(session)
     character = access.take_up(session, to_adjust(session, caster))
-    choices, typed = character.ledgers(), _words(text.unhinted(what or ""))
+    choices, typed = character.ledgers(), _words(text.unhinted(what or "points"))
     found = [c for c in choices if _words(c) == typed] or [c for c in choices if typed and typed <= _words(c)]
-    if what is None and "points" in choices:
-        found = ["points"]
+    if what is None:
+        found = [choice for choice in found if choices[choice][1] == Pool.key]
     if len(found) != 1:
         raise Refusal(f"Give `what:` as one of {text.some(list(map(text.code, found or [*choices])))}.")
-    sign, size = text.amount(by, "`+2` or `-3`", limits.GOLD if "gold" in choices else limits.POINTS)
+    sign, size = text.amount(
+        by, "`+2` or `-3`", limits.GOLD if any(c[1] == "gold" for c in choices.values()) else limits.POINTS
+    )
     if sign == "=" or not size:
         raise Refusal("Give the change, like `by:+2` or `by:-3`.")
     change, before = -size if sign == "-" else size, _state(character, *choices[found[0]])
     ledger, address = choices[found[0]]
+    why, particulars = text.clean(reason or ""), _particulars(character, ledger, address)
     ledger.change(address, change)
     character.settle()
-    lines = [f"{_titled(found[0])} {change:+,}", f"Was {before}", f"Now {_state(character, ledger, address)}"]
+    if _particulars(character, ledger, address) == particulars:
+        raise Refusal(f"That changes nothing: {character.sheet.name} has {before}.{_advice(choices, found[0], change)}")
+    lines = [
+        f"{_titled(found[0])} {change:+,}" + (f": {why}" if why else ""),
+        f"Was {before}",
+        f"Now {_state(character, ledger, address)}",
+    ]
     journal.log(session, "dm", f"The DM adjusts {character.sheet.name}", lines, character.sheet)

@@ -1,7 +1,9 @@
 """The DM's standing modifiers."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Literal
 
 from bot.rules.actions.homebrew import editing, lookup
@@ -19,6 +21,8 @@ from bot.rules.views.cards import Card
 _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
 _NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
 _NO_END = ("removed", "never", "forever", "permanent")
+_UNITS = {"gp": "gp", "gold": "gp", "mana": "mana", "sp": standing.POINTS}
+_LEVEL = re.compile(r"(?:spell)?(?:levels?|lvl|circle|l)?([0-9]+)(?:st|nd|rd|th)?(?:level|lvl|circle)?(?:spells?)?")
 
 
 def read_value(typed: str) -> int:
@@ -26,6 +30,18 @@ def read_value(typed: str) -> int:
     if sign == "=":
         raise Refusal("Give what to add or take away, like `+2` or `-3`.")
     return -size if sign == "-" else size
+
+
+def _unit(session: Session, value: str, to: str) -> str:
+    """The unit after a value, which limits a change of cost to those who pay in it."""
+    word = text.clean(value, limits.LABEL).lower().lstrip("+-=0123456789, ").rstrip(".")
+    if word in _UNITS:
+        return _UNITS[word]
+    if word == session.house.option("unit").lower() or (to == "cost" and word in ("point", "points", "pts")):
+        return standing.POINTS
+    if "%" in word or (word and to == "cost"):
+        raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost `+4sp`, `+4mana` or `+4gp`.")
+    return ""
 
 
 def read_label(typed: str) -> str:
@@ -38,8 +54,9 @@ def read_label(typed: str) -> str:
 def describe(session: Session, modifier: Modifier) -> Line:
     sheet, left = session.sheet(modifier.caster), standing.minutes_left(session, modifier)
     whose = f"{sheet.name}'s" if sheet else "every"
+    amount = f"{modifier.value:+} {modifier.unit}".rstrip()
     parts = [
-        f"{modifier.value:+} {modifier.label}: {whose} {modifier.to}",
+        f"{amount} {modifier.label}: {whose} {modifier.to}",
         f"{modifier.only} only" if modifier.only else "",
         "next cast" if modifier.once else f"for {clock.span(left)}" if left else "",
         "hidden" if modifier.hidden else "",
@@ -48,14 +65,28 @@ def describe(session: Session, modifier: Modifier) -> Line:
 
 
 def _only(session: Session, typed: str) -> str:
-    """A school, however a rulebook writes it, or else a spell. A spell's exact name beats a guess at a school."""
+    """A spell level, a school however a rulebook writes it, or a spell. A spell's exact name beats a guess."""
     typed = text.unhinted(typed)
+    level = _LEVEL.fullmatch(
+        "0" if text.key(typed) == "cantrips" else typed.lower().replace(" ", "").replace("-l", "l")
+    )
+    if level and not lookup.exact(session, typed):
+        if int(level[1]) > limits.MAX_SPELL_LEVEL:
+            raise Refusal(f"Spell levels run from 0 to {limits.MAX_SPELL_LEVEL}. Give one like `only:level 3`.")
+        return standing.of_level(int(level[1]))
     if text.key(typed) in (*spells.SCHOOLS, *spells.SAME_SCHOOL) or not lookup.exact(session, typed):
         with suppress(Refusal):
             schools = {spells.SAME_SCHOOL.get(name, name) for name in editing.read_schools(typed)}
             if len(schools) == 1 and schools <= set(spells.SCHOOLS):
                 return schools.pop()
-    return lookup.any_spell(session, typed).name
+    with suppress(Refusal):
+        return lookup.any_spell(session, typed).name
+    near = (spell.name for catalog in lookup.catalogs(session) for spell in islice(catalog.finder.matching(typed), 3))
+    guesses = text.listed(list(dict.fromkeys(near))[:3], "or")
+    raise Refusal(
+        f"`only:` takes one spell, school or spell level, like `fireball`, `illusion` or `level 3`, and “{typed}” "
+        "is none of those." + (f" Did you mean {guesses}?" if guesses else "")
+    )
 
 
 def _whose(session: Session, typed: str | None) -> Sheet | None:
@@ -93,7 +124,18 @@ def turn_back(session: Session, minutes: int) -> None:
 
 def _identity(modifier: Modifier) -> tuple[object, ...]:
     """A new modifier replaces one that is the same in these."""
-    return text.key(modifier.label), modifier.caster, modifier.to, modifier.only, modifier.hidden
+    return text.key(modifier.label), modifier.caster, modifier.to, modifier.only, modifier.hidden, modifier.unit
+
+
+def _reach(modifier: Modifier) -> list[str]:
+    if modifier.unit:
+        return [f"It changes only costs in {modifier.unit}."]
+    if modifier.to == "cost":
+        return [
+            f"That is points or mana for a cast, and gp for a dose. A unit limits it to one: `{modifier.value:+}sp`, "
+            f"`{modifier.value:+}mana` or `{modifier.value:+}gp`."
+        ]
+    return []
 
 
 def add(
@@ -112,9 +154,12 @@ def add(
     modifier = Modifier(
         read_label(label), read_value(value), sheet.id if sheet else 0, to, _only(session, only) if only else "", hidden
     )
+    modifier.unit = _unit(session, value, to)
+    if modifier.unit:
+        modifier.to = "cost"
     if not modifier.value:
         raise Refusal("A modifier of 0 does nothing. Give a value like `+2` or `-3`.")
-    if hidden and to == "cost":
+    if hidden and modifier.to == "cost":
         raise Refusal(
             "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
         )
@@ -125,7 +170,8 @@ def add(
     session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
     limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))
     line = describe(session, modifier)
-    journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", [line, *rolled], sheet, line.to)
+    lines: list[Line | str] = [line, *_reach(modifier), *rolled]
+    journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", lines, sheet, line.to)
 
 
 def remove(session: Session, label: str, caster: str | None) -> None:

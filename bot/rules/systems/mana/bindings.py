@@ -3,6 +3,7 @@
 from bot.rules.core.errors import Refusal
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.gauge import Gauge
+from bot.rules.model.house import House
 from bot.rules.model.sheet import Casting, Count
 from bot.rules.model.spells import Spell
 from bot.rules.resources.body import Body
@@ -10,6 +11,10 @@ from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool, PoolState
 from bot.rules.resources.spellbook import Spellbook
 from bot.rules.systems.base import System
+
+
+def to_bind(house: House, spell: Spell) -> int:
+    return house.cost("mana.cost", spell, spell.level)
 
 
 class State(PoolState):
@@ -49,12 +54,11 @@ class Bindings(Resource):
         if by < 0:
             self.state.unbind(part)
         elif part not in self.state.bound and (spell := self.mana.catalog.get(part)):
-            if spell.level > self.pool.maximum:
-                raise Refusal(
-                    f"{part} binds {spell.level} mana, more than the maximum. Free some with `/mana release`."
-                )
-            self.state.bound[part] = spell.level
-            self.pool.change(spell.level)
+            cost = to_bind(self.mana.house, spell)
+            if cost > self.pool.maximum:
+                raise Refusal(f"{part} binds {cost:,} mana, more than the maximum. Free some with `/mana release`.")
+            self.state.bound[part] = cost
+            self.pool.change(cost)
 
     def gauge(self, part: str = "") -> Gauge:
         """What a binding changes is the pool's maximum."""

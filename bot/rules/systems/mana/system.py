@@ -18,9 +18,9 @@ from bot.rules.reading import castline, lists
 from bot.rules.reading.request import Request, Word
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
-from bot.rules.systems import forecast
+from bot.rules.systems import forecast, tuning
 from bot.rules.systems.base import SUCCESS, System
-from bot.rules.systems.mana.bindings import Bindings, Book, State
+from bot.rules.systems.mana.bindings import Bindings, Book, State, to_bind
 from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spec import Spec
 
@@ -41,6 +41,11 @@ SPEC = Spec(
     edition="classic",
     outcomes=OUTCOMES,
     rests=("sleep", "rest"),
+    options={
+        "mana.pool": tuning.pool("1 mana a level", "mana"),
+        "mana.cost": tuning.cost("1 mana a spell level", "mana", "the mana to bind a spell"),
+        "mana.rest": tuning.hours("the hours of rest that refill the pool", "8h", "6", ["Refilled"]),
+    },
     work={"bind": "binding"},
     table_kinds={
         "burst": TableKind("Chaos Burst", "tables/burst.csv"),
@@ -54,8 +59,8 @@ SPEC = Spec(
         **castline.MOD,
     },
     guide=(
-        "You have 1 mana a level, and can try a spell of any level. Eight hours of `/rest` refill the pool.",
-        "`/mana bind spells:sleep, web` takes an hour and mana equal to their levels. A bound spell needs no roll.",
+        "You have {mana.pool}, and can try a spell of any level. `/rest time:{mana.rest}` refills the pool.",
+        "`/mana bind spells:sleep, web` takes an hour, and {mana.cost}. A bound spell needs no roll.",
         "Any other cast rolls 3d6 on the Chaos Conduit: one die fewer for each spell level, one more for each mana.",
         "`/mana release spell:` frees a binding.",
     ),
@@ -88,7 +93,11 @@ class Mana(System[State]):
         return [*pool.resources(), Bindings(self, pool)]
 
     def _unbound(self) -> int:
-        return self.level - sum(self.state.bound.values())
+        own = self.house.own("mana.pool", self.level, self.sheet.scores)
+        return (self.level if own is None else own) - sum(self.state.bound.values())
+
+    def needed_scores(self) -> tuple[str, ...]:
+        return ("int", *self.house.scores_in("mana.pool"))
 
     def settle(self) -> None:
         while self.state.bound and self._unbound() + self.state.offset < 0:
@@ -103,7 +112,7 @@ class Mana(System[State]):
             spell = self.book.find_known(listed.name)
             if spell.name in self.state.bound or spell.name in wanted or (listed.count or 1) > 1:
                 raise Refusal(f"{spell.name} cannot be bound twice at once. Leave the second out.")
-            wanted[spell.name] = spell.level
+            wanted[spell.name] = to_bind(self.house, spell)
         cost, pool = sum(wanted.values()), self.pool
         if cost > pool.points:
             raise Refusal(
@@ -127,7 +136,7 @@ class Mana(System[State]):
             if span.whole:
                 self.state.bound |= self.state.binding
             self.state.binding = {}
-        elif span.kind in self.spec.rests and span.total >= FULL_SLEEP:
+        elif span.kind in self.spec.rests and span.total >= self.house.edges("mana.rest", [FULL_SLEEP])[0]:
             self.pool.refill()
         return []
 
@@ -153,7 +162,7 @@ class Mana(System[State]):
                 f"{ENCUMBRANCE[self.sheet.encumbrance]}. Use `/caster edit encumbrance:1`, or add `unbound`.",
                 {"Cast unbound": "unbound"},
             )
-        plan.outcome, plan.cost, plan.spend = SUCCESS, "its binding", {f"binding {plan.spell}": 1}
+        plan.outcome, plan.cost, plan.spend = SUCCESS, "1 binding", {f"binding {plan.spell}": 1}
 
     def _through_conduit(self, request: Request, plan: Plan) -> None:
         self.body.need_book("An unbound cast")
@@ -205,8 +214,11 @@ class Mana(System[State]):
             return text.percent(float(sum(chance for name, chance in chances if OUTCOMES[name].table == "horror")))
 
         mana = self.pool.maximum
+        offered, safe = min(mana, best.level), f"{text.count(mana, 'level')} of different spells bound safely"
+        if self.house.scale("mana.cost"):
+            safe = f"a level {best.level} spell bound safely for {to_bind(self.house, best)}"
         return [
-            f"{mana} mana: {text.count(mana, 'level')} of different spells bound safely, then endless unbound casts.",
-            f"Risk of a Horror: {horror(Request(best, {'sp': best.level}))} for level {best.level} with {best.level} "
+            f"{mana} mana: {safe}, then endless unbound casts.",
+            f"Risk of a Horror: {horror(Request(best, {'sp': offered}))} for level {best.level} with {offered} "
             f"mana, {horror(Request(least))} for level {least.level} with none.",
         ]

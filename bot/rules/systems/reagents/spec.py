@@ -1,22 +1,50 @@
 """Reagents' outcomes and options."""
 
 import re
+from math import ceil
 
-from bot.rules.core import clock, text
+from msgspec import Struct
+
+from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.core.options import Option
+from bot.rules.core.options import DEFAULT, Option, Value
+from bot.rules.model.house import House
 from bot.rules.model.plan import Outcome
 from bot.rules.reading import durations
+from bot.rules.systems import tuning
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.spec import Spec
 
 
-def _price(typed: str) -> int:
+class Tables(Struct):
+    prices: list[int]
+    boon: int
+
+
+def share(price: int, percent: int) -> int:
+    return ceil(price * percent / 100)
+
+
+def _price(typed: str) -> Value:
+    """A percentage, with or without its sign, is stored as a number. Prices in gold are stored as text."""
+    if typed.lower() == DEFAULT:
+        return 100
+    if not re.fullmatch(r"(?i)[-+=]?[0-9]+|.*(%|percent)", typed):
+        prices = tuning.by_spell_level(re.sub(r"(?i) ?(gp|gold)\b", "", typed), limits.GOLD)
+        return f"{prices}, {prices}" if prices.isdecimal() else prices
     sign, percent = text.amount(typed, "`50%`")
     if sign:
         raise Refusal("Give the share of the article's prices, like `50%` or `200%`.")
     return percent
+
+
+def _price_table(value: Value) -> list[str]:
+    if isinstance(value, str):
+        return tuning.spell_table(value)
+    return tuning.rows(
+        [share(price, value) for price in House({}).figures("reagents", Tables).prices[1:]], "Spell levels"
+    )
 
 
 def _time(typed: str) -> int:
@@ -46,7 +74,11 @@ SPEC = Spec(
     },
     options={
         "reagents.price": Option(
-            "a dose's price, as a share of the article's", ("100%", "50%", "200%"), _price, "{}%".format
+            "a dose's price: a share of the article's, a list in gp from spell level 1, or a formula",
+            ("100%", "50%", "200%", "25*level*level"),
+            _price,
+            lambda value: value if isinstance(value, str) else f"{value}%",
+            _price_table,
         ),
         "reagents.time": Option(
             "time to prepare a dose, for each spell level", ("1 turn", "1 hour", "1 day"), _time, _length

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
-from math import ceil
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
@@ -24,15 +23,10 @@ from bot.rules.resources.spellbook import Spellbook
 from bot.rules.resources.tally import Tally
 from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.reagents import cantrips
-from bot.rules.systems.reagents.spec import SPEC
+from bot.rules.systems.reagents.spec import SPEC, Tables, share
 from bot.rules.systems.span import Span
 
 OPENS = (1, 1, 3, 5, 7, 9, 11, 13, 15, 17)
-
-
-class Tables(Struct):
-    prices: list[int]
-    boon: int
 
 
 class Brewing(Stored):
@@ -74,6 +68,10 @@ class Reagents(System[State]):
         return self.house.figures("reagents", Tables)
 
     @property
+    def unit(self) -> str:
+        return "gp"
+
+    @property
     def gold(self) -> Purse:
         return Purse(self.state.funds, "gold", "gp")
 
@@ -97,7 +95,8 @@ class Reagents(System[State]):
         return (name.lower() for brew in self.house.homebrew.values() for name in brew.rare or ())
 
     def price(self, spell: Spell) -> int:
-        return ceil(self.tables.prices[spell.level] * self.house.number("reagents.price") / 100)
+        price, percent = self.tables.prices[spell.level], self.house.options["reagents.price"]
+        return self.house.cost("reagents.price", spell, share(price, percent) if isinstance(percent, int) else price)
 
     def time(self, spell: Spell) -> int:
         return spell.level * self.house.number("reagents.time")

@@ -11,9 +11,11 @@ from bot.rules.model.plan import Outcome
 from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
+from bot.rules.systems import tuning
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.spec import Spec
 
+FAILURES = {"table": "Wild Surge", "fizzle": "Fizzle"}
 NOT_UNITS = ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
 
 
@@ -48,14 +50,23 @@ SPEC = Spec(
     work={"refresh": "study", "cogitation": "Cogitation Day study"},
     table_kinds={"surge": TableKind("Wild Surge", "tables/surge.csv")},
     options={
+        "spellpoints.pool": tuning.pool("2 to 12 points a level, and a bonus for INT"),
+        "spellpoints.cost": tuning.cost("twice its circle"),
+        "spellpoints.rate": tuning.per_caster("points for each hour of sleep", "an eighth of the pool", "level"),
         "spellpoints.repeat": Option("what casting a spell again does to its cost", ("add", "double", "off")),
-        "spellpoints.surge": Option("a failed check rolls a Wild Surge, or fizzles", ("table", "fizzle")),
+        "spellpoints.surge": Option(
+            "a failed check rolls a Wild Surge, or fizzles",
+            ("table", "fizzle"),
+            says=lambda value, _: f"a {FAILURES[value]}",
+        ),
         "spellpoints.semi-opposition": Option("specialists cast opposition spells at double cost"),
-        "spellpoints.biomana": Option("an empty caster may draw on life force"),
+        "spellpoints.biomana": Option("an empty caster may draw on life force", words=("biomana",)),
         "spellpoints.cogitation-day": Option("wizards have a secret day of long study"),
         "spellpoints.cogitation": Option("the Cogitation proficiency recovers points"),
         "spellpoints.jack-of-all-spells": Option("bards may learn priest spells"),
-        "spellpoints.spelltrips": Option("Cantrip is cheap, or free, with Major Effects", ("off", "on", "free")),
+        "spellpoints.spelltrips": Option(
+            "Cantrip is cheap, or free, with Major Effects", ("off", "on", "free"), words=("major",)
+        ),
         "unit": Option("what Spellpoints casters call a point", ("SP", "Gilves"), _unit),
     },
     words={
@@ -66,12 +77,13 @@ SPEC = Spec(
         **castline.MOD,
     },
     guide=(
-        "A spell costs twice its circle, and more each time it is repeated. Spending tires you.",
-        "There is no roll unless you cast high, miss your study or reach outside your book. Then a failed "
-        "Wisdom check is a Wild Surge.",
-        "`/rest time:8h` gives an eighth of the pool each hour, and the morning's study follows by itself.",
+        "A spell costs {spellpoints.cost}. Spending tires you.",
+        "{spellpoints.repeat}Each repeat of a spell costs more.",
+        "Cast high with `+1lvl`, miss your study or reach outside your book, and a failed Wisdom check is "
+        "{spellpoints.surge}.",
+        "`/rest time:8h` gives {spellpoints.rate} each hour, and the morning's study follows by itself.",
         "`/spellpoints study` makes up a missed morning. `/spellpoints pack spells:` chooses the travelling book.",
-        "With the optional rules on, `/spellpoints cogitation-day` shows your secret day, and "
-        "`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
+        "{spellpoints.cogitation-day}`/spellpoints cogitation-day` shows your secret day.",
+        "{spellpoints.cogitation}`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
     ),
 )

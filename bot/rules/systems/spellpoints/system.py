@@ -24,7 +24,7 @@ from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spellpoints import biomana
 from bot.rules.systems.spellpoints.grimoire import Grimoire, is_priestly
 from bot.rules.systems.spellpoints.health import Health
-from bot.rules.systems.spellpoints.spec import SPEC
+from bot.rules.systems.spellpoints.spec import FAILURES, SPEC
 from bot.rules.systems.spellpoints.state import State
 from bot.rules.systems.spellpoints.study import Study, has_days
 from bot.rules.systems.spellpoints.tables import Tables, pool_for
@@ -49,9 +49,10 @@ class Spellpoints(System[State]):
 
     @property
     def pool(self) -> Pool:
-        earned = pool_for(self.tables, self.casting.caster_class, self.level, self.body.score("int"))
-        if self.casting.school:
-            earned += self.level
+        earned = self.house.own("spellpoints.pool", self.level, self.sheet.scores)
+        if earned is None:
+            earned = pool_for(self.tables, self.casting.caster_class, self.level, self.body.score("int"))
+            earned += self.level if self.casting.school else 0
         return Pool(self.state, self.sheet.name, earned, self.unit, self.state.withheld)
 
     @property
@@ -68,7 +69,7 @@ class Spellpoints(System[State]):
         ]
 
     def needed_scores(self) -> tuple[str, ...]:
-        return ("int", "wis")
+        return ("int", "wis", *self.house.scores_in("spellpoints.pool", "spellpoints.rate"))
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         if self.study.bard and self.casting.school:
@@ -110,12 +111,13 @@ class Spellpoints(System[State]):
     def _base_cost(self, spell: Spell) -> tuple[int, str]:
         """The cost of a first cast, and the word for a spell that is dearer than most."""
         if self._is_spelltrip(spell):
-            return 1, ""
+            return 1 if spell.cost is None else spell.cost, ""
+        base = self.house.cost("spellpoints.cost", spell, 2 * spell.level)
         if is_priestly(spell):
-            return 3 * spell.level, "priest spell"
+            return ceil(3 * base / 2), "priest spell"
         if is_opposed(self.casting, spell):
-            return 4 * spell.level, "opposition"
-        return 2 * spell.level, ""
+            return 2 * base, "opposition"
+        return base, ""
 
     def _terms(self, request: Request) -> dict[str, int]:
         """The cost before any doubling, under the label of each part. The first may have no label."""
@@ -153,7 +155,7 @@ class Spellpoints(System[State]):
             plan.cost += f" = {plan.spend[pool.key]}"
 
     def _failure(self) -> str:
-        return "Wild Surge" if self.house.option("spellpoints.surge") == "table" else "Fizzle"
+        return FAILURES[self.house.option("spellpoints.surge")]
 
     def _check(self, request: Request, *, packed: bool) -> Check | None:
         circle, mods = request.spell.level, []
@@ -228,10 +230,15 @@ class Spellpoints(System[State]):
             return [f"{check}: passed."]
         return [f"{check}: failed.", "This rest gives no points. `/wake` and sleep instead, or try again in an hour."]
 
+    def _hourly(self, kind: str) -> int:
+        own = self.house.own("spellpoints.rate", self.level, self.sheet.scores)
+        hours = HOURS_TO_FILL[kind]
+        return ceil(self.pool.maximum / hours) if own is None else own * HOURS_TO_FILL["sleep"] // hours
+
     def _points_for(self, span: Span) -> int:
         entranced = self.state.trance is not None and self.state.trance[0]
         if span.kind == "sleep" or (span.kind == "cogitate" and entranced):
-            return span.hours() * ceil(self.pool.maximum / HOURS_TO_FILL[span.kind])
+            return span.hours() * self._hourly(span.kind)
         return 0
 
     def advance(self, span: Span) -> list[str]:
@@ -246,11 +253,13 @@ class Spellpoints(System[State]):
         if span.slept(FULL_SLEEP) or (earned and not state.spent):
             state.casts = {}
         if span.slept(FULL_SLEEP):
-            state.exhausted, state.cut = False, None
+            state.exhausted = False
+        if self.refills(span):
+            state.cut = None
         return []
 
     def refills(self, night: Span) -> bool:
-        return night.slept(FULL_SLEEP)
+        return night.slept(FULL_SLEEP) and night.total // clock.HOUR * self._hourly("sleep") >= self.pool.maximum
 
     # Telling.
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from bot.rules.core import clock, text
 from bot.rules.core.dice import Dice
-from bot.rules.core.options import Option
+from bot.rules.core.options import Option, Options
 from bot.rules.core.tables import TableKind
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
@@ -19,12 +19,17 @@ from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool, PoolState
 from bot.rules.resources.spellbook import Spellbook, on_own_list
-from bot.rules.systems import forecast
+from bot.rules.systems import forecast, tuning
 from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.span import FULL_SLEEP, SHORT_SLEEP, Span
 from bot.rules.systems.spec import Spec
 
 DANGEROUS = "Dangerous"
+
+
+def _article_rate(options: Options) -> int:
+    return 2 if options["stamina.recovery"] == "generous" else 1
+
 
 SPEC = Spec(
     name="stamina",
@@ -37,12 +42,17 @@ SPEC = Spec(
     work={"daily": "daily study or prayer"},
     table_kinds={"dangerous": TableKind("Danger")},
     options={
+        "stamina.pool": tuning.pool("your main score, half your second, and a d6 a level"),
+        "stamina.cost": tuning.cost("1, 3, 6, 10, 15, 21, 28, 36, 45 points by spell level"),
+        "stamina.rate": tuning.per_caster(
+            "points for each hour of rest", lambda options: text.count(_article_rate(options), "point"), "level"
+        ),
         "stamina.formula": Option("the article's headline pool, or the fuller one in its prose", ("short", "full")),
         "stamina.recovery": Option("1 an hour at rest; or 1 awake and 2 at rest", ("rest", "generous")),
     },
     guide=(
-        "Cantrips cost 1, and spells 1, 3, 6, 10, 15, 21, 28, 36, 45 by level. There is no roll.",
-        "`/rest time:8h` gives back one point an hour, and the day's study or prayer follows by itself.",
+        "Cantrips cost 1, and spells {stamina.cost}. There is no roll.",
+        "`/rest time:8h` gives back {stamina.rate} an hour, and the day's study or prayer follows by itself.",
         "Go a day without it and casts are Dangerous. `/stamina study` takes an hour and puts that right.",
         "`/stamina pool` shows how your pool adds up.",
     ),
@@ -105,10 +115,16 @@ class Stamina(System[State]):
         return self.pool.resources()
 
     def needed_scores(self) -> tuple[str, ...]:
-        return (self.calling.main, self.calling.second, *(["con"] if self.formula == "full" else []))
+        own = self.house.scores_in("stamina.pool", "stamina.rate")
+        return (self.calling.main, self.calling.second, *(["con"] if self._counts_con() else []), *own)
+
+    def _counts_con(self) -> bool:
+        return self.formula == "full" and not self.house.scale("stamina.pool")
 
     def _terms(self) -> list[tuple[str, int]]:
         calling, level, scores = self.calling, self.level, self.sheet.scores
+        if (own := self.house.own("stamina.pool", level, scores)) is not None:
+            return [("The campaign's pool", own)]
         main, second = self.body.score(calling.main), self.body.score(calling.second)
         terms = [
             (f"{calling.main.upper()} {main}", main),
@@ -116,7 +132,8 @@ class Stamina(System[State]):
             (f"{level}d6", sum(self.state.rolls[:level])),
         ]
         if self.formula == "full":
-            modifier, costs = (main - 10) // 2, self.tables.costs
+            modifier = (main - 10) // 2
+            costs = [self.house.level_cost("stamina.cost", *each) for each in enumerate(self.tables.costs)]
             open_levels = (each for each, opens in enumerate(calling.opens) if opens <= level)
             terms += [
                 (f"Half CON {scores.get('con', '(not set)')}", scores.get("con", 0) // 2),
@@ -130,7 +147,9 @@ class Stamina(System[State]):
             self.state.studied_at = self.sheet.elapsed
         new = [dice.roll(6) for _ in range(len(self.state.rolls), self.level)]
         self.state.rolls += new
-        return [f"Pool by the {self.formula} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"] if new else []
+        if not new or self.house.scale("stamina.pool"):  # The dice wait, in case the article's pool comes back.
+            return []
+        return [f"Pool by the {self.formula} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"]
 
     def settle(self) -> None:
         self.pool.settle()
@@ -141,7 +160,8 @@ class Stamina(System[State]):
     def plan(self, request: Request) -> Plan:
         spell, calling = request.spell, self.calling
         self.need_level_open(spell.level, calling.opens)
-        plan, cost = self.new_plan(spell, self.level // 2 if calling.half_level else 0), self.tables.costs[spell.level]
+        plan = self.new_plan(spell, self.level // 2 if calling.half_level else 0)
+        cost = self.house.cost("stamina.cost", spell, self.tables.costs[spell.level])
         self.pool.charge(plan, cost, f"{cost}", request.cost_mods)
         plan.outcome = SUCCESS
         if days := self._days_missed():
@@ -157,7 +177,11 @@ class Stamina(System[State]):
         return Report(verb, ["Once finished, it keeps casts safe for 24 hours."])
 
     def _hourly(self) -> int:
-        return 2 if self.house.option("stamina.recovery") == "generous" else 1
+        own = self.house.own("stamina.rate", self.level, self.sheet.scores)
+        return _article_rate(self.house.options) if own is None else own
+
+    def refills(self, night: Span) -> bool:
+        return night.kind in self.spec.rests and night.total // clock.HOUR * self._hourly() >= self.pool.maximum
 
     def advance(self, span: Span) -> list[str]:
         if span.kind in self.spec.rests:
@@ -171,7 +195,7 @@ class Stamina(System[State]):
         return []
 
     def summary(self) -> list[Gauge | str]:
-        lacks_con = self.formula == "full" and "con" not in self.sheet.scores
+        lacks_con = self._counts_con() and "con" not in self.sheet.scores
         return [f"{self.pool.gauge()} (half CON is missing: `/caster edit con:`)" if lacks_con else self.pool.gauge()]
 
     def condition(self) -> str:
@@ -188,19 +212,24 @@ class Stamina(System[State]):
 
     def breakdown(self) -> Report:
         terms = [*self._terms(), *([("The DM's change", self.state.offset)] if self.state.offset else [])]
+        own = self.house.scale("stamina.pool")
         return Report(
-            f"by the {self.formula} formula",
+            "by the campaign's numbers" if own else f"by the {self.formula} formula",
             [
                 *(Line(label, value=f"{value:+}") for label, value in terms),
                 Line("Maximum", value=f"{self.pool.maximum}"),
-                f"The d6 for each level: {' '.join(map(str, self.state.rolls[: self.level]))}",
+                f"stamina.pool: {own}"
+                if own
+                else f"The d6 for each level: {' '.join(map(str, self.state.rolls[: self.level]))}",
                 self.line(),
             ],
         )
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
         night = min(self.pool.maximum, FULL_SLEEP // clock.HOUR * self._hourly())
+        about = "" if self.house.scale("stamina.pool") else "About "
+        back = "them all" if night == self.pool.maximum else f"only {night}"
         return [
-            f"About {self.pool.maximum} points: {forecast.day(self, best, least)}.",
-            f"A night's sleep gives back only {night}. No roll, but casts are Dangerous after a day without study.",
+            f"{about}{self.pool.maximum} points: {forecast.day(self, best, least)}.",
+            f"A night's sleep gives back {back}. No roll, but casts are Dangerous after a day without study.",
         ]

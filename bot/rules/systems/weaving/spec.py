@@ -4,6 +4,7 @@ from bot.rules.core.options import Option
 from bot.rules.model.plan import Outcome
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
+from bot.rules.systems import tuning
 from bot.rules.systems.spec import Spec
 
 SPEC = Spec(
@@ -30,7 +31,16 @@ SPEC = Spec(
     },
     rests=("sleep", "study", "meditate"),
     rest_advice={"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."},
-    options={"weaving.meditation": Option("meditation recovers points as study does")},
+    options={
+        "weaving.pool": tuning.pool("2 points at level 1, and as many more as each new level"),
+        "weaving.cost": tuning.cost("twice its level"),
+        "weaving.bands": tuning.bands(
+            ("Backfire", "Fizzle", "Partial", "Normal", "Better", "Wow"), "0, 3, 6, 22, 25", "0, 4, 10, 20, 24"
+        ),
+        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", "8h", "2, 4, 6, 8"),
+        "weaving.study": tuning.hours("the hours of study that earn each quarter", "3h", "1, 2, 3, 4"),
+        "weaving.meditation": Option("meditation recovers points as study does"),
+    },
     words={
         "sp": Word("amount", "+1sp", "+1 for each extra point"),
         "hp": Word("amount", "+2hp", "+1 for every 2 HP sacrificed"),
@@ -52,8 +62,9 @@ SPEC = Spec(
         **castline.MOD,
     },
     guide=(
-        "A spell costs twice its level and a slot. Then a d20 says how well it went, from Backfire to Wow.",
-        "`/rest time:8h` or `/rest time:3h kind:study` refills the pool; less gives a share.",
+        "A spell costs {weaving.cost}, and a slot. Then a d20 says how well it went, from Backfire to Wow.",
+        "`/rest time:{weaving.sleep}` or `/rest time:{weaving.study} kind:study` refills the pool; less gives a share.",
+        "{weaving.meditation}`kind:meditate` does as study does, with no book.",
         "`/spells learn spell:` then `/weaving memorize spell:` takes up a new spell.",
         "`/weaving cancel spell:` gives up a spell before the roll, and still pays for it.",
     ),

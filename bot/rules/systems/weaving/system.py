@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import partial
 
-from bot.rules.core import text
+from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.model.audience import Line
@@ -38,11 +38,17 @@ class Weaving(System[State]):
 
     @property
     def pool(self) -> Pool:
-        return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1)
+        own = self.house.own("weaving.pool", self.level, self.sheet.scores)
+        return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1 if own is None else own)
+
+    def _slots_at(self, level: int) -> dict[int, int]:
+        if own := self.house.slot_tables.get("weaving"):
+            return {spell_level: count for spell_level, count in own.at(level).items() if spell_level}
+        return dict(enumerate(self.tables.slots[level - 1], 1))
 
     @property
     def slots(self) -> Slots:
-        return Slots(self.state.used, dict(enumerate(self.tables.slots[self.level - 1], 1)), self.state.slot_offsets)
+        return Slots(self.state.used, self._slots_at(self.level), self.state.slot_offsets)
 
     @property
     def book(self) -> Memory:
@@ -52,7 +58,7 @@ class Weaving(System[State]):
         return [*self.pool.resources(), *self.slots.resources()]
 
     def needed_scores(self) -> tuple[str, ...]:
-        return ("int", "wis")
+        return ("int", "wis", *self.house.scores_in("weaving.pool"))
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         if not arriving:
@@ -68,10 +74,10 @@ class Weaving(System[State]):
     def _slot_for(self, request: Request, level: int) -> int:
         name, slots = self.sheet.name, self.slots
         if level not in slots.most:
-            rows = self.tables.slots
-            self.need_level_open(
-                level, [bisect_right(rows, each - 1, key=len) + 1 for each in range(len(rows[-1]) + 1)]
-            )
+            for opens in range(self.level + 1, limits.MAX_LEVEL + 1):
+                if level in self._slots_at(opens):
+                    self.need_level_open(level, [opens] * (level + 1))
+            raise Refusal(f"This campaign's slot table gives {name} no level {level} spells. Choose another spell.")
         slot, highest = request.number("slot") or level, max(slots.most)
         if not level <= slot <= highest:
             fits = f"`slot {level}`" + (f" to `slot {highest}`" if highest > level else "")
@@ -88,9 +94,16 @@ class Weaving(System[State]):
             raise Refusal(f"{none_left} Use `slot {other}`.")
         raise Amendable(f"{none_left} Add `slot {other}`, or `/rest`.", {f"Use a level {other} slot": f"slot {other}"})
 
+    def _base_cost(self, spell: Spell, level: int) -> int:
+        """Where a ruling has raised the level, a spell with a price of its own pays the difference too."""
+        base = self.house.level_cost("weaving.cost", level, 2 * level)
+        if spell.cost is None:
+            return base
+        return spell.cost + max(0, base - self.house.level_cost("weaving.cost", spell.level, 2 * spell.level))
+
     def _priced(self, request: Request, level: int) -> Plan:
         self.book.need_mind(level)
-        slot, base, extra = self._slot_for(request, level), 2 * level, request.number("sp")
+        slot, base, extra = self._slot_for(request, level), self._base_cost(request.spell, level), request.number("sp")
         if extra > level:
             raise Refusal(f"Extra points stop at the spell's level. Use `+{level}sp` or less.")
         plan = self.new_plan(request.spell, points=extra)
@@ -103,7 +116,7 @@ class Weaving(System[State]):
         spell, fake, roll = request.spell, request.disguise, Roll(self, self.tables, request)
         level = roll.spell_level()
         plan = self._priced(request, level)
-        plan.check = Check(1, 20, roll.modifiers(plan, level), self.tables.bands)
+        plan.check = Check(1, 20, roll.modifiers(plan, level), self.house.edges("weaving.bands", self.tables.bands))
         if "chain" in request.numbers and spell.key == self.state.last_spell:
             plan.notes.append("No penalty for chaining: it is the spell cast last.")
         if fake:
@@ -143,7 +156,7 @@ class Weaving(System[State]):
         return Report(f"cancels {plan.spell}", [" · ".join([f"Cost {plan.cost}", *left])])
 
     def memorize(self, typed: str, dice: Dice) -> Report:
-        return self.book.memorize(typed, max(self.slots.most), dice)
+        return self.book.memorize(typed, max(self.slots.most, default=0), dice)
 
     # Rest.
 
@@ -160,11 +173,17 @@ class Weaving(System[State]):
                     raise Refusal(f"Nobody can study under “{mod.label}”. Sleep instead, or ask a DM to remove it.")
         return []
 
+    def _quarters(self, kind: str) -> tuple[int, ...]:
+        """The minutes of this kind of time that earn each quarter."""
+        if kind not in self.tables.recovery:
+            return ()
+        return self.house.edges("weaving.sleep" if kind == "sleep" else "weaving.study", self.tables.recovery[kind])
+
     def advance(self, span: Span) -> list[str]:
-        if span.slept(SHORT_SLEEP):
+        if span.kind == "sleep" and (span.slept(SHORT_SLEEP) or self.refills(span)):
             self.state.slept_at = self.sheet.elapsed
             self.state.blocked = []
-        quarters = partial(bisect_right, self.tables.recovery.get(span.kind, ()))
+        quarters = partial(bisect_right, self._quarters(span.kind))
         if not span.gain(quarters):
             return []
 
@@ -182,8 +201,8 @@ class Weaving(System[State]):
         return []
 
     def refills(self, night: Span) -> bool:
-        edges = self.tables.recovery.get(night.kind)
-        return edges is not None and night.total >= edges[-1]
+        edges = self._quarters(night.kind)
+        return bool(edges) and night.total >= edges[-1]
 
     # Telling.
 

@@ -1,0 +1,35 @@
+"""After any change of the rules: bring every sheet back within them, and say whose changed.
+
+Take `standings`, change the draft, then `settle`. Both visit every sheet, so call them off the event loop.
+"""
+
+from collections.abc import Callable
+
+from bot.rules.model.audience import Line, led
+from bot.rules.model.sheet import Sheet
+from bot.rules.session import access, secrecy
+from bot.rules.session.session import Session
+from bot.rules.systems.character import Character
+
+Standings = list[tuple[Sheet, str]]
+
+
+def standings(session: Session) -> Standings:
+    sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
+    return [(sheet, access.edit(session, sheet).summary()) for sheet in sheets]
+
+
+def settle(session: Session, before: Standings, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
+    """`also` does whatever else the change asks of each character, and returns what to say of it."""
+    session.refresh()
+    lines: list[Line] = []
+    for sheet, was in before:
+        character = access.edit(session, sheet)
+        notes = also(character)
+        character.settle()
+        if (now := character.summary()) != was:
+            notes.append(f"{was} → {now}" if was and now else now)
+        if not sheet.retired:
+            named = (led(f"{sheet.name}:", f" {note}") for note in notes if note)
+            lines += secrecy.about(session, character.sheet, named)
+    return lines

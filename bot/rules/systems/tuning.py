@@ -1,0 +1,178 @@
+"""Options that take a DM's own numbers. A system declares them here, and reads them from `House`.
+
+Each is stored as `default`, which leaves the article's figures in force, or as the text of a list or formula.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+
+from msgspec import structs
+
+from bot.rules.core import clock, limits, text
+from bot.rules.core.errors import Refusal
+from bot.rules.core.formulas import Scale
+from bot.rules.core.options import DEFAULT, Option, Options, numbers
+from bot.rules.reading import durations, scales
+
+SAMPLE_SCORE = 14
+ROW = 5  # Levels in a line of a table.
+QUARTERS = ("A quarter", "Half", "Three quarters", "All")
+
+_ITEM = re.compile(r"[^,;| ]+(?: (?:h|hours?|m|min|minutes?)\b)?")
+
+
+def _tunable(
+    means: str,
+    article: str | Callable[[Options], str],
+    example: str,
+    read: Callable[[str], str],
+    table: Callable[[str], list[str]],
+    says: Callable[[str], str],
+    show: Callable[[str], str] = str,
+) -> Option:
+    """`article` words the article's figures as `says` does a DM's. The other functions never see `default`."""
+
+    def in_words(value: str, options: Options) -> str:
+        if value != DEFAULT:
+            return says(value)
+        return article if isinstance(article, str) else article(options)
+
+    return Option(
+        means,
+        (DEFAULT, example),
+        lambda typed: DEFAULT if typed.lower() == DEFAULT else read(typed),
+        lambda value: DEFAULT if value == DEFAULT else show(value),
+        lambda value: [] if value == DEFAULT else table(value),
+        in_words,
+    )
+
+
+# Lists and formulas.
+
+
+def _stored(scale: Scale) -> str:
+    limits.LINE.check(len(str(scale)))
+    return str(scale)
+
+
+def _by_caster_level(typed: str) -> str:
+    scale = scales.read(typed)
+    return _stored(Scale(scale.values[: limits.MAX_LEVEL], scale.formula))
+
+
+def by_spell_level(typed: str, limit: limits.Limit = limits.POINTS) -> str:
+    scale = scales.read(typed, ["level"], limit, limits.MAX_SPELL_LEVEL)
+    if len(scale.values) > limits.MAX_SPELL_LEVEL:
+        raise Refusal(
+            f"That is {len(scale.values)} values, and spell levels run from 1 to {limits.MAX_SPELL_LEVEL}. "
+            "Leave out level 0, which keeps the article's cost."
+        )
+    return _stored(scale)
+
+
+def rows(figures: Sequence[int], what: str = "Levels") -> list[str]:
+    """A table of figures from level 1, a few to a line."""
+    if len(set(figures)) == 1:
+        return [f"{figures[0]:,} at every level."]
+    parts = ((start, figures[start : start + ROW]) for start in range(0, len(figures), ROW))
+    return [f"{what} {start + 1}-{start + len(part)}: {' · '.join(f'{n:,}' for n in part)}" for start, part in parts]
+
+
+def _caster_table(value: str) -> list[str]:
+    scale = Scale.stored(value)
+    scores = dict.fromkeys(sorted(scale.names - {"level"}), SAMPLE_SCORE)
+    sample = [f"With {text.listed(f'{name.upper()} {SAMPLE_SCORE}' for name in scores)}:"] if scores else []
+    return [*sample, *rows([scale.at(level, scores) for level in range(1, limits.MAX_LEVEL + 1)])]
+
+
+def spell_table(value: str) -> list[str]:
+    return rows([Scale.stored(value).at(level) for level in range(1, limits.MAX_SPELL_LEVEL + 1)], "Spell levels")
+
+
+def _says(unit: str, by: str, value: str) -> str:
+    scale = Scale.stored(value)
+    return f"{value} {unit}" + (f" by {by}" if len(scale.values) > 1 else "")
+
+
+def per_caster(means: str, article: str | Callable[[Options], str], example: str, unit: str = "points") -> Option:
+    """A list by caster level, or a formula in the level and the scores."""
+    option = _tunable(means, article, example, _by_caster_level, _caster_table, partial(_says, unit, "level"))
+    return structs.replace(option, scored=True)
+
+
+def pool(article: str, unit: str = "points") -> Option:
+    return per_caster("the whole pool: a list by level, or a formula", article, "3*level + int", unit)
+
+
+def cost(article: str, unit: str = "points", means: str = "a spell's base cost") -> Option:
+    says = partial(_says, unit, "spell level")
+    means += ": a list from spell level 1, or a formula"
+    return _tunable(means, article, "1, 3, 5, 7, 9, 11, 13, 15, 17", by_spell_level, spell_table, says)
+
+
+# Rising edges.
+
+
+def _joined(values: Sequence[int]) -> str:
+    return ", ".join(map(str, values))
+
+
+def bands(outcomes: Sequence[str], article: str, example: str) -> Option:
+    """Where each of the outcomes but the first begins."""
+    names = text.listed(outcomes[1:])
+
+    def read(typed: str) -> str:
+        items = _ITEM.findall(typed.strip("[]."))
+        if len(items) != len(outcomes) - 1 or not all(re.fullmatch("[-+]?[0-9]+", item) for item in items):
+            raise Refusal(f"Give {len(outcomes) - 1} whole numbers, where {names} begin, like `{article}`.")
+        edges = list(map(int, items))
+        limits.MODIFIER.check(max(map(abs, edges)))
+        if any(low >= high for low, high in pairwise(edges)):
+            raise Refusal(f"Each band must begin above the one before it, like `{article}`.")
+        return _joined(edges)
+
+    def table(value: str) -> list[str]:
+        edges = numbers(value)
+        middle = (f"{low} to {high - 1}" if high - 1 > low else f"{low}" for low, high in pairwise(edges))
+        spans = f"{edges[0] - 1} or less", *middle, f"{edges[-1]} or more"
+        return [f"{outcome}: {span}" for outcome, span in zip(outcomes, spans, strict=True)]
+
+    return _tunable(f"where {names} begin", article, example, read, table, str)
+
+
+def _minutes(item: str) -> int:
+    """A bare number is hours."""
+    length = durations.read(f"{item} hours" if re.fullmatch(r"[0-9.]+", item) else item).minutes
+    if length > clock.DAY:
+        raise Refusal(f"“{item}” is over 24 hours. Give hours, like `6` or `1.5`, or name the unit: `90min`.")
+    return length
+
+
+def as_typed(minutes: int) -> str:
+    hours, spare = divmod(minutes, clock.HOUR)
+    return f"{hours}h{spare:02}" if hours and spare else f"{hours}h" if hours else f"{spare}min"
+
+
+def hours(means: str, article: str, example: str, shares: Sequence[str] = QUARTERS) -> Option:
+    """The rest that earns each share, stored in minutes. `/help` names the longest, as `/rest` takes it."""
+
+    def read(typed: str) -> str:
+        items = _ITEM.findall(typed.lower().strip("[]"))
+        if not 0 < len(items) <= len(shares):
+            wanted = "one length" if len(shares) == 1 else f"up to {len(shares)} lengths"
+            raise Refusal(f"Give {wanted} in hours, like `{example}`.")
+        edges = list(map(_minutes, items))
+        if edges != sorted(edges):
+            raise Refusal(f"Put the shortest rest first, like `{example}`.")
+        return _joined(edges + edges[-1:] * (len(shares) - len(edges)))
+
+    def table(value: str) -> list[str]:
+        earned = dict(zip(numbers(value), shares, strict=True))
+        return [f"{share} after {clock.span(minutes)}" for minutes, share in earned.items()]
+
+    def show(value: str) -> str:
+        return ", ".join(map(as_typed, numbers(value)))
+
+    return _tunable(means, article, example, read, table, lambda value: as_typed(numbers(value)[-1]), show)
