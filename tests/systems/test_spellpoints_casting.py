@@ -1,5 +1,6 @@
 """Spellpoints: what a cast costs, when it needs a check, and spellpoint spells."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -14,7 +15,7 @@ async def costs(table, line, times):
     """What each of several casts costs, by the pool's fall."""
 
     def points(answer):
-        return int(next(word for word in answer.text.split() if "/" in word).split("/")[0])
+        return int(re.search(r"(\d+)/\d+ SP", answer.text)[1])
 
     pools = [points(await table("/status"))] + [points(await play(table, f"/cast {line}")) for _ in range(times)]
     return [before - after for before, after in pairwise(pools)]
@@ -138,7 +139,7 @@ async def test_mana_missiles(table):
         ("+10sp", "6d12+6", 6, 230, 60),
     ]:
         shown = (await table(f"/odds mana-missiles {extra}")).text.partition("One more point")[0]
-        assert f"Damage {damage} Missiles {missiles} " in shown and f"Range {yards} yards · Cube {feet} feet" in shown
+        assert f"Damage {damage} {yards} yards · {feet}-foot cube Missiles {missiles} " in shown
     assert "16/22" in await play(table, "/cast Orin's Mana-Missiles +4sp")
     for level, missiles in (11, 1), (12, 2), (18, 3), (20, 3):
         await play(table, f"/caster edit level:{level}")
