@@ -80,8 +80,11 @@ class Book(Spellbook):
         else:
             super().grant(spell, by_dm=by_dm)
 
+    def level_of(self, spell: Spell) -> int:
+        return max(spell.level, self.lowest)
+
     def _places(self, spell: Spell) -> list[Place]:
-        level = max(spell.level, self.lowest)
+        level = self.level_of(spell)
         places = [Place(level)] if super().knows(spell) else []
         if places and self.calling.extra == "school" and in_own_school(self.casting, spell):
             places.append(Place(level, extra=True))

@@ -27,8 +27,13 @@ class Fitted(Struct):
     empty: dict[Place, int]
 
 
-def fit(wanted: DayList, book: Book, room: Mapping[Place, int], cast: Mapping[str, int]) -> Fitted:
-    """The spell with the least choice of slots goes next, so none takes a slot that another cannot do without."""
+def fit(
+    wanted: DayList, book: Book, room: Mapping[Place, int], cast: Mapping[str, int], only: int | None = None
+) -> Fitted:
+    """The spell with the least choice of slots goes next, so none takes a slot that another cannot do without.
+
+    A cast needs `only` the slots of one level. Where a domain gives a spell two levels, all of them matter.
+    """
     empty, left_out = dict(room), dict(wanted)
     held: list[Held] = []
 
@@ -43,7 +48,8 @@ def fit(wanted: DayList, book: Book, room: Mapping[Place, int], cast: Mapping[st
 
     waiting = []
     for name, _ in wanted:
-        if spell := book.catalog.get(name):
+        spell = book.catalog.get(name)
+        if spell and (only is None or book.domains or book.level_of(spell) == only):
             places = [place for place in book.places(spell) if place in room]
             if len(places) > 1:
                 waiting.append((name, spell, places))

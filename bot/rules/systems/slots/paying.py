@@ -71,10 +71,10 @@ class Day(Struct):
         name, spell = self.book.owner, request.spell
         if "slot" in request.numbers:
             raise Refusal("A prepared spell is cast from the slot that holds it. Leave out `slot`.")
-        held = daylist.fit(today, self.book, self.room(), self.copies.spent).held
-        ready = [each for each in held if each.left and self.slots.free(each.place.level)]
         swaps = self.book.calling.swaps
         can_swap = swaps and swaps in spell.name and not places[0].extra
+        held = daylist.fit(today, self.book, self.room(), self.copies.spent, None if can_swap else places[0].level).held
+        ready = [each for each in held if each.left and self.slots.free(each.place.level)]
         spare = [each for each in ready if can_swap and not each.place.extra and each.place.level >= places[0].level]
         if "swap" in request.texts:
             if not can_swap:

@@ -1,5 +1,6 @@
 """What Slots declares, and its classes."""
 
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -33,7 +34,7 @@ class Calling(Struct, forbid_unknown_fields=True):
 
     def bonus_spells(self, score: int, spell_level: int) -> int:
         if self.bonus == "wisdom":
-            return sum([added.count(spell_level) for added in TABLES.wisdom[:score]])
+            return _for_wisdom(score, spell_level)
         beyond = (score - 10) // 2 - spell_level
         return beyond // 4 + 1 if self.bonus and spell_level and beyond >= 0 else 0
 
@@ -45,6 +46,12 @@ class Tables(Struct, forbid_unknown_fields=True):
 
 
 TABLES = data.toml("systems/slots.toml", Tables)
+
+
+@cache
+def _for_wisdom(score: int, spell_level: int) -> int:
+    return sum(added.count(spell_level) for added in TABLES.wisdom[:score])
+
 
 SPEC = Spec(
     name="slots",

@@ -64,7 +64,8 @@ class SlotMagic(System[State]):
 
     def _extra(self, every: Slots) -> Uses:
         calling = self.calling
-        most = {str(level): 1 for level, count in every.most.items() if count and self._has_extra(calling, level)}
+        levels = every.most.items() if calling.extra else ()
+        most = {str(level): 1 for level, count in levels if count and self._has_extra(calling, level)}
         return Uses("extra", self.state.spent.extra, most, f"{calling.extra} slot")
 
     def _copies(self) -> Uses:
