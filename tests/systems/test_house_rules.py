@@ -91,6 +91,7 @@ async def test_an_old_cast_keeps_its_bands(table):
     assert "Partial: 4 to 9" in await dm(table, rule("weaving.bands", "0 4 10 20 24"))
     assert (await table("/cast sleep", dice=[6])).outcome == "Partial"
     assert "6-21" in await table("/log entry:3")
+    assert "Normal: 6 to 21" in await dm(table, rule("weaving.bands", "default"))
 
 
 async def test_weaving_reads_the_campaigns_slot_table(table, tmp_path):

@@ -11,24 +11,27 @@ from bot.rules.session import access, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
 
-Standings = list[tuple[Sheet, str]]
+Standings = list[tuple[Sheet, str, str]]
 
 
 def standings(session: Session) -> Standings:
     sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
-    return [(sheet, access.edit(session, sheet).summary()) for sheet in sheets]
+    characters = (access.edit(session, sheet) for sheet in sheets)
+    return [(character.sheet, character.left(), character.lacking()) for character in characters]
 
 
 def settle(session: Session, before: Standings, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
     """`also` does whatever else the change asks of each character, and returns what to say of it."""
     session.refresh()
     lines: list[Line] = []
-    for sheet, was in before:
+    for sheet, was, lacked in before:
         character = access.edit(session, sheet)
         notes = also(character)
         character.settle()
-        if (now := character.summary()) != was:
-            notes.append(f"{was} → {now}" if was and now else now)
+        if (now := character.left()) != was:
+            notes.append(f"{was} → {now}")
+        if (lacks := character.lacking()) != lacked:
+            notes.append(lacks)
         if not sheet.retired:
             named = (led(f"{sheet.name}:", f" {note}") for note in notes if note)
             lines += secrecy.about(session, character.sheet, named)

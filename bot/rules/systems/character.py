@@ -77,10 +77,11 @@ class Character:
             return f"a house rule counts {names} as 0 until `/caster edit {': '.join(missing)}:`"
         return ""
 
-    def summary(self) -> str:
+    def left(self) -> str:
         """What they have left, in one line. With two castings, each is named."""
         if len(self.systems) == 1:
-            lines = [self.systems[0].line()]
-        else:
-            lines = [f"{system.casting.caster_class} {system.line()}" for system in self.systems]
-        return "; ".join(filter(None, [*lines, self.lacking()]))
+            return self.systems[0].line()
+        return "; ".join(f"{system.casting.caster_class} {system.line()}" for system in self.systems)
+
+    def summary(self) -> str:
+        return "; ".join(filter(None, [self.left(), self.lacking()]))

@@ -1,4 +1,4 @@
-"""Options that take a DM's own numbers. A system declares them here, and reads them from `House`.
+"""Options that take a DM's own numbers. A system declares them with these, and reads them from `House`.
 
 Each is stored as `default`, which leaves the article's figures in force, or as the text of a list or formula.
 """
@@ -31,20 +31,26 @@ def _tunable(
     table: Callable[[str], list[str]],
     says: Callable[[str], str],
     show: Callable[[str], str] = str,
+    figures: str = "",
 ) -> Option:
-    """`article` words the article's figures as `says` does a DM's. The other functions never see `default`."""
+    """`article` words the article's figures as `says` does a DM's, and `figures` holds them if they make a table."""
 
     def in_words(value: str, options: Options) -> str:
         if value != DEFAULT:
             return says(value)
         return article if isinstance(article, str) else article(options)
 
+    def tabled(value: str) -> list[str]:
+        if value != DEFAULT:
+            return table(value)
+        return table(figures) if figures else []
+
     return Option(
         means,
         (DEFAULT, example),
         lambda typed: DEFAULT if typed.lower() == DEFAULT else read(typed),
         lambda value: DEFAULT if value == DEFAULT else show(value),
-        lambda value: [] if value == DEFAULT else table(value),
+        tabled,
         in_words,
     )
 
@@ -139,7 +145,7 @@ def bands(outcomes: Sequence[str], article: str, example: str) -> Option:
         spans = f"{edges[0] - 1} or less", *middle, f"{edges[-1]} or more"
         return [f"{outcome}: {span}" for outcome, span in zip(outcomes, spans, strict=True)]
 
-    return _tunable(f"where {names} begin", article, example, read, table, str)
+    return _tunable(f"where {names} begin", article, example, read, table, str, figures=article)
 
 
 def _minutes(item: str) -> int:
@@ -159,7 +165,8 @@ def hours(means: str, article: str, example: str, shares: Sequence[str] = QUARTE
     """The rest that earns each share, stored in minutes. `/help` names the longest, as `/rest` takes it."""
 
     def read(typed: str) -> str:
-        items = _ITEM.findall(typed.lower().strip("[]"))
+        whole = len(shares) == 1 and "," not in typed
+        items = [typed] if whole else _ITEM.findall(typed.lower().strip("[]"))
         if not 0 < len(items) <= len(shares):
             wanted = "one length" if len(shares) == 1 else f"up to {len(shares)} lengths"
             raise Refusal(f"Give {wanted} in hours, like `{example}`.")
@@ -175,4 +182,7 @@ def hours(means: str, article: str, example: str, shares: Sequence[str] = QUARTE
     def show(value: str) -> str:
         return ", ".join(map(as_typed, numbers(value)))
 
-    return _tunable(means, article, example, read, table, lambda value: as_typed(numbers(value)[-1]), show)
+    def longest(value: str) -> str:
+        return as_typed(numbers(value)[-1])
+
+    return _tunable(means, longest(read(article)), example, read, table, longest, show, read(article))

@@ -61,11 +61,12 @@ def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line
     option = OPTIONS[name]
     lead = "When on," if DEFAULTS[name] == "off" else "This sets"
     lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {option.means.partition(': ')[0]}."]
-    if new == DEFAULT and (article := option.says(new, session.options)):
+    table = option.table(new)
+    if new == DEFAULT and not table and (article := option.says(new, session.options)):
         lines.append(f"Back to {article}.")
     if name == DM_CHANNEL and new:
         lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
-    return [*lines, *option.table(new)]
+    return [*lines, *table]
 
 
 def _put(session: Session, name: str, new: Value) -> None:

@@ -37,8 +37,8 @@ SPEC = Spec(
         "weaving.bands": tuning.bands(
             ("Backfire", "Fizzle", "Partial", "Normal", "Better", "Wow"), "0, 3, 6, 22, 25", "0, 4, 10, 20, 24"
         ),
-        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", "8h", "2, 4, 6, 8"),
-        "weaving.study": tuning.hours("the hours of study that earn each quarter", "3h", "1, 2, 3, 4"),
+        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", "5, 6, 7, 8", "2, 4, 6, 8"),
+        "weaving.study": tuning.hours("the hours of study that earn each quarter", "1.5, 2, 2.5, 3", "1, 2, 3, 4"),
         "weaving.meditation": Option("meditation recovers points as study does"),
     },
     words={
