@@ -73,12 +73,12 @@ async def test_healing_or_a_refused_cast_leaves_the_timer_running(drained):
     [("2h", "3h", "16/16", "5/5"), ("2h01", "3h", "4/16", "0/5"), ("1h", "1h", "8/16", "0/5")],
 )
 async def test_a_broken_sleep_and_the_next_count_as_one_within_two_hours(drained, gap, second, dave, zed):
-    rested = await drained(f"as dm\n/dm rest 5h interrupted:true\n/dm time by:{gap}\n/dm rest {second}")
-    assert dave in rested and zed in rested
+    party = await drained(f"as dm\n/dm rest 5h interrupted:true\n/dm time by:{gap}\n/dm rest {second}\n/party")
+    assert dave in party and zed in party
 
 
 async def test_a_whole_sleep_stands_alone(drained):
-    assert "4/16" in await drained("as dm\n/dm rest 5h\n/dm rest 3h")
+    assert "4/16" in await drained("as dm\n/dm rest 5h\n/dm rest 3h\n/status Dave")
 
 
 async def test_a_full_night_after_a_broken_one_refills_in_full(drained):
@@ -90,7 +90,7 @@ async def test_one_rest_treats_five_systems_each_by_its_own_rules_in_one_post(dr
     await drained("/hp -4")
     rested = await drained("/dm rest 6h", who="dm")
     assert len(rested.messages) == 1 and rested.posted
-    for figure in "8/16", "18/22", "2 doses", "6/38", "0/5", "Day 1, 14:00", "Dave, 10/14 HP":
+    for figure in "8/16", "18/22", "6/38", "Day 1, 14:00", "Dave, 10/14 HP":
         assert figure in rested
     assert "14/14" in await drained("press Heal")
     assert "has been used" in await drained.press_id(rested.custom_ids[0])
@@ -104,7 +104,19 @@ async def test_a_party_rest_first_finishes_what_each_was_doing(party):
 
 async def test_whoever_is_excepted_stays_awake(drained):
     rested = await drained("/dm rest 8h except:Dave, cor", who="dm")
-    assert "0/16" in rested and "0/38" in rested and "22/22" in rested
+    assert "Dave: Did not sleep" in rested and "22/22" in rested
+    party = await drained("/party")
+    assert "0/16" in party and "0/38" in party
+
+
+async def test_time_and_rest_list_only_what_changed(party):
+    await party("/hp -4\n/cast fireball", dice=[10])
+    passed = await party("/dm time by:1h", who="dm")
+    assert [name for name in ("Dave", "Morg", "Ash", "Cor", "Zed") if name in passed] == []
+    rested = await party("/dm rest 8h")
+    assert [name for name in ("Dave", "Morg", "Ash", "Cor", "Zed") if name in rested] == ["Dave"]
+    assert "16/16" in rested
+    assert "For Morg and Ash" in await party("/dm time by:1h caster:Morg, Ash")
 
 
 async def test_npcs_are_skipped_unless_named(table):
@@ -115,7 +127,7 @@ async def test_npcs_are_skipped_unless_named(table):
 
 
 async def test_a_day_is_ordinary_life_unless_awake(drained):
-    assert "0/16" in await drained("/dm time by:2d awake:true", who="dm")
+    assert "0/16" in await drained("/dm time by:2d awake:true\n/status Dave", who="dm")
     assert "Lost sleep -4" in await drained("/dm adjust +2 caster:Dave\n/odds Dave: sleep")
     assert "16/16" in await drained("/dm time by:1d")
     assert "Lost sleep" not in await drained("/odds Dave: sleep")

@@ -4,10 +4,11 @@ import csv
 import re
 
 from tests.dm.seen import refused
+from tests.ongoing.reading import body, told
 
 
 def numbers(page):
-    return [int(number) for number in re.findall(r"(?m)^\W*#(\d+)", page.messages[0].embeds[0]["description"])]
+    return [int(number) for number in re.findall(r"(?m)^\W*#(\d+)", body(page))]
 
 
 def rows(answer):
@@ -24,14 +25,41 @@ async def test_pages_cover_the_log_once_newest_first_across_a_restart(game):
     second = await game("press Older")
     assert first.private
     assert numbers(first) + numbers(second) == list(range(20, 0, -1))
-    assert second.buttons == ["Newest"]
+    assert second.buttons == ["Newer", "Newest"]
     assert (await game("/log before:11")).text == second.text
+    assert numbers(await game("press Newer")) == list(range(20, 10, -1))
+    assert numbers(last := await game("press Newer")) == list(range(21, 11, -1))
+    assert last.buttons == ["Older"]
 
 
 async def test_a_casters_pages_hold_their_entries_alone(game):
     await game("\n".join(["/roll d6 caster:Dave\n/roll d6 caster:Mira"] * 11))
     first = await game("/log caster:Dave", who="mira")
     assert numbers(first) + numbers(await game("press Older")) == [*range(25, 4, -2), 2]
+    assert numbers(await game("press Newer")) == numbers(first)
+
+
+async def test_a_line_carries_the_facts_and_links_to_its_post(game):
+    await game("/cast magic missile at Mira", dice=[10, 1, 2, 3, 4, 1], who="dave")  # Five of 1d4+1.
+    await game("/cast fireball at the ogre", dice=[1], who="mira")
+    await game("/cast shield", who="morg")
+    log = await game("/log")
+    assert told(log)[:3] == [
+        "#7 Morg: Shield, lasts 25 rounds",
+        "#6 Mira: Fireball on the ogre · Fizzle",
+        "#5 Dave: Magic Missile on Mira, 16",
+    ]
+    [channel, message] = re.search(r"\[#5\]\(https://discord.com/channels/\d+/(\d+)/(\d+)\)", body(log)).groups()
+    assert await game.bot.desk.service.entry_at(int(channel), int(message)) == (1, 5)
+
+
+async def test_a_casters_log_holds_what_was_done_to_them_but_no_secret(game):
+    await game("/cast magic missile at Mira", dice=[10], who="dave")
+    await game("/cast sleep at Mira, secret", dice=[10])
+    await game("as dm\n/dm time by:1h caster:Dave\n/dm rest 8h")
+    assert numbers(await game("/log caster:Mira")) == [8, 6, 5, 3]
+    assert numbers(await game("/log caster:Mira", who="mira")) == [8, 5, 3]
+    assert [row["entry"] for row in rows(await game("/log caster:Mira csv:true"))] == list("358")
 
 
 async def test_an_entry_shows_who_when_what_was_typed_and_every_die(game):
@@ -44,7 +72,9 @@ async def test_an_entry_shows_who_when_what_was_typed_and_every_die(game):
 async def test_an_amendment_is_not_listed_as_a_second_cast(game):
     await game("/cast Dave: fireball", dice=[4])
     log = await game("/dm amend value:+2\n/log")
-    assert "#6 Amends #5 · Normal · Dave casts Fireball #5 Partial · Dave casts Fireball" in log
+    assert re.fullmatch(
+        r"#6 Amends #5 · Dave: Fireball, (\d+)\n#5 Dave: Fireball, \1 · Partial", "\n".join(told(log)[:2])
+    )
 
 
 async def test_the_file_has_a_row_for_each_entry_and_only_what_its_reader_may_see(game):

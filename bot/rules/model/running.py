@@ -17,7 +17,7 @@ MOST = limits.Limit(1_000, "running spells in a campaign, and as many secret one
 MOST_ADDED = limits.Limit(25, "things added by hand to one character", "End one with `/ongoing end`.")
 
 
-class Running(Struct, frozen=True, array_like=True):
+class Running(Struct, frozen=True, array_like=True, gc=False):
     """Every field is written, so that an undo's patch fits the row whatever has happened to it since."""
 
     name: str
@@ -56,7 +56,7 @@ def seconds_on_clock(elapsed: int, passed: int, *, npc: bool) -> int:
     return clock.MINUTE_SECONDS * elapsed + (passed if npc else passed % clock.MINUTE_SECONDS)
 
 
-class Held(Struct):
+class Held(Struct, gc=False):
     """A row with all that it takes to judge it and to word it."""
 
     entry: int

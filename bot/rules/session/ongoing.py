@@ -53,8 +53,8 @@ def with_replaced(spells: Iterable[Held]) -> Iterator[tuple[Held, list[Held]]]:
     return reversed(standing)
 
 
-def current(session: Session) -> list[Held]:
-    return [held for held, _ in with_replaced(stored(session)) if not held.is_over]
+def current(session: Session, holders: Collection[int] | None = None) -> list[Held]:
+    return [held for held, _ in with_replaced(stored(session, holders)) if not held.is_over]
 
 
 def in_view(session: Session) -> list[Held]:

@@ -1,6 +1,8 @@
 """Starting and stopping running spells: they follow their cast, their holder's clock, and any undo of either."""
 
+import asyncio
 from collections.abc import Collection, Iterable
+from heapq import nsmallest
 from zlib import crc32
 
 from msgspec import structs
@@ -38,8 +40,8 @@ def _make_room(session: Session) -> None:
         rows = session.draft.all(RUNNING)
         for is_open in True, False:
             keys = [key for key, row in rows.items() if (row.to == ALL) == is_open]
-            keys.sort(key=lambda key: (not rows[key].dormant, running.read_key(key)))
-            for key in keys[: -running.MOST.most]:
+            over = len(keys) - running.MOST.most
+            for key in nsmallest(over, keys, key=lambda key: (not rows[key].dormant, running.read_key(key))):
                 session.draft.drop(RUNNING, key)
 
 
@@ -151,9 +153,9 @@ def _reset_clocks(session: Session, holders: Collection[int] | None) -> None:
 
 def sweep(session: Session, entry: Entry, holders: Collection[int] | None = None) -> None:
     """End what has run out on these characters, or on anyone, and have the entry say so."""
-    _reset_clocks(session, holders)
     spells, ended = ongoing.stored(session, holders), []
-    for held, replaced in ongoing.with_replaced(spells):
+    subjects = {held.holder.id for held in spells if held.is_over or held.holder.retired}
+    for held, replaced in ongoing.with_replaced(held for held in spells if held.holder.id in subjects):
         if held.is_over or held.holder.retired:
             ended.append(held)
             _drop(session, replaced)
@@ -183,6 +185,7 @@ def before_record(session: Session, entry: Entry) -> None:
             moved.add(caster)
             session.clocks[caster] = sheet.elapsed if sheet else was
     if moved and session.draft.count(RUNNING):
+        _reset_clocks(session, moved)
         sweep(session, entry, moved)
 
 
@@ -210,7 +213,9 @@ async def after_rewind(session: Session, entry: Entry, sequel: Entry, changes: l
             _drop(session, spells)
         elif source.cast:
             _follow(session, spells, source.caster, source.cast)
+    await asyncio.sleep(0)  # At the limit, each pass over the rows takes a while.
+    _reset_clocks(session, None)
     sweep(session, sequel)
     _make_room(session)
-    revived = [held for held in ongoing.current(session) if held.key in back and held.entry != own]
-    sequel.remarks += views.news("Running again", revived)
+    now = ongoing.current(session, {running.read_key(key)[1] for key in back})
+    sequel.remarks += views.news("Running again", [held for held in now if held.key in back and held.entry != own])

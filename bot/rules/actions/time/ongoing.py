@@ -147,11 +147,11 @@ def _audience(session: Session, holders: list[Sheet], *, hidden: bool) -> Audien
 
 
 def _start(session: Session, name: str, length: clock.Length | None, holders: list[Sheet], to: Audience) -> None:
-    added = [held for held in ongoing.in_view(session) if held.row.added]
+    added = Counter(held.holder.id for held in _on(session, ongoing.in_view(session), holders) if held.row.added)
     for sheet in holders:
         if sheet.retired:
             raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
-        MOST_ADDED.check(len(_on(session, added, [sheet])) + 1)
+        MOST_ADDED.check(added[sheet.id] + 1)
     own = [sheet for sheet in holders if sheet.owner == session.who.user]
     by = 0 if session.is_dm else (own[0] if own else access.control(session, finding.find(session, None))).id
     seconds, in_rounds = (length.seconds, length.in_rounds) if length else (None, False)

@@ -1,0 +1,24 @@
+"""A card's lines, as its reader sees them."""
+
+import re
+
+from tests.harness import plain
+
+
+def body(answer):
+    return answer.messages[0].embeds[0].get("description", "")
+
+
+def told(answer):
+    return [plain(re.sub(r"\[(#\d+)\]\(\S+?\)", r"\1", line)) for line in body(answer).splitlines() if line]
+
+
+async def running(table, who=None):
+    """What `/ongoing list` shows, as `Holder: line`."""
+    found, holder = [], ""
+    for line in filter(None, body(await table("/ongoing list", who=who)).splitlines()):
+        if line.startswith("**"):
+            holder = plain(line)
+        elif holder:
+            found.append(f"{holder}: {plain(line)}")
+    return found
