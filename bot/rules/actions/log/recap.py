@@ -49,9 +49,10 @@ def _running(session: Session, own: list[Sheet]) -> list[Line]:
     spells, ids = ongoing.in_view(session), {sheet.id for sheet in own}
     spells.sort(key=lambda held: ids.isdisjoint((held.holder.id, held.row.by)))
     length = houserules.round_seconds(session.house)
-    lines = [Line(running.with_holders(group, length, session.viewer.dm)) for group in running.together(spells)]
-    if len(lines) > MOST_RUNNING:
-        lines[MOST_RUNNING:] = [Line(f"{len(lines) - MOST_RUNNING} more: `/ongoing list`.")]
+    groups = running.together(spells)
+    lines = [Line(running.with_holders(group, length, session.viewer.dm)) for group in groups[:MOST_RUNNING]]
+    if len(groups) > MOST_RUNNING:
+        lines.append(Line(f"{len(groups) - MOST_RUNNING} more: `/ongoing list`."))
     return lines
 
 
