@@ -1,0 +1,9 @@
+"""Format 1, read into today's model. Nothing outside this package knows what it was like."""
+
+from bot.rules.formats.campaign import Campaign
+from bot.store.converting import Converter, Rows
+
+
+def convert(version: int, stored: Rows) -> Converter:
+    """Format 1 is the only older one."""
+    return Campaign(stored)

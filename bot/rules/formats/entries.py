@@ -1,0 +1,66 @@
+"""An entry said in words some things that are now its fields."""
+
+import re
+from collections.abc import Container
+
+from bot.rules.core.dice import Rolled
+from bot.rules.formats import casts
+from bot.rules.formats.plain import Old
+from bot.rules.model.audience import Line
+from bot.rules.model.entries import Button, Entry, Post
+
+_SECRET = " (secret)"
+_ROLL = re.compile(r"(-?[0-9]+) · .* (\S+)")
+_RESERVED_PLAY = (" counts the purse", " receives the mentor's boon")
+
+
+def _post(old: Old) -> Post:
+    post = Post(**old)
+    post.lines = [Line(*line) for line in old.get("lines", ())]
+    post.buttons = [Button(*button) for button in old.get("buttons", ())]
+    if post.cover.endswith(f" a spell{_SECRET}"):
+        post.cover, post.secret = post.cover.removesuffix(_SECRET), True
+    return post
+
+
+def _wounded(post: Post) -> list[int]:
+    """A line about a caster who is named Wounded begins the same way, but with a lead."""
+    named = (line.caster for line in post.lines if line.text.startswith("Wounded: ") and not line.lead)
+    return list(dict.fromkeys(named))
+
+
+def _rolls(entry: Entry, post: Post) -> list[Rolled]:
+    """The lines are its label if it has one, its working, and its roller if it has no caster."""
+    match = _ROLL.fullmatch(post.title)
+    if match is None or not post.lines:
+        return []
+    total, dice = match.groups()
+    label = "" if post.lines[0].text.startswith(f"{dice}: ") else post.lines[0].text
+    return [Rolled(dice, [face for _, face in entry.dice], int(total), label)]
+
+
+def _remarks(entry: Entry, words: str) -> bool:
+    return entry.kind == "amend" and any(line.text.startswith(words) for line in entry.remarks)
+
+
+def is_ruling(entry: Entry) -> bool:
+    return _remarks(entry, "Ruling, remembered: ")
+
+
+def entry(old: Old, npcs: Container[int]) -> Entry:
+    new = Entry(**old)
+    new.remarks = [Line(*line) for line in old.get("remarks", ())]
+    new.retyped = _remarks(new, "Redone from a corrected line")
+    if old["kind"] == "act":
+        new.kind = "play"
+    if "cast" in old:
+        new.cast = casts.cast(old["cast"], npc=new.caster in npcs)
+    if "post" in old:
+        new.post = post = _post(old["post"])
+        edits = new.kind == "sheet" or (new.kind == "play" and post.title.endswith(_RESERVED_PLAY))
+        new.reserved = edits and not new.as_dm
+        if any(button.action.startswith("heal:") for button in post.buttons):
+            new.wounded = _wounded(post)
+        if new.kind == "roll":
+            new.rolls = _rolls(new, post)
+    return new
