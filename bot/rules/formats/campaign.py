@@ -48,7 +48,8 @@ class Campaign:
         self._note_disguise(new)
         added, undo = self._file_rulings(new), None
         if entry.undo is not None:
-            undo = json.encode([*map(self._change, read_changes(entry.undo)), *added])
+            changes = list(map(self._change, read_changes(entry.undo)))
+            undo = None if None in changes else json.encode([*changes, *added])
         self._versions.pop(entry.number, None)
         return NewEntry(entry.number, new.header(), json.encode(new), undo)
 
@@ -84,7 +85,8 @@ class Campaign:
                 return plain.question(old, self._disguises.get(int(key.partition(":")[0]), ""))
         return plain.row(kind, key, old)
 
-    def _change(self, change: Change) -> Change:
+    def _change(self, change: Change) -> Change | None:
+        """None if it does not fit its row, as when a command had changed that in memory alone."""
         address = change.kind, change.key
         after = self._versions[change.left].get(address) if change.left else _Version(b"null")
         if after is None:
@@ -92,7 +94,10 @@ class Campaign:
             return structs.replace(change, steps=[])
         if change.left and after.new is None:
             after.new = json.decode(self._row(address, json.decode(after.old)))
-        old, new = patches.apply(json.decode(after.old), change.steps), None
+        try:
+            old, new = patches.apply(json.decode(after.old), change.steps), None
+        except LookupError:
+            return None
         if old is not None:
             new = json.decode(self._row(address, old))
             self._versions[change.was].setdefault(address, _Version(json.encode(old), new))

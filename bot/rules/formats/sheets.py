@@ -21,7 +21,9 @@ def _funds(old: Old) -> dict[str, int]:
 
 def _reagents(state: Old, names: dict[str, str]) -> Old:
     def dose(old: Old) -> Dose:
-        return Dose(**old | {"spell": names.get(old["spell"], old["spell"])})
+        new = Dose(**old)
+        new.spell = names.get(new.spell, new.spell)
+        return new
 
     def brewing(old: Old) -> Old:
         paid = _funds(dict(old)) | {f"component {name}": 1 for name in old.get("rare", ())}
