@@ -1,5 +1,6 @@
 """`/help`: a screen at a time, in the campaign's own numbers."""
 
+import re
 import textwrap
 
 from bot.rules.actions.campaign import guide
@@ -43,3 +44,25 @@ async def test_a_new_dm_is_led_to_the_first_cast_and_every_topic_is_a_tap_away(t
         await table("/help\npress All topics")
         assert "All topics" in (await table.press_id(button)).buttons
     assert "/forget-me" in await table("/help privacy")
+
+
+async def test_every_command_and_option_that_is_named_exists(table):
+    named = [
+        found
+        for topic in guide.TOPICS
+        for line in guide.page(None, topic, None).lines
+        for found in re.findall(r"`/([^`]+)`", line.text)
+    ]
+    commands = {command.qualified_name: command for command in table.bot.tree.walk_commands()}
+    assert len(named) > 60
+    for line in named:
+        name = max((name for name in commands if f"{line} ".startswith(f"{name} ")), key=len)
+        assert set(re.findall(r" ([a-z]+):", line)) <= {each.display_name for each in commands[name].parameters}, line
+
+
+async def test_a_character_with_no_class_or_two(table):
+    await start(table, "weaving", "name:Grunt class:fighter level:4 hp:40 int:12 wis:14")
+    assert "Playing without magic" in await table("/help")
+    await play(table, "/caster multiclass class:wizard level:1", "/caster multiclass class:cleric level:1")
+    page = await table("/help")
+    assert "as cleric" in page and "Slots" in page.buttons

@@ -174,3 +174,16 @@ async def test_adjusting_a_slots_maximum_with_a_reason(table):
     assert "ring of wizardry" in raised and "2/2" in raised
     assert "0/2" in await play(table, "/cast fireball", "/cast fireball")
     assert "2/2" in await play(table, "/rest time:8h", "/wait")
+
+
+async def test_a_fighter_heals_by_their_own_level(table):
+    await start(table, "weaving", "name:Grunt class:fighter level:4 hp:40")
+    await play(table, "/hp change:-30")
+    assert "18/40 HP" in await dm(table, rule("healing", "level"), "/dm time by:2d")
+
+
+async def test_a_unit_reaches_only_the_class_that_pays_in_it(table):
+    await start(table, "stamina", f"class:sorcerer cha:16 {WIZARD}", "pool 50")
+    await play(table, "/caster multiclass class:wizard system:reagents level:1")
+    await dm(table, "/dm modifier add value:+4gp label:tax")
+    assert "47/50" in await play(table, "/cast web")
