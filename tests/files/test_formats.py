@@ -2,16 +2,18 @@
 
 import json
 import shutil
+from typing import get_args
 
 import pytest
 
-from bot.rules.actions.campaign.exporting import KINDS
 from bot.rules.model import rows
+from bot.rules.model.entries import EntryKind
 from bot.rules.systems import SYSTEMS
 from bot.store import database
-from tests.files.exports import SAMPLE, records, restore, stored
+from tests.files.exports import SAMPLE, restore, stored
 from tests.fixtures import make
 from tests.harness import new_table
+from tests.improv import newest, query
 
 DATABASES = sorted(make.FOLDER.glob("format-*.db"))
 EXPORTS = sorted(make.FOLDER.glob("format-*.jsonl.gz"))
@@ -36,10 +38,16 @@ KNOWN = {
     "/log entry:37": ["Interrupted · The Lich casts Sleep"],
     "/log entry:41": ["Wild Surge · Morg casts Fireball", "A goose appears"],
 }
+SINCE_FORMAT_2 = {
+    "/status caster:Grunt": ["fighter", "44/44 HP", "Wand of Fire", "3/5 charges"],
+    "/status caster:Odo": ["cleric", "wizard", "18/25 HP", "Bless", "Torch"],
+    "/campaign show": ["healing: level", "round: 10 seconds"],
+}
 
 
-async def check_and_play_on(table):
-    for line, parts in KNOWN.items():
+async def check_and_play_on(table, path):
+    later = {} if path.name.startswith("format-1.") else SINCE_FORMAT_2
+    for line, parts in [*KNOWN.items(), *later.items()]:
         answer = await table(line, who="dm")
         for part in parts:
             assert part in answer
@@ -55,12 +63,16 @@ def test_this_release_has_its_fixtures():
     assert SAMPLE in EXPORTS
 
 
-def test_the_fixtures_hold_every_kind_of_row_entry_and_system():
-    lines = records()
-    assert {line["kind"] for line in lines if "kind" in line} == set(KINDS)
-    assert {line["value"]["system"] for line in lines if line.get("kind") == "caster"} == set(SYSTEMS)
-    kinds = {"start", "sheet", "dm", "cast", "amend", "act", "roll", "undo", "redo", "refund", "move"}
-    assert {line["entry"]["kind"] for line in lines if "entry" in line} >= kinds
+async def test_the_newest_fixture_holds_every_kind_of_row_entry_and_system(tmp_path):
+    newest_format = make.FOLDER / f"format-{len(database.migrations())}.db"
+    async with new_table(shutil.copy(newest_format, tmp_path / "copy.db")) as table:
+        draft = await table.bot.desk.service.load(1)
+        assert {kind for kind in rows.KINDS if draft.count(kind)} == set(rows.KINDS)
+        sheets = draft.all(rows.CASTERS).values()
+        assert {casting.system for sheet in sheets for casting in sheet.castings.values()} == set(SYSTEMS)
+        assert {len(sheet.castings) for sheet in sheets} == {0, 1, 2} and any(sheet.items for sheet in sheets)
+        kinds = query(table, "SELECT kind FROM entries WHERE campaign = 1")
+        assert {kind for (kind,) in kinds} == set(get_args(EntryKind))
 
 
 async def test_a_fixture_is_never_overwritten(tmp_path):
@@ -77,8 +89,8 @@ async def test_a_released_database(path, tmp_path):
         assert {row[1] for row in stored(table.database)["rows"]} <= {kind.name for kind in rows.KINDS}
         assert "Undone #52" in await table("/undo entry:52")
         assert "37/38 SP" in await table("/status caster:Cor")
-        await table("/undo entry:55")
-        await check_and_play_on(table)
+        await table(f"/undo entry:{newest(table)}")
+        await check_and_play_on(table, path)
         assert (await table("/dm amend entry:23 value:+7 label:ley line")).outcome == "Better"
         assert (await table.press_id(buttons["ruling"])).outcome == "Partial"
         assert "Owl Eyes" in (await table.press_id(buttons["offer"])).public
@@ -93,4 +105,4 @@ async def test_a_released_export(path, table):
     assert "#23 was imported" in await table("/undo entry:23")
     assert "#23 was imported" in await table("/dm amend entry:23 value:+7")
     assert "imported" in await table("/log entry:23")
-    await check_and_play_on(table)
+    await check_and_play_on(table, path)
