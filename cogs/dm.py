@@ -33,11 +33,11 @@ class Dm(Cog):
 
     @modifier.command(name="add", description="Add a modifier to later casts")
     @app_commands.describe(
-        value="+2 or -3",
+        value="+2 or -3. For a cost, a unit limits it: +4sp, +4mana, +4gp",
         label="Why: howling wind",
         caster="Whom it is for; everyone if left out",
         to="What it changes; the roll if left out",
-        only="One spell or school",
+        only="One spell, school or spell level: fireball, illusion, level 3",
         until="next cast, a game duration such as 2h, or removed (the default)",
         hidden="Players see neither it nor the total",
     )

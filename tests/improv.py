@@ -1,4 +1,4 @@
-"""Seeded, random play over all five systems, for the property tests."""
+"""Seeded, random play over every system, for the property tests."""
 
 import json
 import random
@@ -11,7 +11,17 @@ PARTY = {
     "Ash": "system:reagents level:5 int:10 wis:10 hp:12 gold:5000",
     "Cor": "system:stamina level:5 int:15 wis:11 con:13 hp:27",
     "Zed": "system:mana level:6 int:13 wis:8 hp:12",
+    "Ila": "system:slots level:7 int:16 wis:14 hp:15 school:invocation",
+    "Vesna": "system:weaving level:5 int:17 wis:16 hp:22",
+    "Grunt": "class:fighter level:5 hp:44",
 }
+READY = [
+    ("Ila", "/slots prepare fireball, sleep x2, web, magic missile x2, invisibility"),
+    ("Vesna", "/caster multiclass class:cleric level:4"),
+    ("Vesna", "/slots prepare light x2, cure light wounds x2"),
+    ("Grunt", "/items add name:Wand spells:fireball x2, web, sleep, magic missile charges:20 level:6"),
+    ("Grunt", "/items add name:Ring spells:light, invisibility charges:2 daily:true"),
+]
 SPELLS = ["fireball", "sleep", "magic missile", "web", "light", "invisibility"]
 MODIFIERS = {
     "Dave": [
@@ -20,6 +30,8 @@ MODIFIERS = {
     ],
     "Morg": ["+1lvl", "+3lvl", "biomana", "mod -1 noise"],
     "Zed": ["+1mana", "+2mana", "+2hp", "unbound"],
+    "Vesna": ["as cleric", "as wizard", "+1sp"],
+    "Grunt": ["from wand", "from wand", "from ring", "free level 7"],
 }
 OWN_COMMANDS = {
     "Dave": [
@@ -36,6 +48,15 @@ OWN_COMMANDS = {
     ],
     "Cor": ["/stamina study", "/stamina pool", "/rest time:3h kind:rest"],
     "Zed": ["/mana bind {spell}", "/mana bind sleep, web", "/mana release {spell}"],
+    "Ila": ["/slots prepare {spell}, sleep x2, web", "/slots prepare fireball, magic missile x3"],
+    "Vesna": [
+        *("/slots prepare light x2, cure light wounds x2", "/cast cure light wounds on {name}"),
+        *("/caster multiclass class:cleric level:{level}", "/caster multiclass class:cleric remove:{flag}"),
+    ],
+    "Grunt": [
+        *("/items edit name:wand left:9", "/items add name:Scroll spells:{spell}", "/items give name:scroll to:{name}"),
+        *("/cast fireball from wand at {name}", "/cast web from wand", "/items remove name:scroll"),
+    ],
 }
 ANYONE = [
     *("/rest {time}", "/wait", "/wait", "/wake", "/hp {change}", "/roll 2d6+1 luck", "/status", "/party", "/log"),
@@ -43,6 +64,8 @@ ANYONE = [
     *("/caster edit level:{level}", "/caster edit int:{score}", "/caster edit hp:{level}", "/help"),
     *("/caster edit book:{flag}", "/caster edit armor:leather encumbrance:2", "/spells add Zap{level} level:2"),
     *("press Confirm", "press Use", "press Pass", "@Spellwright cast {spell}"),
+    *("/apply", "press Apply", "press Half", "/caster reveal", "/recap", "/ongoing list", "/hp -1d4 a trap"),
+    *("/ongoing add name:Torch lasts:{time}", "/ongoing end name:{spell}", "/cast {spell} from scroll"),
 ]
 DM_COMMANDS = [
     *("/dm rest {time}", "/dm rest {time} interrupted:true except:{name}", "/dm time by:{time}", "/dm heal"),
@@ -59,6 +82,7 @@ DM_COMMANDS = [
     *("/caster create name:Imp {level} level:3 int:12 wis:9 npc:{flag}", "/caster edit caster:Lich npc:{flag}"),
     *("/campaign link side{level}", "/campaign dm user:helper remove:{flag}", "/campaign set {option}"),
     *("/campaign set {option}", "/campaign set {option}", "/log entry:{entry}", "/status Lich share:true"),
+    *("/dm round count:{level}", "/apply", "press All", "/cast Lich: {spell} at {name}"),
 ]
 OPTIONS = {
     "spell-list": ["default", "adnd", "srd35", "classic"],
@@ -67,9 +91,13 @@ OPTIONS = {
     "reagents.shelf-life": ["none", "2d"],
     "spellpoints.repeat": ["add", "double"],
     "spellpoints.cogitation-day": ["on", "off"],
+    "deaths-door": ["on", "off"],
+    "weaving.cost": ["default", "1, 2, 4"],
+    "stamina.pool": ["default", "3*level + int"],
+    "healing": ["default", "level"],
     "style": ["plain", "embed"],
 }
-SYSTEMS = ["weaving", "spellpoints", "reagents", "stamina", "mana"]
+SYSTEMS = ["weaving", "spellpoints", "reagents", "stamina", "mana", "slots"]
 
 
 async def seat_party(table):
@@ -78,7 +106,10 @@ async def seat_party(table):
     await table("/campaign set spellpoints.biomana value:on\n/campaign set spellpoints.cogitation value:on")
     await table(f"/caster create name:Lich level:12 int:19 wis:12 hp:40 npc:true spells:{known}")
     for name, sheet in PARTY.items():
-        assert (await table(f"/caster create name:{name} {sheet} spells:{known}", who=name)).posted
+        spells = "" if name == "Grunt" else f"spells:{known}"
+        assert (await table(f"/caster create name:{name} {sheet} {spells}", who=name)).posted
+    for name, line in READY:
+        assert (await table(line, who=name)).posted
 
 
 def moves(seed, count):
@@ -86,7 +117,7 @@ def moves(seed, count):
     rng = random.Random(seed)
     for step in range(count):
         name, option = rng.choice(list(PARTY)), rng.choice(list(OPTIONS))
-        extras = rng.sample([*MODIFIERS.get(name, []), "", "", "at the orc", "secret"], 2)
+        extras = rng.sample([*MODIFIERS.get(name, []), "", "", "at the orc", "at {name}", "secret"], 2)
         cast = "/cast {spell} " + ", ".join(filter(None, extras))
         who, lines = rng.choices(
             [(name, [cast]), (name, OWN_COMMANDS[name]), (name, ANYONE), ("dm", DM_COMMANDS)], [6, 4, 4, 7]

@@ -29,7 +29,7 @@ async def test_hp_is_not_tracked_unless_given(campaign):
         ("int:17", "wis:"),
         ("system:stamina class:bard int:17 wis:12", "cha:"),
         ("system:mana", "int:"),
-        ("int:17 wis:12 class:bard", "wizard"),
+        ("int:17 wis:12 class:bard system:weaving", "wizard"),
         ("int:17 wis:12 points:17", "16 at most"),
         ("int:17 wis:12 gold:5", "Leave out gold:"),
         ("system:reagents int:17 points:5", "Leave out points:"),

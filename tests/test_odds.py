@@ -138,8 +138,8 @@ async def test_one_more_point_in_a_spellpoint_spell(table):
     for points in range(1, 4):
         promise = (await table(f"/odds mana-missiles +{points}sp")).text.partition("One more point: ")[2]
         cast = await table(f"/cast mana-missiles +{points + 1}sp")
-        gains = re.split(r", (?=Missiles)", promise.partition(" ¦")[0])
-        assert "Range" in gains[-1]
+        gains = re.split(r", (?=Missiles|\d+ yards)", promise.partition(" ¦")[0])
+        assert "yards" in gains[-1]
         assert all(gain in cast for gain in gains)
 
 

@@ -1,12 +1,21 @@
-"""What must hold after any commands, in all five systems. The harness checks Discord's limits on every answer."""
+"""What must hold after any commands, in every system, and for characters with no class or two. The harness checks Discord's limits on every answer."""
 
 import csv
 import random
 import re
+from collections import Counter
 
+import msgspec
 import pytest
 from discord import AppCommandOptionType
 
+from bot.rules.model.entries import read_entry
+from bot.rules.model.house import House
+from bot.rules.model.sheet import Sheet
+from bot.rules.systems import layman
+from bot.rules.systems.character import Character
+from bot.rules.systems.houserules import DEFAULTS
+from tests.casters import caster
 from tests.harness import new_table
 from tests.improv import PARTY, moves, newest, on_disk, query, seat_party
 
@@ -111,7 +120,8 @@ async def test_many_small_steps_give_the_sheets_of_one_large_step(table, manner,
         await table(line, who=who)
     if manner == "within a timer":
         for name in PARTY:
-            await table(f"/wake caster:{name}\n/rest 8h caster:{name}", who="dm")
+            await table(f"/wake caster:{name}", who="dm")
+            await table(f"/rest 8h caster:{name}")
     start = on_disk(table)
     assert (await table(f"/dm time by:{whole} {options}", who="dm")).posted
     at_once = on_disk(table)
@@ -171,3 +181,38 @@ async def test_no_value_of_any_option_is_a_fault(table, seed):
             assert "Sorry" not in answer, line
             reached += not answer.blocked
     assert reached > 500
+
+
+@pytest.mark.parametrize("seed", range(21, 23))
+async def test_a_cast_spends_what_it_says(table, seed):
+    """Each resource is read from the sheets on disk before and after, apart from anything that the cast reports."""
+    await seat_party(table)
+    paid = Counter()
+    for who, line in moves(seed, 350):
+        before, number = on_disk(table), newest(table)
+        await table(line, who=who)
+        for (body,) in query(table, "SELECT body FROM entries WHERE kind = 'cast' AND number > ?", number):
+            entry = read_entry(body)
+            was, now = (_payer(rows, entry) for rows in (before, on_disk(table)))
+            if was.sheet.timer:  # Cutting it short may have paid something out.
+                continue
+            for address, amount in entry.cast.plan.spend.items():
+                assert _held(was, address) - _held(now, address) == amount, (line, address)
+                paid[address.split()[0]] += 1
+    assert {"points", "slot", "charges"} <= set(paid) and paid.total() > 30
+
+
+def _payer(rows, entry):
+    options = {key: value for (kind, key), value in rows.items() if kind == "option"}
+    character = Character(msgspec.convert(rows["caster", str(entry.caster)], Sheet), House(DEFAULTS | options))
+    return character.payer_of(entry.cast.plan) or layman.of(character.body, character.house, "adnd")
+
+
+def _held(payer, address):
+    kind, _, spell = address.partition(" ")
+    return int(spell in payer.state.bound) if kind == "binding" else payer.ledger().gauge(address).left
+
+
+def test_an_unknown_resource_is_never_free():
+    with pytest.raises(KeyError):
+        caster("weaving", int=17, wis=12).ledger().pay({"ley lines": 1})

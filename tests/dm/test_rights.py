@@ -52,6 +52,8 @@ async def live(game):
         "/roll d6\n/log",
         "/cast Mira: fireball with silent",
         "/campaign delete",
+        "/help",
+        "dice 15\n/cast Mira: magic missile at Dave",
     ]
     found = {custom_id.split(":")[2]: custom_id for line in lines for custom_id in (await game(line)).custom_ids}
     assert found.keys() == buttons.ACTIONS.keys()

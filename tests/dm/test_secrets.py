@@ -22,10 +22,13 @@ async def test_an_npc_is_in_no_view_until_its_first_public_cast(game):
     assert await game.complete("/status caster:Li") == []
 
 
-async def test_after_it_players_see_its_name_spell_and_outcome_but_no_number(game):
-    cast = await game(f"{LICH}\n/cast Lich: fireball at Dave", dice=[10])
+async def test_after_it_players_see_its_name_spell_and_outcome_and_damage_but_no_other_number(game):
+    cast = await game(f"{LICH}\n/cast Lich: fireball at Dave", dice=[10, *[2] * 10])
     assert "166/172" in cast
-    assert cast.public.text == "Normal · The Lich casts Fireball ¦ Target: Dave ¦ #6 · Day 1, 08:00"
+    assert cast.public.text == (
+        "Normal · The Lich casts Fireball ¦ Target: Dave Damage: 20 20-foot radius · save for half ¦ #6 · Day 1, 08:00"
+        " ¦ Apply ¦ Half"
+    )
     assert not shows_command(cast)
     assert "The Lich (NPC): private" in await game("/party", who="dave")
     assert "Web" not in await game("/spells list caster:Lich")

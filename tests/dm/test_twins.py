@@ -23,6 +23,11 @@ PARTY = [
     f"zed /caster create name:Zed level:20 system:mana int:13 hp:30 {SPELLS}",
     "ash /reagents prepare spell:fireball, web x2, sleep x4",
     "ash /wait",
+    "odo /caster create name:Odo level:9 class:cleric wis:16 int:16 hp:30",
+    "odo /slots prepare spells:bless x2, hold person x2, cure light wounds x2",
+    f"odo /caster multiclass class:wizard level:9 {SPELLS}",
+    "grunt /caster create name:Grunt level:9 class:fighter hp:90",
+    "grunt /items add name:Wand spells:fireball x3, web, sleep charges:20",
 ]
 # Every die of a line shows the face after its `@`, or else 12 or the die's highest. That keeps the outcomes the same.
 PLAY = [
@@ -44,6 +49,9 @@ PLAY = [
     "dm /dm modifier add value:+1 label:ley line until:next cast",
     "dm /campaign set option:stamina.formula value:full",
     "dm /party share:true",
+    "odo /cast bless",
+    "grunt /cast sleep from wand",
+    "dm /dm round count:3",
 ]
 TAKE_BACK = ["dm /dm interrupt", "dm /undo", "dm /undo", "dm /undo entry:{last}"]
 NPC = "dm /caster create npc:true hp:{20|90} level:{9|20} int:{13|19} wis:{12|18} con:{9|17}"
@@ -87,8 +95,32 @@ SECRETS = {
             *TAKE_BACK,
             "dm /dm amend spell:{lightning bolt|web +1sp}",
             "dave /cast sleep",
-            "dm /undo entry:15 refund:true",
+            "dm /undo entry:20 refund:true",
             "dm /dm rest time:5h",
+        ],
+    ),
+    "a secret cast, after a night, a ruling and edits": (
+        ["eve"],
+        [
+            "zed /mana bind spells:fireball, web",
+            "zed /wait",
+            "zed /cast {fireball|web} secret",
+            "ash /cast {fireball|web} secret",
+            "cor /cast {bless|flame strike} secret",
+            "morg /cast {fireball|web} secret @1",
+            "odo /cast {hold person|bless} secret",
+            "grunt /cast {fireball|web} from wand secret",
+            "dave /cast {fireball|web} secret, with soot",
+            "dave /cast fireball with soot",
+            "dm /dm amend value:+2 label:soot",
+            "dave /caster edit int:19 points:9",
+            "ash /reagents gold change:+5",
+            "dm /dm rest time:6h interrupted:true",
+            "dm /dm rest time:2h",
+            "dm /dm rest time:8h",
+            "cor /caster edit level:10",
+            "grunt /items edit name:wand level:9",
+            "dm /dm time by:3d",
         ],
     ),
     "trickery": (
@@ -172,9 +204,10 @@ class Twin:
     async def views(self, who):
         """Everything that this person can ask for, or be refused."""
         table, seen = self.table, {}
-        names = ["Dave", "Morg", "Ash", "Cor", "Zed", "Lich", "Hag", "Imp", "Seer", "Ghoul", "Baron"]
+        names = ["Dave", "Morg", "Ash", "Cor", "Zed", "Odo", "Grunt", "Lich", "Hag", "Imp", "Seer", "Ghoul", "Baron"]
         asks = "/status", "/log", "/spells list", "/odds sleep", "/reagents stock", "/spellpoints cogitation-day"
         lines = [
+            *("/recap", "/ongoing list", "/apply", "/items list caster:Grunt"),
             *("/party", "/status", "/help", "/campaign show", "/log csv:true", "/spells info spell:entangle"),
             *("/odds fireball +1sp", "/odds magic missile", "/cast magic missile +99sp", "/cast Witch: web"),
             *(f"{ask} caster:{name}" for name in names for ask in asks[: 6 if name in ("Morg", "Ash") else 4]),

@@ -95,7 +95,7 @@ class Saga:
             action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
             self.run(draft, player, f"/reagents prepare spell:{doses}", action)
         elif chance() < 0.3:
-            self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", kind="sleep", caster=None))
+            self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", chosen="sleep", caster=None))
         self.run(draft, player, "/wait", partial(resting.wait, caster=None))
 
     def turn(self, draft: Draft) -> None:

@@ -84,7 +84,10 @@ async def test_a_bare_spell_works_in_every_system(game, level):
     await game(f"/dm spell name:Zap level:{level}")
     for system in SYSTEMS:
         await game(f"/caster create name:{system} level:20 system:{system} int:18 wis:18 con:12 spells:zap")
-        await game("/reagents gold change:+999999\n/reagents prepare spell:zap\n/wait")
+        if system == "reagents" and level:
+            await game("/reagents gold change:+999999\n/reagents prepare spell:zap\n/wait")
+        elif system == "slots":
+            await game("/slots prepare spells:zap")
         assert f"{system} casts Zap" in await game("/cast zap +9mana" if system == "mana" and level else "/cast zap")
         assert f"{system} knows it" in await game("/spells info spell:zap")
 

@@ -139,7 +139,9 @@ async def test_commands_work_on_whatever_hand_edit_is_accepted(table):
         name = old["value"]["name"] if old.get("kind") == "caster" else "Dave"
         commands = [f"/log entry:{old['entry']['number']}", "/log csv:true"] if "entry" in old else []
         commands = commands or [f"/status caster:{name}", f"/cast {name}: sleep", "/dm rest time:8h", "/dm inbox"]
-        assert (await table("\n".join([*commands, "/campaign export"]))).files
+        for command in commands:
+            await table(command)
+        assert (await table("/campaign export")).files
     assert restored >= 5
 
 

@@ -36,7 +36,8 @@ async def test_damage_is_taken_by_its_victims_and_half_rounds_down(game):
     cast = await game(BOLT, dice=FIVES)
     assert "Damage: 35" in cast.public and "7d6" not in cast.public and "yards" not in cast.public
     assert "24 → 7/44 HP" in await game("press Half", who="grunt")
-    assert refused(await game("/apply caster:Odo"), "Only Odo's player or a DM")
+    assert refused(await game("/apply caster:Odo"), "its victim's player")
+    assert refused(await game("/apply entry:8 caster:Odo"), "Only Odo's player or a DM")
     assert "30 → 0/30 HP (5 past zero)" in await game("press Apply", who="odo")
 
 

@@ -10,6 +10,7 @@ RESERVE, FREE = (f"/campaign set option:sheets value:{value}" for value in ("dm"
 
 @pytest.mark.parametrize("undone", [False, True])
 async def test_an_edit_from_before_sheets_were_reserved_is_neither_undone_nor_brought_back(party, undone):
+    await party(RESERVE, who="dm")
     for who, lines in EDITS.items():
         for line in lines:
             await party(f"as dm\n{FREE}\nas {who}\n{line}" + "\n/undo" * undone)

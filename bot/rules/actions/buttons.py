@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct, json, structs
 
-from bot.rules.actions.campaign import exporting, privacy
+from bot.rules.actions.campaign import exporting, guide, privacy
 from bot.rules.actions.casting import applying, casting, rolling
 from bot.rules.actions.characters import moving, spellbook
 from bot.rules.actions.dm import amending
@@ -107,6 +107,7 @@ ACTIONS = {
     "accept": Behaviour(moving.accept, "settles", _question_stands, inbox.show),
     "heal": Behaviour(party.heal_by_button, "settles"),
     "apply": Behaviour(applying.apply_by_button, "settles", applying.is_open),
+    "help": Behaviour(guide.turn, "turns"),
     "refund": Behaviour(_refund, "settles"),
     "delete": Behaviour(exporting.delete, "settles"),
 }

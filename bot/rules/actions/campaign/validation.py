@@ -18,11 +18,12 @@ from bot.rules.core import armor, clock, limits, tables, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.model import rows, spells
+from bot.rules.model import rows, running, spells
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
 from bot.rules.model.plan import Say
+from bot.rules.model.running import Running
 from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.session.session import Session
@@ -168,6 +169,7 @@ def row(kind: str, key: str, value: Any) -> None:
             _fits(limits.LABEL, value.label, value.only)
             need(re.fullmatch("[1-9][0-9]{0,8}", key) and value.label, "The modifier's number or label is wrong.")
             need(not (value.hidden and value.to == "cost"), "A hidden modifier cannot change cost.")
+            _fits(limits.NAME, value.unit)
         case Ruling():
             _inert(value)
             limits.MODIFIER.check(abs(value.value))
@@ -183,6 +185,11 @@ def row(kind: str, key: str, value: Any) -> None:
         case rows.Dms():
             need(key == rows.ONLY, "The DMs are misfiled.")
             limits.DMS.check(len(value.mentions()))
+        case Running():
+            _inert(value)
+            _fits(limits.LABEL, value.name)
+        case _ if kind == rows.PASSED.name:
+            need(key == rows.ONLY and 0 <= value <= 2**60, "The time passed is out of range.")
         case _ if kind == rows.SETTINGS.name:
             _option(key, value)
         case _ if kind == rows.DATE.name:
@@ -259,5 +266,7 @@ async def campaign(session: Session) -> None:
     numbers += [question.entry for question in every(rows.QUESTIONS).values()]
     numbers += [modifier.caster for modifier in every(rows.MODIFIERS).values() if modifier.caster]
     need(all(0 < number < session.draft.next_number for number in numbers), "A row names an entry that is not there.")
+    for key, each in every(rows.RUNNING).items():
+        running.need_sound(key, each, session.draft.next_number)
     async for sheet in chunks.paced(session.sheets()):
         _playable(session, sheet)

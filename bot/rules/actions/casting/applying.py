@@ -87,7 +87,8 @@ async def _latest(session: Session, target: Sheet | None, amount: int | None) ->
         concerns = any(sheet.id in landed.cast.targets and _may_apply(session, landed, sheet) for sheet in sheets)
         if concerns and (amount or castpost.landing(landed.cast)):
             return landed
-    raise Refusal("No recent cast has anything for you to apply. Give `entry:` with its number from `/log`.")
+    whose = " Damage is applied by its victim's player, or a DM." if target and not session.is_dm else ""
+    raise Refusal(f"No recent cast has anything for you to apply.{whose} `entry:` takes a number from `/log`.")
 
 
 def _amount(session: Session, landed: Landed, typed: int | None) -> int:

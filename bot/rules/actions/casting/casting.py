@@ -93,7 +93,7 @@ def resolve(
         cast.faces = [session.dice.roll(check.sides) for _ in range(check.dice)]
         standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "roll"))
     if "points" in plan.spend:
-        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "cost"))
+        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "cost", system))
     cast.free, is_own = "free" in request.flags, "free" not in request.flags and not request.item
     if not sheet.npc and (cast.privacy == "secret" or plan.disguise):
         secrecy.veil(sheet)

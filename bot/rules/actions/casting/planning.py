@@ -122,7 +122,7 @@ def planned(session: Session, system: AnySystem, request: Request) -> Plan:
     if not system.book.knows(spell):
         itemcasts.offer_instead(system, spell)
     system.book.need_known(spell)
-    request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost"))
+    request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost", system))
     plan = system.plan(request)
     if plan.check:
         plan.check.mods += standing.as_mods(standing.on_spell(session, system.sheet, spell, "roll"))

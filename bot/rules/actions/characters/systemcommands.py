@@ -66,11 +66,13 @@ def perform(session: Session, system: type[M], caster: str | None, manner: Manne
     elif manner == "cast":
         session.notes += timers.break_off(character)
 
+    chosen = _one_of(systems, do)
+
     def modifiers(spell: Spell, to: Literal["roll", "cost"]) -> list[Mod]:
-        rows = standing.on_spell(session, sheet, spell, to)
+        rows = standing.on_spell(session, sheet, spell, to, chosen)
         return standing.reserve(sheet.timer, rows) if sheet.timer else standing.use(session, sheet, rows)
 
-    report = do(_one_of(systems, do), session.dice, modifiers)
+    report = do(chosen, session.dice, modifiers)
     if manner == "view":
         return answers.show(session, f"{sheet.name} {report.title}", secrecy.about(session, sheet, report.lines))
     resting.announce(session, character, report)

@@ -10,7 +10,7 @@ from bot.rules.actions.homebrew.merging import Step
 from bot.rules.core import text
 from bot.rules.core.badrows import BadRows
 from bot.rules.core.options import Value
-from bot.rules.model.audience import ALL, DMS, narrowed
+from bot.rules.model.audience import ALL, DMS, Line, narrowed
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.rows import HOMEBREW
 from bot.rules.session import access, answers, journal
@@ -93,14 +93,17 @@ def _put_spells(session: Session, payload: str) -> list[str]:
 
 
 def _put(session: Session, what: str, payload: str, notes: list[str]) -> None:
+    settled: list[Line] = []
     if what == SPELLS:
         (first, *rest), to = _put_spells(session, payload), ALL
     else:
         kind = owntables.KINDS[what]
         table = kind.stored.decode(payload)
-        session.draft.put(kind.stored, kind.key, table)
+        settled = owntables.replace(session, kind, table)
         (first, *rest), to = kind.lines(table), DMS if kind.secret else ALL
-    journal.log(session, "dm", f"Imported · {_title(what)}", [first, *narrowed(rest, to), *narrowed(notes, DMS)])
+    journal.log(
+        session, "dm", f"Imported · {_title(what)}", [first, *narrowed(rest, to), *narrowed(notes, DMS), *settled]
+    )
 
 
 async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | Reply:

@@ -1,5 +1,6 @@
 """The tables that a DM can take away with `/dm table`, and bring back with `/dm import`."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
@@ -10,10 +11,11 @@ from msgspec import Struct
 from bot.rules.core import limits, tables, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import editions, slottables
+from bot.rules.model.audience import Line
 from bot.rules.model.rows import SLOT_TABLES, TABLES
 from bot.rules.model.slottables import SlotTable
 from bot.rules.reading import headings, slotfile, tablefile
-from bot.rules.session import access, answers, journal
+from bot.rules.session import access, answers, journal, settling
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -105,7 +107,17 @@ def need_sound(stored: str, key: str, table: object) -> None:
             raise Refusal("The table is wrong.")
 
 
-def hand_over(session: Session, what: str, reset: bool) -> Card | None:
+def replace(session: Session, kind: OwnTable[Any], table: object | None) -> list[Line]:
+    """With None, go back to the shipped one. Returns what that does to each sheet."""
+    before = settling.standings(session) if kind.stored is SLOT_TABLES else None
+    if table is None:
+        session.draft.drop(kind.stored, kind.key)
+    else:
+        session.draft.put(kind.stored, kind.key, table)
+    return settling.settle(session, before) if before else []
+
+
+async def hand_over(session: Session, what: str, reset: bool) -> Card | None:
     """Give the table in use as a file that can be edited and imported, or go back to the shipped one."""
     access.need_dm(session)
     kind = KINDS[what]
@@ -113,8 +125,7 @@ def hand_over(session: Session, what: str, reset: bool) -> Card | None:
     if reset:
         if own is None:
             raise Refusal(f"This campaign has no {kind.title} of its own. `/dm import` loads one.")
-        session.draft.drop(kind.stored, kind.key)
-        journal.log(session, "dm", f"Reset · {kind.title}")
+        journal.log(session, "dm", f"Reset · {kind.title}", await asyncio.to_thread(replace, session, kind, None))
         return None
     found = own or kind.shipped(session)
     if found is None:
