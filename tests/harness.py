@@ -24,6 +24,7 @@ PLACES = {"title": -2, "description": -1, "footer": 1}  # Reading order; discord
 
 def plain(text: str) -> str:
     """Text without markdown or runs of spaces."""
+    text = re.sub(r"(?<!\\)\[(#\d+)\]\(https://discord\.com/channels/[\d/]+\)", r"\1", text)
     text = re.sub(r"[*_`\\]", "", text).replace("\N{MINUS SIGN}", "-")
     return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", " ".join(text.split()))
 

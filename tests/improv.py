@@ -11,7 +11,7 @@ PARTY = {
     "Ash": "system:reagents level:5 int:10 wis:10 hp:12 gold:5000",
     "Cor": "system:stamina level:5 int:15 wis:11 con:13 hp:27",
     "Zed": "system:mana level:6 int:13 wis:8 hp:12",
-    "Ila": "system:slots level:7 int:16 wis:14 hp:15 school:invocation",
+    "Ila": "system:slots level:7 int:16 wis:14 hp:15 school:divination",
     "Vesna": "system:weaving level:5 int:17 wis:16 hp:22",
     "Grunt": "class:fighter level:5 hp:44",
 }

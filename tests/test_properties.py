@@ -1,4 +1,7 @@
-"""What must hold after any commands, in every system, and for characters with no class or two. The harness checks Discord's limits on every answer."""
+"""What must hold after any commands, in every system, and with no class or two.
+
+The harness checks Discord's limits on every answer.
+"""
 
 import csv
 import random

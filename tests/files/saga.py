@@ -44,11 +44,6 @@ WORDS = (
 )
 
 
-def finish(coroutine):
-    """Run an action that pauses only to let other campaigns in."""
-    with suppress(StopIteration):
-        while True:
-            coroutine.send(None)
 
 
 class Saga:
@@ -59,32 +54,32 @@ class Saga:
     def words(self, least: int, most: int) -> str:
         return " ".join(self.random.choices(WORDS.split(), k=self.random.randint(least, most)))
 
-    def run(self, draft: Draft, user: int, typed: str, action: Callable[[Session], object]) -> bool:
+    async def run(self, draft: Draft, user: int, typed: str, action: Callable[[Session], object]) -> bool:
         """Add a command's entries to the draft, and say whether it made any."""
         self.key += 1
         session = self.service.session(draft, Who(GUILD, CHANNEL, user, self.key, typed))
         session.now = int(self.now)
         with suppress(Refusal):
             if iscoroutine(answer := action(session)):
-                finish(answer)
+                await answer
         if session.logged:
             self.now += self.random.expovariate(100_000 / (YEARS * 365 * 86_400))
         return bool(session.logged)
 
-    def seat(self, draft: Draft) -> None:
+    async def seat(self, draft: Draft) -> None:
         for name, (player, system, _) in PARTY.items():
             calling, spells = ("cleric", None) if system == "stamina" else (None, ARCANE)
             gold = 10**9 if system == "reagents" else None
             fields = classes.Fields(name, 9, system, calling, SCORES, hp=31, spells=spells, gold=gold)
-            assert self.run(draft, player, f"/caster create name:{name}", partial(roster.create, fields=fields))
+            assert await self.run(draft, player, f"/caster create name:{name}", partial(roster.create, fields=fields))
 
-    def cast(self, draft: Draft, name: str) -> None:
+    async def cast(self, draft: Draft, name: str) -> None:
         (player, system, modifiers), chance = PARTY[name], self.random.random
         spell = self.random.choice((DIVINE if system == "stamina" else ARCANE).split(", "))
         line = f"{spell} {self.random.choice(modifiers)}".strip() if chance() < 0.5 or system == "mana" else spell
         line += f" at {self.words(1, 4)}" if chance() < 0.5 else ""
         line += f" # {self.words(3, 12)}" if chance() < 0.2 else ""
-        if self.run(draft, player, f"/cast spell:{line}", partial(casting.cast, spell=line)):
+        if await self.run(draft, player, f"/cast spell:{line}", partial(casting.cast, spell=line)):
             return
         if system == "reagents":
             doses = f"{spell} x{self.random.randint(2, 6)}"
@@ -93,39 +88,39 @@ class Saga:
                 return workshop.prepare(magic, doses, None, field=False, standing=standing, dice=dice)
 
             action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
-            self.run(draft, player, f"/reagents prepare spell:{doses}", action)
+            await self.run(draft, player, f"/reagents prepare spell:{doses}", action)
         elif chance() < 0.3:
-            self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", chosen="sleep", caster=None))
-        self.run(draft, player, "/wait", partial(resting.wait, caster=None))
+            await self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", chosen="sleep", caster=None))
+        await self.run(draft, player, "/wait", partial(resting.wait, caster=None))
 
-    def turn(self, draft: Draft) -> None:
+    async def turn(self, draft: Draft) -> None:
         name, pick = self.random.choice(list(PARTY)), self.random.random()
         player = PARTY[name][0]
         if pick < 0.75:
-            self.cast(draft, name)
+            await self.cast(draft, name)
         elif pick < 0.87:
             dice = f"{self.random.choice(['d20', '2d6', 'd100', '3d8'])}+{self.random.randint(1, 6)} {self.words(1, 4)}"
-            self.run(draft, player, f"/roll dice:{dice}", partial(rolling.roll, typed=dice, caster=None))
+            await self.run(draft, player, f"/roll dice:{dice}", partial(rolling.roll, typed=dice, caster=None))
         elif pick < 0.96:
             change = f"{self.random.choice('+-')}{self.random.randint(1, 9)}"
-            self.run(draft, player, f"/hp change:{change}", partial(wounds.hp, typed=change, caster=None))
+            await self.run(draft, player, f"/hp change:{change}", partial(wounds.hp, typed=change, caster=None))
         elif pick < 0.98:
             by = f"{self.random.randint(1, 12)}{self.random.choice(['h', ' turns'])}"
             action = partial(party.pass_time, by=by, awake=False, to=None, caster=None, npcs=None)
-            self.run(draft, DM, f"/dm time by:{by}", action)
+            await self.run(draft, DM, f"/dm time by:{by}", action)
         else:
             action = partial(party.rest, time="8h", without=None, interrupted=False, caster=None, npcs=None)
-            self.run(draft, DM, "/dm rest time:8h", action)
+            await self.run(draft, DM, "/dm rest time:8h", action)
 
     async def play(self) -> None:
         who = Who(GUILD, CHANNEL, DM, 1, "/campaign start", manages_channel=True)
         await campaigns.start(self.service, who, None, "The Long Road", None)
         draft = await self.service.locate(who)
-        self.seat(draft)
+        await self.seat(draft)
         while True:
             await self.service.store.commit([draft])
             draft = await self.service.locate(who)
             if draft.next_number > self.entries:
                 return
             while len(draft.entries) < 1_000 and draft.next_number <= self.entries:
-                self.turn(draft)
+                await self.turn(draft)
