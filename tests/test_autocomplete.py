@@ -81,7 +81,8 @@ async def test_typing_after_a_chosen_label_still_counts(party):
 async def test_every_option_is_offered_with_its_meaning_and_present_value(party):
     await party("/campaign set timers value:dm", who="dm")
     labels = {value: label for label, value in await party.complete("/campaign set option:")}
-    assert {"system", "unit", "weaving.meditation", "stamina.recovery", "reagents.shelf-life"} <= set(labels)
+    assert {"weaving.pool", "weaving.meditation", "reagents.shelf-life"} <= set(labels)
+    labels = {value: label for label, value in await party.complete("/campaign set option:timers")}
     assert "now dm; who passes" in labels["timers"]
     assert "dm → real" in await party(f"/campaign set option:{labels['timers']} value:real")
 

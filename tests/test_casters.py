@@ -109,7 +109,7 @@ async def test_the_dm_can_change_points_and_the_maximum(campaign):
 
 async def test_the_hundred_and_first_caster_is_refused(campaign):
     for number in range(100):
-        await campaign(f"/caster create name:Apprentice number {number} level:20 int:18 wis:12 hp:50")
+        await campaign(f"/caster create name:Apprentice number {number} level:20 int:18 wis:12 hp:50 points:0")
     assert "limit is 100" in await campaign(DAVE)
     [file] = (await campaign("/dm rest 8h", who="dm")).files
     assert "Apprentice number 99" in file.read_text(encoding="utf-8")

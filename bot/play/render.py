@@ -16,6 +16,7 @@ _CODE_BLOCK = re.compile(r"(?<!\\)\n?```(?:\w*\n)?(.*?)\n?```\n?", re.DOTALL)
 _MARKUP = re.compile(
     r"\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<code>`[^`\n]+`)"
+    r"|\[(?P<link>#\d+)\]\(https://[^\s)]+\)"
     r"|<(?P<sign>@&|@|#)!?(?P<id>\d{1,20})>"
     r"|<t:(?P<time>\d{1,10})(?::\w)?>"
     r"|(?P<mark>\*\*|__|\*|(?<!\w)_)(?P<marked>(?!\s)(?:\\.|[^\\\n])+?)(?P=mark)"
@@ -79,4 +80,4 @@ class Renderer:
             return f"{datetime.fromtimestamp(int(match['time'])):%Y-%m-%d %H:%M}"
         if match["marked"]:
             return _MARKUP.sub(self._unmark, match["marked"])
-        return match["escaped"] or match["code"] or ""
+        return match["escaped"] or match["code"] or match["link"] or ""

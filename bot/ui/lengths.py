@@ -7,7 +7,7 @@ from discord import AppCommandOptionType, app_commands
 
 from bot.rules.core import limits
 
-LISTS = {"spell", "spells", "caster", "npcs", "except"}  # Options that take several names, in some command.
+LISTS = {"spell", "spells", "caster", "npcs", "except", "on"}  # Options that take several names, in some command.
 CAST_LINES = {"cast", "odds", "dm amend"}  # Commands in which they never do.
 
 

@@ -17,8 +17,8 @@ VALUES = {
     **dict.fromkeys(("entry", "close", "accept", "confirm"), "5"),
     **{"label": "ash", "time": "8h", "option": "sheets", "channel": "inn", "user": "eve", "role": "Keepers"},
 }
-OWN_BUTTONS = {"offer": "not yours", "wait": "not your caster"}
-OPEN_BUTTONS = {"log"}
+OWN_BUTTONS = {"offer": "not yours", "wait": "not your caster", "apply": "a character of yours"}
+OPEN_BUTTONS = {"log", "help"}
 
 
 def stored(game):

@@ -12,7 +12,7 @@ async def test_undo_says_which_entry_marks_its_post_and_keeps_both_in_the_log(ga
     assert "22/22" in posts(undone)
     assert "Undone · Success · Morg casts Shield" in edits(undone)
     log = await game("/log")
-    assert "#5 Success · Morg casts Shield (undone)" in log
+    assert "#5 Morg: Shield, lasts 25 rounds (undone)" in log
     assert "#6 Undone #5" in log
     assert refused(await game("/undo entry:5"), "undone already")
 

@@ -44,8 +44,6 @@ WORDS = (
 )
 
 
-
-
 class Saga:
     def __init__(self, service: Service, entries: int, seed: int = 1) -> None:
         self.service, self.entries, self.random = service, entries, random.Random(seed)
@@ -90,7 +88,9 @@ class Saga:
             action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
             await self.run(draft, player, f"/reagents prepare spell:{doses}", action)
         elif chance() < 0.3:
-            await self.run(draft, player, "/rest time:8h", partial(resting.rest, time="8h", chosen="sleep", caster=None))
+            await self.run(
+                draft, player, "/rest time:8h", partial(resting.rest, time="8h", chosen="sleep", caster=None)
+            )
         await self.run(draft, player, "/wait", partial(resting.wait, caster=None))
 
     async def turn(self, draft: Draft) -> None:

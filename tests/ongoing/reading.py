@@ -1,7 +1,5 @@
 """A card's lines, as its reader sees them."""
 
-import re
-
 from tests.harness import plain
 
 
@@ -10,7 +8,7 @@ def body(answer):
 
 
 def told(answer):
-    return [plain(re.sub(r"\[(#\d+)\]\(\S+?\)", r"\1", line)) for line in body(answer).splitlines() if line]
+    return [plain(line) for line in body(answer).splitlines() if line]
 
 
 async def running(table, who=None):

@@ -10,7 +10,8 @@ async def test_several_spells_in_one_hour_lower_the_maximum_until_they_are_cast(
     begun = await play(table, "/mana bind spells:sleep, fireball")
     assert "1/5 mana" in begun and "After 1 hour" in begun
     assert "1/1 mana · bound: Sleep and Fireball" in await play(table, "/wait")
-    assert "1/1 mana · bound: Sleep and Fireball" in await dm(table, "/dm time by:9d")
+    await dm(table, "/dm time by:9d")
+    assert "1/1 mana · bound: Sleep and Fireball" in await table("/status")
     assert await table.complete("/cast spell:fi") == [("Fireball ⟨bound⟩", "Fireball")]
     await play(table, "/caster edit book:false")
     assert "Success 100%" in await table("/odds fireball")
@@ -73,7 +74,8 @@ async def test_only_eight_hours_refill_the_pool(table):
     await dm(table, "/dm time by:2d awake:true", "/dm rest time:7h59")
     assert "1/5" in await play(table, "/rest time:4h kind:rest", "/wait")
     assert "5/5" in await play(table, "/rest time:8h kind:rest", "/wait")
-    assert "0/5" in await dm(table, "/dm adjust by:-5", "/dm rest time:5h interrupted:true")
+    await dm(table, "/dm adjust by:-5", "/dm rest time:5h interrupted:true")
+    assert "0/5" in await table("/status")
     assert "5/5" in await dm(table, "/dm rest time:3h")
     assert refused(await table("/rest time:8h kind:study"), "kind:sleep or kind:rest")
 

@@ -64,7 +64,8 @@ async def test_a_made_save_weakens_and_each_day_of_rest_mends_one(table):
     await start(table, "spellpoints", DAVE, ON)
     cast = await table(DRAW, dice=[16])
     assert "collapses" in cast and "coma" not in cast and "AC, saves and movement 4 worse" in cast
-    assert "STR 6 → 1" in await dm(table, "/dm time by:3d awake:true")
+    await dm(table, "/dm time by:3d awake:true")
+    assert "STR 6 → 1" in await table("/status")
     await play(table, "/rest time:16h kind:rest", "/wait", "/rest time:8h", "/wait")
     day = "11/22 SP · Fine, frail from Biomana (STR 6 → 2, DEX 7 → 2, CON 10 → 2, AC, saves and movement 3 worse)"
     assert day in await table("/status")
@@ -78,7 +79,8 @@ async def test_a_made_save_weakens_and_each_day_of_rest_mends_one(table):
 async def test_a_failed_shock_kills_until_a_dm_says_otherwise(table):
     await start(table, "spellpoints", DAVE, ON)
     assert "Dave dies" in await table(DRAW, dice=[15, 51])
-    assert "0/22 SP · Dead" in await dm(table, "/dm time by:20d")
+    await dm(table, "/dm time by:20d")
+    assert "0/22 SP · Dead" in await table("/status")
     for line in "/cast sleep", "/rest time:8h":
         assert refused(await table(line), "is dead", "what:death")
     assert "frail from Biomana" in await dm(table, "/dm adjust what:death by:-1")

@@ -9,7 +9,8 @@ DAVE = "name:Dave level:5 int:17 wis:14 spells:fireball, sleep"
 
 async def test_sleep_gives_an_eighth_for_each_full_hour_and_only_a_night_lifts_exhaustion(table):
     await start(table, "spellpoints", f"{DAVE} points:0")
-    assert "0/22" in await dm(table, "/dm time by:10h")
+    await dm(table, "/dm time by:10h")
+    assert "0/22" in await table("/status")
     for time, after in ("59m", "0/22"), ("1h59", "3/22"), ("7h", "22/22 SP · Exhausted"), ("8h", "22/22 SP · Fine"):
         assert after in await play(table, f"/rest time:{time}", "/wait")
 

@@ -26,7 +26,7 @@ async def test_recovery_by_the_full_hour(table, recovery, gains):
     points = 0
     for step, gain in zip(steps, gains, strict=True):
         points += gain
-        assert f"{points}/30" in await table(step), step
+        assert f"{points}/30" in await table(f"{step}\n/party"), step
     assert "30/30" in await table("/dm time by:4d")
 
 
@@ -45,7 +45,7 @@ async def test_a_day_without_study_makes_casts_dangerous(table):
     await join(table)
     assert await outcome(table, "/dm time by:23h59") == "Success"
     assert await outcome(table, "/dm time by:1m") == "Dangerous"
-    assert "study overdue" in await table("/dm time by:2d awake:true")
+    assert "study overdue" in await table("/dm time by:2d awake:true\n/party")
     assert await table.complete("/cast lig") == [("Light ⟨1 SP, Dangerous⟩", "Light")]
     cast = await table("/spells add magic missile\n/cast magic missile", dice=[4])
     for shown in "3 days of study missed", "4 + 1 = 5", "27/30":

@@ -35,15 +35,15 @@ async def test_slots_return_in_the_same_share_and_all_with_a_full_pool(table):
     await table("\n".join(f"/dm adjust by:-4 what:slot {level}" for level in (1, 2, 3)))
     assert "4/16 SP · slots 1/4, 0/2, 0/1" in await table("/dm rest time:5h")
     assert "12/16 SP · slots 3/4, 1/2, 0/1" in await table("/dm rest time:6h")
-    assert "16/16 SP · slots 3/4, 1/2, 0/1" in await table("/dm adjust by:+4\n/dm rest time:4h")
+    assert "16/16 SP · slots 3/4, 1/2, 0/1" in await table("/dm adjust by:+4\n/dm rest time:4h\n/party")
     assert "16/16 SP · slots 4/4, 2/2, 1/1" in await table("/dm rest time:5h")
 
 
 async def test_a_broken_sleep_and_the_next_count_as_one(table):
-    assert "0/16" in await table(f"{START} level:5 points:0\n/dm rest time:4h interrupted:true")
+    assert "0/16" in await table(f"{START} level:5 points:0\n/dm rest time:4h interrupted:true\n/party")
     assert "8/16" in await table("/dm time by:2h\n/dm rest time:2h interrupted:true")
     assert "12/16" in await table("/dm rest time:1h")
-    assert "12/16" in await table("/dm rest time:4h")  # The last was not interrupted, so this stands alone.
+    assert "12/16" in await table("/dm rest time:4h\n/party")  # The last was not interrupted, so this stands alone.
 
 
 async def test_casting_ends_study_with_credit_for_the_time_so_far(table):
@@ -71,4 +71,4 @@ async def test_other_kinds_of_rest_are_refused(table):
     await table(f"{START} level:5 points:0")
     for kind in "meditate", "rest", "cogitate":
         assert "Use kind:sleep or kind:study" in await table(f"/rest time:3h kind:{kind}")
-    assert "0/16" in await table("/dm time by:20h")
+    assert "0/16" in await table("/dm time by:20h\n/party")
