@@ -1,5 +1,6 @@
 """The floor: a discord.py bot with Spellwright's intents, whose `/cast` has no rules and no database."""
 
+import gc
 import os
 
 import discord
@@ -41,6 +42,7 @@ class Bare(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
+        gc.freeze()  # As Spellwright does.
 
 
 def main() -> None:

@@ -1,40 +1,39 @@
 """What a cast costs: CPU, throughput, Discord calls and disk."""
 
 from functools import partial
+from itertools import product
+from typing import get_args
 
 from benchmarks import databases, report
 from benchmarks.bench import Bench
-from benchmarks.party import STYLES, Party, refilled
-from benchmarks.report import Row, Table
+from benchmarks.party import LEVEL, STYLES, SYSTEMS, Kind, Party, refilled
+from benchmarks.report import Grid, Row, Section, Table
 
 CAMPAIGNS = 50
-IN_FLIGHT = 10
+GOALS = {10: 2, 1: 2.5}  # By the casts in flight.
+KINDS = get_args(Kind)
 CROWD = 50
 
 
-async def cpu(bench: Bench) -> list[Table]:
-    many = [Party(table, table) for table in range(20 if bench.quick else CAMPAIGNS)]
-    alone = {system: Party(len(many) + n, n, (system,) * IN_FLIGHT) for n, system in enumerate(STYLES)}
-    everyone, rows = [*many, *alone.values()], []
-    async with bench.spellwright(len(everyone), bench.folder / "casts.db") as bot, bench.bare(len(everyone)) as bare:
-        await bot.play([party.founding() for party in everyone])
-        for system in STYLES:
-            for words, parties, in_flight, goal in (
-                (f"{IN_FLIGHT} in flight, {len(many)} campaigns", many, IN_FLIGHT, 3),
-                (f"{IN_FLIGHT} in flight, one campaign", [alone[system]], IN_FLIGHT, 3),
-                ("1 in flight", many[:10], 1, None),
-            ):
-                prepare = partial(refilled, bot, parties, system)
-                pairs = await bench.beside_bare(f"{system.title()}, {words}", bot, bare, prepare, in_flight)
-                rows.append(pairs.cpu(goal))
+async def cpu(bench: Bench) -> Section:
+    parties, lines = [Party(table, table) for table in range(10 if bench.quick else 20)], {}
+    async with bench.spellwright(len(parties), bench.folder / "casts.db") as bot, bench.bare(len(parties)) as bare:
+        await bot.play([party.founding() for party in parties])
+        for (in_flight, goal), kind in product(GOALS.items(), KINDS):
+            words, playing = f"{kind.title()}, {in_flight} in flight", parties[: max(5, 2 * in_flight)]
+            rows = lines[words] = []
+            for system in STYLES:
+                prepare = partial(refilled, bot, playing, system, kind)
+                rows.append((await bench.beside_bare(f"{words}, {system}", bot, bare, prepare, in_flight)).cpu(goal))
     method = (
-        "CPU of the whole process for each `/cast`. Level 12 casters know 20 spells, and cast seeded ones with varied "
-        "modifiers and targets. Pools are refilled between rounds. The one campaign has ten casters."
+        f"CPU for each `/cast`, in parties of six. Level {LEVEL} casters know 20 spells, and cast seeded ones with "
+        "varied modifiers and targets. A lasting cast starts a running spell, and a plain one does not. The times "
+        "are each line's medians."
     )
-    return [Table("CPU for a cast", method, rows[0::3] + rows[1::3] + rows[2::3])]
+    return [Grid("A cast", method, SYSTEMS, lines)]
 
 
-async def throughput(bench: Bench) -> list[Table]:
+async def throughput(bench: Bench) -> Section:
     parties = [Party(table, table) for table in range(10 if bench.quick else CAMPAIGNS)]
     async with bench.spellwright(len(parties), bench.folder / "crowd.db") as bot, bench.bare(len(parties)) as bare:
         await bot.play([party.founding() for party in parties])
@@ -47,25 +46,31 @@ async def throughput(bench: Bench) -> list[Table]:
         Row("Discord calls for a cast with no secrets", [calls], unit="{:g}".format, most=1),
     ]
     method = (
-        f"All five systems, in {len(parties)} campaigns. The stand-in is one Python process on the same machine, and "
+        f"All six systems, in {len(parties)} campaigns. The stand-in is one Python process on the same machine, and "
         "its own speed limits the bare bot's figure. The calls are those of the worst round."
     )
     return [Table("Throughput", method, rows)]
 
 
-async def disk(bench: Bench) -> list[Table]:
-    parties, database = [Party(table, table) for table in range(CAMPAIGNS)], bench.folder / "disk.db"
-    rows = []
+async def disk(bench: Bench) -> Section:
+    parties, database = (
+        [Party(table, table) for table in range(20 if bench.quick else CAMPAIGNS)],
+        bench.folder / "disk.db",
+    )
+    lines: dict[str, list[Row]] = {kind.title(): [] for kind in KINDS}
     async with bench.spellwright(len(parties), database) as bot:
         await bot.play([party.founding() for party in parties])
-        for system in STYLES:
+        for kind, system in product(KINDS, STYLES):
             grown = count = 0
-            for _ in range(1 if bench.quick else 3):
-                casts = await refilled(bot, parties, system)
+            for _ in range(1 if bench.quick else 2):
+                casts = await refilled(bot, parties, system, kind)
                 before = databases.log_size(database)
                 await bot.play(casts)
                 grown += databases.log_size(database) - before
                 count += len(casts)
-            rows.append(Row(system.title(), [grown / count], unit="{:,.0f} bytes".format, most=1000))
-    method = "Growth of the database for each cast, with its indexes and undo data, after a checkpoint."
-    return [Table("Disk", method, rows)]
+            lines[kind.title()].append(Row(system, [grown / count], unit=report.whole, most=1000))
+    method = (
+        "Bytes that each cast adds to the database for good, with its indexes and undo data. Sheets and running "
+        "spells are left out, since they do not add up."
+    )
+    return [Grid("Disk", method, SYSTEMS, lines)]

@@ -1,14 +1,17 @@
 """Seeded parties with usual sheets, and days of varied casts that they can pay for."""
 
-import csv
-import io
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import Literal
 
 from benchmarks.driver import Bot
 from benchmarks.steps import DM, Script, Step, singly
-from bot.rules.core import data
+from bot.rules.model import editions, facts
+from bot.rules.model.spells import Spell
+
+Kind = Literal["plain", "lasting"]  # A lasting cast starts a running spell.
 
 
 @dataclass(frozen=True)
@@ -17,20 +20,21 @@ class Style:
 
     caster: str
     edition: str
-    spell_list: str
     modifiers: tuple[str, ...] = ()
 
 
 STYLES = {
-    "weaving": Style(
-        "Dave", "adnd", "wizard", ("+1sp", "hurt 3", "chain 2", "+1sp distracted 2", "mod +2 high ground")
-    ),
-    "spellpoints": Style("Morg", "adnd", "wizard", ("+1lvl", "+2lvl", "mod -1 rain")),
-    "reagents": Style("Ash", "classic", "magic-user"),
-    "stamina": Style("Cor", "srd35", "wizard"),
-    "mana": Style("Zed", "classic", "magic-user", ("+1mana", "mod +1 ley line", "+1mana mod -1 rain")),
+    "weaving": Style("Dave", "adnd", ("+1sp", "hurt 3", "chain 2", "+1sp distracted 2", "mod +2 high ground")),
+    "spellpoints": Style("Morg", "adnd", ("+1lvl", "+2lvl", "mod -1 rain")),
+    "reagents": Style("Ash", "classic"),
+    "stamina": Style("Cor", "srd35"),
+    "mana": Style("Zed", "classic", ("+1mana", "mod +1 ley line", "+1mana mod -1 rain")),
+    "slots": Style("Odo", "adnd"),
 }
-SHEET = "level:12 str:10 dex:12 con:13 int:18 wis:14 cha:11 hp:30"
+SYSTEMS = [system.title() for system in STYLES]
+PREPARING = {"reagents": "/reagents prepare spell:", "slots": "/slots prepare spells:"}
+LEVEL = 12
+SHEET = f"level:{LEVEL} str:10 dex:12 con:13 int:18 wis:14 cha:11 hp:30"
 ALWAYS = {"Magic Missile": 1, "Sleep": 1, "Web": 2, "Fireball": 3}  # The command cases count on these,
 NEVER = {"Knock", "Fly"}  # and on the lack of these.
 SPELLS_A_LEVEL = 5
@@ -40,24 +44,31 @@ NOTES = ("take that", "holding the torch high", "from behind the cart", "if he i
 
 
 @cache
-def _listed(style: Style, level: int) -> dict[str, bool]:
-    """The spells of a level, and whether each has effect dice."""
-    rows = csv.DictReader(io.StringIO(data.read(f"spells/{style.edition}.csv")))
+def _listed(style: Style, level: int) -> dict[str, Spell]:
+    spells = editions.class_list(style.edition, "wizard")
     return {
-        row["name"]: bool(row["effect"])
-        for row in rows
-        if (row["list"], row["level"]) == (style.spell_list, str(level))
-        and "," not in row["name"]
-        and row["name"] not in NEVER
+        spell.name: spell
+        for spell in spells
+        if spell.level == level
+        and not (spell.base or spell.listed)
+        and "," not in spell.name
+        and spell.name not in NEVER
     }
 
 
+def kind_of(spell: Spell) -> Kind:
+    known = facts.of(spell, LEVEL)
+    return "lasting" if known.length or known.until_ended else "plain"
+
+
 def _book(style: Style, level: int, random: Random) -> list[str]:
-    """Up to two with effect dice are sure of a place, since few listed spells have them."""
+    """Two of each kind are sure of a place. Of the plain ones, those with effect dice come first."""
     listed = _listed(style, level)
-    names = random.sample(sorted(listed), len(listed))
-    wanted = [name for name in ALWAYS if ALWAYS[name] == level] + [name for name in names if listed[name]][:2]
-    return list(dict.fromkeys(wanted + names))[:SPELLS_A_LEVEL]
+    spells = random.sample(list(listed.values()), len(listed))
+    plain = sorted((spell for spell in spells if kind_of(spell) == "plain"), key=lambda spell: not spell.effect)
+    lasting = [spell for spell in spells if kind_of(spell) == "lasting"]
+    always = [name for name in ALWAYS if ALWAYS[name] == level]
+    return list(dict.fromkeys(always + [spell.name for spell in plain[:2] + lasting[:2] + spells]))[:SPELLS_A_LEVEL]
 
 
 @dataclass
@@ -69,6 +80,10 @@ class Caster:
     @property
     def player(self) -> str:
         return self.name.lower()
+
+    def knows(self, level: int, kind: Kind | None) -> list[str]:
+        listed = _listed(STYLES[self.system], level)
+        return [name for name in self.book[level] if kind in (None, kind_of(listed[name]))]
 
 
 @dataclass
@@ -104,16 +119,18 @@ class Party:
         ]
         return [Step(who, line, self.table) for who, line in lines]
 
-    def day(self, system: str | None = None) -> Day:
+    def day(self, system: str | None = None, kind: Kind | None = None) -> Day:
         """For the casters of one system, or for all."""
         casters = [caster for caster in self.casters if system in (None, caster.system)]
-        return self.casting([(each, [self.random.choice(each.book[level]) for level in HAND]) for each in casters])
+        hands = [(each, [self.random.choice(each.knows(level, kind)) for level in HAND]) for each in casters]
+        return self.casting(hands)
 
     def casting(self, hands: list[tuple[Caster, list[str]]]) -> Day:
         day = Day([], [])
         for caster, spells in hands:
-            if caster.system == "reagents":
-                day.refill.append(Step(caster.player, f"/reagents prepare spell:{', '.join(spells)}", self.table))
+            if prepare := PREPARING.get(caster.system):
+                copies = ", ".join(f"{name} x{count}" for name, count in Counter(spells).items())
+                day.refill.append(Step(caster.player, prepare + copies, self.table))
             day.casts += [Step(caster.player, f"/cast spell:{self._line(caster, name)}", self.table) for name in spells]
         day.refill.append(Step(DM, "/dm rest time:2d", self.table))  # Stamina comes back at a point an hour.
         self.random.shuffle(day.casts)
@@ -124,7 +141,8 @@ class Party:
         if (modifiers := STYLES[caster.system].modifiers) and random.random() < 0.6:
             words.append(random.choice(modifiers))
         if random.random() < 0.6:
-            words.append(f"at {random.choice(TARGETS)}")
+            friend = random.random() < 0.3
+            words.append(f"on {random.choice(self.casters).name}" if friend else f"at {random.choice(TARGETS)}")
         if random.random() < 0.2:
             words.append(f"# {random.choice(NOTES)}")
         return " ".join(words)
@@ -145,8 +163,8 @@ class Party:
         return last.casts
 
 
-async def refilled(bot: Bot, parties: list[Party], system: str | None = None) -> list[Script]:
+async def refilled(bot: Bot, parties: list[Party], system: str | None = None, kind: Kind | None = None) -> list[Script]:
     """Rest the parties, and return a day's casts, taking each party in turn."""
-    days = [party.day(system) for party in parties]
+    days = [party.day(system, kind) for party in parties]
     await bot.play([day.refill for day in days])
     return [[cast] for turn in zip(*(day.casts for day in days), strict=True) for cast in turn]

@@ -11,7 +11,7 @@ from benchmarks.profiled import DUMP
 from benchmarks.steps import Script
 from tests.wire.process import ROOT
 
-TOP = 16
+TOP = 30
 PRODUCT = ("bot/", "cogs/", "data/")
 
 

@@ -1,10 +1,13 @@
 """Rows of figures, and the Markdown tables that show them."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 Unit = Callable[[float], str]
+
+WIDTH = 120
 
 
 def milliseconds(value: float) -> str:
@@ -41,16 +44,37 @@ class Row:
             return median(self.figures)
         return median(ours / theirs for ours, theirs in zip(self.figures, self.baseline, strict=True))
 
+    @property
+    def show(self) -> Unit:
+        return "{:.2f}x".format if self.baseline else self.unit
+
+    @property
+    def goal(self) -> str:
+        bound, words = (self.most, "") if self.least is None else (self.least, "at least ")
+        return "" if bound is None else words + (f"{bound:.2g}x" if self.baseline else self.unit(bound))
+
+    @property
+    def missed(self) -> bool:
+        too_high = self.most is not None and self.score > self.most
+        return too_high or (self.least is not None and self.score < self.least)
+
+    @property
+    def result(self) -> str:
+        return f"**{self.show(self.score)}**" if self.missed else self.show(self.score)
+
     def cells(self) -> list[str]:
-        show: Unit = "{:.2f}x".format if self.baseline else self.unit
-        goal, met = "", None
-        if self.most is not None:
-            goal, met = f"at most {show(self.most)}", self.score <= self.most
-        elif self.least is not None:
-            goal, met = f"at least {show(self.least)}", self.score >= self.least
-        beside = [self.unit(median(self.baseline)), show(self.score)] if self.baseline else ["", ""]
-        result = {None: "", True: "met", False: "**missed**"}[met]
-        return [self.name, self.unit(median(self.figures)), *beside, goal, result]
+        if not self.baseline:
+            return [self.name, self.result, "", "", self.goal]
+        return [self.name, self.unit(median(self.figures)), self.unit(median(self.baseline)), self.result, self.goal]
+
+
+def _markdown(title: str, method: str, head: list[str], body: list[list[str]]) -> str:
+    """Columns with nothing in them are left out."""
+    rule = ["---", *["--:"] * (len(head) - 1)]
+    used = [column for column in zip(head, rule, *body, strict=True) if any(column[2:])]
+    lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
+    words = textwrap.wrap(method, WIDTH, break_long_words=False, break_on_hyphens=False)
+    return "\n".join([f"### {title}", "", *words, "", *lines, ""])
 
 
 @dataclass(frozen=True)
@@ -61,8 +85,32 @@ class Table:
     sides: tuple[str, str] = ("Spellwright", "Bare bot")
 
     def __str__(self) -> str:
-        body = [["Measure", *self.sides, "Ratio", "Goal", "Result"], ["---", "--:", "--:", "--:", "---", "---"]]
-        body += [row.cells() for row in self.rows]
-        used = [column for column in zip(*body, strict=True) if any(column[2:])]
-        lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
-        return "\n".join([f"## {self.title}", "", self.method, "", *lines, ""])
+        head = ["", *self.sides, "Ratio", "Goal"]
+        return _markdown(self.title, self.method, head, [row.cells() for row in self.rows])
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One result in each cell. The rows of a line share its goal."""
+
+    title: str
+    method: str
+    columns: list[str]
+    lines: dict[str, list[Row]]
+
+    def __str__(self) -> str:
+        body = [
+            [name, *(row.result for row in rows), *_typical(rows), rows[0].goal] for name, rows in self.lines.items()
+        ]
+        return _markdown(self.title, self.method, ["", *self.columns, "Spellwright", "Bare bot", "Goal"], body)
+
+
+def _typical(rows: list[Row]) -> list[str]:
+    """What lies behind a line of ratios: the median of each side."""
+    if not rows[0].baseline:
+        return ["", ""]
+    sides = [each for row in rows for each in row.figures], [each for row in rows for each in row.baseline]
+    return [rows[0].unit(median(side)) for side in sides]
+
+
+Section = list[Table | Grid]

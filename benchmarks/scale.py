@@ -4,14 +4,13 @@ import os
 import time
 from pathlib import Path
 
-from benchmarks import databases, driver, report
+from benchmarks import databases, driver, report, stage
 from benchmarks.bench import Bench, Pairs, floor
 from benchmarks.driver import Bot
 from benchmarks.party import Party, refilled
 from benchmarks.report import Row, Table
 from benchmarks.steps import DM, Step, singly
 from tests.wire.rest import UPLOAD_LIMIT
-from tests.wire.standin import StandIn
 
 BIG, SMALL = 0, 1  # The tables of the big campaign, and of the one that all the others copy.
 PLAYED = 2_000  # The big campaign's entries that real commands make.
@@ -34,12 +33,12 @@ async def _build(bench: Bench, large: Path, empty: Path, campaigns: int) -> list
     return casts
 
 
-async def _start_up(bench: Bench, sides: list[tuple[StandIn, Path]]) -> Row:
+async def _start_up(bench: Bench, sides: list[tuple[stage.Stage, Path]]) -> Row:
     times: dict[Path, list[float]] = {database: [] for _, database in sides}
     for _ in range(1 + min(bench.rounds, 5)):
         for discord, database in sides:
             start = time.perf_counter()
-            async with driver.started(discord, driver.SPELLWRIGHT, database) as bot:
+            async with stage.started(discord, driver.SPELLWRIGHT, database) as bot:
                 await bot.play([[Step("dave", "/status", BIG, private=True)]])
                 times[database].append(time.perf_counter() - start)
     ours, theirs = (each[1:] for each in times.values())  # The first start syncs the commands.
@@ -100,11 +99,11 @@ async def scale(bench: Bench) -> list[Table]:
     large_file, empty_file = bench.folder / "large.db", bench.folder / "empty.db"
     casts = await _build(bench, large_file, empty_file, campaigns)
     entries, size = databases.count_entries(large_file), large_file.stat().st_size
-    async with driver.world(campaigns) as one, driver.world(campaigns) as other:
+    async with stage.world(campaigns) as one, stage.world(campaigns) as other:
         start_up = await _start_up(bench, [(one, large_file), (other, empty_file)])
         async with (
-            driver.started(one, bench.target, large_file) as large,
-            driver.started(other, bench.target, empty_file) as empty,
+            stage.started(one, bench.target, large_file) as large,
+            stage.started(other, bench.target, empty_file) as empty,
         ):
             speed = await _in_the_big_campaign(bench, large, empty)
             speed += await _in_cold_campaigns(bench, large, empty, casts, campaigns)
