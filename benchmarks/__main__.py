@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import casts, commands, lookups, machine, scale, terminal
+from benchmarks import casts, commands, holds, lookups, machine, much_homebrew, scale, terminal
 from benchmarks.bench import Bench
 from benchmarks.profiles import Profiles
 
@@ -17,17 +17,20 @@ SECTIONS = {
     "autocomplete": lookups.autocomplete,
     "odds": lookups.odds,
     "commands": commands.every_command,
+    "holds": holds.longest,
+    "homebrew": much_homebrew.many_campaigns,
     "scale": scale.scale,
     "disk": casts.disk,
     "terminal": terminal.start,
 }
-CAN_PROFILE = [name for name in SECTIONS if name not in ("disk", "terminal")]
+CAN_PROFILE = [name for name in SECTIONS if name not in ("holds", "disk", "terminal")]
 
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--quick", action="store_true", help="fewer rounds, and a tenth of the large database")
+    parser.add_argument("--every-row", action="store_true", help="show all of a long table, not just its worst")
     parser.add_argument("--profile", choices=CAN_PROFILE, metavar="SECTION", help="print its profiles, not its table")
     parser.add_argument("--rows", default="", metavar="TEXT", help="profile only the rows whose names hold this")
     parser.add_argument("--folder", type=Path, default=Path("/var/tmp"), help="for 2 GB of databases (%(default)s)")
@@ -55,7 +58,7 @@ async def _measure(bench: Bench, sections: list[str]) -> None:
 def main() -> None:
     arguments = _arguments()
     with TemporaryDirectory(prefix="spellwright-benchmarks-", dir=arguments.folder.resolve()) as folder:
-        bench = Bench(Path(folder), arguments.quick)
+        bench = Bench(Path(folder), arguments.quick, every_row=arguments.every_row)
         if arguments.profile:
             bench.profiles = Profiles(arguments.rows)
             asyncio.run(SECTIONS[arguments.profile](bench))

@@ -39,6 +39,10 @@ class Bench:
     folder: Path
     quick: bool
     profiles: Profiles | None = None
+    every_row: bool = False
+
+    def shown(self, ranked: list[Row], count: int) -> list[Row]:
+        return ranked if self.every_row else ranked[:count]
 
     @property
     def rounds(self) -> int:

@@ -1,25 +1,30 @@
 """Every other command, button and autocomplete, on a usual campaign."""
 
+from statistics import median
+
 from benchmarks import databases
 from benchmarks.bench import Bench, Pairs, floor
-from benchmarks.cases import CASES, FILES, uncovered
+from benchmarks.cases import FILES
+from benchmarks.evening import CASES, uncovered
 from benchmarks.party import Party
-from benchmarks.report import Table
+from benchmarks.report import Section, Table
 from benchmarks.steps import TABLES_A_SERVER, singly
 
 ENTRIES = 2_000
 IN_FLIGHT = 10
+GOAL = 5
+SHOWN = 8
 BARE_BATCH = 30  # A smaller batch would make the bare bot look slow, as it wakes with cold caches.
 
 
-async def every_command(bench: Bench) -> list[Table]:
+async def every_command(bench: Bench) -> Section:
     """Each round plays the cases in order, on fresh copies of one campaign, each in a server of its own."""
     database = bench.folder / "commands.db"
     copies = [TABLES_A_SERVER * (1 + copy) for copy in range(1 + IN_FLIGHT * min(bench.rounds, 5))]
     tables = copies[-1] + TABLES_A_SERVER
     async with bench.spellwright(1, database) as bot:
         if missing := uncovered(bot.discord.commands):
-            raise SystemExit(f"benchmarks/cases.py has no case for: {', '.join(missing)}")
+            raise SystemExit(f"benchmarks/evening.py has no case for: {', '.join(missing)}")
         await Party(0).live(bot, ENTRIES)
     with databases.editing(database) as db:
         databases.replicate(db, 0, copies)
@@ -39,10 +44,17 @@ async def every_command(bench: Bench) -> list[Table]:
                     await bench.round(measured[case], (bot, scripts), (bare, beside), IN_FLIGHT)
                 else:
                     await bot.play(scripts)
-    rows = sorted((pairs.cpu(10) for pairs in measured.values()), key=lambda row: -row.score)
+    rows = {case: pairs.cpu(None if case.heavy else GOAL) for case, pairs in measured.items()}
+    ranked = sorted(rows, key=lambda case: -rows[case].score)
+    usual, heavy = [rows[case] for case in ranked if not case.heavy], [rows[case] for case in ranked if case.heavy]
+    missed = sum(row.missed for row in usual)
     method = (
-        f"CPU for each, worst first, sent at once to {IN_FLIGHT} campaigns (to one, if it handles the whole log). Each "
-        f"has five casters, three modifiers and {ENTRIES:,} entries. Autocomplete is beside 25 fixed choices, and all "
-        "else beside the fixed embed."
+        f"CPU for each, sent at once to {IN_FLIGHT} campaigns of six casters, three modifiers and {ENTRIES:,} entries. "
+        f"Of {len(usual)} commands, buttons, menus and autocompletes, {len(usual) - missed} meet the goal, and the "
+        f"median is {median(row.score for row in usual):.1f}x. These are the dearest."
     )
-    return [Table("Every command", method, rows)]
+    whole = f"These handle each of the {ENTRIES:,} entries, so they cannot cost a fixed multiple of one reply."
+    return [
+        Table("Every command", method, bench.shown(usual, max(SHOWN, missed))),
+        Table("Commands on the whole log", whole, heavy),
+    ]

@@ -67,7 +67,9 @@ def replicate(db: sqlite3.Connection, table: int, onto: Sequence[int]) -> None:
     each = "old CROSS JOIN copies new WHERE old.campaign = ?"
     _copy(db, "campaigns", "campaigns old, copies new WHERE old.id = ?", original, id="new.id", guild="new.guild")
     _copy(db, "rows", f"rows {each}", original, campaign="new.id", key="iif(kind = 'channel', new.channel, key)")
-    _copy(db, "people", f"people {each}", original, campaign="new.id")
+    _copy(db, "places", f"places {each}", original, campaign="new.id", channel="new.channel", linked="new.channel")
+    for name in "people", "touches":
+        _copy(db, name, f"{name} {each}", original, campaign="new.id")
     interaction = _interaction("new.id", "old.number")
     _copy(db, "entries", f"entries {each}", original, id="NULL", campaign="new.id", interaction=interaction)
     db.execute("DROP TABLE copies")

@@ -1,26 +1,16 @@
 """Autocomplete for casters who know 2,000 spells, and `/odds` at 20d6."""
 
 from functools import partial
-from itertools import product
-from random import Random
 
+from benchmarks import homebrew
 from benchmarks.bench import Bench
 from benchmarks.driver import Bot
-from benchmarks.party import STYLES, Caster, Party
-from benchmarks.report import Table
+from benchmarks.party import STYLES, SYSTEMS, Caster, Party
+from benchmarks.report import Grid, Section, Table
 from benchmarks.steps import DM, Script, Step
-from tests.wire.world import File
 
-KNOWN = 2_000
-GRANTED_AT_ONCE = 200  # As many names as fit in one option.
 IN_FLIGHT = 10
 
-OWNERS = (
-    "Abra Belmor Cazz Drusk Elvar Fenn Gorm Hesper Ilyra Jorn Kestrel Lumo Mirabel Nox Orrin Pell Quill Rook Sable Tarn"
-)
-QUALITIES = ["Ashen", "Bitter", "Creeping", "Dire", "Frozen", "Gilded", "Hollow", "Lurking", "Radiant", "Woven"]
-THINGS = ["Arrow", "Bolt", "Cloak", "Door", "Eye", "Flame", "Grasp", "Mist", "Sphere", "Ward"]
-HOMEBREW = [f"{owner}'s {quality} {thing}" for owner, quality, thing in product(OWNERS.split(), QUALITIES, THINGS)]
 TYPED_MODIFIERS = {
     "weaving": ("+1sp", "slow 2", "distracted 2"),
     "spellpoints": ("+2lvl",),
@@ -28,18 +18,9 @@ TYPED_MODIFIERS = {
 }
 
 
-def _spreadsheet() -> File:
-    random = Random(0)
-    rows = [f"{name},{random.randint(1, 4)},{random.choice(('', '', '1d6/level max 10'))}" for name in HOMEBREW]
-    return File("homebrew.csv", "\n".join(["name,level,effect", *rows]).encode())
-
-
 def _founding(party: Party) -> Script:
-    script = [*party.founding(), Step(DM, "/dm import file:homebrew confirm:true", party.table)]
-    for caster, start in product(party.casters, range(0, KNOWN, GRANTED_AT_ONCE)):
-        names = ", ".join(HOMEBREW[start : start + GRANTED_AT_ONCE])
-        script.append(Step(caster.player, f"/spells add spells:{names}", party.table))
-    return script
+    lessons = (step for caster in party.casters for step in homebrew.learning(caster.player, party.table))
+    return [*party.founding(), homebrew.IMPORT.at(party.table), *lessons]
 
 
 def _caster(party: Party, system: str) -> Caster:
@@ -50,7 +31,7 @@ async def _spells_in_hand(bot: Bot, parties: list[Party], system: str) -> list[s
     """Each caster rests and casts, so that the sheet is new to any cache, and is left able to cast one more spell."""
     scripts, kept = [], []
     for party in parties:
-        spent, spare = party.random.sample(HOMEBREW, 2)
+        spent, spare = party.random.sample(homebrew.NAMES, 2)
         day = party.casting([(_caster(party, system), [spent, spare])])
         scripts.append([*day.refill, next(cast for cast in day.casts if spent.lower() in cast.line)])
         kept.append(spare)
@@ -91,23 +72,24 @@ async def _odds(parties: list[Party]) -> list[Script]:
     return scripts
 
 
-async def autocomplete(bench: Bench) -> list[Table]:
-    parties, rows = [Party(table, table) for table in range(3 if bench.quick else IN_FLIGHT)], []
+async def autocomplete(bench: Bench) -> Section:
+    parties, lines = [Party(table, table) for table in range(3 if bench.quick else IN_FLIGHT)], {}
     async with bench.spellwright(len(parties), bench.folder / "lookups.db") as bot, bench.bare(len(parties)) as bare:
-        bot.files["homebrew"] = _spreadsheet()
+        bot.files["homebrew"] = homebrew.as_csv(homebrew.rows())
         await bot.play([_founding(party) for party in parties], 1)
-        for (words, keystrokes), system in product((("a spell's name", _names), ("modifiers", _modifiers)), STYLES):
-            prepare = partial(keystrokes, bot, parties, system)
-            rows.append((await bench.beside_bare(f"{system.title()}, {words}", bot, bare, prepare, IN_FLIGHT)).cpu(3))
+        for words, keystrokes in ("A spell's name", _names), ("Modifiers", _modifiers):
+            rows = lines[words] = []
+            for system in STYLES:
+                prepare = partial(keystrokes, bot, parties, system)
+                rows.append((await bench.beside_bare(f"{words}, {system}", bot, bare, prepare, IN_FLIGHT)).cpu(3))
     method = (
-        f"CPU for each keystroke in `/cast`, beside 25 fixed choices. {len(parties)} casters in as many campaigns type "
-        f"at once, and each knows {KNOWN:,} imported spells. Each round is a new spell, after an untimed cast. "
-        "Modifiers are typed after a whole name."
+        f"CPU for each keystroke in `/cast`. {len(parties)} casters in as many campaigns type at once, and each knows "
+        f"{len(homebrew.NAMES):,} imported spells. Each round is a new spell, after a cast has changed the sheet."
     )
-    return [Table(f"Autocomplete with {KNOWN:,} known spells", method, rows)]
+    return [Grid("Autocomplete", method, SYSTEMS, lines)]
 
 
-async def odds(bench: Bench) -> list[Table]:
+async def odds(bench: Bench) -> Section:
     parties = [Party(table, table) for table in range(IN_FLIGHT)]
     async with bench.spellwright(len(parties), bench.folder / "odds.db") as bot, bench.bare(len(parties)) as bare:
         more = Step(DM, f"/dm adjust by:+20 what:maximum caster:{STYLES['mana'].caster}")

@@ -14,6 +14,10 @@ def milliseconds(value: float) -> str:
     return f"{value * 1000:,.2f} ms"
 
 
+def whole_milliseconds(value: float) -> str:
+    return f"{value * 1000:,.0f} ms"
+
+
 def seconds(value: float) -> str:
     return f"{value:,.2f} s"
 
@@ -68,13 +72,23 @@ class Row:
         return [self.name, self.unit(median(self.figures)), self.unit(median(self.baseline)), self.result, self.goal]
 
 
-def _markdown(title: str, method: str, head: list[str], body: list[list[str]]) -> str:
-    """Columns with nothing in them are left out."""
-    rule = ["---", *["--:"] * (len(head) - 1)]
-    used = [column for column in zip(head, rule, *body, strict=True) if any(column[2:])]
-    lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
-    words = textwrap.wrap(method, WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "\n".join([f"### {title}", "", *words, "", *lines, ""])
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    method: str
+    head: list[str]
+    body: list[list[str]]
+
+    def __str__(self) -> str:
+        """Columns with nothing in them are left out."""
+        rule = ["---", *["--:"] * (len(self.head) - 1)]
+        used = [column for column in zip(self.head, rule, *self.body, strict=True) if any(column[2:])]
+        lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
+        return "\n".join([f"### {self.title}", "", wrapped(self.method), "", *lines, ""])
+
+
+def wrapped(words: str) -> str:
+    return textwrap.fill(words, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
@@ -86,7 +100,7 @@ class Table:
 
     def __str__(self) -> str:
         head = ["", *self.sides, "Ratio", "Goal"]
-        return _markdown(self.title, self.method, head, [row.cells() for row in self.rows])
+        return str(Listing(self.title, self.method, head, [row.cells() for row in self.rows]))
 
 
 @dataclass(frozen=True)
@@ -102,7 +116,7 @@ class Grid:
         body = [
             [name, *(row.result for row in rows), *_typical(rows), rows[0].goal] for name, rows in self.lines.items()
         ]
-        return _markdown(self.title, self.method, ["", *self.columns, "Spellwright", "Bare bot", "Goal"], body)
+        return str(Listing(self.title, self.method, ["", *self.columns, "Spellwright", "Bare bot", "Goal"], body))
 
 
 def _typical(rows: list[Row]) -> list[str]:
@@ -113,4 +127,4 @@ def _typical(rows: list[Row]) -> list[str]:
     return [rows[0].unit(median(side)) for side in sides]
 
 
-Section = list[Table | Grid]
+Section = list[Listing | Table | Grid]

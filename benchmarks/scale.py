@@ -8,7 +8,7 @@ from benchmarks import databases, driver, report, stage
 from benchmarks.bench import Bench, Pairs, floor
 from benchmarks.driver import Bot
 from benchmarks.party import Party, refilled
-from benchmarks.report import Row, Table
+from benchmarks.report import Row, Section, Table
 from benchmarks.steps import DM, Step, singly
 from tests.wire.rest import UPLOAD_LIMIT
 
@@ -94,7 +94,7 @@ async def _files(bench: Bench, large: Bot) -> list[Row]:
     return rows
 
 
-async def scale(bench: Bench) -> list[Table]:
+async def scale(bench: Bench) -> Section:
     campaigns = 1_000 if bench.quick else 10_000
     large_file, empty_file = bench.folder / "large.db", bench.folder / "empty.db"
     casts = await _build(bench, large_file, empty_file, campaigns)

@@ -8,7 +8,7 @@ import time
 from benchmarks import report
 from benchmarks.bench import Bench
 from benchmarks.driver import PATIENCE, Refused
-from benchmarks.report import Row, Table
+from benchmarks.report import Row, Section, Table
 from tests.wire.process import ROOT
 from tests.wire.standin import StandIn
 
@@ -36,7 +36,7 @@ async def _first_line(bench: Bench, arguments: list[str], typed: bytes, wanted: 
     return seconds
 
 
-async def start(bench: Bench) -> list[Table]:
+async def start(bench: Bench) -> Section:
     ours, theirs = [], []
     async with StandIn() as discord:
         play = ["-m", "tests.wire.launch", str(discord.port), "bot.cli:main", "play", "--json"]

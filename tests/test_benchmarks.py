@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.cases import uncovered
+from benchmarks.evening import uncovered
 
 
 @pytest.fixture
@@ -18,3 +18,7 @@ async def test_a_new_command_is_missed(tree):
     scry = {"name": "scry", "type": 1, "options": [{"name": "whom", "type": 3, "autocomplete": True}]}
     tree.append({"name": "seer", "type": 1, "options": [scry]})
     assert uncovered(tree)[-2:] == ["`/seer scry`", "Autocomplete `/seer scry whom:`"]
+
+
+async def test_a_new_menu_is_missed(tree):
+    assert "Menu `Scry`" in uncovered([*tree, {"name": "Scry", "type": 3}])

@@ -1,0 +1,43 @@
+"""Cases for the whole party: wounds, items, second classes and Slots."""
+
+from benchmarks.cases import post, view
+from benchmarks.steps import DM
+
+REVEALING = [post("cor", "/caster reveal")]  # After a secret cast.
+WOUNDS = [
+    post(DM, "/dm rest time:2d", timed=False),
+    post("cor", "/cast spell:magic missile at Dave and Morg", "on two characters"),
+    post("dave", "!apply"),
+    view("ash", "/recap"),
+    post("morg", "/apply half:true"),
+    post(DM, "/hp change:-1d4 falling rocks caster:Dave, Morg, Ash", "dice, on three"),
+    post(DM, "/dm heal", timed=False),
+]
+ITEMS = [
+    post("dave", "?items add spells:fireball x2, b"),
+    post("dave", "/items add name:Wand of Fire spells:fireball x2, burning hands charges:20 level:6"),
+    view("dave", "/items list"),
+    post("dave", "/cast spell:fireball from wand at the ogre", "from an item"),
+    post("dave", "?items edit name:w"),
+    post("dave", "?items edit spells:f"),
+    post("dave", "/items edit name:wand left:12"),
+    post("dave", "?items give name:w"),
+    post("dave", "?items give to:m"),
+    post("dave", "/items give name:wand to:Morg"),
+    post("morg", "?items remove name:w"),
+    post("morg", "/items remove name:wand"),
+]
+CLASSES = [
+    post("ash", "?caster multiclass class:c"),
+    post("ash", "?caster multiclass spells:s"),
+    post("ash", "/caster multiclass class:cleric level:5 system:slots"),
+    view("ash", "/status", "two classes"),
+]
+SLOTS = [
+    post("odo", "?slots prepare spells:sleep x2, f"),
+    post("odo", "/slots prepare spells:sleep x2, magic missile x2, web x2, fireball x3"),
+    post(DM, "/campaign start system:stamina", table=4, timed=False),
+    post("odo", "/caster create name:Ana system:slots class:cleric level:5 wis:16", table=4, timed=False),
+    post("odo", "/slots domains first:fire second:sun", table=4),
+]
+CASES = [*WOUNDS, *ITEMS, *CLASSES, *SLOTS]
