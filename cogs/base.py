@@ -64,9 +64,12 @@ class Cog(commands.Cog):
         caster: str | None,
         do: Callable[[M, Dice, Standing], Report],
         manner: systemcommands.Manner = "play",
+        caster_class: str | None = None,
     ) -> None:
         """Run one of a magic system's own commands."""
-        await self.desk.run(interaction, lambda session: systemcommands.perform(session, system, caster, manner, do))
+        await self.desk.run(
+            interaction, lambda session: systemcommands.perform(session, system, caster, manner, do, caster_class)
+        )
 
 
 def _choice(value: str, hint: str) -> app_commands.Choice[str]:

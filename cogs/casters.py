@@ -181,7 +181,7 @@ class Casters(Cog):
     async def retire(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, roster.retire, caster)
 
-    @group.command(description="Let everyone see a caster's numbers again, after a secret cast")
+    @group.command(description="Show a caster's numbers again after a secret cast, or let the party meet an NPC")
     @with_caster
     async def reveal(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, roster.reveal, caster)

@@ -23,7 +23,11 @@ class SlotsCog(Cog):
         self, interaction: discord.Interaction, spells: str, caster_class: str | None = None, caster: str | None = None
     ) -> None:
         await self.perform(
-            interaction, SlotMagic, caster, lambda slots, *_: preparing.prepare(slots, spells, caster_class)
+            interaction,
+            SlotMagic,
+            caster,
+            lambda slots, *_: preparing.prepare(slots, spells),
+            caster_class=caster_class,
         )
 
     @group.command(description="Choose a 3.5 cleric's two domains")

@@ -37,6 +37,7 @@ def commands() -> Iterator[str]:
         yield from ("", f"## /{command.qualified_name}", "", f"{command.description}.")
         if command.parameters:
             yield from ("", "| Option | Takes | Meaning |", "|---|---|---|", *map(_option, command.parameters))
+    yield from ("", "## Undo and Amend", "", "Long-press or right-click an entry's post, and look under Apps.")
     yield from ("", "## House rules", "", "For `/campaign set`. The first value is the default.", "")
     yield from ("| Option | Values | Meaning |", "|---|---|---|")
     for name, option in houserules.OPTIONS.items():

@@ -1,19 +1,22 @@
 """Make docs/screenshot.png: the real bot in simcord's simulated Discord client, at a phone's width.
 
-    scripts/uv run --group screenshot scripts/screenshot.py [FOLDER]
+    scripts/uv run --group screenshot scripts/screenshot.py [LINES PICTURE]
 
-It needs Chromium on PATH. With a folder, it also saves each of the longer posts there, to look over.
+It needs Chromium on PATH. To look over other posts, give a file of lines like `PICTURED`, and a picture to write.
 """
 
 import asyncio
+import re
 import shutil
 import sys
 from functools import partialmethod
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import discord
 import simcord
+from PIL import Image
 from playwright.async_api import BrowserType
 
 from bot.client import Spellwright
@@ -22,28 +25,37 @@ from bot.play.dice import LoadedDice
 PICTURE = Path(__file__).resolve().parent.parent / "docs/screenshot.png"
 PHONE = {"display": "fixed", "width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-CASTERS = {
-    "Dave": {"int": 17, "wis": 12, "hp": 14, "spells": "fireball, web, sleep, magic missile"},
-    "Morg": {"system": "spellpoints", "int": 17, "wis": 14, "con": 10, "hp": 13, "spells": "lightning bolt"},
-    "Zed": {"system": "mana", "int": 13, "hp": 12, "spells": "fireball, sleep"},
-}
-TOUR = [
-    ("cast", {"spell": "Dave: web silent with a spider's egg sac, mod +2 high ground at the troll"}),
-    ("cast", {"spell": "Morg: lightning bolt +5lvl"}),
-    ("cast", {"spell": "Zed: fireball +2mana +2hp"}),
-    ("odds", {"spell": "Dave: sleep still"}),
-    ("status", {"caster": "Morg"}),
-    ("party", {}),
-    ("dm inbox", {}),
-    ("dm rest", {"time": "6h"}),
-    ("rest", {"time": "8h", "caster": "Dave"}),
-    ("help", {"topic": "compare"}),
-    ("help", {"topic": "weaving"}),
-    ("log", {}),
-]
+PLAYERS = "dm", "dave", "ila", "morg"
+SETUP = """
+dm /campaign start name:The Sunken Library
+dave /caster create name:Dave level:5 int:17 wis:12 hp:14 spells:fireball, haste, web, sleep, magic missile
+ila /caster create name:Ila class:cleric level:5 wis:16 hp:27
+ila /slots prepare spells:cure light wounds x3, bless, hold person x2
+morg /caster create name:Morg class:fighter level:5 hp:41
+morg /items add name:Wand of Magic Missiles spells:magic missile charges:20
+"""
+PICTURED = """
+dave /cast spell:fireball +2sp at the ogre
+dave /cast spell:web with a spider's egg sac at the troll
+ila /cast spell:bless on Dave and Morg
+dave /party share:true
+"""
+DICE = 14, 3, 5, 1, 6, 4, 5
 
 
-async def shoot(database: Path, folder: Path | None) -> None:
+async def play(line: str, members: dict[str, Any], channel: Any) -> Any:
+    """`who /command option:value`."""
+    who, typed = line.split(" /", 1)
+    command, *given = re.split(r" ([a-z-]+):", typed)
+    options = {name: yes_or_number(value) for name, value in zip(given[::2], given[1::2], strict=True)}
+    return await members[who].slash(channel, command, **options)
+
+
+def yes_or_number(value: str) -> bool | int | str:
+    return value == "true" or (int(value) if value.isdecimal() else value)
+
+
+async def shoot(database: Path, lines: list[str], folder: Path) -> None:
     dice = LoadedDice(seed=1)
     bot = Spellwright(database, source=dice)
     try:
@@ -52,27 +64,43 @@ async def shoot(database: Path, folder: Path | None) -> None:
             guild = env.create_guild()
             channel = guild.create_text_channel("the-sunken-library")
             role = guild.create_role("DM", permissions=discord.Permissions(manage_channels=True))
-            dave = guild.add_member(env.create_user("dave"), roles=[role])
-            await dave.slash(channel, "campaign start")
-            for name, sheet in CASTERS.items():
-                await dave.slash(channel, "caster create", name=name, level=5, **sheet)
-            await dave.slash(channel, "caster use", caster="Dave")
-            dice.load([14, 3, 5, 1, 6, 4])
-            shots = {PICTURE: await dave.slash(channel, "cast", spell="fireball +2sp at the ogre")}
-            for number, (command, options) in enumerate(TOUR if folder else (), 1):
-                shots[folder / f"{number:02}.png"] = await dave.slash(channel, command, **options)
-            async with env.preview(channel, viewers=[dave], **PHONE) as preview:
-                for path, answer in shots.items():
-                    await preview.screenshot(path, target=answer, allow_incomplete=True)
+            members = {name: guild.add_member(env.create_user(name), roles=[role] * (name == "dm")) for name in PLAYERS}
+            for line in SETUP.strip().splitlines():
+                await play(line, members, channel)
+            dice.load(DICE)
+            answers = [await play(line, members, channel) for line in lines]
+            for who, member in members.items():
+                async with env.preview(channel, viewers=[member], **PHONE) as preview:
+                    for number, (line, answer) in enumerate(zip(lines, answers, strict=True)):
+                        if line.startswith(f"{who} "):
+                            await preview.screenshot(folder / f"{number:02}.png", target=answer, allow_incomplete=True)
     finally:
         await bot.desk.service.close()
+
+
+def side_by_side(paths: list[Path]) -> Image.Image:
+    """In columns, each as tall as a phone or the tallest post."""
+    shots = [Image.open(path).convert("RGB") for path in paths]
+    height, places, x, y = max(PHONE["height"], *(shot.height for shot in shots)), [], 0, 0
+    for shot in shots:
+        if y + shot.height > height:
+            x, y = x + PHONE["width"], 0
+        places.append((x, y))
+        y += shot.height
+    bottom = max(top + shot.height for (_, top), shot in zip(places, shots, strict=True))
+    picture = Image.new("RGB", (x + PHONE["width"], bottom), shots[0].getpixel((0, 0)))
+    for shot, place in zip(shots, places, strict=True):
+        picture.paste(shot, place)
+    return picture
 
 
 def main() -> None:
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install Chromium first.")
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=chromium, args=QUIET)
+    lines, picture = (Path(sys.argv[1]).read_text(), Path(sys.argv[2])) if sys.argv[1:] else (PICTURED, PICTURE)
     with TemporaryDirectory() as scratch:
-        asyncio.run(shoot(Path(scratch, "table.db"), Path(sys.argv[1]) if sys.argv[1:] else None))
+        asyncio.run(shoot(Path(scratch, "table.db"), lines.strip().splitlines(), Path(scratch)))
+        side_by_side(sorted(Path(scratch).glob("*.png"))).save(picture, optimize=True)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ TRICKS = [
     "‮reversed",
 ]
 
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
 
 def bodies(answer):
     for message in answer.messages:
@@ -57,7 +59,9 @@ async def test_a_cast_reads_as_a_sum(party):
     [message] = (await party("/cast fireball +2sp", dice=[14, 3, 5, 1, 6, 4])).messages
     [embed] = message.embeds
     assert embed["title"] == "Normal · Dave casts Fireball"
-    assert embed["description"].splitlines() == [
+    assert embed["description"].replace(NO_BREAK, " ").splitlines() == [
+        "**Damage** 5d6: 3 5 1 6 4 = **19**",
+        "60 yards · 20-foot radius · save for half",
         "```",
         "d20             14",
         "Caster level 5  +2",
@@ -65,8 +69,12 @@ async def test_a_cast_reads_as_a_sum(party):
         "Extra points    +2",
         "Total           15 (6-21)",
         "```",
-        "Damage 5d6: 3 5 1 6 4 = 19",
-        "Cost 6 + 2 extra · ▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1",
+        "Cost 6 + 2 extra",
+        "▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1",
+    ]
+    assert embed["description"].splitlines()[-1].split(" ") == [
+        "▰▰▰▰▱▱▱▱ 8/16 SP ·".replace(" ", NO_BREAK),
+        "level 3 slots 0/1".replace(" ", NO_BREAK),
     ]
     assert re.fullmatch(r"#\d+ · Day 1, 08:00", embed["footer"]["text"])
 

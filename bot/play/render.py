@@ -60,7 +60,7 @@ class Renderer:
         if self._terminal:
             width = max(20, shutil.get_terminal_size().columns - 2)
             lines = [part for line in lines for part in textwrap.wrap(line, width) or [""]]
-        return [self._styled(line, style) for line in lines]
+        return [self._styled(line.replace("\N{NO-BREAK SPACE}", " "), style) for line in lines]
 
     def _styled(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if style and self._colour else text

@@ -78,8 +78,8 @@ class Log:
         return [found[number] for number in sorted(found, reverse=True)[:count]]
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
-        """The newest standing entry that is not itself an undo."""
-        where = f"? IN (0, actor) AND ? IN ('', kind) AND {_STANDING} ORDER BY number DESC LIMIT 1"
+        """The newest standing entry that is not itself an undo, or an erasure."""
+        where = f"? IN (0, actor) AND ? IN ('', kind) AND kind != 'erase' AND {_STANDING} ORDER BY number DESC LIMIT 1"
         if caster:
             found = await self._select(f"caster = ? AND {where}", caster, actor, kind, index="entries_by_caster")
         else:

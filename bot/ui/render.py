@@ -3,7 +3,7 @@
 import io
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -15,6 +15,7 @@ from bot.ui.buttons import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
 LABEL_WIDTH = 19  # With a value and its band, what a phone shows of a code block.
+SHORT = 24  # Characters that always fit a phone's line.
 CUT = "… The rest is in the file."
 
 _COLOURS = {
@@ -33,6 +34,8 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _BARS = re.compile("[▰▱]+ ?")
+_GAPS = re.compile("\n{3,}")
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def _inert(match: re.Match[str]) -> str:
@@ -61,30 +64,51 @@ def _table(rows: list[Line]) -> str:
     return "```\n" + "\n".join(lines).replace("`", "'") + "\n```"
 
 
+def _unbroken(text: str) -> str:
+    """A phone wraps a row of short figures between them, never inside one."""
+    parts = text.split(" · ")
+    if len(parts) == 1:
+        return text
+    return f"{_NO_BREAK}· ".join([part.replace(" ", _NO_BREAK) if len(part) <= SHORT else part for part in parts])
+
+
 def _prose(line: Line) -> str:
-    if line.lead <= 0:
-        return escape(line.text)
-    lead, rest = line.text[: line.lead], line.text[line.lead :]
+    text = _unbroken(line.text)
+    if not line.lead:
+        return escape(text)
+    end = len(text) - line.tail
+    lead, rest, tail = escape(text[: line.lead]), escape(text[line.lead : end]), escape(text[end:])
     if line.link:
-        return f"[{escape(lead)}]({line.link}){escape(rest)}"
-    return f"**{escape(lead)}**{escape(rest)}" if rest else f"\n**{escape(lead)}**"
+        return f"[{lead}]({line.link}){rest}"
+    if tail:
+        return f"**{lead}**{rest}**{tail}**"
+    return f"**{lead}**{rest}" if rest else f"\n**{lead}**"
+
+
+def _closed_up(lines: Iterable[str]) -> str:
+    return _GAPS.sub("\n\n", "\n".join(lines)).strip()
 
 
 def _blocks(lines: list[Line]) -> Iterator[str]:
     for is_sum, run in groupby(lines, lambda line: bool(line.value)):
         rows = list(run)
-        yield _table(rows) if is_sum else "\n".join(map(_prose, rows)).strip()
+        yield _table(rows) if is_sum else _closed_up(map(_prose, rows))
 
 
-def _spoken(lines: list[Line]) -> str:
-    return _BARS.sub("", "\n".join(f"{line.text}: {line.value}" if line.value else line.text for line in lines))
+def _as_text(lines: list[Line]) -> str:
+    return _BARS.sub("", _closed_up(f"{line.text}: {line.value}" if line.value else line.text for line in lines))
+
+
+def _aloud(words: str) -> str:
+    """A screen reader names these signs, or skips them."""
+    return words.replace(" · ", ", ").replace(" → ", " to ")
 
 
 def _fit(body: str, room: int, card: Card, files: list[discord.File]) -> str:
     """Nothing is lost to a limit: a body that is too long is cut, and attached whole."""
     if len(body) <= room:
         return body
-    files.append(discord.File(io.BytesIO(f"{card.title}\n{_spoken(card.lines)}\n".encode()), "full.txt"))
+    files.append(discord.File(io.BytesIO(f"{card.title}\n{_as_text(card.lines)}\n".encode()), "full.txt"))
     kept = body[: room - len(CUT) - 5]
     kept = kept.rpartition("\n")[0] or kept.rpartition(" ")[0]
     if kept.count("```") % 2:
@@ -106,7 +130,8 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
     if plain or not title:
         head = f"{pings} **{title}**\n".lstrip() if title else ""
         foot = f"\n{escape(card.footer)}" if card.footer else ""
-        parts = {"content": head + _fit(escape(_spoken(card.lines)), CONTENT - len(head + foot), card, files) + foot}
+        body = _aloud(_as_text(card.lines)) if title else _as_text(card.lines)
+        parts = {"content": head + _fit(escape(body), CONTENT - len(head + foot), card, files) + foot}
     else:
         body = _fit("\n".join(_blocks(card.lines)), DESCRIPTION, card, files)
         embed = discord.Embed(title=title, description=body or None, colour=_COLOURS[card.tone])

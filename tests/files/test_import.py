@@ -402,7 +402,7 @@ async def test_a_slot_table_goes_out_comes_back_and_is_undone(table, load):
 
 
 def test_damaged_files_are_read_or_refused():
-    chance, lists = random.Random(9), lookup.class_lists([("weaving", "wizard")], DEFAULTS)
+    chance, lists = random.Random(9), lookup.class_lists([lookup.Played("weaving", "wizard")], DEFAULTS)
     readers = [
         (SPELLS, lambda content: merging.merge(content, lists, {})),
         (DIE, lambda content: tablefile.read(content, tables.TableKind("Surge"))),
@@ -423,7 +423,7 @@ def test_damaged_files_are_read_or_refused():
 
 
 def merged(content):
-    return merging.merge(content.encode(), lookup.class_lists([("weaving", "wizard")], DEFAULTS), {})
+    return merging.merge(content.encode(), lookup.class_lists([lookup.Played("weaving", "wizard")], DEFAULTS), {})
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ async def test_under_real_timers_views_count_the_time_that_has_run(hasted, monke
 
 
 async def test_past_the_limit_the_oldest_goes_and_no_secret_pushes_it_out(hasted, monkeypatch):
-    monkeypatch.setattr("bot.rules.model.running.MOST", Limit(2, "", ""))
+    monkeypatch.setattr("bot.rules.core.limits.RUNNING", Limit(2, "", ""))
     await hasted("\n".join(f"/ongoing add name:Secret {n} hidden:true" for n in range(3)) + "\n/ongoing add name:Torch")
     assert await running(hasted, "mira") == [ON_GRUNT.format(15), "Dave: Torch · until ended"]
     await hasted("/ongoing add name:Lamp")

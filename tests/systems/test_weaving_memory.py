@@ -77,7 +77,7 @@ async def test_a_failure_to_memorize_lasts_until_five_hours_sleep(table):
 
 async def test_a_full_level_needs_room_made(table):
     await table(f"{START} level:3 int:9 spells:{SIX}, jump, web")
-    await table("/weaving unmemorize spell:jump\n/weaving unmemorize spell:web")
+    await table("/weaving unmemorize spell:web")
     assert "holds 6 spells of a level" in await table("/weaving memorize spell:jump")
     assert "memorizes Web" in await table("/weaving memorize spell:web", dice=[1])
     assert "memorizes Jump" in await table("/weaving unmemorize spell:light\n/weaving memorize spell:jump", dice=[1])

@@ -102,6 +102,7 @@ ACTIONS = {
     "offer": Behaviour(_take_offer, "settles", _offer_stands),
     "wait": Behaviour(resting.wait_by_button, "settles", _timer_runs),
     "log": Behaviour(logbook.page, "turns"),
+    "inbox": Behaviour(inbox.show, "turns"),
     "rule": Behaviour(amending.rule_by_button, "settles", _question_stands, inbox.show),
     "close": Behaviour(inbox.close, "settles", _question_stands, inbox.show),
     "accept": Behaviour(moving.accept, "settles", _question_stands, inbox.show),

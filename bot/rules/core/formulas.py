@@ -86,7 +86,10 @@ class Formula(Struct, frozen=True):
     @lru_cache(maxsize=4096)  # noqa: B019 (formulas are themselves cached, and small)
     def value(self, **names: int) -> int:
         """It is never less than 0."""
-        return max(0, _bounds(self.tree, {name: (value, value) for name, value in names.items()})[0])
+        return max(0, self.signed_value(**names))
+
+    def signed_value(self, **names: int) -> int:
+        return _bounds(self.tree, {name: (value, value) for name, value in names.items()})[0]
 
 
 class Scale(Struct, frozen=True):

@@ -29,6 +29,9 @@ DOSES = Limit(500, "doses held by a caster", "Use some, or `/reagents discard` t
 CLASSES = Limit(4, "classes for a character", "Drop one with `/caster multiclass remove:true`.")
 ITEMS = Limit(100, "items held by a character", "Drop some with `/items remove`.")
 ITEM_SPELLS = Limit(25, "spells in an item", "Make it two items.")
+PREPARED = Limit(120, "different spells in a day's list", "Prepare more copies of fewer spells.")
+RUNNING = Limit(1_000, "running spells in a campaign, and as many secret ones; past that the oldest goes", "")
+ADDED = Limit(25, "things added by hand to one character", "End one with `/ongoing end`.")
 TABLE_ROWS = Limit(1_000, "rows in an outcome table", "Merge some rows.")
 
 NAME = Limit(40, "characters in the name of a caster, campaign or unit", "Shorten it.")

@@ -35,7 +35,11 @@ class Line(Struct, array_like=True, omit_defaults=True):
     value: str = ""
     caster: int = 0
     lead: int = 0  # How many characters stand out, at the start. If all do, it is a heading.
+    tail: int = 0  # How many stand out at the end.
     link: str = ""  # A post's address, which the lead opens. It is never stored.
+
+
+GAP = Line("")  # Sets blocks apart. Gaps with nothing between them show as one.
 
 
 def led(lead: str, rest: str = "", to: Audience = ALL, caster: int = 0) -> Line:
@@ -69,7 +73,7 @@ def narrowed(lines: Iterable[Line | str], to: Audience, caster: int = 0) -> list
     return [
         Line(line, to, "", caster)
         if isinstance(line, str)
-        else Line(line.text, line.to & to, line.value, line.caster or caster, line.lead, line.link)
+        else Line(line.text, line.to & to, line.value, line.caster or caster, line.lead, line.tail, line.link)
         for line in lines
         if line
     ]

@@ -14,12 +14,16 @@ EDITIONS = data.toml("spells.toml", dict[str, dict[str, str]])
 PRIEST_LISTS = ("priest", "cleric", "druid")
 _DOMAIN_ONLY = "domain"  # The list of the spells that are on no class's.
 _RUNS: dict[str, Runs] = {"": "timed", "until ended": "until ended", "never": "never"}
-_SAME_CLASS = {"mage": "wizard", "magicuser": "wizard", "priest": "cleric"}
+SAME_CLASS = {
+    **dict.fromkeys(("mage", "magicuser", "mu"), "wizard"),
+    **dict.fromkeys(("priest", "clr", "clerical"), "cleric"),
+    **{"drd": "druid", "druidic": "druid", "brd": "bard", "rgr": "ranger", "sorceror": "sorcerer", "elves": "elf"},
+}
 _NUMERALS = {numeral: n for n, numeral in enumerate(["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"], 1)}
 
 
 def read_class(typed: str, classes: Iterable[str], what: str) -> str:
-    return text.pick(_SAME_CLASS.get(text.key(typed), typed), classes, what)
+    return text.pick(SAME_CLASS.get(text.key(typed), typed), classes, what)
 
 
 def shown_name(name: str) -> str:

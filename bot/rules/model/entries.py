@@ -11,7 +11,7 @@ from bot.rules.model.audience import ALL, DMS, Audience, Line, own_key
 from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
-from bot.rules.model.sheet import Count, Id, Stored
+from bot.rules.model.sheet import Count, Id, Signed, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
@@ -89,6 +89,7 @@ class Entry(Stored):
     typed_to: Audience = ALL
     caster: Number = 0
     target: Number = 0
+    root: Number = 0  # The cast, when `target` is an amendment of it.
     twin: tuple[Id, Number] | None = None  # The campaign and entry of a move's other half.
     post: Post | None = None
     cast: Cast | None = None
@@ -97,6 +98,7 @@ class Entry(Stored):
     dice: list[tuple[Count, Count]] = []  # The sides and face of every die, in the order rolled.
     pings: list[str] = []
     touched: list[Number] = []  # The characters whom it is about, besides `caster`.
+    hp: list[Signed] = []  # How far damage or healing moved each character's HP.
     wounded: list[Number] = []  # Whom its Heal button is for.
     retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False

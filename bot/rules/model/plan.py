@@ -11,6 +11,11 @@ from bot.rules.model.sheet import FIRST, Signed, Stored
 
 Tone = Literal["plain", "great", "good", "mixed", "bad", "dire"]
 DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
+_HARMS = (
+    *("acid", "cold", "electricity", "fire", "force", "frost", "hail", "holy", "lightning", "necrotic", "psychic"),
+    *("radiant", "sonic", "thunder", "bludgeoning", "piercing", "slashing"),
+)
+PLAIN_DAMAGE = {"damage", *_HARMS, *(f"{kind} damage" for kind in _HARMS)}  # Labels, in lower case.
 Origin = Literal["rule", "player", "dm", "hidden", "amended"]
 
 

@@ -8,13 +8,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from bot.rules.core import clock, limits, text
+from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience
 from bot.rules.model.sheet import Count, Sheet, Signed
-
-MOST = limits.Limit(1_000, "running spells in a campaign, and as many secret ones; past that the oldest goes", "")
-MOST_ADDED = limits.Limit(25, "things added by hand to one character", "End one with `/ongoing end`.")
 
 
 class Running(Struct, frozen=True, array_like=True, gc=False):
@@ -35,10 +32,14 @@ class Running(Struct, frozen=True, array_like=True, gc=False):
     def subject(self) -> tuple[str, int]:
         return text.key(self.name), self.aim
 
+    def is_the_dms(self) -> bool:
+        return self.from_npc or self.to == DMS
+
     def replaces(self, older: "Running") -> bool:
-        """Of two on one character. Whoever could see the older one must be able to see why it went."""
+        """Of two on one character. Whoever could see the older one must see why it went, and no player ends a DM's."""
         in_sight = self.to == ALL or older.to == DMS or (self.to, self.by) == (older.to, older.by)
-        return in_sight and not self.dormant and self.subject() == older.subject()
+        may = self.is_the_dms() or not self.by or not older.is_the_dms()
+        return in_sight and may and not self.dormant and self.subject() == older.subject()
 
 
 def key(entry: int, holder: int) -> str:

@@ -85,7 +85,7 @@ class Sheet(Stored):
     encumbrance: Annotated[int, Meta(ge=0, le=4)] = 0
     book: bool = True
     npc: bool = False
-    revealed: bool = False  # An NPC has cast in public.
+    revealed: bool = False  # Players have met the NPC.
     met_since: Count = 0  # The entry that last renamed an NPC. Players cannot link them to an earlier one.
     veiled: tuple[Part, ...] = ()  # What would give a secret cast away.
     retired: bool = False

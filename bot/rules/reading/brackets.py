@@ -17,7 +17,11 @@ _PIECE = re.compile(
 )
 _COMMAND = re.compile(r"(?:/|i |i['’]ll )?(?P<verb>[a-z]+)(?::|\s|$)(?P<words>.*)", re.IGNORECASE | re.DOTALL)
 _TOLD = re.compile(r"casts\b|rolls\b(?=.*d[0-9%])", re.IGNORECASE | re.DOTALL)  # But not `[rolls his eyes]`.
-_PROSE = re.compile(r"party\s+\S|rest (?:of|in|easy|assured)\b|wait (?:for|a|what)\b|wake up\b", re.IGNORECASE)
+_PROSE = re.compile(
+    r"party\s+\S|rest (?:of|in|easy|assured)\b|wait (?:for|a|what)\b|wake up\b"
+    r"|hp\b\W*\d+ ?(?:/|of )|hp:? *\d+ *(?:$|[|,;·])",  # A status line: `[HP 12/30]`, `[HP: 12 | AC 4]`.
+    re.IGNORECASE,
+)
 
 
 class Command(Struct, frozen=True):

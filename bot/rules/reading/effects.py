@@ -15,6 +15,7 @@ _DICE_THEN_LABEL = re.compile(
     r"(?P<label>[a-z]{3,}(?: damage)?)(?P<growth> ?(?:/|per ) ?[^:;]+)?",
     re.IGNORECASE,
 )
+_AND_MORE = re.compile(r"(?<=[a-z]{3})(?<!level)(?<!point) ?\+ ?(?=\d*[d-]\d+ [a-z]{3})", re.IGNORECASE)
 
 
 def dice_for(low: int, high: int) -> str:
@@ -45,5 +46,5 @@ def _part(written: str) -> str:
 
 
 def read(written: str) -> str:
-    """`2-12 fire` is `Fire: 2d6`."""
-    return ";".join(map(_part, written.split(";")))
+    """`2-12 fire` is `Fire: 2d6`, and `2d6 fire + 1d6 cold` is two effects."""
+    return ";".join(map(_part, _AND_MORE.sub("; ", written).split(";")))

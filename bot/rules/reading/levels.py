@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
+from bot.rules.model.editions import SAME_CLASS
 
 ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
@@ -12,11 +13,6 @@ _WORDS = {word: level for level, word in enumerate(ORDINALS)} | {"cantrips": 0, 
 _WORDS |= {word: level for level, word in enumerate(("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"), 1)}
 _PADDING = re.compile(r"\b(?:spells?|level|lvl|lv|circle|rank|tier)(?![a-z])\.?|^l(?=\d)")
 _NUMBER = re.compile(r"0*([0-9])(?:st|nd|rd|th|[.,]0+)?")
-_CLASSES = {
-    **dict.fromkeys(("mage", "magicuser", "mu"), "wizard"),
-    **dict.fromkeys(("priest", "clr", "clerical"), "cleric"),
-    **{"drd": "druid", "druidic": "druid", "brd": "bard", "rgr": "ranger", "sorceror": "sorcerer", "elves": "elf"},
-}
 
 
 def level_in(written: str) -> int | None:
@@ -36,7 +32,7 @@ def class_in(written: str, classes: Collection[str]) -> str | None:
     """`Wiz`, `Clr` and `Druids` are classes. One letter is not, since P is a priest to some and a paladin to others."""
     key = text.key(re.sub(r"\(.*?\)", "", written))
     for word in key, key.removesuffix("s"):
-        word = _CLASSES.get(word, word)
+        word = SAME_CLASS.get(word, word)
         if found := [name for name in classes if len(word) > 2 and name.startswith(word)]:
             return found[0]
     return None

@@ -9,7 +9,7 @@ from bot.rules.core import text
 from bot.rules.reading import prose
 
 _SELF = {"me", "i", "self", "myself", "himself", "herself", "themself"}
-_PARTY = {"party", "wholeparty", "entireparty", "ourparty", "myparty"}
+_PARTY = {"party", "wholeparty", "entireparty", "ourparty", "myparty", "us", "allofus", "usall"}
 _EXCEPT = {"except", "but", "not", "minus", "without", "excluding"}
 _JOINS = re.compile(r"( ?[,;&] ?(?:and )?| and )", re.IGNORECASE)
 _OPENING = re.compile(r"^(?:(?:both|the|on|at) )+", re.IGNORECASE)
@@ -24,19 +24,36 @@ class Targets(Struct):
     others: bool = False  # Some of the words name no character.
 
 
+def _called(name: str) -> set[str]:
+    """Dave Smith is Dave, and Brother Tuck is Tuck. Morg the Ogre is not the ogre."""
+    words = _EPITHET.sub("", name).split()
+    return set() if words[0].lower() in prose.DETERMINERS else {words[0], words[-1]}
+
+
 def _by_key(names: Iterable[str], players: Iterable[str]) -> dict[str, str]:
     """Each full name, and each short one that only one character answers to."""
     full = {text.key(name): name for name in names}
     short = [(_EPITHET.sub("", name), name) for name in full.values()]
-    short += [(name.split()[0], name) for name in players if name.split()[0].lower() not in prose.DETERMINERS]
+    short += [(word, name) for name in players for word in _called(name)]
     answering: dict[str, set[str]] = {}
     for called, name in short:
         answering.setdefault(text.key(called), set()).add(name)
     return {key: found.pop() for key, found in answering.items() if len(found) == 1} | full
 
 
+def is_the_party(words: str) -> bool:
+    return text.key(_OPENING.sub("", words)) in _PARTY
+
+
+def but_for(target: str) -> tuple[str, str]:
+    """`the party except me` is `the party` and `me`."""
+    words = target.split()
+    at = next((at for at, word in enumerate(words) if word.lower() in _EXCEPT), len(words))
+    return " ".join(words[:at]), " ".join(words[at + 1 :]).removeprefix("for ")
+
+
 def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -> Targets:
-    """`players` are those of the names that answer to their first word, as Dave Smith does and Goblin King does not."""
+    """`players` are those of the names that answer to one word, as Dave Smith does and Goblin King does not."""
     known, found = _by_key(names, players), Targets()
     if _EXCEPT.intersection(target.lower().split()) and text.key(target) not in known:
         return Targets(others=True)

@@ -37,8 +37,8 @@ class Pool(Resource):
 
     def change(self, by: int, part: str = "") -> None:
         state = self.state
-        if state.cut and by > 0:
-            state.cut = (state.cut[0] - by, state.cut[1]) if state.cut[0] > by else None
+        if state.cut and (spare := by - state.spent) > 0:
+            state.cut = (state.cut[0] - spare, state.cut[1]) if state.cut[0] > spare else None
         state.spent = max(0, state.spent - max(by, -self.points))
 
     def gauge(self, part: str = "") -> Gauge:

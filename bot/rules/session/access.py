@@ -7,6 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL
 from bot.rules.model.rows import CASTERS
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading import targets
 from bot.rules.session import finding, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
@@ -73,7 +74,9 @@ def caster(session: Session, typed: str | None) -> Character:
 
 
 def several(session: Session, typed: str | None) -> list[Sheet]:
-    """`Dave, Mira and Morg`. An `and` in a caster's own name parts nothing."""
+    """`Dave, Mira and Morg`, or `the party`. An `and` in a caster's own name parts nothing."""
+    if typed and not finding.named(session, typed) and targets.is_the_party(typed):
+        return [control(session, sheet) for sheet in session.party()]
     names: list[str] = []
     for part in text.unhinted(typed or "", limits.LIST).split(","):
         names += [part] if finding.named(session, part) else _AND.split(part)

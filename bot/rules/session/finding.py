@@ -7,6 +7,7 @@ from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading import targets
 from bot.rules.session.session import Session
 
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
@@ -39,6 +40,24 @@ def named(session: Session, typed: str) -> list[Sheet]:
         return found
     found = [s for s in sheets if any(text.key(word).startswith(key) for word in (s.name, *s.name.split()))]
     return [sheet for sheet in found if not sheet.retired] or found
+
+
+def targeted(session: Session, caster: int, words: str) -> list[int]:
+    """The characters in view among a target's words."""
+    present = [sheet for sheet in in_view(session) if not sheet.retired]
+    party = {sheet.name: sheet.id for sheet in present if not sheet.npc}
+    everyone = {sheet.name: sheet.id for sheet in present} | party
+
+    def read(part: str) -> tuple[list[int], bool]:
+        found = targets.characters(part, everyone, party)
+        named = [everyone[name] for name in found.names]
+        return [*named, *([caster] if found.me else ()), *(party.values() if found.party else ())], found.others
+
+    chosen, is_unclear = read(words)
+    if is_unclear and not chosen and all(halves := targets.but_for(words)):
+        (whole, _), (left_out, is_unclear) = map(read, halves)
+        chosen = [] if is_unclear else [each for each in whole if each not in left_out]
+    return list(dict.fromkeys(chosen))
 
 
 def active(session: Session, user: int = 0) -> Sheet | None:

@@ -10,7 +10,7 @@ from bot.rules.session.session import Session
 from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
-PAGE = 5  # A message has five rows of buttons.
+PAGE = 4  # A message has five rows of buttons, and one turns the page.
 
 
 def open_questions(session: Session, entry: int | None = None) -> list[tuple[str, Question]]:
@@ -89,11 +89,12 @@ async def _line(session: Session, question: Question) -> Line:
 async def show(session: Session, page: int = 1) -> Card:
     access.need_dm(session)
     rows = open_questions(session)
-    shown = rows[(page - 1) * PAGE : page * PAGE] or rows[:PAGE]
+    page = page if 0 <= (page - 1) * PAGE < len(rows) else 1
+    shown, later = rows[(page - 1) * PAGE : page * PAGE], len(rows) - page * PAGE
+    turns = [Button("Back", f"inbox:{page - 1}", row=PAGE)] if page > 1 else []
+    turns += [Button(f"{later} more", f"inbox:{page + 1}", row=PAGE)] if later > 0 else []
     lines: list[Line | str] = [await _line(session, question) for _, question in shown]
-    if len(rows) > len(shown):
-        lines.append(f"{len(rows) - len(shown)} more: settle these, or use `/dm inbox page:`.")
-    card = answers.show(session, "Inbox", lines or ["Nothing is open."], _button_rows(shown))
+    card = answers.show(session, "Inbox", lines or ["Nothing is open."], _button_rows(shown) + turns)
     if any(question.say for _, question in shown):
         card.footer = "A button rules, and is remembered · /dm amend takes any value in range"
     return card

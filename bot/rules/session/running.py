@@ -7,7 +7,7 @@ from zlib import crc32
 
 from msgspec import structs
 
-from bot.rules.core import clock, text
+from bot.rules.core import clock, limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.model import facts, running
 from bot.rules.model.audience import ALL, DMS
@@ -36,11 +36,11 @@ def _drop(session: Session, spells: Iterable[Held]) -> None:
 
 def _make_room(session: Session) -> None:
     """Open and secret rows are counted apart, so that no secret pushes out what others can see."""
-    if session.draft.count(RUNNING) > running.MOST.most:
+    if session.draft.count(RUNNING) > limits.RUNNING.most:
         rows = session.draft.all(RUNNING)
         for is_open in True, False:
             keys = [key for key, row in rows.items() if (row.to == ALL) == is_open]
-            over = len(keys) - running.MOST.most
+            over = len(keys) - limits.RUNNING.most
             for key in nsmallest(over, keys, key=lambda key: (not rows[key].dormant, running.read_key(key))):
                 session.draft.drop(RUNNING, key)
 
@@ -49,7 +49,8 @@ def start(session: Session, entry: int, row: Running, holders: Collection[Sheet]
     """Put the row on each of them, as it would be after `age` seconds."""
     ids, earlier = {str(sheet.id) for sheet in holders}, dict[str, list[tuple[bool, int, str]]]()
     for key, old in session.draft.all(RUNNING).items():
-        if old.name == row.name and (old.aim, old.to) == (row.aim, row.to) and (old.to == ALL or old.by == row.by):
+        is_alike = old.name == row.name and (old.aim, old.to, old.from_npc) == (row.aim, row.to, row.from_npc)
+        if is_alike and (old.to == ALL or old.by == row.by):
             number, _, holder = key.partition(":")
             if holder in ids:
                 earlier.setdefault(holder, []).append((old.dormant, -int(number), key))

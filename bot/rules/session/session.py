@@ -1,8 +1,9 @@
 """One command's view of one campaign: who is asking, and what has been done so far."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -98,11 +99,12 @@ class Session:
         """A length of time as it was typed here: in the campaign's rounds, and with any dice rolled."""
         return durations.read(typed, self.dice, houserules.round_seconds(self.house))
 
-    def sheets(self) -> Iterable[Sheet]:
-        return self.draft.all(CASTERS).values()
+    def sheets(self) -> list[Sheet]:
+        """Oldest first."""
+        return sorted(self.draft.all(CASTERS).values(), key=attrgetter("id"))
 
     def party(self) -> list[Sheet]:
-        return sorted((sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired), key=lambda s: s.id)
+        return [sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired]
 
     def sheet(self, caster: int) -> Sheet | None:
         return self.draft.all(CASTERS).get(str(caster))

@@ -77,11 +77,14 @@ class Character:
             return f"a house rule counts {names} as 0 until `/caster edit {': '.join(missing)}:`"
         return ""
 
-    def left(self) -> str:
-        """What they have left, in one line. With two castings, each is named."""
+    def lines(self) -> list[str]:
+        """What each casting has left. With two castings, each is named."""
         if len(self.systems) == 1:
-            return self.systems[0].line()
-        return "; ".join(f"{system.casting.caster_class} {system.line()}" for system in self.systems)
+            return [self.systems[0].line()]
+        return [f"{system.casting.caster_class} {system.line()}" for system in self.systems]
+
+    def left(self) -> str:
+        return "; ".join(self.lines())
 
     def summary(self) -> str:
         return "; ".join(filter(None, [self.left(), self.lacking()]))

@@ -75,6 +75,9 @@ def by_spell_level(typed: str, limit: limits.Limit = limits.POINTS) -> str:
             f"That is {len(scale.values)} values, and spell levels run from 1 to {limits.MAX_SPELL_LEVEL}. "
             "Leave out level 0, which keeps the article's cost."
         )
+    for level in range(1, limits.MAX_SPELL_LEVEL + 1):
+        if scale.formula and scale.formula.signed_value(level=level) < 0:
+            raise Refusal(f"That is below 0 at spell level {level}. Give it a floor, like `max(1, {scale})`.")
     return _stored(scale)
 
 

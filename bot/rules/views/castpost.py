@@ -6,12 +6,12 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bot.rules.core import limits, tables, text
+from bot.rules.core import tables, text
 from bot.rules.core.dice import Rolled
-from bot.rules.model.audience import ALL, DMS, INNER, NOBODY, OTHERS, OWNER, PLAYERS, Audience, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, GAP, INNER, NOBODY, OTHERS, OWNER, PLAYERS, Audience, Line, led, narrowed
 from bot.rules.model.entries import Button, Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import DAMAGE, HEALING, Check, Mod, Outcome, Say
+from bot.rules.model.plan import HEALING, PLAIN_DAMAGE, Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -57,14 +57,14 @@ def meaning(cast: Cast) -> Outcome:
 def landing(cast: Cast) -> Rolled | None:
     """The roll that a button can apply: the one effect of a cast that works, if it is plainly damage or healing."""
     effects = cast.plan.effects
-    plain = len(effects) == 1 and effects[0][0] in (DAMAGE, HEALING) and meaning(cast).works
-    return cast.rolled(*effects[0]) if plain else None
+    plain = len(effects) == 1 and (effects[0][0] == HEALING or effects[0][0].lower() in PLAIN_DAMAGE)
+    return cast.rolled(*effects[0]) if plain and meaning(cast).works else None
 
 
 def buttons(cast: Cast, number: int) -> list[Button]:
     if not cast.targets or not (rolled := landing(cast)):
         return []
-    labels = ("Apply", "Half") if rolled.label == DAMAGE else ("Apply",)
+    labels = ("Apply",) if rolled.label == HEALING else ("Apply", "Half")
     return [Button(label, f"apply:{number}:{half}", shown(cast).spell) for half, label in enumerate(labels)]
 
 
@@ -163,7 +163,20 @@ def effect(rolled: Rolled) -> str:
 
 
 def total(rolled: Rolled) -> str:
-    return "all hit points" if rolled.total == limits.POINTS.most and not rolled.faces else str(rolled.total)
+    return str(rolled.total) if rolled.faces else rolls.unrolled(str(rolled.total))
+
+
+def is_taken(cast: Cast, rolled: Rolled) -> bool:
+    """Whether somebody's hit points hang on it. Damage that is neither plain nor rolled would only tell a level."""
+    label = rolled.label.lower()
+    if rolled.label == HEALING:
+        return bool(cast.targets)
+    return label in PLAIN_DAMAGE or ("damage" in label and bool(rolled.faces))
+
+
+def _striking(words: str, rolled: Rolled, to: Audience) -> Line:
+    """The roll's name and its total stand out."""
+    return Line(words, to, lead=len(rolled.label), tail=len(total(rolled)))
 
 
 def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
@@ -171,9 +184,9 @@ def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
     plan, in_part = cast.plan, to.spell & ~to.effects
     for label, dice in plan.effects:
         if rolled := cast.rolled(label, dice):
-            yield Line(effect(rolled), to.effects)
-            if in_part and ("damage" in label.lower() or (label == HEALING and cast.targets)):
-                yield Line(f"{label}: {total(rolled)}", in_part)
+            yield _striking(effect(rolled), rolled, to.effects)
+            if in_part and is_taken(cast, rolled):
+                yield _striking(f"{label}: {total(rolled)}", rolled, in_part)
     if plan.facts:
         yield from narrowed([facts.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
         yield from narrowed([facts.line_without_level(plan.facts)] if in_part else [], in_part)
@@ -190,18 +203,17 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
     if plan.disguise:
         yield Line(f"Disguised as {plan.disguise[0]}: Spellcraft -{plan.disguise[1]}", to.spell)
         yield Line(f"Spellcraft -{plan.disguise[1]}", OTHERS if disguised else NOBODY)
-    if plan.check:
-        yield from _sum(cast, plan.check, to.numbers)
     if result.table in cast.draws:
-        yield Line(f"{TABLE_KINDS[result.table].title} {rolls.drawn(cast.draws[result.table])}", to.spell)
+        yield led(TABLE_KINDS[result.table].title, f" {rolls.drawn(cast.draws[result.table])}", to.spell)
     if result.works:
         yield from _effects(cast, to)
+    yield from narrowed([result.advice], ALL)
+    yield from narrowed([plan.scaling], to.numbers)
+    yield from _sum(cast, plan.check, to.numbers) if plan.check else [GAP]
     if to.cost == INNER and not cast.npc:
         yield from narrowed(_in_public(cast, to), OTHERS)
-    yield from narrowed([result.advice], ALL)
-    yield from narrowed([plan.scaling, *plan.notes, plan.report], to.numbers)
-    receipt = " · ".join(filter(None, [f"Cost {plan.cost}", left(cast.left, cast.condition)]))
-    yield from narrowed([receipt, *cast.told], to.cost)
+    yield from narrowed([*plan.notes, plan.report], to.numbers)
+    yield from narrowed([f"Cost {plan.cost}", left(cast.left, cast.condition), *cast.told], to.cost)
     if to.spell == INNER:
         yield Line(sheets.VEILED, OWNER)
 

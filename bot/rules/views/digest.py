@@ -17,8 +17,7 @@ def _results(cast: Cast, role: int) -> Iterator[str]:
     to, plan = castpost.shown(cast), cast.plan
     rolled = [each for label, dice in plan.effects if (each := cast.rolled(label, dice))]
     for each in rolled:
-        is_taken = "damage" in each.label.lower() or (each.label == HEALING and cast.targets)
-        if to.effects & role or (to.spell & role and is_taken):
+        if to.effects & role or (to.spell & role and castpost.is_taken(cast, each)):
             is_plain = len(rolled) == 1 and each.label in (DAMAGE, HEALING)
             yield castpost.total(each) if is_plain else f"{each.label} {castpost.total(each)}"
     if not rolled and to.effects & role and plan.facts and plan.facts.length and cast.lasts:
@@ -53,7 +52,8 @@ def lines(entry: Entry, viewer: Viewer, *, undone: bool) -> list[Line]:
         told = _cast(entry.cast, entry.caster, role)
     else:
         card = cards.card(cards.post_of(entry), viewer, entry.whose)
-        told = card.title if card else ""
+        facts_of_it = [line.text for line in card.lines[:2]] if card and entry.hp else []
+        told = " · ".join([card.title, *facts_of_it]) if card else ""
     if entry.kind == "amend":
         return [led(number, f" Amends #{entry.target} · {told}" + (" (undone)" if undone else ""))]
     if undone:

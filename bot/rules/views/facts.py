@@ -10,6 +10,7 @@ from bot.rules.model.facts import Facts, Length
 from bot.rules.model.spells import Spell
 from bot.rules.views.rolls import working
 
+_REACH = {"unlimited": "unlimited range", "touch": "by touch"}
 _ONE = re.compile(r"^1 (?:yards|miles|feet)\b")
 _NAMED_SAVE = re.compile(r"\b(?:sav(?:e|ing)|fort|fortitude|ref|reflex|will)\b", re.IGNORECASE)
 
@@ -57,7 +58,7 @@ def _lasts(facts: Facts, rolls: Sequence[Rolled]) -> str:
 
 def line(facts: Facts, rolls: Sequence[Rolled] = ()) -> str:
     """`80 yards · 20-foot radius · save for half`. `rolls` are those of the cast's `Lasting`."""
-    reach = "unlimited range" if facts.range == "unlimited" else _distance(facts.range)
+    reach = _REACH.get(facts.range) or _distance(facts.range)
     return " · ".join(filter(None, [reach, facts.area, _save(facts.save), _lasts(facts, rolls)]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from bot.rules.core import limits
 from bot.rules.core.clock import Length
 from bot.rules.core.dice import Rolled, Sum
 from bot.rules.core.tables import Drawn
@@ -46,6 +47,11 @@ def working(rolled: Rolled) -> str:
 def told(rolled: Rolled) -> str:
     """`2d6+1: 3 5 + 1 = 9`."""
     return f"{rolled.dice}: {working(rolled)}"
+
+
+def unrolled(dice: str) -> str:
+    """An effect's dice. Heal is listed as the most that an amount can be."""
+    return "all hit points" if dice == str(limits.POINTS.most) else dice
 
 
 def rolled_time(length: Length) -> list[str]:

@@ -54,6 +54,10 @@ def doing(sheet: Sheet) -> str:
     return f"{timers.name(sheet.timer)}, {clock.span(timers.left(sheet))} to go" if sheet.timer else ""
 
 
+def timer(character: Character) -> str:
+    return f"Timer: {doing(character.sheet)}. Then {timers.promise(character)}" if character.sheet.timer else ""
+
+
 def veil(sheet: Sheet) -> str:
     """To its player: what others cannot see, and for how long."""
     if "body" in sheet.veiled:

@@ -25,6 +25,7 @@ class Landed(Struct):
 
     entry: Entry
     cast: Cast
+    targets: list[int]  # For a DM, with the NPCs whom the caster named before meeting them.
     applied: dict[int, int]  # The entry that did it, by character.
 
     @property
@@ -36,7 +37,7 @@ class Landed(Struct):
         return self.heals and not self.cast.plan.many and bool(self.applied)
 
     def waiting(self, session: Session) -> list[Sheet]:
-        sheets = (session.sheet(each) for each in self.cast.targets if each not in self.applied)
+        sheets = (session.sheet(each) for each in self.targets if each not in self.applied)
         return [] if self.is_used_up() else [sheet for sheet in sheets if sheet and not sheet.retired]
 
 
@@ -54,16 +55,22 @@ async def _landed(session: Session, number: int) -> Landed:
     if logged.undone or not castpost.meaning(entry.cast).works:
         raise Refusal(f"#{entry.number} {'was undone' if logged.undone else 'did not work'}. To change HP, use `/hp`.")
     applied = await history.standing(session, entry.number, "apply")
-    return Landed(entry, entry.cast, {each.caster: each.number for each in applied})
+    named = map(session.sheet, finding.targeted(session, entry.caster, entry.cast.target) if session.viewer.dm else ())
+    targets = dict.fromkeys([*entry.cast.targets, *(sheet.id for sheet in named if sheet and sheet.npc)])
+    return Landed(entry, entry.cast, [*targets], {each.caster: each.number for each in applied})
 
 
 async def _recent(session: Session, sheets: list[Sheet]) -> AsyncIterator[Landed]:
     """The casts with dice to apply that are by or on these characters, or with none anybody, newest first."""
     found: dict[int, Entry] = {}
-    for whose in [sheet.id for sheet in sheets] or [0]:
+    for whose in [sheet.id for sheet in sheets] + ([0] if session.is_dm or not sheets else []):
         page = await session.history.page(session.draft.next_number, LOOK_BACK, whose, session.viewer.role(whose))
         entries = (read_entry(logged.body) for logged in page if not logged.undone)
-        found |= {each.target or each.number: each for each in entries if each.cast and each.cast.targets}
+        found |= {
+            each.target or each.number: each
+            for each in entries
+            if each.cast and (each.cast.targets or each.cast.target)
+        }
     for number in sorted(found, reverse=True):
         cast = found[number].cast
         if cast and cast.plan.effects and _can_see(session, found[number]):
@@ -74,39 +81,44 @@ async def _recent(session: Session, sheets: list[Sheet]) -> AsyncIterator[Landed
 
 
 def _may_apply(session: Session, landed: Landed, sheet: Sheet) -> bool:
-    """A healer need not wait for the patient. Damage is taken by its victim."""
+    """A healer need not wait for the patient. Anyone may take damage, but only a cure that was meant for them."""
     healer = session.sheet(landed.entry.caster) if landed.heals else None
-    return session.is_dm or session.who.user in (sheet.owner, healer and healer.owner)
+    takes_it = session.who.user == sheet.owner and (not landed.heals or sheet.id in landed.targets)
+    return session.is_dm or takes_it or (healer is not None and session.who.user == healer.owner)
 
 
 async def _latest(session: Session, target: Sheet | None, amount: int | None) -> Landed:
     """Never an older one, or a command that is sent twice would apply two."""
     own = [] if session.is_dm else [sheet for sheet in session.party() if sheet.owner == session.who.user]
     async for landed in _recent(session, [target] if target else own):
-        sheets = [target] if target else filter(None, map(session.sheet, landed.cast.targets))
-        concerns = any(sheet.id in landed.cast.targets and _may_apply(session, landed, sheet) for sheet in sheets)
+        sheets = [target] if target else filter(None, map(session.sheet, landed.targets))
+        concerns = any(sheet.id in landed.targets and _may_apply(session, landed, sheet) for sheet in sheets)
         if concerns and (amount or castpost.landing(landed.cast)):
             return landed
     whose = " Damage is applied by its victim's player, or a DM." if target and not session.is_dm else ""
     raise Refusal(f"No recent cast has anything for you to apply.{whose} `entry:` takes a number from `/log`.")
 
 
-def _amount(session: Session, landed: Landed, typed: int | None) -> int:
+def _amount(landed: Landed, typed: int | None) -> int:
     cast, rolled = landed.cast, castpost.landing(landed.cast)
     if typed is None:
         if rolled is None:
             raise Refusal(f"{cast.plan.spell} has no one plain roll of damage or healing. Give `amount:`.")
         return max(0, rolled.total)
-    most = sum(each.total for each in cast.rolls if (each.label, each.dice) in cast.plan.effects)
-    if landed.heals and typed > most and not session.is_dm:
-        raise Refusal(f"#{landed.entry.number} heals {most} at most. Lower `amount:`.")
+    if not cast.plan.effects:
+        raise Refusal(f"{cast.plan.spell} rolls no damage or healing. To change HP, use `/hp`.")
     return typed
 
 
 def _apply(session: Session, landed: Landed, sheet: Sheet, amount: int, *, half: bool) -> None:
     number, cast = landed.entry.number, landed.cast
     if not _may_apply(session, landed, sheet):
+        if landed.heals and sheet.id not in landed.targets:
+            raise Refusal(f"#{number} was not cast on {sheet.name}. Its caster's player or a DM can give it to them.")
         raise Refusal(f"Only {sheet.name}'s player or a DM can apply that to them. `/recap` reminds them of it.")
+    most = sum(each.total for each in cast.rolls if (each.label, each.dice) in cast.plan.effects)
+    if landed.heals and amount > max(0, most) and not session.is_dm:
+        raise Refusal(f"#{number} heals {most} at most. Lower `amount:`.")
     if sheet.id in landed.applied or landed.is_used_up():
         by = landed.applied.get(sheet.id) or next(iter(landed.applied.values()))
         raise Refusal(f"#{number} is applied already, by #{by}. `/undo entry:{by}` takes that back.")
@@ -142,7 +154,7 @@ async def apply(
 ) -> Card | None:
     target = finding.find(session, caster) if caster else None
     landed = await (_landed(session, entry) if entry else _latest(session, target, amount))
-    number, points = landed.entry.number, _amount(session, landed, amount)
+    number, points = landed.entry.number, _amount(landed, amount)
     if half and landed.heals:
         raise Refusal("Only damage is halved. For less healing, give `amount:`.")
     sheets = [target] if target else [each for each in landed.waiting(session) if _may_apply(session, landed, each)]

@@ -107,7 +107,7 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
     stem = stem.rstrip(",") + ("," if request.target or request.texts or request.mods else "")
     for word, example, form in _examples(grammar, request, partial):
         plan = plain
-        if word == "free" or (form.shape not in ("text", "mod") and word not in castline.SHARED):
+        if word == "free" or (form.shape != "mod" and word not in castline.SHARED):
             try:
                 plan = planning.planned(session, system, castline.extended(request, example, grammar))
             except Refusal:

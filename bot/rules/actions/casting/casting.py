@@ -11,10 +11,10 @@ from bot.rules.model import facts
 from bot.rules.model.audience import ALL
 from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import Plan
+from bot.rules.model.plan import HEALING, Plan
 from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import castline, targets
+from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.session import access, answers, finding, inbox, journal, running, secrecy, standing
 from bot.rules.session.session import Session
@@ -57,15 +57,11 @@ def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
     return "open" if cost == ALL else "discreet"
 
 
-def _targets(session: Session, caster: Sheet, target: str) -> list[int]:
-    """The characters among the target's words."""
-    sheets = {sheet.name: sheet for sheet in finding.in_view(session) if sheet.npc and not sheet.retired}
-    party = {sheet.name: sheet for sheet in session.party()}
-    found = targets.characters(target, [*sheets, *party], list(party))
-    chosen = [(party.get(name) or sheets[name]).id for name in found.names]
-    chosen += [caster.id] if found.me else []
-    chosen += [sheet.id for sheet in party.values()] if found.party else []
-    return list(dict.fromkeys(chosen))
+def _targets(session: Session, caster: Sheet, request: Request, plan: Plan) -> list[int]:
+    """Whoever drinks a healing potion need not say for whom."""
+    if request.target:
+        return finding.targeted(session, caster.id, request.target)
+    return [caster.id] if request.item and [label for label, _ in plan.effects] == [HEALING] else []
 
 
 def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
@@ -84,7 +80,7 @@ def resolve(
         "",
         privacy=_privacy(session, sheet, request),
         target=request.target,
-        targets=_targets(session, sheet, request.target) if request.target else [],
+        targets=_targets(session, sheet, request, plan),
         npc=sheet.npc,
         note=request.note,
         guessed=request.guessed,

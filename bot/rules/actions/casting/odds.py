@@ -12,7 +12,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import forecast, timers
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
-from bot.rules.views import castpost, facts
+from bot.rules.views import castpost, facts, rolls
 from bot.rules.views.cards import Card
 
 
@@ -89,7 +89,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
     ]
     lines += [
         "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
-        *(f"{label} {dice}" for label, dice in plan.effects),
+        *(f"{label} {rolls.unrolled(dice)}" for label, dice in plan.effects),
         facts.line(plan.facts) if plan.facts else "",
         plan.scaling,
         *plan.notes,

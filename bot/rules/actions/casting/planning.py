@@ -111,6 +111,8 @@ def read(session: Session, character: Character, line: str) -> Reading:
         if system.casting.caster_class == request.caster_class or is_only_theirs:
             raise problem
     named = [reading for reading in readings if reading[0].casting.caster_class == request.caster_class]
+    if named and not named[0][0].book.knows(named[0][1].spell) and any(s.book.knows(r.spell) for s, r in readings):
+        raise Refusal(f"{request.spell.name} is a spell of their other class. Leave out `as {request.caster_class}`.")
     return named[0] if named else _between_classes(session, readings, line)
 
 

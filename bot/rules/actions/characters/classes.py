@@ -22,13 +22,8 @@ from bot.rules.systems.layman import NONE
 
 ORDINARY = "slots"  # For a class that the campaign's own system lacks.
 
-_SCHOOL_NAMES = {
-    **{school: school for school in SCHOOLS.specialists},
-    **{specialist.title: school for school, specialist in SCHOOLS.specialists.items()},
-    **spells.SAME_SCHOOL,
-    "evoker": "invocation",
-    "none": "",
-}
+_SPECIALISTS = {each.title: school for school, each in SCHOOLS.specialists.items()} | {"evoker": "invocation"}
+_SCHOOL_NAMES = {**{school: school for school in SCHOOLS.specialists}, **_SPECIALISTS, **spells.SAME_SCHOOL, "none": ""}
 
 
 class Fields(Struct):
@@ -139,7 +134,9 @@ def _without_magic(sheet: Sheet, name: str, level: int, fields: Fields) -> None:
 
 def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list[str]:
     """Change the casting with this key as the fields say, or with None take up a class."""
-    now = sheet.castings[key] if key else None
+    now, title = sheet.castings[key] if key else None, text.key(fields.caster_class or "")
+    if fields.system != NONE and title in _SPECIALISTS:
+        fields = structs.replace(fields, caster_class="wizard", school=fields.school or _SPECIALISTS[title])
     system, name, lines = _choose(session, fields, now)
     if system == NONE:
         _without_magic(sheet, name, fields.level or (now.level if now else sheet.other_level or 1), fields)

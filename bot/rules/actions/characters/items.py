@@ -138,7 +138,10 @@ def give(session: Session, name: str, to: str, caster: str | None) -> None:
         raise Refusal(f"{taker.name} {'is retired' if taker.retired else 'has it already'}. Choose another for `to:`.")
     item = _take(giver, name)
     title = f"{giver.name} gives {item.name} to {taker.name}"
-    _shelve(access.edit(session, taker).sheet, item)
+    taker = access.edit(session, taker).sheet
+    _shelve(taker, item)
+    if "items" in giver.veiled and "items" not in taker.veiled and not taker.npc:  # Its charges tell of a secret cast.
+        taker.veiled += ("items",)
     seen = [not sheet.npc or sheet.revealed for sheet in (giver, taker)]
     cover = {(True, False): f"{giver.name} parts with {item.name}", (False, True): f"{taker.name} gains {item.name}"}
     audience = ALL if all(seen) and not (giver.npc and taker.npc) else DMS

@@ -57,13 +57,13 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
 
-def _granted(fields: Fields) -> list[str]:
+def _granted(fields: Fields, verb: str) -> list[str]:
     """What an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
     given = {name: value for name, value in structs.asdict(fields).items() if value is not None}
     scores = [f"{name.upper()} {value}" for name, value in given.pop("scores").items()]
     named = [name for name in ("points", "gold", "player") if given.pop(name, None) is not None]
     shown = [f"{name.removeprefix('caster_')} {_as_typed(value)}" for name, value in given.items()]
-    return [f"Set: {'; '.join([*scores, *shown, *named])}"]
+    return [f"{verb}: {'; '.join([*scores, *shown, *named])}"]
 
 
 def _as_typed(value: object) -> str:
@@ -105,11 +105,17 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
 
 def multiclass(session: Session, fields: Fields, caster: str | None, remove: bool) -> None:
     _edit(
-        session, fields, caster, lambda character: classes.multiclass(session, character.sheet, fields, remove=remove)
+        session,
+        fields,
+        caster,
+        lambda character: classes.multiclass(session, character.sheet, fields, remove=remove),
+        "Dropped" if remove else "Set",
     )
 
 
-def _edit(session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]]) -> None:
+def _edit(
+    session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]], verb: str = "Set"
+) -> None:
     access.need_sheet_rights(session)
     old = access.take_up(session, access.control(session, finding.find(session, caster)))
     sheet = old.sheet
@@ -138,7 +144,7 @@ def _edit(session: Session, fields: Fields, caster: str | None, reclass: Callabl
             f"{sheet.name}'s sheet changes",
             [*lines, *changes, *more],
             sheet,
-            granted=_granted(fields),
+            granted=_granted(fields, verb),
         )
     entry.proxy = session.is_dm and owner not in (0, session.who.user)
     if sheet.owner not in (0, owner):
@@ -178,6 +184,10 @@ def retire(session: Session, caster: str | None) -> None:
 def reveal(session: Session, caster: str | None) -> None:
     character = access.caster(session, caster)
     sheet = character.sheet
+    if sheet.npc and not sheet.revealed:
+        sheet.revealed = True
+        journal.log(session, "dm", f"The party meets {sheet.name}", ["Spells can now be cast at them by name."])
+        return
     if not sheet.veiled:
         raise Refusal(
             f"No secret cast is hiding {sheet.name}'s numbers. `/status share:true` posts what others may see."

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.rules.actions.characters import choosing
 from bot.rules.actions.characters.choosing import Pick
-from bot.rules.actions.homebrew import editing, lookup
+from bot.rules.actions.homebrew import editing, fields, lookup
 from bot.rules.actions.time import resting
 from bot.rules.core import formulas, limits, text
 from bot.rules.core.errors import Refusal
@@ -19,6 +19,7 @@ from bot.rules.session import access, answers, finding, inbox, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
 from bot.rules.views import facts as spell_facts
+from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
 ACCEPT = "Accept the guesses"
@@ -119,7 +120,7 @@ def _list_new(session: Session, books: list[Spellbook], typed: str, level: int) 
         given = level if listed.level is None else listed.level
         alike = filter(None, (names.sure(listed.name, book.catalog) for book in books))
         if not any(book.catalog.get(listed.name) for book in books) and all(each.level != given for each in alike):
-            new[editing.spell_name(listed.name)] = given
+            new[fields.spell_name(listed.name)] = given
     for name, given in new.items():
         editing.put_unlisted(session, name, given, hidden=books[0].body.sheet.npc)
     session.refresh()
@@ -260,7 +261,7 @@ def facts(spell: Spell, level: int) -> list[str]:
         "Cannot do without": ", ".join(spell.needs),
         "Casting time": spell.casting_time,
         "Also called": ", ".join(spell.aliases),
-        **{f"{label} at level {level}": dice for label, dice in formulas.dice_of(spell.effect, level)},
+        **{f"{label} at level {level}": rolls.unrolled(dice) for label, dice in formulas.dice_of(spell.effect, level)},
     }
     return [
         " · ".join(filter(None, kinds)),

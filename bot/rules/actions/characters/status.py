@@ -1,13 +1,15 @@
 """`/status` and `/party`."""
 
+from collections.abc import Iterator
+
 from bot.rules.actions.characters import items
 from bot.rules.actions.dm import modifiers
 from bot.rules.core import clock
-from bot.rules.model.audience import ALL, DMS, PUBLIC, Line, led, narrowed
+from bot.rules.model.audience import ALL, DMS, GAP, INNER, NOBODY, PUBLIC, Line, led, narrowed
 from bot.rules.model.entries import Post
 from bot.rules.session import access, answers, finding, ongoing, secrecy
 from bot.rules.session.session import Session
-from bot.rules.systems import timers
+from bot.rules.systems.character import Character
 from bot.rules.views import cards, sheets
 from bot.rules.views.cards import Card, Notice, Reply
 
@@ -24,22 +26,22 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     secrecy.mind_guard(session, stored)
     character = access.read(session, stored)
     sheet, parts = character.sheet, sheets.particulars(character)
-    magic = [
-        *(line for system in character.systems for line in system.status()),
-        f"Timer: {sheets.doing(sheet)}. Then {timers.promise(character)}" if sheet.timer else "",
-        *modifiers.lines_for(session, sheet),
-        sheets.veil(sheet),
-    ]
+    magic = [*(line for system in character.systems for line in system.status()), sheets.timer(character)]
     private = (
         "Their numbers are private." if secrecy.guard(session, sheet, "body") != ALL else "Their magic is private."
     )
     shown = [
-        *secrecy.about(session, sheet, [parts["magic"]]),
-        *secrecy.about(session, sheet, [parts[part] for part in ("health", "calling", "scores", "gear")], "body"),
-        *secrecy.about(session, sheet, magic),
-        *items.lines_for(session, sheet),
-        *ongoing.lines(session, cast_on_others=True).get(sheet.id, []),
+        *secrecy.about(session, sheet, [parts["health"]], "body"),
+        *secrecy.about(session, sheet, [*character.lines(), character.lacking()]),
         Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
+        *ongoing.lines(session, cast_on_others=True).get(sheet.id, []),
+        GAP,
+        *secrecy.about(session, sheet, [*magic, *modifiers.lines_for(session, sheet)]),
+        GAP,
+        *items.lines_for(session, sheet),
+        GAP,
+        *secrecy.about(session, sheet, [parts[part] for part in ("calling", "scores", "gear")], "body"),
+        *narrowed([sheets.veil(sheet)], INNER, sheet.id),
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
     if share:
@@ -47,19 +49,24 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     return answers.show(session, title, shown)
 
 
+def _member(session: Session, character: Character) -> Iterator[Line]:
+    """Their name and HP, and below it their magic."""
+    sheet = character.sheet
+    known = DMS if sheet.npc and not sheet.revealed else ALL
+    kind = " · NPC" if sheet.npc else f" · {sheets.calling(sheet, systems=False).lower()}"
+    with_hp = secrecy.guard(session, sheet, "body") if sheet.max_hp else NOBODY
+    yield led(sheet.name, f"{kind} · {character.body.hp}", with_hp, sheet.id)
+    yield led(sheet.name, kind, known & ~with_hp, sheet.id)
+    yield from secrecy.about(session, sheet, [*character.lines(), character.lacking(), sheets.doing(sheet)])
+    yield Line("Their figures are private.", known & ~secrecy.guard(session, sheet), caster=sheet.id)
+
+
 def party(session: Session, share: bool) -> Card | Reply:
-    lines, running = narrowed([clock.date(session.date())], ALL), ongoing.lines(session)
-    for sheet in sorted(session.sheets(), key=lambda sheet: (sheet.npc, sheet.id)):
+    lines, running = [Line(clock.date(session.date()))], ongoing.lines(session)
+    for sheet in sorted(session.sheets(), key=lambda sheet: sheet.npc):
         if not sheet.retired:
-            character = access.read(session, sheet)
-            parts = [*sheets.standing(character), sheets.doing(character.sheet)]
-            kind = "NPC" if sheet.npc else sheets.calling(sheet).lower()
-            lines += secrecy.about(session, sheet, [led(sheet.name, f" ({kind}): {' · '.join(filter(None, parts))}")])
-            if not sheet.npc or sheet.revealed:
-                hp = f" · {character.body.hp}" if sheet.max_hp and secrecy.guard(session, sheet, "body") == ALL else ""
-                lines.append(led(sheet.name, f" ({kind}): private{hp}", ALL & ~secrecy.guard(session, sheet), sheet.id))
-            lines += running.get(sheet.id, [])
+            lines += [GAP, *_member(session, access.read(session, sheet)), *running.get(sheet.id, [])]
     if not session.party():
-        lines.append(Line("No casters yet. Make one with `/caster create`."))
+        lines += [GAP, Line("No casters yet. Make one with `/caster create`.")]
     title = session.house.option("name")
     return _shared(session, Post(title, lines)) if share else answers.show(session, title, lines)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Literal, TypeVar
 
 from bot.rules.actions.time import resting
@@ -30,23 +29,31 @@ Do = Callable[[M, Dice, Standing], Report]
 _WITH_CLASS = re.compile(r"(?:(?P<name>.+) )?as (?:an? )?(?P<class>.+)", re.IGNORECASE)
 
 
-def _accepts(system: M, do: Do[M]) -> bool:
-    twin = type(system)(Body(system.sheet.scratch()), system.key, system.house)
-    with suppress(Refusal):
-        return bool(do(twin, Dice(lambda _: 1), lambda *_: []))
-    return False
+def _objection(system: M, do: Do[M]) -> str:
+    """Why the casting could not do it, tried on a copy."""
+    try:
+        do(type(system)(Body(system.sheet.scratch()), system.key, system.house), Dice(lambda _: 1), lambda *_: [])
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
 
 
 def _one_of(systems: list[M], do: Do[M]) -> M:
     """Of a character's classes on one system: the one that can do it."""
-    able = [system for system in systems if _accepts(system, do)] if len(systems) > 1 else systems
+    if len(systems) == 1:
+        return systems[0]
+    objections = {system: _objection(system, do) for system in systems}
+    able = [system for system, why in objections.items() if not why]
     if len(able) > 1:
         ways = (f"`caster:{each.sheet.name} as {each.casting.caster_class}`" for each in able)
         raise Refusal(f"Either class could do that. Say which, with {text.listed(ways, 'or')}.")
-    return (able or systems)[0]
+    if able or len(set(objections.values())) == 1:
+        return (able or systems)[0]
+    reasons = (f"As {system.casting.caster_class}: {why}" for system, why in objections.items())
+    raise Refusal(" ".join(["That is done by one class at a time.", *reasons]))
 
 
-def _castings(character: Character, system: type[M], caster_class: str) -> list[M]:
+def _castings(character: Character, system: type[M], caster_class: str | None) -> list[M]:
     found = [each for each in character.need_magic() if isinstance(each, system)]
     if not found:
         uses = text.listed(dict.fromkeys(each.spec.title for each in character.systems))
@@ -56,11 +63,13 @@ def _castings(character: Character, system: type[M], caster_class: str) -> list[
     return [by_class[editions.read_class(caster_class, by_class, "one of their classes")]] if caster_class else found
 
 
-def perform(session: Session, system: type[M], caster: str | None, manner: Manner, do: Do[M]) -> Card | None:
+def perform(
+    session: Session, system: type[M], caster: str | None, manner: Manner, do: Do[M], caster_class: str | None = None
+) -> Card | None:
     """`caster` may end in a class, as in `Vesna as cleric`."""
     with_class = _WITH_CLASS.fullmatch(caster) if caster and not finding.named(session, caster) else None
     character = access.caster(session, with_class["name"] if with_class else caster)
-    sheet, systems = character.sheet, _castings(character, system, with_class["class"] if with_class else "")
+    sheet, systems = character.sheet, _castings(character, system, with_class["class"] if with_class else caster_class)
     if manner == "sheet":
         access.need_sheet_rights(session)
     elif manner == "cast":

@@ -51,7 +51,8 @@ def adjust(session: Session, by: str, what: str | None, caster: str | None, reas
     access.need_dm(session)
     character = access.take_up(session, to_adjust(session, caster))
     choices, typed = character.ledgers(), _words(text.unhinted(what or "points"))
-    found = [c for c in choices if _words(c) == typed] or [c for c in choices if typed and typed <= _words(c)]
+    found = [choice for choice, (_, address) in choices.items() if typed in (_words(choice), _words(address))]
+    found = found or [choice for choice in choices if typed and typed <= _words(choice)]
     if what is None:
         found = [choice for choice in found if choices[choice][1] == Pool.key]
     if len(found) != 1:

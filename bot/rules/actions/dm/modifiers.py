@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Literal
 
-from bot.rules.actions.homebrew import editing, lookup
+from bot.rules.actions.homebrew import fields, lookup
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spells
@@ -76,7 +76,7 @@ def _only(session: Session, typed: str) -> str:
         return standing.of_level(int(level[1]))
     if text.key(typed) in (*spells.SCHOOLS, *spells.SAME_SCHOOL) or not lookup.exact(session, typed):
         with suppress(Refusal):
-            schools = {spells.SAME_SCHOOL.get(name, name) for name in editing.read_schools(typed)}
+            schools = {spells.SAME_SCHOOL.get(name, name) for name in fields.read_schools(typed)}
             if len(schools) == 1 and schools <= set(spells.SCHOOLS):
                 return schools.pop()
     with suppress(Refusal):

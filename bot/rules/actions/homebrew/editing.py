@@ -6,8 +6,6 @@ from typing import Any
 from msgspec import structs
 
 from bot.rules.actions.homebrew import fields, lookup, versions
-from bot.rules.actions.homebrew.fields import read_schools as read_schools
-from bot.rules.actions.homebrew.fields import spell_name as spell_name
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS
@@ -23,7 +21,7 @@ def _changes(cells: Mapping[str, str | None]) -> dict[str, Any]:
 
 def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
     """A spell from typed options. An empty one changes nothing, and `none` clears."""
-    return Homebrew(spell_name(name), **_changes(cells))
+    return Homebrew(fields.spell_name(name), **_changes(cells))
 
 
 def _row(session: Session, name: str) -> Homebrew:
@@ -83,7 +81,7 @@ def _remove(session: Session, name: str) -> None:
 
 def edit(session: Session, name: str, given: Mapping[str, str | None], remove: bool) -> None:
     access.need_dm(session)
-    name, changes = spell_name(name), _changes(given)
+    name, changes = fields.spell_name(name), _changes(given)
     if remove:
         if changes:
             raise Refusal("`remove:true` drops every change to the spell, so give it alone. `none` clears one field.")

@@ -87,6 +87,11 @@ def _flag(typed: str) -> bool:
 def _cost(typed: str) -> int | None:
     if not typed:
         return None
+    if re.search(r"(?i)\d ?(?:[gce]p|gold|silver)", typed):
+        raise Refusal(
+            "A cost counts in each caster's own unit, so write it like `4`. "
+            "For gold alone, use `/dm modifier add value:+50gp only:`."
+        )
     sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD)
     if sign:
         raise Refusal("A cost is the spell's whole price. Write it like `4`, without a sign.")

@@ -42,7 +42,7 @@ def _few(lines: list[str]) -> list[str]:
 
 
 def _read_spells(
-    content: bytes, played: list[tuple[str, str]], options: Mapping[str, Value], homebrew: Mapping[str, Homebrew]
+    content: bytes, played: list[lookup.Played], options: Mapping[str, Value], homebrew: Mapping[str, Homebrew]
 ) -> _Reading:
     merged = merging.merge(content, lookup.class_lists(played, options), homebrew)
     groups = {"New": merged.new, "Unchanged": merged.unchanged, "Changed": merged.changed}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,7 +14,7 @@ from bot.rules.model.homebrew import Brewed, Homebrew
 from bot.rules.model.house import House
 from bot.rules.model.spells import Spell
 from bot.rules.reading import names
-from bot.rules.session import finding
+from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.houserules import CLASSES
@@ -30,26 +31,43 @@ class ClassList(Struct):
         return Brewed(self.listed, homebrew, self.caster_class, self.lowest_level)
 
 
-def in_use(session: Session) -> list[tuple[str, str]]:
-    """Each system and class: the campaign's default first, then those of its casters."""
+class Played(NamedTuple):
+    system: str
+    caster_class: str
+    kept_list: str = ""
+
+    def catalog(self, house: House) -> Catalog:
+        return SYSTEMS[self.system].spec.catalog(self.caster_class, house, self.kept_list)
+
+
+def _played(session: Session) -> Iterator[Played]:
     default = SYSTEMS[session.house.option("system")].spec
-    played = [
-        (each.system, each.caster_class) for sheet in finding.open_sheets(session) for each in sheet.castings.values()
-    ]
-    return list(dict.fromkeys([(default.name, default.classes[0]), *played]))
+    yield Played(default.name, default.classes[0])
+    for sheet in finding.open_sheets(session):
+        for system in access.read(session, sheet).systems:
+            yield Played(system.spec.name, system.casting.caster_class, system.kept_list)
+
+
+def in_use(session: Session) -> list[Played]:
+    """Each system and class: the campaign's default first, then those of its casters."""
+    return list(dict.fromkeys(_played(session)))
 
 
 def catalogs(session: Session) -> Iterator[Catalog]:
-    for system, caster_class in in_use(session):
-        yield SYSTEMS[system].spec.catalog(caster_class, session.house)
+    """Those of `in_use`, each read only when it is reached."""
+    seen = set()
+    for played in _played(session):
+        if played not in seen:
+            seen.add(played)
+            yield played.catalog(session.house)
 
 
-def class_lists(played: list[tuple[str, str]], options: Mapping[str, Value]) -> list[ClassList]:
+def class_lists(played: list[Played], options: Mapping[str, Value]) -> list[ClassList]:
     """Those that are played, and every other class's in the default system."""
-    every = dict.fromkeys([*played, *((played[0][0], name) for name in CLASSES)])
+    every = dict.fromkeys([*played, *(Played(played[0].system, name) for name in CLASSES)])
     return [
-        ClassList(name, SYSTEMS[system].spec.catalog(name, House(options)), SYSTEMS[system].spec.lowest_level)
-        for system, name in every
+        ClassList(each.caster_class, each.catalog(House(options)), SYSTEMS[each.system].spec.lowest_level)
+        for each in every
     ]
 
 

@@ -170,8 +170,6 @@ class _Reader:
     def _field(self, number: int, field: str, cell: str, changes: dict[str, Any]) -> None:
         label = field.replace("_", " ")
         try:
-            if field == "cost" and re.search(r"(?i)\d ?(?:[gce]p|gold|silver)", cell):
-                raise Refusal("That may be the price of a component.")
             if (value := fields.read_field(field, cell)) is not None:
                 changes[field] = value
         except Refusal:

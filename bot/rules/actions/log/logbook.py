@@ -42,7 +42,7 @@ def _since(sheet: Sheet | None, viewer: Viewer) -> int:
 
 def _is_linked(entry: Entry, since: int) -> bool:
     """Whether the reader may know that the entry is about its caster, whom they have known since that entry."""
-    return (entry.target or entry.number) >= since
+    return (entry.root or entry.target or entry.number) >= since
 
 
 def _touches(entry: Entry, sheet: Sheet, viewer: Viewer) -> bool:

@@ -11,7 +11,7 @@ from bot.rules.model.entries import Button, read_entry
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, answers, finding, inbox, ongoing
 from bot.rules.session.session import Session
-from bot.rules.systems import houserules, timers
+from bot.rules.systems import houserules
 from bot.rules.views import digest, running, sheets
 from bot.rules.views.cards import Card
 
@@ -59,11 +59,10 @@ def _running(session: Session, own: list[Sheet]) -> list[Line]:
 async def _standing(session: Session, stored: Sheet) -> list[Line | str]:
     """Where one character stands, and what waits for them."""
     character = access.read(session, stored)
-    timer = f"Timer: {sheets.doing(character.sheet)}. Then {timers.promise(character)}" if character.sheet.timer else ""
     ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
     lines: list[Line | str] = [
         " · ".join(filter(None, sheets.standing(character))),
-        timer or ended,
+        sheets.timer(character) or ended,
         *modifiers.lines_for(session, character.sheet),
         *await applying.waiting_for(session, stored),
     ]

@@ -9,6 +9,7 @@ from bot.rules.model.audience import Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
+from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, answers, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, layman
@@ -71,6 +72,7 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
         details = secrecy.about(session, sheet, details, "items")
     if entry.kind == "amend":
         sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
+        sequel.root = entry.target
         session.corrections.add(entry.target)
     else:
         sequel.post = Post(
@@ -157,6 +159,15 @@ async def _refund(session: Session, entry: Entry) -> None:
     )
 
 
+async def _give_back(session: Session, entry: Entry, sheet: Sheet) -> None:
+    """Undo damage or healing that later entries have built on, by moving HP back as far."""
+    character = access.edit(session, sheet)
+    character.body.hp.need_tracked()
+    character.body.hp.change(-sum(entry.hp))
+    sequel = _sequel(session, "undo", entry, sheets.standing(character))
+    journal.record(session, sequel, channel=await history.beside(session, entry.number))
+
+
 async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
     entry, target = await history.fetch(session, undo.target)
     _permit(session, entry, target)
@@ -212,6 +223,8 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
     elif (later := await _later(session, entry, logged)) is None:
         await _rewind_twin(session, "undo", entry)
         await _rewind(session, "undo", entry, logged)
+    elif entry.kind == "apply" and (sheet := session.sheet(entry.caster)):
+        await _give_back(session, entry, sheet)
     else:
         return await _blocked(session, entry, later)
     return None

@@ -9,7 +9,7 @@ from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narrowed
 from bot.rules.model.entries import Post
-from bot.rules.model.running import MOST_ADDED, Held, Running
+from bot.rules.model.running import Held, Running
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
 from bot.rules.session import access, answers, finding, history, journal, ongoing, running
@@ -151,7 +151,7 @@ def _start(session: Session, name: str, length: clock.Length | None, holders: li
     for sheet in holders:
         if sheet.retired:
             raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
-        MOST_ADDED.check(added[sheet.id] + 1)
+        limits.ADDED.check(added[sheet.id] + 1)
     own = [sheet for sheet in holders if sheet.owner == session.who.user]
     by = 0 if session.is_dm else (own[0] if own else access.control(session, finding.find(session, None))).id
     seconds, in_rounds = (length.seconds, length.in_rounds) if length else (None, False)

@@ -2,24 +2,15 @@
 
 from collections import Counter
 
-from bot.rules.core import text
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model import editions
 from bot.rules.model.report import Report
 from bot.rules.reading import lists
 from bot.rules.systems.slots import daylist
 from bot.rules.systems.slots.book import Place
 from bot.rules.systems.slots.daylist import Fitted
-from bot.rules.systems.slots.state import PREPARED, DayList
+from bot.rules.systems.slots.state import DayList
 from bot.rules.systems.slots.system import SlotMagic
-
-
-def _castings(first: SlotMagic) -> list[SlotMagic]:
-    """A cleric and wizard may have both on Slots."""
-    castings = first.sheet.castings
-    return [
-        SlotMagic(first.body, key, first.house) for key in sorted(castings) if castings[key].system == first.spec.name
-    ]
 
 
 def _read(system: SlotMagic, typed: str) -> DayList:
@@ -28,33 +19,13 @@ def _read(system: SlotMagic, typed: str) -> DayList:
     book, wanted = system.book, Counter[str]()
     listed = lists.read(typed, book.catalog)
     names, levels = dict.fromkeys(each.name for each in listed), list(system.slots.most)
-    PREPARED.check(len(names))
+    limits.PREPARED.check(len(names))
     named = {name: book.find(name) for name in names}
     for spell in named.values():
         system.need_open(spell, book, levels)
     for each in listed:
         wanted[named[each.name].name] += each.count or 1
     return tuple(wanted.items())
-
-
-def _whose(first: SlotMagic, typed: str, caster_class: str | None) -> tuple[SlotMagic, DayList]:
-    """The casting that is named, or else the only one that could prepare the whole list."""
-    castings = {each.casting.caster_class: each for each in _castings(first)}
-    if caster_class:
-        name = editions.read_class(caster_class, castings, f"a class of {first.sheet.name}'s on Slots")
-        castings = {name: castings[name]}
-    found, refusals = [], []
-    for name, system in castings.items():
-        try:
-            found.append((system, _read(system, typed)))
-        except Refusal as refusal:
-            if len(castings) == 1:
-                raise
-            refusals.append(f"As {name}: {refusal}")
-    if len(found) != 1:
-        options = text.listed((f"`class:{name}`" for name in castings), "or")
-        raise Refusal(" ".join([f"Each class has its own list. Give one at a time, with {options}.", *refusals]))
-    return found[0]
 
 
 def _need_fit(system: SlotMagic, fitted: Fitted) -> None:
@@ -77,10 +48,9 @@ def _need_fit(system: SlotMagic, fitted: Fitted) -> None:
     )
 
 
-def prepare(first: SlotMagic, typed: str, caster_class: str | None) -> Report:
+def prepare(system: SlotMagic, typed: str) -> Report:
     """The title is the same today and tomorrow, since which it is could give a secret cast away."""
-    system, wanted = _whose(first, typed, caster_class)
-    state, day = system.state, system.day()
+    wanted, state, day = _read(system, typed), system.state, system.day()
     if system.calling.book:
         system.body.need_book("Preparing")
     fitted = daylist.fit(wanted, day.book, day.room(), {})
@@ -95,10 +65,9 @@ def prepare(first: SlotMagic, typed: str, caster_class: str | None) -> Report:
     return Report("prepares spells", [*system.day_lines(fitted), when])
 
 
-def choose_domains(first: SlotMagic, domains: tuple[str, str]) -> Report:
-    system = next((each for each in _castings(first) if each.calling.extra == "domain"), None)
-    if system is None:
-        raise Refusal(f"Only a cleric on the srd35 list has domains. `/status` shows {first.sheet.name}'s list.")
+def choose_domains(system: SlotMagic, domains: tuple[str, str]) -> Report:
+    if system.calling.extra != "domain":
+        raise Refusal(f"Only a cleric on the srd35 list has domains. `/status` shows {system.sheet.name}'s list.")
     if domains[0] == domains[1]:
         raise Refusal("Choose two different domains.")
     system.state.domains = domains

@@ -8,10 +8,8 @@ from bot.rules.core import limits
 from bot.rules.model.sheet import Count, Stored
 from bot.rules.resources.slots import Offsets
 
-PREPARED = limits.Limit(120, "different spells in a day's list", "Prepare more copies of fewer spells.")
-
 # Each spell's name, and how many of it. Which slots they take is worked out afresh, so any change of rules holds.
-DayList = Annotated[tuple[tuple[str, Annotated[int, Meta(ge=1, le=10**9)]], ...], Meta(max_length=PREPARED.most)]
+DayList = Annotated[tuple[tuple[str, Annotated[int, Meta(ge=1, le=10**9)]], ...], Meta(max_length=limits.PREPARED.most)]
 
 
 def _less(counts: dict[str, int], earlier: dict[str, int]) -> dict[str, int]:
