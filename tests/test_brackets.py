@@ -6,7 +6,7 @@ import pytest
 
 from bot.rules.reading import brackets
 
-VERBS = "cast", "roll", "wait", "party"
+VERBS = "cast", "roll", "hp", "wait", "party"
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,7 @@ VERBS = "cast", "roll", "wait", "party"
         ("> [cast web]\n[roll d6]\n>>> So\n[cast sleep]", ["roll d6"]),
         ("`[cast web]` ``[cast web]`` ```\n[cast web]\n``` ~~[cast web]~~", []),
         ('Type "[cast web]" or “so [cast web]”. [cast web](https://example.com)', []),
+        ("[HP: 12/30] [HP 12 | AC 4] [HP = 9 of 14] [HP 12] [hp -3] [hp 5 damage]", ["hp -3", "hp 5 damage"]),
         ("Hm. [OOC: may I [cast web]?] [castle] [rolls his eyes] [wait, what?] [party cheers] [cast web", []),
     ],
 )

@@ -44,7 +44,7 @@ def loaded(*faces):
         ("1/2 mile", "880 yards"),
         ("18 m", "18 metres"),
         ("{30+level} yds", "37 yards"),
-        ("Touch", "touch"),
+        ("Touch", "by touch"),
         ("Unlimited", "unlimited range"),
         ("0", ""),
         ("See text", ""),
@@ -188,7 +188,7 @@ def test_whether_a_spell_runs(fields, lasting):
 def test_a_bad_formula_is_refused_when_set_and_never_spoils_a_cast():
     with pytest.raises(Refusal, match="not a formula"):
         facts.check("touch", "{age} days")
-    assert line(7, range="touch", duration="{age} days") == "touch"
+    assert line(7, range="touch", duration="{age} days") == "by touch"
 
 
 def test_the_longest_facts_take_a_third_of_a_casts_kilobyte():

@@ -35,10 +35,12 @@ async def test_example(table, kind, lines):
         await table(SAMPLE)
     shown = [line for line in lines if line.strip() and not line.startswith("> ")]
     assert shown, "an example must show some of an answer"
-    for line in filter(str.strip, lines):
+    lines = list(filter(str.strip, lines))
+    for line, following in zip(lines, [*lines[1:], "> "], strict=True):
         if line.startswith("> "):
             answer = await table(line[2:])
             assert not answer.blocked, answer
+            assert not (answer.refused and following.startswith("> ")), answer
         else:
             assert line in answer
 

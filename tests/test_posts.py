@@ -46,7 +46,7 @@ async def test_users_text_stays_text(party, trick):
         assert answer.posted, answer
         for body in bodies(answer):
             outside = re.sub(r"```.*?```", "", body, flags=re.DOTALL)
-            assert not markup(body.replace("`/caster reveal`", "")), body
+            assert not markup(re.sub(r"(?m)`/caster reveal`|^\*\*(?:Hit Dice|Damage if).*", "", body)), body
             assert not re.search(r"@everyone|@here|<@&?123|(?<!\\)(\|\||://)|‮", outside), body
 
 
@@ -83,8 +83,8 @@ async def test_plain_style_has_no_embed_bar_or_table(party):
     await party("/campaign set style value:plain", who="dm")
     [message] = (await party("/cast fireball +2sp", who="dave", dice=[14])).messages
     assert not message.embeds and not re.search("[▰▱]|```", message.content)
-    assert message.content.startswith("**Normal · Dave casts Fireball**\nd20: 14\n")
-    assert "8/16 SP" in message.content
+    assert message.content.startswith("**Normal · Dave casts Fireball**\nDamage 5d6: ")
+    assert "\nd20: 14\n" in message.content and "\n8/16 SP, level 3 slots 0/1\n" in message.content
 
 
 @pytest.mark.parametrize("style", ["embed", "plain"])

@@ -108,3 +108,22 @@ async def test_a_secret_roll_without_a_caster_stays_its_rollers_to_read(game):
     await game("/roll dice:1d100 secret:true", dice=[87], who="guest")
     assert "87" in await game("/log entry:5")
     assert "87" not in await game("/log entry:5", who="dave")
+
+
+async def test_undoing_an_amendment_does_not_link_a_renamed_npc_to_an_old_cast(game):
+    await game(f"{NPC}\n/cast Hooded: fireball\n/caster edit caster:Hooded name:Duke\n/dm interrupt entry:6\n/undo")
+    log = await game("/cast Duke: fireball\nas dave\n/log caster:Duke")
+    assert "#10 Duke" in log and "#6" not in log and "Undone" not in log
+
+
+async def test_giving_an_item_away_does_not_show_what_a_secret_cast_took_from_it(game):
+    await game("/items add name:Wand spells:charm person charges:10\n/cast charm person from wand, secret", who="dave")
+    assert "9/10" not in (await game("/items give name:wand to:Mira")).public
+    assert "9/10" not in await game("/items list caster:Mira", who="morg")
+    assert "9/10" in await game("/items list", who="mira")
+
+
+async def test_only_its_player_is_told_how_to_lift_a_veil(game):
+    await game(f"/items add name:Wand spells:sleep charges:3\n/cast sleep secret\n{NIGHT}", who="dave")
+    assert "/caster reveal" in await game("/status")
+    assert "/caster reveal" not in await game("/status caster:Dave", who="mira")

@@ -54,6 +54,7 @@ async def live(game):
         "/campaign delete",
         "/help",
         "dice 15\n/cast Mira: magic missile at Dave",
+        "\n".join(f"/cast Mira: sleep with {thing}" for thing in ("salt", "iron", "tin", "wax")) + "\n/dm inbox",
     ]
     found = {custom_id.split(":")[2]: custom_id for line in lines for custom_id in (await game(line)).custom_ids}
     assert found.keys() == buttons.ACTIONS.keys()

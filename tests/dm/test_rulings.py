@@ -145,11 +145,10 @@ async def test_the_inbox_has_pages_oldest_first(game):
     for caster in "Dave", "Mira":
         for thing in "ash", "salt", "iron":
             await game(f"/cast {caster}: sleep with {caster} {thing}")
-    first, second = await game("/dm inbox"), await game("/dm inbox page:2")
-    assert "Dave ash" in first
-    assert "1 more" in first
-    assert "Mira iron" not in first
-    assert second.buttons == ["+0 · #10", "+1 · #10", "+2 · #10", "+3 · #10"]
+    first, second = await game("/dm inbox"), await game("press 2 more")
+    assert "Dave ash" in first and "Mira salt" not in first
+    assert second.buttons == [*(f"{value:+} · #{entry}" for entry in (9, 10) for value in range(4)), "Back"]
+    assert (await game("/dm inbox page:2")).buttons == second.buttons
 
 
 async def test_a_dangerous_cast_goes_to_the_inbox_to_be_seen(game):

@@ -30,7 +30,9 @@ async def points(table):
 
 
 def hours(table):
-    return {doc["elapsed"] / 60 for (kind, _), doc in on_disk(table).items() if kind == "caster"}
+    return {
+        doc["elapsed"] / 60 for (kind, _), doc in on_disk(table).items() if kind == "caster" and doc["name"] in NAMES
+    }
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ async def test_a_target_ends_their_own_and_its_caster_ends_it_for_all(game):
 
 async def test_where_a_name_is_not_enough_it_asks_and_autocomplete_gives_the_number(game):
     await game("dice 10\n/cast shield\nas mira\ndice 10\n/cast shield\nas dm")
-    assert refused(await game("/ongoing end name:shield"), "#6 Shield on Dave and #7 Shield on Mira")
+    assert refused(await game("/ongoing end name:shield"), "#6 Dave's Shield and #7 Mira's Shield")
     [(label, value), _] = await game.complete("/ongoing end name:sh")
     assert (label, value) == ("#7 Shield ⟨Mira⟩", "#7 Shield")
     assert await game.complete("/ongoing end name:", who="dave") == [("Shield ⟨Dave⟩", "Shield")]

@@ -170,3 +170,13 @@ async def test_past_the_limit_the_oldest_goes_and_no_secret_pushes_it_out(hasted
     await hasted("/ongoing add name:Lamp")
     assert "Haste" not in await hasted("/ongoing list")
     assert len(rows(hasted)) == 4
+
+
+async def test_a_player_cannot_end_what_is_the_dms_by_replacing_it(game):
+    await game("/ongoing add name:Poison on:Dave hidden:true lasts:10 rounds", who="dm")
+    await game("/cast Lich: haste on Dave", dice=[10])
+    await game("/ongoing add name:poison lasts:1 round\n/ongoing end name:poison", who="dave")
+    await game("/cast haste on me", dice=[10])
+    await game("/ongoing end name:haste")
+    left = await game("/ongoing list", who="dm")
+    assert "Poison · 10 rounds" in left and "Haste · 12 rounds · from Lich" in left and "15 rounds" not in left

@@ -48,7 +48,7 @@ async def test_a_fighter_has_hit_points_a_clock_and_no_magic(game):
     for line in "/spells add sleep", "/weaving cancel sleep":
         assert refused(await game(line), "no casting class")
     assert await game.complete("/cast ") == []
-    assert "Grunt (level 6 fighter): 24/44 HP" in await game("/party")
+    assert "Grunt · level 6 fighter · 24/44 HP" in await game("/party")
 
 
 async def test_two_classes_share_one_body_and_the_spell_picks_the_class(game):
@@ -103,3 +103,28 @@ async def test_one_castings_work_is_not_the_others(game):
 async def test_sheets_dm_covers_a_second_class(game):
     await game("/campaign set option:sheets value:dm")
     assert refused(await game("/caster multiclass class:cleric level:9", who="dave"), "only DMs")
+
+
+async def test_a_specialists_title_is_a_class(game):
+    assert "Level 3 illusionist" in await game(
+        "/caster create name:Ivy class:Illusionist level:3 int:16 wis:9", who="ivy"
+    )
+
+
+async def test_a_line_may_begin_with_its_casters_name(game):
+    for line in "/odds Odo casts bless", "/odds odo, bless":
+        assert "Odo's Bless" in await game(line)
+    assert "not your caster" in await game("/cast Odo casts bless", who="dave")
+
+
+async def test_the_wrong_one_of_two_classes_is_named(game):
+    await game("/caster multiclass class:cleric level:3", who="dave")
+    assert "Leave out as cleric" in await game("/cast sleep as cleric")
+    await game("/caster multiclass class:wizard system:stamina")
+    assert "Cleric slot 1 -1" in await game("/dm adjust caster:Dave what:slot 1 by:-1", who="dm")
+
+
+async def test_an_edit_shows_only_the_figures_that_changed(game):
+    await game("/items add name:Wand spells:sleep charges:5 left:3", who="grunt")
+    edited = await game("/items edit name:wand left:5")
+    assert "3/5 charges → 5/5 charges" in edited and "Sleep" not in edited

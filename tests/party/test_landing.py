@@ -92,7 +92,7 @@ async def test_hp_takes_dice_a_reason_and_a_dms_list(game):
 async def test_deaths_door(game):
     assert "0/14 HP" in await game("/hp change:-20", who="dave")
     await game("/campaign set option:deaths-door value:on", who="dm")
-    assert "-10/14 HP (2 past -10)" in await game("/hp change:-12", who="dave")
+    assert "-10/14 HP (2 past the floor)" in await game("/hp change:-12", who="dave")
     assert "Dave is at -10/14 HP" in await game("/cast sleep")
     assert "Dave casts Sleep" in await game("press Confirm")
     assert "14/14" in await game("/dm heal", who="dm")
@@ -101,3 +101,78 @@ async def test_deaths_door(game):
 async def test_a_gift_tells_its_taker(game):
     given = await game("/items add name:Scroll spells:web\n/items give name:scroll to:Grunt", who="dave")
     assert pinged(game, given, "grunt")
+
+
+async def test_a_cure_cannot_be_taken_by_one_whom_it_was_not_cast_on(game):
+    await game("/hp -9", who="dave")
+    await game("/cast cure light wounds on Grunt", dice=[7], who="odo")
+    for line in "/apply entry:9 caster:Dave", "/apply entry:9 caster:Dave amount:999":
+        assert refused(await game(line, who="dave"), "#9 was not cast on Dave")
+    assert "5 → 12/14 HP" in await game("/apply entry:9 caster:Dave", who="odo")
+
+
+async def test_a_dm_applies_a_spell_to_an_npc_whom_the_party_has_not_met(game):
+    cast = await game("/cast fireball at Mordax", dice=[14, *[2] * 7], who="dave")
+    assert not cast.buttons and refused(await game("/apply"), "No recent cast")
+    applied = await game("/apply", who="dm")
+    assert "20 → 6/20 HP" in applied and not applied.public.messages
+
+
+async def test_an_npc_who_has_been_introduced_is_a_target_like_any_other(game):
+    assert "The party meets Mordax" in (await game("/caster reveal caster:Mordax\n/hp change:-9 caster:Mordax\n/log"))
+    assert (await game("/cast cure light wounds on Mordax", dice=[7], who="odo")).buttons == ["Apply"]
+    healed = await game("press Apply")
+    assert "Mordax is healed" in healed.public and "/20" not in healed
+
+
+async def test_damage_is_taken_back_after_later_rounds_and_wounds(game):
+    await game(BOLT, dice=FIVES)
+    await game("/apply caster:Grunt\n/dm round\n/hp change:+5 caster:Grunt")  # 35 damage took the 24 that he had.
+    assert "29/44 HP" in await game("/undo entry:9")
+    assert "5/44 HP" in await game("/undo entry:12")
+    assert "29/44 HP" in await game("/undo entry:9")
+    assert "29 → 12/44 HP" in await game("/apply entry:8 caster:Grunt half:true")
+
+
+async def test_the_log_says_how_much_and_why(game):
+    await game(BOLT, dice=FIVES)
+    log = await game("/apply caster:Odo half:true\n/hp change:-3 thorns caster:Dave\n/log", who="dm")
+    assert "Odo is hurt · 17 damage, half of 35, from Mordax's Lightning Bolt (#8) · 30 → 13/30 HP" in log
+    assert "Dave is hurt · -3 · thorns · 14 → 11/14 HP" in log
+
+
+async def test_a_potion_heals_whoever_drinks_it(game):
+    await game("/items add name:Potion spells:cure light wounds", who="grunt")
+    await game("/cast cure light wounds from potion", dice=[6])
+    assert "24 → 30/44 HP" in await game("press Apply")
+
+
+@pytest.mark.parametrize(
+    ("words", "blessed"),
+    [("us", "Odo, Grunt and Dave"), ("the party except me", "Grunt and Dave"), ("all of us but Dave", "Odo and Grunt")],
+)
+async def test_the_party_with_or_without_somebody(game, words, blessed):
+    assert f"Bless on {blessed} ·" in await game(f"/cast bless on {words}\n/recap", who="odo")
+
+
+async def test_a_character_answers_to_their_last_name_and_the_party_to_its_own(game):
+    await game("/caster edit name:Brother Odo", who="odo")
+    assert (await game("/cast cure light wounds on Odo", dice=[1])).buttons == ["Apply"]
+    assert "Brother Odo, Grunt and Dave are hurt" in await game("/hp change:-1 caster:the party", who="dm")
+
+
+async def test_a_spell_that_rolls_nothing_cannot_be_applied(game):
+    await game("/cast bless on Grunt", who="odo")
+    assert refused(await game("/apply entry:8 amount:5", who="grunt"), "Bless rolls no damage or healing")
+
+
+async def test_damage_of_a_kind_is_still_plain_damage(game):
+    await game("/dm spell name:Scorch level:1 effect:2d6 fire\n/spells add spells:scorch caster:Mordax")
+    cast = await game("/cast Mordax: scorch at Grunt", dice=[15, 3, 4])
+    assert "Fire: 7" in cast.public and cast.public.buttons == ["Apply", "Half"]
+    assert "Fire: 2d6; Cold: 1d6" in await game("/dm spell name:Scorch effect:2d6 fire + 1d6 cold")
+
+
+async def test_an_npcs_level_does_not_show_in_damage_that_has_no_dice(game):
+    cast = await game("/cast Mordax: pyrotechnics free")
+    assert "fuel: 7" in cast and "fuel" not in cast.public and "fuel" not in await game("/log", who="dave")

@@ -187,3 +187,22 @@ async def test_a_unit_reaches_only_the_class_that_pays_in_it(table):
     await play(table, "/caster multiclass class:wizard system:reagents level:1")
     await dm(table, "/dm modifier add value:+4gp label:tax")
     assert "47/50" in await play(table, "/cast web")
+
+
+async def test_rest_in_a_smaller_pool_is_paid_once(table):
+    pool = "/campaign set option:stamina.pool value:{}".format
+    await table(f"/campaign start system:stamina\n{pool(50)}\n/caster create name:Vi level:5 int:16 wis:16 points:10")
+    assert "8/20" in await table(f"{pool(20)}\n/dm rest time:8h")
+    assert "18/50" in await table(pool(50))
+    assert "50/50" in await table(f"{pool(20)}\n/dm time by:9d\n{pool(50)}")
+
+
+async def test_a_cost_below_nothing_or_in_gold_is_refused(table):
+    await table("/campaign start")
+    assert "below 0 at spell level 1" in await table("/campaign set option:weaving.cost value:level-3")
+    assert "For gold alone" in await table("/dm spell name:Fireball cost:150gp")
+
+
+async def test_rounds_in_a_setting_are_the_campaigns(table):
+    await table("/campaign start\n/campaign set option:round value:6 seconds")
+    assert "→ 3 minutes" in await table("/campaign set option:reagents.shelf-life value:30 rounds")

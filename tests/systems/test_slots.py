@@ -2,12 +2,8 @@
 
 import pytest
 
-from bot.rules.core.errors import Refusal
-from bot.rules.model.sheet import Casting
-from bot.rules.systems.slots import preparing
 from tests.files.exports import export, restore
 from tests.systems.steps import dm, play, refused, start
-from tests.systems.test_slots_tables import caster
 
 ODO = "name:Odo class:cleric level:5 wis:16"
 MAGE = "name:Ida level:1 int:16 school:invocation spells:magic missile, shield, detect magic, light"
@@ -161,15 +157,14 @@ async def test_undo_and_refund(table):
     assert "after a night's sleep" in await play(table, "/slots prepare spells:bless")
 
 
-def test_two_classes_each_have_a_list():
-    cleric = caster("adnd", "cleric", 1)
-    cleric.sheet.castings["2"] = Casting("slots", "wizard", 1, known={"sleep": "Sleep", "light": "Light"})
-    preparing.prepare(cleric, "sleep", None)
-    assert cleric.state.today == ()
-    with pytest.raises(Refusal, match="`class:cleric` or `class:wizard`"):
-        preparing.prepare(cleric, "light", None)
-    preparing.prepare(cleric, "light", "cleric")
-    assert [each.states["slots"].today for each in cleric.sheet.castings.values()] == [(("Light", 1),), (("Sleep", 1),)]
+async def test_two_classes_each_have_a_list(table):
+    await table("/campaign start system:slots\n/caster create name:Ves class:cleric level:1 int:12 wis:12")
+    await table("/caster multiclass class:wizard level:1 spells:sleep, light")
+    assert "Sleep 1/1" in await table("/slots prepare spells:sleep")
+    assert "caster:Ves as cleric or caster:Ves as wizard" in await table("/slots prepare spells:light")
+    assert "As cleric: Sleep is a wizard spell" in await table("/slots prepare spells:sleep, bless")
+    sheet = await table("/slots prepare spells:light class:cleric\n/status")
+    assert "Light 1/1" in sheet and "Sleep 1/1" in sheet
 
 
 async def test_compare(table):

@@ -90,7 +90,7 @@ def test_bonus_and_domain_slots_go_on_top_of_an_own_table():
     own = {"cleric": SlotTable(((None, 7, None, 2),) * 20)}
     system = caster("srd35", "cleric", 1, 12, own=own)
     assert system.line() == "slots 9/9, 0/0, 3/3 · nothing prepared"
-    assert "Level 1: Light 1/1, 7 empty, domain slot empty" in preparing.prepare(system, "light", None).lines
+    assert "Level 1: Light 1/1, 7 empty, domain slot empty" in preparing.prepare(system, "light").lines
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_a_list_is_taken_exactly_when_some_arrangement_fits():
         ways = itertools.product(*(book.places(book.catalog.get(name)) for name in wanted))
         fits = any(all(way.count(place) <= room[place] for place in way) for way in ways)
         try:
-            taken = bool(preparing.prepare(system, ", ".join(wanted), None))
+            taken = bool(preparing.prepare(system, ", ".join(wanted)))
         except Refusal:
             taken = False
         assert taken == fits, wanted
@@ -154,6 +154,6 @@ def test_a_list_is_taken_exactly_when_some_arrangement_fits():
 
 def test_a_summary_needs_no_spell_list(monkeypatch):
     system = caster("adnd", "cleric", 5, 16)
-    preparing.prepare(system, "bless", None)
+    preparing.prepare(system, "bless")
     monkeypatch.delattr("bot.rules.systems.base.System.catalog")
     assert system.line() == "slots 5/5, 5/5, 1/1"

@@ -29,7 +29,7 @@ async def test_a_spell_costs_twice_its_level(table):
     await table(f"{START} level:20 int:18 spells:sleep, fireball, time stop")
     for spell, cost, left in ("sleep", 2, 209), ("fireball", 6, 203), ("time stop", 18, 185):
         cast = await table(f"/cast {spell}")
-        assert f"Cost {cost} ·" in cast
+        assert f"Cost {cost} ▰" in cast
         assert f"{left}/211" in cast
 
 
@@ -38,7 +38,7 @@ async def test_the_post_reads_as_a_sum(table):
     assert "Normal · Dave casts Fireball" in cast.public
     assert "d20 14 Caster level 5 +2 Spell level 3 -3 Extra points +2 Total 15 (6-21)" in cast.public
     assert "Damage 5d6: 3 5 1 6 4 = 19" in cast.public
-    assert "Cost 6 + 2 extra · ▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1" in cast.public
+    assert "Cost 6 + 2 extra ▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1" in cast.public
 
 
 async def test_an_odd_last_point_can_be_spent_and_no_more(table):

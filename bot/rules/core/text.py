@@ -126,3 +126,11 @@ def percent(chance: float) -> str:
     if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
         return "<0.1%" if chance < 0.5 else ">99.9%"
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
+
+
+def change(before: str, after: str, separator: str) -> str:
+    """`3/5 charges → 5/5 charges`. Of two rows of parts, only those that differ."""
+    old, new = before.split(separator), after.split(separator)
+    if len(old) != len(new):
+        return f"{before} → {after}"
+    return separator.join(f"{was} → {now}" for was, now in zip(old, new, strict=True) if was != now)

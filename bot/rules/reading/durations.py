@@ -88,6 +88,13 @@ def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECON
     return Length(ceil(seconds), all(unit == "round" for _, unit in parts), rolled, doing)
 
 
+def without_rounds(typed: str, round_seconds: int) -> str:
+    """`30 rounds` as `180 seconds`, for a reader that knows no campaign."""
+    return re.sub(
+        r"(?i)(?<![\d.])(\d{1,6}) ?rounds?\b", lambda found: f"{int(found[1]) * round_seconds} seconds", typed
+    )
+
+
 def rest_kind(length: Length, chosen: Rest | None, kinds: Collection[Rest]) -> Rest | None:
     """The kind of rest that was chosen, or that `2 hours of study` names. None if neither says."""
     words = length.doing.split()

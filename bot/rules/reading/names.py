@@ -188,7 +188,8 @@ def find(typed: str, catalog: Catalog, knows: Knows) -> Spell:
     if found.clear:
         return found.spells[0]
     if found.spells:
-        raise Refusal(
-            f"Which spell is “{typed}”? Write {text.listed((text.code(s.name) for s in found.spells), 'or')}."
-        )
+        near = text.listed((text.code(spell.name) for spell in found.spells), "or")
+        if len(found.spells) == 1:
+            raise Refusal(f"No spell here is called “{typed}”. Do you mean {near}?")
+        raise Refusal(f"Which spell is “{typed}”? Write {near}.")
     raise unlisted(typed, catalog)

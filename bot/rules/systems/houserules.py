@@ -53,11 +53,11 @@ ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
 OPTIONS = {
     "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
     "system": Option("the magic system of new casters", tuple(SYSTEMS)),
-    "spell-list": Option("each system's own spell list, or one for all", ("default", *editions.EDITIONS)),
+    "spell-list": Option("the spell list: each system's own, or one for all", ("default", *editions.EDITIONS)),
     "sheets": Option("who may make and edit sheets", ("players", "dm")),
-    "timers": Option("who passes a timer's time, or real time does", ("players", "dm", "real")),
+    "timers": Option("who passes a timer's time: its player, a DM or the real clock", ("players", "dm", "real")),
     "round": Option(
-        "the length of a round; by default, the spell list's",
+        "the length of a round: by default, the spell list's",
         ("default", "6 seconds", "10 seconds", "1 minute"),
         _round,
         lambda seconds: clock.exact_span(seconds) if seconds else "default",
@@ -65,7 +65,7 @@ OPTIONS = {
     ),
     "deaths-door": Option("HP can fall to -10"),
     HEALING: tuning.per_caster("HP regained for each day of ordinary life", "no HP", "level", "HP"),
-    "style": Option("embeds, or plain text for screen readers", ("embed", "plain")),
+    "style": Option("how posts look: embeds, or plain text for screen readers", ("embed", "plain")),
     DM_CHANNEL: Option(
         "where secrets and the inbox are copied",
         ("none",),

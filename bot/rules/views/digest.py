@@ -19,7 +19,7 @@ def _results(cast: Cast, role: int) -> Iterator[str]:
     for each in rolled:
         if to.effects & role or (to.spell & role and castpost.is_taken(cast, each)):
             is_plain = len(rolled) == 1 and each.label in (DAMAGE, HEALING)
-            yield castpost.total(each) if is_plain else f"{each.label} {castpost.total(each)}"
+            yield castpost.total(each) if is_plain else f"{each.label}: {castpost.total(each)}"
     if not rolled and to.effects & role and plan.facts and plan.facts.length and cast.lasts:
         totals = (str(max(1, each.total)) for each in cast.lasts.rolls)
         length = tuple(

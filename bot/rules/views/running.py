@@ -47,11 +47,11 @@ def holders(group: Sequence[Held], dm: bool) -> str:
 
 
 def what(group: Sequence[Held], dm: bool) -> str:
-    """`Haste on Grunt and Dave`, or of one that was cast at something else, `Dave's Web (#12)`."""
+    """`Haste on Grunt and Dave`, or of one that its caster keeps, `Dave's Shield` or `Dave's Web (#12)`."""
     first = group[0]
-    if first.row.aim:
+    if first.row.aim or (len(group) == 1 and first.row.by == first.holder.id and not first.row.added):
         whose = name_of(first, first.holder, dm)
-        return (f"{whose}'s " if whose else "") + f"{first.row.name} (#{first.entry})"
+        return (f"{whose}'s " if whose else "") + first.row.name + (f" (#{first.entry})" if first.row.aim else "")
     return f"{first.row.name} on {holders(group, dm)}"
 
 
@@ -74,7 +74,7 @@ def _mark(held: Held) -> str:
 def on_holder(held: Held, round_seconds: int, aims: Mapping[int, str], dm: bool) -> str:
     """`Haste · 9 rounds · from Dave`, to go under its holder's name. `aims` are targets' words, by entry."""
     row, source = held.row, name_of(held, held.caster, dm)
-    aim = (f" on {aims[held.entry]}" if aims.get(held.entry) else f" (#{held.entry})") if row.aim else ""
+    aim = f" on {aims.get(held.entry) or f'another (#{held.entry})'}" if row.aim else ""
     origin = f"from {source}" if source and row.by != held.holder.id else ""
     return " · ".join(filter(None, [row.name + aim, time_left(held, round_seconds, dm), origin, _mark(held)]))
 

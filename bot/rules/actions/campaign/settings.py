@@ -8,11 +8,12 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.options import DEFAULT, Value
 from bot.rules.model.audience import Line, led
 from bot.rules.model.rows import CHANNELS, DM_CHANNEL, SETTINGS
+from bot.rules.reading import durations
 from bot.rules.session import access, answers, finding, journal, settling
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.character import Character
-from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS
+from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS, round_seconds
 from bot.rules.views.cards import Card
 
 
@@ -85,7 +86,8 @@ async def set_option(session: Session, typed: str, value: str) -> None:
     access.need_dm(session)
     name = option_name(typed)
     option = OPTIONS[name]
-    new = option.read(value)
+    is_a_systems = "." in name
+    new = option.read(durations.without_rounds(value, round_seconds(session.house)) if is_a_systems else value)
     if new == session.options[name]:
         raise Refusal(f"`{name}` is {option.show(new)} already. `/campaign show` lists the house rules.")
     if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):

@@ -162,7 +162,7 @@ async def apply(
         if landed.applied and not landed.waiting(session):
             done = text.listed(f"#{by}" for by in landed.applied.values())
             raise Refusal(f"#{number} is applied already, by {done}. For an earlier cast, give `entry:`.")
-        raise Refusal(f"Nothing of #{number} waits for a character of yours. To take it anyway, give `caster:`.")
+        raise Refusal(f"Nothing of #{number} waits for a character of yours. Or use `/apply entry:{number} caster:`.")
     if len(sheets) > 1 and not (landed.heals and landed.cast.plan.many):
         return _choose(session, landed, sheets, points, half)
     for sheet in [each for each in sheets if each.max_hp] or sheets:

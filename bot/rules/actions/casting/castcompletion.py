@@ -122,9 +122,14 @@ def _from_items(character: Character, typed: str) -> Choices:
         (f"{spell} from {item.name}", str(charges(item)))
         for item in character.sheet.items.values()
         for spell, cost in item.spells.items()
-        if cost <= item.left
+        if cost <= item.left and not ((brew := character.house.homebrew.get(text.key(spell))) and brew.banned)
     ]
     return matching(typed, lines) if lines else []
+
+
+def _can_cast(session: Session, system: AnySystem, name: str) -> bool:
+    spell = system.catalog.get(name)
+    return spell is not None and planning.can_cast(session, system, Request(spell))
 
 
 def _is_theirs(system: AnySystem, line: str) -> bool:
@@ -142,9 +147,11 @@ def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
     character.need_able()
     found: dict[str, str] = {}
     room = (MOST - min(FEW, len(sheet.items))) // max(1, len(character.systems))
-    for system in character.systems:
-        for value, hint in islice(_castable(session, system, line), room):
-            found[f"{value} as {system.casting.caster_class}" if value in found else value] = hint
+    offers = {system: dict(islice(_castable(session, system, line), room)) for system in character.systems}
+    for system, hints in offers.items():
+        for value, hint in hints.items():
+            is_shared = any(_can_cast(session, other, value) for other in offers if other is not system)
+            found[f"{value} as {system.casting.caster_class}" if is_shared else value] = hint
     systems = planning.speakers(character)
     found.update(_from_items(character, line))
     if len(systems) > 1:

@@ -40,7 +40,7 @@ def bare_grammar(system: AnySystem) -> Grammar:
 
 def grammar(session: Session, system: AnySystem) -> Grammar:
     found = bare_grammar(system)
-    found.can_cast = lambda spell: _can_cast(session, system, Request(spell))
+    found.can_cast = lambda spell: can_cast(session, system, Request(spell))
     found.characters = lambda: [sheet.name for sheet in finding.in_view(session)]
     sheet, knows = system.sheet, found.knows
     found.classes = tuple(casting.caster_class for casting in sheet.castings.values())
@@ -55,7 +55,7 @@ def speakers(character: Character) -> list[AnySystem]:
     return character.systems or [layman.of(character.body, character.house, houserules.edition(character.house))]
 
 
-def _can_cast(session: Session, system: AnySystem, request: Request) -> bool:
+def can_cast(session: Session, system: AnySystem, request: Request) -> bool:
     with suppress(Refusal):
         return bool(planned(session, system, request))
     return False
@@ -66,7 +66,7 @@ def _between_classes(session: Session, readings: list[Reading], line: str) -> Re
     known = [(system, request) for system, request in readings if system.book.knows(request.spell)]
     if not known or "free" in known[0][1].flags:
         return min(known or readings, key=lambda reading: bool(reading[1].spell.listed))
-    able = [reading for reading in known if _can_cast(session, *reading)]
+    able = [reading for reading in known if can_cast(session, *reading)]
     if len(able) > 1:
         classes = [f"as {system.casting.caster_class}" for system, _ in able]
         raise Choice(

@@ -109,16 +109,17 @@ def edit(session: Session, name: str, fields: Fields, caster: str | None) -> Non
     access.need_sheet_rights(session)
     character = access.caster(session, caster)
     item = _take(character.sheet, name)
-    before = sheets.item(item).text
+    before = f"{item.name} · {sheets.powers(item)}"
     _fill(session, character, item, fields)
-    if sheets.item(item).text == before:
+    after = f"{item.name} · {sheets.powers(item)}"
+    if after == before:
         raise Refusal(f"That changes nothing about {item.name}. Give what should change, like `left:3`.")
     given = [field for field in fields.__struct_fields__ if getattr(fields, field) is not None]
     _log(
         session,
         character.sheet,
         f"changes {item.name}",
-        f"{before} → {sheets.item(item).text}",
+        text.change(before, after, " · "),
         f"Set: {', '.join(given)}",
     )
 

@@ -150,7 +150,12 @@ def add(session: Session, typed: str, level: int | None, caster: str | None) -> 
         lines.append("`level:` was not used: those spells are listed already.")
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
     entry = journal.post_entry(
-        session, "sheet", title, lines, character.sheet, granted=[text.some([spell.name for spell in added], 40)]
+        session,
+        "sheet",
+        title,
+        lines,
+        character.sheet,
+        granted=[f"Added: {text.some([spell.name for spell in added], 40)}"],
     )
     if new:
         entry.remarks = [Line(_news(new), DMS if character.sheet.npc else ALL)]

@@ -31,7 +31,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         "Their numbers are private." if secrecy.guard(session, sheet, "body") != ALL else "Their magic is private."
     )
     shown = [
-        *secrecy.about(session, sheet, [parts["health"]], "body"),
+        *secrecy.about(session, sheet, [parts.pop("health")] if sheet.max_hp else [], "body"),
         *secrecy.about(session, sheet, [*character.lines(), character.lacking()]),
         Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
         *ongoing.lines(session, cast_on_others=True).get(sheet.id, []),
@@ -40,7 +40,9 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         GAP,
         *items.lines_for(session, sheet),
         GAP,
-        *secrecy.about(session, sheet, [parts[part] for part in ("calling", "scores", "gear")], "body"),
+        *secrecy.about(
+            session, sheet, [parts.get(part, "") for part in ("calling", "scores", "gear", "health")], "body"
+        ),
         *narrowed([sheets.veil(sheet)], INNER, sheet.id),
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")

@@ -22,7 +22,7 @@ def _change(session: Session, sheet: Sheet, asked: Callable[[int], int], name: s
     by = asked(before) - before
     hp.change(by)
     past = hp.left - before - by
-    line = f"{name}{before} → {hp}" + (f" ({past} past {hp.floor or 'zero'})" if past > 0 else "")
+    line = f"{name}{before} → {hp}" + (f" ({past} past {'the floor' if hp.floor else 'zero'})" if past > 0 else "")
     if by < 0:
         notes += timers.cut_short(character)
     return by, hp.left - before, [*secrecy.about(session, sheet, [line], "body"), *secrecy.about(session, sheet, notes)]
@@ -65,5 +65,5 @@ def hp(session: Session, typed: str, caster: str | None) -> None:
             raise Refusal(f"{sheets[0].name} is at {left} already. To change the maximum, use `/caster edit hp:`.")
     amount = f"{change.sign}{rolls.told(rolled) if rolled.faces else rolled.total}"
     is_plain = not (rolled.faces or change.reason) and all(secrecy.guard(session, s, "body") != INNER for s in sheets)
-    why = [] if is_plain else [f"{amount} {change.reason}".rstrip()]
+    why = [] if is_plain else [" · ".join(filter(None, [amount, change.reason]))]
     journal.record(session, entry_for(session, "play", sheets, lambda hp: change.applied(hp, rolled.total), why))

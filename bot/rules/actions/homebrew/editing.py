@@ -95,6 +95,10 @@ def edit(session: Session, name: str, given: Mapping[str, str | None], remove: b
     session.refresh()
     if listed and not lookup.exact(session, listed.name):
         raise Refusal(f"{listed.name} has no level for those classes. Give `level:` too.")
-    lines = [f"{field.replace('_', ' ').capitalize()}: {fields.as_typed(value)}" for field, value in changes.items()]
+    told = {field: fields.as_typed(value) for field, value in changes.items()}
+    told |= {
+        field: fields.tidy(given[field] or "") for field in ("range", "area", "duration") if "{" in told.get(field, "")
+    }
+    lines = [f"{field.replace('_', ' ').capitalize()}: {words}" for field, words in told.items()]
     verb = "New spell" if new else "Spell banned" if changes.get("banned") else "Spell changed"
     journal.log(session, "dm", f"{verb} · {listed.name if listed else name}", lines)

@@ -96,7 +96,9 @@ def _csv_rows(chunk: list[Logged], viewer: Viewer, known: dict[int, Sheet], cast
         sheet = known.get(entry.caster)
         sheet = sheet if _is_linked(entry, _since(sheet, viewer)) else None
         if card and (caster in (0, sheet and sheet.id) or _touches(entry, known[caster], viewer)):
-            details = " | ".join(f"{line.text} {line.value}".strip() for line in card.lines).replace("`", "")
+            details = " | ".join(f"{line.text} {line.value}".strip() for line in card.lines if line.text).replace(
+                "`", ""
+            )
             marks = ", ".join((["undone"] if logged.undone else []) + (["imported"] if entry.imported else []))
             when = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}", clock.date(entry.date)
             who = f"<@{entry.actor}>" if entry.actor else "", sheet.name if sheet else ""
