@@ -5,6 +5,7 @@ from itertools import cycle
 from benchmarks import homebrew
 from benchmarks.cases import Case, post, view
 from benchmarks.party import SHEET, STYLES
+from benchmarks.stage import Long
 from benchmarks.steps import DM, Step
 from bot.rules.core import limits
 from bot.rules.model import running
@@ -66,8 +67,8 @@ def filling() -> list[Case]:
 
 
 def _undone(line: str, note: str) -> list[Case]:
-    done = Case(Step(DM, line, private=EVERY_NPC in line), note)
-    return [done, post(DM, "/undo", f"after {done.name}")]
+    done = Case(Long(DM, line), note)
+    return [done, Case(Long(DM, "/undo"), f"after {done.name}")]
 
 
 DEAREST = [

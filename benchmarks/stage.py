@@ -16,6 +16,10 @@ from tests.wire.world import User
 MENU, FORM = "&", "="  # `&Amend` long-presses the server's latest answer, and `=Amend value:+2` sends its form in.
 
 
+class Long(Step):
+    """A command with a public and a private answer, whose order depends on whether it was slow enough to defer."""
+
+
 class Stage(StandIn):
     def _announce(self, name: str, message: Message) -> None:
         """No post comes back as a message event: Spellwright would drop it unread, and the bare bot would parse it."""
@@ -45,7 +49,18 @@ class Bot(driver.Bot):
         self._forms: dict[int, Interaction] = {}  # By server.
 
     async def _take(self, step: Step) -> None:
-        await (self._use_menu(step) if step.line[0] in (MENU, FORM) else super()._take(step))
+        if isinstance(step, Long):
+            await self._wait_out(step)
+        elif step.line[0] in (MENU, FORM):
+            await self._use_menu(step)
+        else:
+            await super()._take(step)
+
+    async def _wait_out(self, step: Step) -> None:
+        channel, user = self._channel(step.table), self._user(step.who, step.table)
+        answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
+        if not any(embed.get("title") for embed in answer.embeds):
+            raise Refused(f"{step} was answered: {answer.text}")
 
     async def _use_menu(self, step: Step) -> None:
         server, user, (menu, filled) = server_id(step.table), self._user(step.who, step.table), step.parts
