@@ -37,10 +37,11 @@ morg /items add name:Wand of Magic Missiles spells:magic missile charges:20
 PICTURED = """
 dave /cast spell:fireball +2sp at the ogre
 dave /cast spell:web with a spider's egg sac at the troll
+dm /dm amend entry:8 value:+3 label:a spider's egg sac
 ila /cast spell:bless on Dave and Morg
 dave /party share:true
 """
-DICE = 14, 3, 5, 1, 6, 4, 5
+DICE = 14, 3, 5, 1, 6, 4, 4
 
 
 async def play(line: str, members: dict[str, Any], channel: Any) -> Any:

@@ -92,6 +92,15 @@ def test_reused_dice_come_first_by_size_and_are_not_logged_again():
     assert dice.rolled == [(6, 6)]
 
 
+def test_dice_are_handed_in_by_runs_which_can_be_rolled_again():
+    faces = iter([14, 3, 5, 2])
+    dice, again = Dice(lambda _: next(faces)), Dice(lambda _: 1)
+    first = [dice.roll(sides) for sides in (20, 6, 6, 4)]
+    again.reuse(runs := dice.hand_in())
+    assert (runs, dice.hand_in()) == ([(20, 14), (6, 3, 5), (4, 2)], [])
+    assert [again.roll(sides) for sides in (20, 6, 6, 4)] == first
+
+
 async def test_a_roll_is_public_and_logged_and_its_player_cannot_undo_it(table):
     await table("/campaign start\nas dave\n/caster create name:Dave level:1 int:12 wis:12")
     roll = await table("/roll 2d6+1 save vs poison", dice=[3, 5])

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import closing
 from functools import partial
 
@@ -66,6 +66,12 @@ class Log:
 
     async def get(self, number: int) -> Logged | None:
         return next(iter(await self._select("number = ?", number)), None)
+
+    async def with_sequels(self, numbers: Collection[int]) -> list[Logged]:
+        """These entries, and then those that are about them, oldest first."""
+        among, listed = "IN (SELECT value FROM json_each(?)) ORDER BY number", json.encode(list(numbers)).decode()
+        own = await self._select(f"number {among}", listed)
+        return own + await self._select(f"target {among}", listed, index="entries_by_target")
 
     async def page(self, before: int, count: int, caster: int = 0, audience: int = 0) -> list[Logged]:
         """Newest first. With a caster, only entries by or about them, and only those that the audience may see."""

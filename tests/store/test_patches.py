@@ -28,3 +28,6 @@ def test_steps_hold_only_what_changed():
     old = {"points": 9, "name": "Dave", "spells": list(range(1_000))}
     new = old | {"points": 3, "spells": [*range(500), -1, *range(500, 1_000)]}
     assert patches.steps_back(new, old) == [[("points",), 9], [("spells",), 500, 501, []]]
+    assert patches.steps_back({"a": {"b": new}}, {"a": {"b": old}}) == [
+        [("a", "b"), None, patches.steps_back(new, old)]
+    ]

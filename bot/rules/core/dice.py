@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from secrets import SystemRandom
 from typing import Self
 
@@ -41,10 +42,15 @@ class Dice:
         self.rolled.append((sides, face))
         return face
 
-    def reuse(self, earlier: Iterable[tuple[int, int]]) -> None:
+    def hand_in(self) -> list[tuple[int, ...]]:
+        """Those rolled since the last call. Each run of one size is its sides, and then its faces."""
+        rolled, self.rolled = self.rolled, []
+        return [(sides, *[face for _, face in run]) for sides, run in groupby(rolled, itemgetter(0))]
+
+    def reuse(self, earlier: Iterable[tuple[int, ...]]) -> None:
         """Until they run out, each die shows what an earlier die of its size showed."""
-        for sides, face in earlier:
-            self._earlier.setdefault(sides, []).append(face)
+        for sides, *faces in earlier:
+            self._earlier.setdefault(sides, []).extend(faces)
 
 
 class Rolled(Struct, array_like=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -49,6 +50,7 @@ def unhinted(text: str, limit: limits.Limit = limits.LINE) -> str:
     return clean(_HINT.sub("", text), limit)
 
 
+@lru_cache(maxsize=2048)
 def key(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
     if name.isascii():

@@ -95,7 +95,7 @@ class Entry(Stored):
     cast: Cast | None = None
     rolls: list[Rolled] = []  # A `/roll`'s.
     remarks: list[Line] = []
-    dice: list[tuple[Count, Count]] = []  # The sides and face of every die, in the order rolled.
+    dice: list[Annotated[tuple[Count, ...], Meta(min_length=2)]] = []  # Every die, as `Dice.hand_in` gives them.
     pings: list[str] = []
     touched: list[Number] = []  # The characters whom it is about, besides `caster`.
     hp: list[Signed] = []  # How far damage or healing moved each character's HP.

@@ -4,6 +4,7 @@ It keeps when it began on its holder's clock: passing time writes nothing to it,
 """
 
 import re
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -46,6 +47,7 @@ def key(entry: int, holder: int) -> str:
     return f"{entry}:{holder}"
 
 
+@lru_cache(maxsize=4096)
 def read_key(key: str) -> tuple[int, int]:
     """The entry that started it, and its holder."""
     entry, _, holder = key.partition(":")

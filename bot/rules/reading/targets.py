@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -30,7 +31,8 @@ def _called(name: str) -> set[str]:
     return set() if words[0].lower() in prose.DETERMINERS else {words[0], words[-1]}
 
 
-def _by_key(names: Iterable[str], players: Iterable[str]) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def _by_key(names: tuple[str, ...], players: tuple[str, ...]) -> dict[str, str]:
     """Each full name, and each short one that only one character answers to."""
     full = {text.key(name): name for name in names}
     short = [(_EPITHET.sub("", name), name) for name in full.values()]
@@ -54,7 +56,7 @@ def but_for(target: str) -> tuple[str, str]:
 
 def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -> Targets:
     """`players` are those of the names that answer to one word, as Dave Smith does and Goblin King does not."""
-    known, found = _by_key(names, players), Targets()
+    known, found = _by_key(tuple(names), tuple(players)), Targets()
     if _EXCEPT.intersection(target.lower().split()) and text.key(target) not in known:
         return Targets(others=True)
     pieces, at = _JOINS.split(target), 0  # Every second piece joins two others.

@@ -35,7 +35,7 @@ def open_sheets(session: Session) -> list[Sheet]:
 def named(session: Session, typed: str) -> list[Sheet]:
     """The casters in view who go by this name, or else whose name or a word of it begins so."""
     key, sheets = text.key(typed), in_view(session)
-    found = [sheet for sheet in sheets if key in (text.key(sheet.name), text.key(f"{sheet.name}{sheet.id}"))]
+    found = [s for s in sheets if key.startswith(own := text.key(s.name)) and key in (own, f"{own}{s.id}")]
     if found or not key:
         return found
     found = [s for s in sheets if any(text.key(word).startswith(key) for word in (s.name, *s.name.split()))]

@@ -30,7 +30,6 @@ def new_entry(session: Session, kind: EntryKind, sheet: Sheet | None = None, tar
         typed=session.typed,
         caster=sheet.id if sheet else 0,
         target=target,
-        dice=session.dice.rolled,
         as_dm=session.is_dm,
         reserved=session.edits_sheets and not session.is_dm,
         proxy=proxy and session.is_dm,
@@ -46,7 +45,7 @@ def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bo
     """Append the entry as the cause of all changes so far."""
     standing.use_reserved(session)
     running.before_record(session, entry)
-    session.dice.rolled = []
+    entry.dice = session.dice.hand_in()
     header, body = entry.header(), json.encode(entry)
     session.places[entry.number] = channel or session.channel
     owed_to = session.places[entry.number] if header.audience == ALL else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from operator import attrgetter
 
 from bot.rules.model import running
 from bot.rules.model.audience import Line
@@ -25,17 +26,18 @@ def clock_of(session: Session, sheet: Sheet) -> int:
     return running.seconds_on_clock(elapsed, passed(session), npc=sheet.npc)
 
 
-def stored(session: Session, holders: Collection[int] | None = None) -> list[Held]:
-    """Every row on these characters, or on anyone, oldest first."""
-    found, clocks = [], {}
+def stored(session: Session, holders: Collection[int] | None = None, entries: Collection[int] = ()) -> list[Held]:
+    """Every row on these characters, or on anyone, oldest first. With `entries`, only those that they started."""
+    found, clocks, sheets = [], {}, {sheet.id: sheet for sheet in session.sheets()}
     for key, row in session.draft.all(RUNNING).items():
         entry, holder = running.read_key(key)
-        if (holders is None or holder in holders) and (sheet := session.sheet(holder)):
+        is_wanted = (holders is None or holder in holders) and (not entries or entry in entries)
+        if is_wanted and (sheet := sheets.get(holder)):
             if holder not in clocks:
                 clocks[holder] = clock_of(session, sheet)
             left = row.seconds and row.began + row.seconds - clocks[holder]
-            found.append(Held(entry, row, sheet, session.sheet(row.by), left))
-    return sorted(found, key=lambda held: (held.entry, held.holder.id))
+            found.append(Held(entry, row, sheet, sheets.get(row.by), left))
+    return sorted(found, key=attrgetter("entry", "holder.id"))
 
 
 def with_replaced(spells: Iterable[Held]) -> Iterator[tuple[Held, list[Held]]]:

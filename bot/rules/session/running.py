@@ -116,7 +116,7 @@ def _follow(session: Session, spells: Iterable[Held], caster: int, cast: Cast | 
 def follow(session: Session, entry: Entry, amendment: Entry) -> None:
     """The cast of `entry` is amended."""
     assert amendment.cast
-    spells = [held for held in ongoing.stored(session) if held.entry == entry.number]
+    spells = ongoing.stored(session, entries=[entry.number])
     if amendment.retyped:
         ages = [held.row.seconds - held.left for held in spells if held.row.seconds and held.left is not None]
         unseen = clock.MINUTE_SECONDS * max(0, session.date() - entry.date) if amendment.cast.npc else 0
@@ -124,8 +124,7 @@ def follow(session: Session, entry: Entry, amendment: Entry) -> None:
         begin(session, entry, amendment.cast, min(ages, default=unseen))
     else:
         _follow(session, spells, entry.caster, amendment.cast)
-    holders = {*(amendment.cast.targets or [entry.caster]), *(held.holder.id for held in spells)}
-    _drop(session, [held for held in ongoing.stored(session, holders) if held.entry == entry.number and held.is_over])
+    _drop(session, [held for held in ongoing.stored(session, entries=[entry.number]) if held.is_over])
 
 
 def pass_for_all(session: Session, entry: Entry, seconds: int) -> None:
@@ -208,7 +207,7 @@ async def after_rewind(session: Session, entry: Entry, sequel: Entry, changes: l
     back = {each.key for each in changes if each.kind == RUNNING.name and not each.left}
     is_latest = entry.number == sequel.number - 1
     doubtful = {own} if is_latest else {own, *(running.read_key(key)[0] for key in back)}
-    for spells in views.by_entry(held for held in ongoing.stored(session) if held.entry in doubtful):
+    for spells in views.by_entry(ongoing.stored(session, entries=doubtful)):
         source = await _as_it_will_stand(session, spells[0].entry, entry, sequel)
         if source is None:
             _drop(session, spells)

@@ -6,6 +6,7 @@ sheet that it was given, which is the command's own copy. It has resources and m
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from sys import intern
 from typing import Any, ClassVar, Generic, Literal, TypeVar, cast
 
 import msgspec
@@ -41,7 +42,12 @@ class System(ABC, Generic[S]):
     State: ClassVar[type[Struct]]  # What it stores on a casting.
 
     def __init__(self, body: Body, key: str, house: House) -> None:
-        self.body, self.sheet, self.key, self.house = body, body.sheet, key, house
+        self.body, self.sheet, self.key, self.house = (
+            body,
+            body.sheet,
+            intern(key),
+            house,
+        )  # Or `FIRST` would be stored.
         self.casting = casting = body.sheet.castings[key]
         self.level = casting.level
         state = casting.states.get(self.spec.name, {})

@@ -8,11 +8,11 @@ from bot.rules.actions import completion
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narrowed
-from bot.rules.model.entries import Post
+from bot.rules.model.entries import Post, read_entry
 from bot.rules.model.running import Held, Running
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
-from bot.rules.session import access, answers, finding, history, journal, ongoing, running
+from bot.rules.session import access, answers, finding, journal, ongoing, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import rolls
@@ -28,9 +28,10 @@ async def _by_holder(session: Session, spells: list[Held]) -> list[Line]:
     """A line for each character, as this reader knows them, and under it one for each of these spells."""
     dm, length = session.viewer.dm, houserules.round_seconds(session.house)
     aims, under = {}, dict[tuple[bool, int, str], list[str]]()
-    for number in [held.entry for held in spells if held.row.aim][-MOST_AIMS:]:
-        if cast := (await history.as_it_stands(session, number))[0].cast:
-            aims[number] = cast.target
+    aimed = [held.entry for held in spells if held.row.aim][-MOST_AIMS:]
+    for logged in await session.history.with_sequels(aimed) if aimed else ():
+        if not logged.undone and (entry := read_entry(logged.body)).cast:
+            aims[entry.target or entry.number] = entry.cast.target
     for held in spells:
         name = views.name_of(held, held.holder, dm)
         place = (held.holder.npc, held.holder.id, name) if name else (True, 2**63, views.SOMEONE.capitalize())
@@ -55,9 +56,10 @@ def _is_about(session: Session, held: Held, sheet: Sheet, *roles: Sheet | None) 
 def _holders(session: Session, typed: str) -> list[Sheet]:
     """`Grunt`, `me, Odo and Mira` or `the party`."""
     found: list[Sheet] = []
+    names = [sheet.name for sheet in finding.in_view(session)]
     for part in text.unhinted(finding.with_names(session, typed), limits.LIST).split(","):
         for name in filter(str.strip, [part] if finding.named(session, part) else part.split(" and ")):
-            word = targets.characters(name.strip(), [sheet.name for sheet in finding.in_view(session)])
+            word = targets.characters(name.strip(), names)
             found += session.party() if word.party else [finding.find(session, None if word.me else name)]
     if not found:
         raise Refusal("Name a character with `on:`, like `on:Grunt`.")
