@@ -36,17 +36,17 @@ morg /items add name:Wand of Magic Missiles spells:magic missile charges:20
 """
 PICTURED = """
 dave /cast spell:fireball +2sp at the ogre
-dave /cast spell:web with a spider's egg sac at the troll
+  dave /cast spell:web with a spider's egg sac at the troll
 dm /dm amend entry:8 value:+3 label:a spider's egg sac
-ila /cast spell:bless on Dave and Morg
+  ila /cast spell:bless on Dave and Morg
 dave /party share:true
-"""
+"""  # An indented line is played, and not shown.
 DICE = 14, 3, 5, 1, 6, 4, 4
 
 
 async def play(line: str, members: dict[str, Any], channel: Any) -> Any:
     """`who /command option:value`."""
-    who, typed = line.split(" /", 1)
+    who, typed = line.strip().split(" /", 1)
     command, *given = re.split(r" ([a-z-]+):", typed)
     options = {name: yes_or_number(value) for name, value in zip(given[::2], given[1::2], strict=True)}
     return await members[who].slash(channel, command, **options)
@@ -80,9 +80,9 @@ async def shoot(database: Path, lines: list[str], folder: Path) -> None:
 
 
 def side_by_side(paths: list[Path]) -> Image.Image:
-    """In columns, each as tall as a phone or the tallest post."""
+    """In columns, each as tall as the tallest post."""
     shots = [Image.open(path).convert("RGB") for path in paths]
-    height, places, x, y = max(PHONE["height"], *(shot.height for shot in shots)), [], 0, 0
+    height, places, x, y = max(shot.height for shot in shots), [], 0, 0
     for shot in shots:
         if y + shot.height > height:
             x, y = x + PHONE["width"], 0

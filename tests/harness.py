@@ -14,6 +14,7 @@ from bot.play import Message, Table, open_table
 from bot.play.server import UPLOAD_LIMIT
 from bot.play.table import CONTENT_LIMIT, NO_ANSWER
 from bot.rules.core import data
+from bot.ui.render import BLANK
 
 SAMPLE = "\n".join(tomllib.loads(data.read("sample.toml"))["lines"])
 CHOICES_LIMIT = 25
@@ -25,7 +26,7 @@ PLACES = {"title": -2, "description": -1, "footer": 1}  # Reading order; discord
 def plain(text: str) -> str:
     """Text without markdown or runs of spaces."""
     text = re.sub(r"(?<!\\)\[(#\d+)\]\(https://discord\.com/channels/[\d/]+\)", r"\1", text)
-    text = re.sub(r"[*_`\\]", "", text).replace("\N{MINUS SIGN}", "-")
+    text = re.sub(r"[*_`\\]", "", text.replace(BLANK, " ")).replace("\N{MINUS SIGN}", "-")
     return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", " ".join(text.split()))
 
 

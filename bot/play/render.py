@@ -8,6 +8,7 @@ from datetime import datetime
 
 from bot.play.message import Json, Message
 from bot.play.table import Table
+from bot.ui.render import BLANK
 
 BOLD, DIM, CYAN = "1", "2", "36"
 
@@ -67,7 +68,7 @@ class Renderer:
 
     def _plain(self, markdown: str) -> str:
         """The text as Discord shows it. A code block keeps every character."""
-        parts = _CODE_BLOCK.split(markdown)
+        parts = _CODE_BLOCK.split(markdown.replace(BLANK, "\n\n"))
         parts[::2] = [_MARKUP.sub(self._unmark, part) for part in parts[::2]]
         return "\n".join(filter(None, parts))
 

@@ -16,6 +16,7 @@ from bot.ui.buttons import view
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
 LABEL_WIDTH = 19  # With a value and its band, what a phone shows of a code block.
 SHORT = 24  # Characters that always fit a phone's line.
+BLANK = "\n\u200b\n"  # A line that looks empty, and that no client closes up.
 CUT = "… The rest is in the file."
 
 _COLOURS = {
@@ -92,7 +93,7 @@ def _closed_up(lines: Iterable[str]) -> str:
 def _blocks(lines: list[Line]) -> Iterator[str]:
     for is_sum, run in groupby(lines, lambda line: bool(line.value)):
         rows = list(run)
-        yield _table(rows) if is_sum else _closed_up(map(_prose, rows))
+        yield _table(rows) if is_sum else _closed_up(map(_prose, rows)).replace("\n\n", BLANK)
 
 
 def _as_text(lines: list[Line]) -> str:

@@ -1,10 +1,11 @@
 """A card's lines, as its reader sees them."""
 
+from bot.ui.render import BLANK
 from tests.harness import plain
 
 
 def body(answer):
-    return answer.messages[0].embeds[0].get("description", "")
+    return answer.messages[0].embeds[0].get("description", "").replace(BLANK, "\n")
 
 
 def told(answer):

@@ -31,7 +31,9 @@ async def points(table):
 
 def hours(table):
     return {
-        doc["elapsed"] / 60 for (kind, _), doc in on_disk(table).items() if kind == "caster" and doc["name"] in NAMES
+        doc["elapsed"] / 60
+        for (kind, _), doc in on_disk(table).items()
+        if kind == "caster" and doc["name"] not in ("Ila", "Bran")
     }
 
 

@@ -63,18 +63,25 @@ def in_view(session: Session) -> list[Held]:
     return [held for held in current(session) if held.row.to & session.viewer.role(held.row.by)]
 
 
-def lines(session: Session, *, cast_on_others: bool = False) -> dict[int, list[Line]]:
-    """By character: a line for each spell that is running on them, and if asked for those that they keep on others."""
-    found: dict[int, list[Line]] = {}
-    spells, length = current(session), houserules.round_seconds(session.house)
+def _lines(held: Held, sheet: Sheet, words: views.Words) -> list[Line]:
+    return views.told(held, lambda dm: words(dm) if dm or held.is_known(sheet) else "")
 
-    def add(held: Held, sheet: Sheet, words: views.Words) -> None:
-        told = views.told(held, lambda dm: words(dm) if dm or held.is_known(sheet) else "")
-        found.setdefault(sheet.id, []).extend(told)
 
+def by_holder(session: Session, spells: Iterable[Held]) -> dict[int, list[Line]]:
+    """A line for each, to go under its holder's name."""
+    found, length = dict[int, list[Line]](), houserules.round_seconds(session.house)
     for held in spells:
-        add(held, held.holder, partial(views.on_holder, held, length, {}))
-    for group in views.together(held for held in spells if cast_on_others and held.row.by != held.holder.id):
-        if group[0].caster:
-            add(group[0], group[0].caster, partial(views.with_holders, group, length))
+        found.setdefault(held.holder.id, []).extend(
+            _lines(held, held.holder, partial(views.on_holder, held, length, {}))
+        )
     return found
+
+
+def on_sheet(session: Session, sheet: Sheet) -> list[Line]:
+    """What is running on one character, and then what they keep on others."""
+    rows, length = session.draft.all(RUNNING).items(), houserules.round_seconds(session.house)
+    spells = current(session, {sheet.id, *(running.read_key(key)[1] for key, row in rows if row.by == sheet.id)})
+    lines = by_holder(session, (held for held in spells if held.holder.id == sheet.id)).get(sheet.id, [])
+    for group in views.together(held for held in spells if held.row.by == sheet.id != held.holder.id):
+        lines += _lines(group[0], sheet, partial(views.with_holders, group, length))
+    return lines

@@ -215,7 +215,7 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
     yield from narrowed([*plan.notes, plan.report], to.numbers)
     yield from narrowed([f"Cost {plan.cost}", left(cast.left, cast.condition), *cast.told], to.cost)
     if to.spell == INNER:
-        yield Line(sheets.VEILED, OWNER)
+        yield from narrowed([GAP, sheets.VEILED], OWNER)
 
 
 def _in_public(cast: Cast, to: Shown) -> Iterator[str]:

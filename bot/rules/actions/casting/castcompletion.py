@@ -119,8 +119,8 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
 
 def _from_items(character: Character, typed: str) -> Choices:
     lines = [
-        (f"{spell} from {item.name}", str(charges(item)))
-        for item in character.sheet.items.values()
+        (f"{spell} from {item.name}", left)
+        for item, left in ((item, str(charges(item))) for item in character.sheet.items.values())
         for spell, cost in item.spells.items()
         if cost <= item.left and not ((brew := character.house.homebrew.get(text.key(spell))) and brew.banned)
     ]

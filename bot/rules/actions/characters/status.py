@@ -34,7 +34,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *secrecy.about(session, sheet, [parts.pop("health")] if sheet.max_hp else [], "body"),
         *secrecy.about(session, sheet, [*character.lines(), character.lacking()]),
         Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
-        *ongoing.lines(session, cast_on_others=True).get(sheet.id, []),
+        *ongoing.on_sheet(session, sheet),
         GAP,
         *secrecy.about(session, sheet, [*magic, *modifiers.lines_for(session, sheet)]),
         GAP,
@@ -43,6 +43,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *secrecy.about(
             session, sheet, [parts.get(part, "") for part in ("calling", "scores", "gear", "health")], "body"
         ),
+        GAP,
         *narrowed([sheets.veil(sheet)], INNER, sheet.id),
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
@@ -64,7 +65,7 @@ def _member(session: Session, character: Character) -> Iterator[Line]:
 
 
 def party(session: Session, share: bool) -> Card | Reply:
-    lines, running = [Line(clock.date(session.date()))], ongoing.lines(session)
+    lines, running = [Line(clock.date(session.date()))], ongoing.by_holder(session, ongoing.current(session))
     for sheet in sorted(session.sheets(), key=lambda sheet: sheet.npc):
         if not sheet.retired:
             lines += [GAP, *_member(session, access.read(session, sheet)), *running.get(sheet.id, [])]

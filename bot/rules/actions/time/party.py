@@ -48,6 +48,7 @@ async def changes(session: Session, sheets: Iterable[Sheet], each: Callable[[Cha
     """Do `each` to every character, and tell what it changed. Even whether it did is private where their magic is."""
     lines = []
     for sheet in sheets:
+        await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
         character = access.edit(session, sheet)
         before = views.standing(character)
         notes = " ".join(filter(None, each(character)))
@@ -55,7 +56,6 @@ async def changes(session: Session, sheets: Iterable[Sheet], each: Callable[[Cha
         if now or notes:
             told: list[Line | str] = [led(sheet.name, f": {now or notes}"), now and notes and f"↳ {notes}"]
             lines += secrecy.about(session, character.sheet, told)
-        await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
     return lines
 
 
