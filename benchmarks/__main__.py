@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import casts, commands, holds, lookups, machine, much_homebrew, scale, terminal
+from benchmarks import casts, commands, holds, lookups, machine, much_homebrew, report, scale, terminal
 from benchmarks.bench import Bench
 from benchmarks.profiles import Profiles
 
@@ -33,7 +33,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--every-row", action="store_true", help="show all of a long table, not just its worst")
     parser.add_argument("--profile", choices=CAN_PROFILE, metavar="SECTION", help="print its profiles, not its table")
     parser.add_argument("--rows", default="", metavar="TEXT", help="profile only the rows whose names hold this")
-    parser.add_argument("--folder", type=Path, default=Path("/var/tmp"), help="for 2 GB of databases (%(default)s)")
+    parser.add_argument("--folder", type=Path, default=Path("/var/tmp"), help="for 3 GB of databases (%(default)s)")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]}: choose from {', '.join(SECTIONS)}")
@@ -45,13 +45,14 @@ def _arguments() -> argparse.Namespace:
 
 
 async def _measure(bench: Bench, sections: list[str]) -> None:
-    print(machine.describe(bench.folder))
-    quick = " Quick run." if bench.quick else ""
-    print(f"Figures are medians of rounds, and a ratio is the median of each round's own.{quick}\n")
+    """What it prints is the last part of docs/performance.md."""
+    quick = " This was a quick run." if bench.quick else ""
+    about = report.wrapped(f"{machine.describe(bench.folder)} A figure in bold misses its goal.{quick}")
+    print(f"## Figures\n\n{about}")
     for name in sections:
         start = time.perf_counter()
         for table in await SECTIONS[name](bench):
-            print(table, flush=True)
+            print(f"\n{table}", flush=True)
         print(f"[{name}: {time.perf_counter() - start:.0f} s]", file=sys.stderr)
 
 

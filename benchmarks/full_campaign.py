@@ -8,7 +8,6 @@ from benchmarks.party import SHEET, STYLES
 from benchmarks.stage import Long
 from benchmarks.steps import DM, Step
 from bot.rules.core import limits
-from bot.rules.model import running
 from tests.wire.world import File
 
 SPELLS = limits.HOMEBREW.most - 11
@@ -43,7 +42,7 @@ def _running() -> list[Case]:
     """As many open spells as may run, and as many secret ones."""
     made = []
     for holders, hidden in (PLAYERS, ""), (NPCS[:100], " hidden:true"):
-        for number in range(-(-running.MOST.most // len(holders))):
+        for number in range(-(-limits.RUNNING.most // len(holders))):
             line = f"/ongoing add name:Ward {number} lasts:900d on:{', '.join(holders)}{hidden}"
             made.append((view if hidden else post)(DM, line, "on 100"))
     return made

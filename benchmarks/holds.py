@@ -13,7 +13,6 @@ from benchmarks.report import Listing, Row, Section
 from benchmarks.steps import TABLES_A_SERVER
 from benchmarks.watched import DUMP, Hold
 from bot.rules.core import limits
-from bot.rules.model import running
 
 WATCHED = ("benchmarks.watched:main", "run")
 GOAL = 0.1
@@ -58,7 +57,7 @@ async def longest(bench: Bench) -> Section:
     method = (
         f"One campaign is filled to within a few of its limits: {limits.CASTERS.most} characters, {limits.NPCS.most} "
         f"NPCs, {limits.HOMEBREW.most:,} homebrew spells that {len(full_campaign.SCHOLARS)} casters know, "
-        f"{2 * running.MOST.most:,} running spells, {limits.MODIFIERS.most} modifiers, and {limits.ITEMS.most} items "
+        f"{2 * limits.RUNNING.most:,} running spells, {limits.MODIFIERS.most} modifiers, and {limits.ITEMS.most} items "
         f"on one sheet. Every command is then played on it. Of {len(rows)} cases, {len(rows) - missed} meet the goal. "
         "These are the longest."
     )

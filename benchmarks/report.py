@@ -84,7 +84,7 @@ class Listing:
         rule = ["---", *["--:"] * (len(self.head) - 1)]
         used = [column for column in zip(self.head, rule, *self.body, strict=True) if any(column[2:])]
         lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
-        return "\n".join([f"### {self.title}", "", wrapped(self.method), "", *lines, ""])
+        return "\n".join([f"### {self.title}", "", wrapped(self.method), "", *lines])
 
 
 def wrapped(words: str) -> str:

@@ -61,7 +61,7 @@ async def _in_the_big_campaign(bench: Bench, large: Bot, empty: Bot) -> list[Row
             await bench.round(pairs, (large, scripts), (empty, scripts), 1)
     for pairs in measures.values():  # The first round warms up.
         del pairs.ours[0], pairs.theirs[0]
-    return [row for pairs in measures.values() for row in (pairs.cpu(GOAL), pairs.seconds(GOAL))]
+    return [*(pairs.cpu(GOAL) for pairs in measures.values()), measures["`/cast`"].seconds(GOAL)]
 
 
 async def _in_cold_campaigns(bench: Bench, large: Bot, empty: Bot, casts: list[Step], campaigns: int) -> list[Row]:
@@ -70,7 +70,7 @@ async def _in_cold_campaigns(bench: Bench, large: Bot, empty: Bot, casts: list[S
     for _ in range(bench.rounds):
         cold = singly([cast.at(next(untouched)) for cast in casts])
         await bench.round(pairs, (large, cold), (empty, await refilled(empty, [party])), 1)
-    return [pairs.cpu(GOAL), pairs.seconds(GOAL)]
+    return [pairs.cpu(GOAL)]
 
 
 async def _memory(bench: Bench, large: Bot, campaigns: int) -> Row:
@@ -115,8 +115,10 @@ async def scale(bench: Bench) -> Section:
         "otherwise, one command at a time. The operating system has the file cached."
     )
     return [
-        Table("A large database", method, [*speed, start_up], ("Large", "Near-empty")),
+        Table("As history grows", method, [*speed, start_up], ("Large", "Near-empty")),
         Table(
-            "Memory and files there", "Resident memory, beside a bare bot that answered in the same channels.", sizes
+            "Memory and files",
+            "On that large database. Memory is resident, beside a bare bot that answered in the same channels.",
+            sizes,
         ),
     ]

@@ -2,7 +2,12 @@
 
 import pytest
 
-from benchmarks.evening import uncovered
+from benchmarks import full_campaign
+from benchmarks.__main__ import SECTIONS
+from benchmarks.evening import CASES, uncovered
+from benchmarks.report import Grid, Row
+from benchmarks.steps import leaves
+from tests.wire.process import ROOT
 
 
 @pytest.fixture
@@ -22,3 +27,23 @@ async def test_a_new_command_is_missed(tree):
 
 async def test_a_new_menu_is_missed(tree):
     assert "Menu `Scry`" in uncovered([*tree, {"name": "Scry", "type": 3}])
+
+
+async def test_the_cases_name_only_commands_and_options_that_exist(tree):
+    offered = dict(leaves(tree))
+    for case in [*CASES, *full_campaign.filling(), *full_campaign.DEAREST]:
+        if case.step.line[0] in "/?":
+            path, options = case.step.parts
+            assert options.keys() <= offered[path].keys(), case.name
+
+
+def test_the_manual_names_every_section():
+    manual = (ROOT / "docs" / "performance.md").read_text("utf-8")
+    assert [name for name in SECTIONS if f"| `{name}` |" not in manual] == []
+
+
+def test_a_ratio_pairs_its_rounds_and_a_miss_is_bold():
+    drifting = Row("", [0.002, 0.009, 0.004], [0.001, 0.003, 0.002], most=2.5)
+    dear = Row("", [0.003, 0.009, 0.006], [0.001, 0.003, 0.002], most=2.5)
+    last = str(Grid("A cast", "", ["One", "Two"], {"Plain": [drifting, dear]})).splitlines()[-1]
+    assert last == "| Plain | 2.00x | **3.00x** | 5.00 ms | 2.00 ms | 2.5x |"
