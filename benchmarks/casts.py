@@ -34,7 +34,7 @@ async def cpu(bench: Bench) -> Section:
 
 
 async def throughput(bench: Bench) -> Section:
-    parties = [Party(table, table) for table in range(10 if bench.quick else CAMPAIGNS)]
+    parties = [Party(table, table) for table in range(10 if bench.quick else 20)]
     async with bench.spellwright(len(parties), bench.folder / "crowd.db") as bot, bench.bare(len(parties)) as bare:
         await bot.play([party.founding() for party in parties])
         name = f"Casts a second, {CROWD} in flight"

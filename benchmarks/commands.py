@@ -20,7 +20,7 @@ BARE_BATCH = 30  # A smaller batch would make the bare bot look slow, as it wake
 async def every_command(bench: Bench) -> Section:
     """Each round plays the cases in order, on fresh copies of one campaign, each in a server of its own."""
     database = bench.folder / "commands.db"
-    copies = [TABLES_A_SERVER * (1 + copy) for copy in range(1 + IN_FLIGHT * min(bench.rounds, 5))]
+    copies = [TABLES_A_SERVER * (1 + copy) for copy in range(1 + IN_FLIGHT * bench.rounds)]
     tables = copies[-1] + TABLES_A_SERVER
     async with bench.spellwright(1, database) as bot:
         if missing := uncovered(bot.discord.commands):

@@ -35,7 +35,7 @@ async def _build(bench: Bench, large: Path, empty: Path, campaigns: int) -> list
 
 async def _start_up(bench: Bench, sides: list[tuple[stage.Stage, Path]]) -> Row:
     times: dict[Path, list[float]] = {database: [] for _, database in sides}
-    for _ in range(1 + min(bench.rounds, 5)):
+    for _ in range(1 + bench.rounds):
         for discord, database in sides:
             start = time.perf_counter()
             async with stage.started(discord, driver.SPELLWRIGHT, database) as bot:

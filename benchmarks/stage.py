@@ -56,6 +56,11 @@ class Bot(driver.Bot):
         else:
             await super()._take(step)
 
+    async def _answer(self, interaction: Interaction) -> Message:
+        """When the inbox only turns its page, no post follows."""
+        turns = ":inbox:" in interaction.event["data"].get("custom_id", "")
+        return await (interaction.answer(PATIENCE) if turns else super()._answer(interaction))
+
     async def _wait_out(self, step: Step) -> None:
         channel, user = self._channel(step.table), self._user(step.who, step.table)
         answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
