@@ -14,6 +14,7 @@ T = TypeVar("T")
 Address = tuple[str, str]  # A row's kind and key.
 
 MOST_PLACES = 25
+ASIDE = -1
 
 _NO_ROWS: dict[str, Any] = {}
 
@@ -48,13 +49,25 @@ class Snapshot(Struct):
 
 
 class Change(Struct, array_like=True):
-    """How to take back what one entry did to one row. `was` and `left` are its `last`, 0 for no row."""
+    """How to take back what one entry did to one row. `was` and `left` are its `last`, 0 for no row.
+
+    One that was made `ASIDE` did not move `last`, so earlier entries can be undone around it. Its `left` is its entry.
+    """
 
     kind: str
     key: str
     was: int
     left: int
     steps: list[patches.Step]
+
+    def is_latest(self, last: int) -> bool:
+        return last < self.left if self.was == ASIDE else last == self.left
+
+    def last_before(self, last: int) -> int:
+        return last if self.was == ASIDE else self.was
+
+    def fields(self) -> set[str]:
+        return {path[0] if path else "" for path, *_ in self.steps}
 
 
 class Header(Struct):
@@ -164,21 +177,24 @@ class Draft:
         return [change for change in changes if not self._kinds[change.kind].loose]
 
     def _has_moved_on(self, change: Change) -> bool:
-        return self.last(change.kind, change.key) != change.left
+        return not change.is_latest(self.last(change.kind, change.key))
 
     def revert(self, changes: list[Change]) -> None:
         """Put back the old values. No change may be blocked."""
         for change in filterfalse(self._has_moved_on, changes):
             shelf = self._own(change.kind, change.key)
+            if change.was == ASIDE and change.key not in shelf:
+                continue
             old = patches.apply(json.decode(json.encode(shelf.pop(change.key, None))), change.steps)
             if old is not None:
                 shelf[change.key] = self._kinds[change.kind].decode(json.encode(old))
-            self._reverted[change.kind, change.key] = change.was
+            self._reverted[change.kind, change.key] = change.last_before(self.last(change.kind, change.key))
 
-    def append(self, entry: NewEntry, *, undoable: bool = True, rewinds: bool = False) -> None:
+    def append(self, entry: NewEntry, *, undoable: bool = True, rewinds: bool = False, aside: str = "") -> None:
         """Log an entry as the cause of every change since the one before.
 
-        One that `rewinds` hands the rows that it reverted back to the entries that had changed them before.
+        One that `rewinds` hands the rows that it reverted back to the entries that had changed them before. A
+        change to nothing but the field `aside` is made `ASIDE`.
         """
         reverted, self._reverted = self._reverted, {}
         changes = []
@@ -194,7 +210,9 @@ class Draft:
                 left = reverted.get(address, entry.number) if rewinds else entry.number
             if undoable:
                 steps = patches.steps_back(json.decode(after), json.decode(before))
-                changes.append(Change(kind, key, was, left, steps))
+                changes.append(change := Change(kind, key, was, left, steps))
+                if aside and change.fields() == {aside}:
+                    change.was, left = ASIDE, was
             self.written[address] = left, None if document is None else after
             self._open[address] = after
         entry.undo = json.encode(changes) if undoable else None

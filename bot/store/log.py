@@ -117,8 +117,9 @@ class Log:
         while chunk := await self._select(where, since, before, chunk=True):
             for logged in chunk:
                 changes, before = self._draft.binding(logged.changes), logged.number
-                if logged.undo and all(last.get((each.kind, each.key), 0) == each.left for each in changes):
-                    last.update({(each.kind, each.key): each.was for each in changes})
+                now = [(each, last.get((each.kind, each.key), 0)) for each in changes]
+                if logged.undo and all(each.is_latest(number) for each, number in now):
+                    last.update({(each.kind, each.key): each.last_before(number) for each, number in now})
                 else:
                     stuck.add(logged.number)
         return stuck

@@ -130,7 +130,7 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
     parts: dict[str, Any]
     if plain or not title:
         head = f"{pings} **{title}**\n".lstrip() if title else ""
-        foot = f"\n{escape(card.footer)}" if card.footer else ""
+        foot = f"\n{escape(_aloud(card.footer))}" if card.footer else ""
         body = _aloud(_as_text(card.lines)) if title else _as_text(card.lines)
         parts = {"content": head + _fit(escape(body), CONTENT - len(head + foot), card, files) + foot}
     else:

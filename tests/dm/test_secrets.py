@@ -30,7 +30,7 @@ async def test_after_it_players_see_its_name_spell_and_outcome_and_damage_but_no
         " ¦ Apply ¦ Half"
     )
     assert not shows_command(cast)
-    assert "The Lich · NPC Their figures are private." in await game("/party", who="dave")
+    assert "The Lich · NPC Their numbers are private." in await game("/party", who="dave")
     assert "Web" not in await game("/spells list caster:Lich")
     assert refused(await game("/odds Lich: fireball"), "not your caster")
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bot.rules.core.limits import Limit
-from tests.improv import on_disk
+from tests.improv import newest, on_disk
 from tests.ongoing.reading import running
 
 ON_GRUNT = "Grunt: Haste · {} rounds · from Dave"
@@ -180,3 +180,10 @@ async def test_a_player_cannot_end_what_is_the_dms_by_replacing_it(game):
     await game("/ongoing end name:haste")
     left = await game("/ongoing list", who="dm")
     assert "Poison · 10 rounds" in left and "Haste · 12 rounds · from Lich" in left and "15 rounds" not in left
+
+
+@pytest.mark.parametrize("name", ["Dave", "Morg", "Ash", "Cor", "Zed", "Ila"])
+async def test_a_round_blocks_no_undo_in_any_system(party, name):
+    await party(f"/hp change:-1 caster:{name}", who="dm")
+    hurt = newest(party)
+    assert f"Undone #{hurt}" in await party(f"/dm round\n/undo entry:{hurt}")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.dm.seen import pinged, refused, shows_command
+from tests.improv import on_disk
 
 BOLT, FIVES = "/cast Mordax: lightning bolt at Grunt and Odo", [15, *[5] * 7]
 
@@ -125,13 +126,46 @@ async def test_an_npc_who_has_been_introduced_is_a_target_like_any_other(game):
     assert "Mordax is healed" in healed.public and "/20" not in healed
 
 
-async def test_damage_is_taken_back_after_later_rounds_and_wounds(game):
+async def test_damage_and_its_cast_are_taken_back_rounds_later(game):
+    before = on_disk(game)
     await game(BOLT, dice=FIVES)
-    await game("/apply caster:Grunt\n/dm round\n/hp change:+5 caster:Grunt")  # 35 damage took the 24 that he had.
-    assert "29/44 HP" in await game("/undo entry:9")
-    assert "5/44 HP" in await game("/undo entry:12")
-    assert "29/44 HP" in await game("/undo entry:9")
-    assert "29 → 12/44 HP" in await game("/apply entry:8 caster:Grunt half:true")
+    await game("/apply caster:Grunt\n/dm round\n/dm round")
+    assert "24/44 HP" in await game("/undo entry:9")
+    assert "Undone #8" in await game("/undo entry:8")
+    assert "Later entries depend on it: #11" in await game("/undo entry:10")
+    assert "Undone #10" in await game("/undo\n/undo")
+    assert on_disk(game) == before
+
+
+async def test_damage_is_not_taken_back_past_a_later_change_of_hit_points(game):
+    await game(BOLT, dice=FIVES)
+    await game("/apply caster:Grunt\n/hp change:+5 caster:Grunt")
+    blocked = await game("/undo entry:9")
+    assert "depend on it: #10" in blocked and "/hp" in blocked
+
+
+async def test_time_is_not_taken_back_or_brought_back_past_a_round(game):
+    await game("/rest 1h caster:Grunt\n/wait caster:Grunt\n/dm round")
+    assert "depend on it: #10" in await game("/undo entry:9")
+    await game("/undo entry:10\n/undo entry:9\n/dm round")
+    assert refused(await game("/undo entry:12"), "Too much has changed")
+
+
+async def test_a_round_is_undone_after_one_who_lived_through_it_is_gone(game):
+    assert "Undone #9" in await game("/caster create name:Late class:thief level:1\n/dm round\n/undo entry:8\n/undo")
+
+
+async def test_a_renamed_npc_is_no_longer_a_target_for_players(game):
+    await game("/caster reveal caster:Mordax\nas odo\n/cast cure light wounds on Mordax\nas dm")
+    await game("/caster edit caster:Mordax name:Duke")
+    assert "Duke" not in await game("/apply entry:9", who="odo")
+
+
+async def test_a_dm_sees_what_happened_to_every_npc(game):
+    await game("/caster create name:Ogre class:fighter level:4 hp:30 npc:true")
+    await game("/cast fireball at Mordax and Ogre", dice=[14, *[2] * 7], who="dave")
+    applied = await game("/apply\npress All", who="dm")
+    assert "6/20 HP" in applied and "16/30 HP" in applied and not applied.public.messages
 
 
 async def test_the_log_says_how_much_and_why(game):
@@ -164,6 +198,8 @@ async def test_a_character_answers_to_their_last_name_and_the_party_to_its_own(g
 async def test_a_spell_that_rolls_nothing_cannot_be_applied(game):
     await game("/cast bless on Grunt", who="odo")
     assert refused(await game("/apply entry:8 amount:5", who="grunt"), "Bless rolls no damage or healing")
+    await game("/cast sleep at Grunt", dice=[14], who="dave")
+    assert refused(await game("/apply entry:9 amount:5", who="grunt"), "Sleep rolls no damage or healing")
 
 
 async def test_damage_of_a_kind_is_still_plain_damage(game):

@@ -11,7 +11,7 @@ from bot.rules.model.audience import ALL, DMS, Audience, Line, own_key
 from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
-from bot.rules.model.sheet import Count, Id, Signed, Stored
+from bot.rules.model.sheet import Count, Id, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
@@ -98,7 +98,7 @@ class Entry(Stored):
     dice: list[Annotated[tuple[Count, ...], Meta(min_length=2)]] = []  # Every die, as `Dice.hand_in` gives them.
     pings: list[str] = []
     touched: list[Number] = []  # The characters whom it is about, besides `caster`.
-    hp: list[Signed] = []  # How far damage or healing moved each character's HP.
+    gist: Count = 0  # How many of its post's first lines go into its line of the log.
     wounded: list[Number] = []  # Whom its Heal button is for.
     retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False

@@ -78,7 +78,7 @@ class Held(Struct, gc=False):
 
     def is_known(self, sheet: Sheet | None) -> bool:
         """Whether players may link that character to it."""
-        return sheet is not None and (sheet.revealed or not sheet.npc) and self.entry >= sheet.met_since
+        return sheet is not None and sheet.is_known_in(self.entry)
 
 
 def need_sound(typed: str, row: Running, next_number: int) -> None:

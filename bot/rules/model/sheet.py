@@ -22,6 +22,7 @@ Part = Literal["body", "magic", "items"]  # Of a sheet, as far as secrets go. `b
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 ENCUMBRANCE = ("none", "light", "heavy", "severe", "overloaded")
+CLOCK = "elapsed"  # The field of a sheet that a round changes.
 FIRST = "1"  # The key of a character's first casting.
 
 
@@ -102,6 +103,10 @@ class Sheet(Stored):
     @property
     def classes(self) -> list[str]:
         return [*filter(None, [self.other_class]), *(self.castings[key].caster_class for key in sorted(self.castings))]
+
+    def is_known_in(self, entry: int) -> bool:
+        """Whether players may link the character to that entry."""
+        return (self.revealed or not self.npc) and entry >= self.met_since
 
     def scratch(self) -> Self:
         """A copy to try things on. The spells known, which may be thousands, are shared and cannot be changed."""

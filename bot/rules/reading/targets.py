@@ -11,7 +11,7 @@ from bot.rules.reading import prose
 
 _SELF = {"me", "i", "self", "myself", "himself", "herself", "themself"}
 _PARTY = {"party", "wholeparty", "entireparty", "ourparty", "myparty", "us", "allofus", "usall"}
-_EXCEPT = {"except", "but", "not", "minus", "without", "excluding"}
+_EXCEPT = {"except", "but", "not", "minus", "without", "excluding", "apart", "besides"}
 _JOINS = re.compile(r"( ?[,;&] ?(?:and )?| and )", re.IGNORECASE)
 _OPENING = re.compile(r"^(?:(?:both|the|on|at) )+", re.IGNORECASE)
 _EPITHET = re.compile(r" (?:the|of) .*", re.IGNORECASE)
@@ -51,7 +51,7 @@ def but_for(target: str) -> tuple[str, str]:
     """`the party except me` is `the party` and `me`."""
     words = target.split()
     at = next((at for at, word in enumerate(words) if word.lower() in _EXCEPT), len(words))
-    return " ".join(words[:at]), " ".join(words[at + 1 :]).removeprefix("for ")
+    return " ".join(words[:at]), re.sub("^(?:for|from) ", "", " ".join(words[at + 1 :]))
 
 
 def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -> Targets:

@@ -86,7 +86,9 @@ def find(session: Session, typed: str | None) -> Sheet:
             return sheet
         if session.is_dm and session.sheets():
             raise Refusal("Say which caster, with `caster:` or a cast line like `Dave: fireball`.")
-        raise Refusal("You have no caster here. Make one with `/caster create`, or revive one with `/caster use`.")
+        has_retired = any(sheet.owner == session.who.user for sheet in session.sheets())
+        revive = ", or revive one with `/caster use`" if has_retired else ""
+        raise Refusal(f"You have no caster here. Make one with `/caster create`{revive}.")
     typed = text.unhinted(typed)
     found = named(session, typed)
     if len(found) == 1:

@@ -41,7 +41,9 @@ def player_of(session: Session, sheet: Sheet | None) -> list[str]:
     return [f"<@{sheet.owner}>"] if sheet and sheet.owner not in (0, session.who.user) else []
 
 
-def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, channel: int = 0) -> None:
+def record(
+    session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, aside: str = "", channel: int = 0
+) -> None:
     """Append the entry as the cause of all changes so far."""
     standing.use_reserved(session)
     running.before_record(session, entry)
@@ -50,7 +52,10 @@ def record(session: Session, entry: Entry, *, undoable: bool = True, rewinds: bo
     session.places[entry.number] = channel or session.channel
     owed_to = session.places[entry.number] if header.audience == ALL else None
     session.draft.append(
-        NewEntry(entry.number, header, body, None, session.key, owed_to), undoable=undoable, rewinds=rewinds
+        NewEntry(entry.number, header, body, None, session.key, owed_to),
+        undoable=undoable,
+        rewinds=rewinds,
+        aside=aside,
     )
     session.draft.people |= people_in(body)
     session.key, session.typed = None, ""  # Both belong to the first entry: another may have a wider audience.

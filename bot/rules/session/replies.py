@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.rules.model.audience import A_DM, ALL, PUBLIC
+from bot.rules.model.audience import A_DM, ALL, PUBLIC, led
 from bot.rules.model.entries import Entry, Post
 from bot.rules.session import history, inbox
 from bot.rules.session.session import Session, dm_channel
@@ -49,6 +49,16 @@ def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
             reply.private = own
 
 
+def _add_to_answer(session: Session, entry: Entry, post: Post, public: Notice | None, reply: Reply) -> None:
+    """The same for a command's further entries."""
+    own = cards.card(post, session.viewer, entry.whose, cards.stamp(entry))
+    if own and (public is None or own.lines != public.card.lines):
+        if reply.private:
+            reply.private.lines = [*reply.private.lines, led(f"#{entry.number} {own.title}"), *own.lines]
+        else:
+            reply.private = own
+
+
 def build(session: Session, answer: Card | Reply | None) -> Reply:
     reply = answer if isinstance(answer, Reply) else Reply(private=answer)
     reply.campaign, reply.plain = session.id, _plain(session)
@@ -62,8 +72,10 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
                 reply.public = public
                 if not (session.backstage and copies):  # There, the copy is the answer.
                     _answer(session, entry, post, reply)
-            elif public:
-                reply.notices.append(public)
+            else:
+                reply.notices += [public] if public else []
+                if each is session and not (session.backstage and copies):
+                    _add_to_answer(session, entry, post, public, reply)
             reply.notices += copies
     if reply.public:
         reply.public.plain = reply.plain

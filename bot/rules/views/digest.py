@@ -6,6 +6,7 @@ from bot.rules.model.audience import Line, Viewer, led, visible
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.facts import Facts
 from bot.rules.model.plan import DAMAGE, HEALING
+from bot.rules.reading import targets
 from bot.rules.views import cards, castpost, facts
 
 MOST_REMARKS = 3
@@ -29,7 +30,8 @@ def _results(cast: Cast, role: int) -> Iterator[str]:
 
 
 def _cast(cast: Cast, caster: int, role: int) -> str:
-    result, spell, target = castpost.meaning(cast), cast.plan.spell, "" if cast.targets == [caster] else cast.target
+    on_self = cast.targets == [caster] and not targets.characters(cast.target, [cast.caster], [cast.caster]).others
+    result, spell, target = castpost.meaning(cast), cast.plan.spell, "" if on_self else cast.target
     if not castpost.shown(cast).spell & role:
         disguise = cast.plan.disguise if cast.privacy != "secret" else None
         spell, target = (disguise[0], target) if disguise else ("a spell (secret)", "")
@@ -52,8 +54,8 @@ def lines(entry: Entry, viewer: Viewer, *, undone: bool) -> list[Line]:
         told = _cast(entry.cast, entry.caster, role)
     else:
         card = cards.card(cards.post_of(entry), viewer, entry.whose)
-        facts_of_it = [line.text for line in card.lines[:2]] if card and entry.hp else []
-        told = " · ".join([card.title, *facts_of_it]) if card else ""
+        gist = visible(entry.post.lines[: entry.gist], viewer, entry.whose) if entry.post else []
+        told = " · ".join([card.title, *(line.text for line in gist)]) if card else ""
     if entry.kind == "amend":
         return [led(number, f" Amends #{entry.target} · {told}" + (" (undone)" if undone else ""))]
     if undone:

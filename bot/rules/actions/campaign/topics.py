@@ -31,7 +31,7 @@ TOPICS = {
             "`/dm amend value:+2 label:high ground` changes a past cast and keeps its dice.",
             "`/dm modifier add value:-2 label:wind` stands until removed.",
             "`/dm rest time:8h` rests the party. `/dm time by:3d` and `/dm round` pass time.",
-            "`/dm adjust by:+3 caster:Dave` changes points or more. `/undo` takes back anything.",
+            "`/dm adjust by:+3 caster:Dave` changes points or more. `/undo`, or a long press on a post, takes it back.",
             "`/caster create npc:true` makes a caster whose numbers only DMs see. `/cast Lich: web` casts for anyone.",
         ),
         ("rules", "start"),

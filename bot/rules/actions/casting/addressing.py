@@ -4,9 +4,9 @@ import re
 
 from bot.rules.actions.casting.planning import EVERY_WORD
 from bot.rules.actions.homebrew import lookup
-from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading import targets
 from bot.rules.reading.tokens import TARGET
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
@@ -28,8 +28,9 @@ def _names_caster(session: Session, name: str, rest: str) -> bool:
 
 
 def _is_only_a_name(session: Session, words: str) -> bool:
-    key = text.key(words)
-    return any(text.key(sheet.name) == key for sheet in finding.in_view(session)) and not lookup.exact(session, words)
+    names = [sheet.name for sheet in finding.in_view(session)]
+    found = targets.characters(words, names, names)
+    return len(found.names) == 1 and not (found.others or found.me or found.party or lookup.exact(session, words))
 
 
 def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:

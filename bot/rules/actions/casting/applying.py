@@ -9,7 +9,7 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, Line, led
 from bot.rules.model.entries import Cast, Entry, read_entry
-from bot.rules.model.plan import HEALING
+from bot.rules.model.plan import HEALING, PLAIN_DAMAGE
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import answers, finding, history, journal
 from bot.rules.session.session import Session
@@ -25,7 +25,7 @@ class Landed(Struct):
 
     entry: Entry
     cast: Cast
-    targets: list[int]  # For a DM, with the NPCs whom the caster named before meeting them.
+    targets: list[int]
     applied: dict[int, int]  # The entry that did it, by character.
 
     @property
@@ -45,6 +45,14 @@ def _can_see(session: Session, entry: Entry) -> bool:
     return entry.cast is not None and bool(castpost.shown(entry.cast).spell & session.viewer.role(entry.caster))
 
 
+def _targets(session: Session, entry: Entry, cast: Cast) -> list[int]:
+    """A DM also gets the NPCs whom the caster named before meeting them. A player loses those renamed since."""
+    if not session.viewer.dm:
+        return [sheet.id for sheet in map(session.sheet, cast.targets) if sheet and sheet.is_known_in(entry.number)]
+    named = map(session.sheet, finding.targeted(session, entry.caster, cast.target))
+    return list(dict.fromkeys([*cast.targets, *(sheet.id for sheet in named if sheet and sheet.npc)]))
+
+
 async def _landed(session: Session, number: int) -> Landed:
     entry, logged = await history.fetch(session, number)
     if entry.kind == "amend":
@@ -55,9 +63,9 @@ async def _landed(session: Session, number: int) -> Landed:
     if logged.undone or not castpost.meaning(entry.cast).works:
         raise Refusal(f"#{entry.number} {'was undone' if logged.undone else 'did not work'}. To change HP, use `/hp`.")
     applied = await history.standing(session, entry.number, "apply")
-    named = map(session.sheet, finding.targeted(session, entry.caster, entry.cast.target) if session.viewer.dm else ())
-    targets = dict.fromkeys([*entry.cast.targets, *(sheet.id for sheet in named if sheet and sheet.npc)])
-    return Landed(entry, entry.cast, [*targets], {each.caster: each.number for each in applied})
+    return Landed(
+        entry, entry.cast, _targets(session, entry, entry.cast), {each.caster: each.number for each in applied}
+    )
 
 
 async def _recent(session: Session, sheets: list[Sheet]) -> AsyncIterator[Landed]:
@@ -105,7 +113,8 @@ def _amount(landed: Landed, typed: int | None) -> int:
         if rolled is None:
             raise Refusal(f"{cast.plan.spell} has no one plain roll of damage or healing. Give `amount:`.")
         return max(0, rolled.total)
-    if not cast.plan.effects:
+    labels = [label.lower() for label, _ in cast.plan.effects]
+    if not any(label in PLAIN_DAMAGE or "damage" in label or HEALING.lower() in label for label in labels):
         raise Refusal(f"{cast.plan.spell} rolls no damage or healing. To change HP, use `/hp`.")
     return typed
 
@@ -115,6 +124,8 @@ def _apply(session: Session, landed: Landed, sheet: Sheet, amount: int, *, half:
     if not _may_apply(session, landed, sheet):
         if landed.heals and sheet.id not in landed.targets:
             raise Refusal(f"#{number} was not cast on {sheet.name}. Its caster's player or a DM can give it to them.")
+        if sheet.npc:
+            raise Refusal(f"Only a DM can apply that to {sheet.name}. Ask for `/apply entry:{number}`.")
         raise Refusal(f"Only {sheet.name}'s player or a DM can apply that to them. `/recap` reminds them of it.")
     most = sum(each.total for each in cast.rolls if (each.label, each.dice) in cast.plan.effects)
     if landed.heals and amount > max(0, most) and not session.is_dm:
@@ -162,7 +173,10 @@ async def apply(
         if landed.applied and not landed.waiting(session):
             done = text.listed(f"#{by}" for by in landed.applied.values())
             raise Refusal(f"#{number} is applied already, by {done}. For an earlier cast, give `entry:`.")
-        raise Refusal(f"Nothing of #{number} waits for a character of yours. Or use `/apply entry:{number} caster:`.")
+        raise Refusal(
+            f"Nothing of #{number} waits for a character of yours. "
+            f"To take it anyway, use `/apply entry:{number} caster:`."
+        )
     if len(sheets) > 1 and not (landed.heals and landed.cast.plan.many):
         return _choose(session, landed, sheets, points, half)
     for sheet in [each for each in sheets if each.max_hp] or sheets:
@@ -186,7 +200,9 @@ async def apply_offered(session: Session, entry: str, amount: str, half: str, *c
 
 
 async def is_open(session: Session, entry: int) -> bool:
-    return bool((await _landed(session, entry)).waiting(session))
+    landed = await _landed(session, entry)
+    landed.targets = landed.cast.targets  # The buttons are everyone's, whoever pressed one.
+    return bool(landed.waiting(session))
 
 
 async def waiting_for(session: Session, sheet: Sheet) -> list[Line]:

@@ -141,7 +141,7 @@ def give(session: Session, name: str, to: str, caster: str | None) -> None:
     title = f"{giver.name} gives {item.name} to {taker.name}"
     taker = access.edit(session, taker).sheet
     _shelve(taker, item)
-    if "items" in giver.veiled and "items" not in taker.veiled and not taker.npc:  # Its charges tell of a secret cast.
+    if "items" in giver.veiled and "items" not in taker.veiled:  # Its charges tell of a secret cast.
         taker.veiled += ("items",)
     seen = [not sheet.npc or sheet.revealed for sheet in (giver, taker)]
     cover = {(True, False): f"{giver.name} parts with {item.name}", (False, True): f"{taker.name} gains {item.name}"}

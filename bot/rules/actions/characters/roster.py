@@ -188,6 +188,8 @@ def reveal(session: Session, caster: str | None) -> None:
         sheet.revealed = True
         journal.log(session, "dm", f"The party meets {sheet.name}", ["Spells can now be cast at them by name."])
         return
+    if sheet.npc:
+        raise Refusal(f"The party has met {sheet.name} already. An NPC's numbers stay private.")
     if not sheet.veiled:
         raise Refusal(
             f"No secret cast is hiding {sheet.name}'s numbers. `/status share:true` posts what others may see."

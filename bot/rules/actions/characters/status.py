@@ -61,7 +61,7 @@ def _member(session: Session, character: Character) -> Iterator[Line]:
     yield led(sheet.name, f"{kind} · {character.body.hp}", with_hp, sheet.id)
     yield led(sheet.name, kind, known & ~with_hp, sheet.id)
     yield from secrecy.about(session, sheet, [*character.lines(), character.lacking(), sheets.doing(sheet)])
-    yield Line("Their figures are private.", known & ~secrecy.guard(session, sheet), caster=sheet.id)
+    yield Line("Their numbers are private.", known & ~secrecy.guard(session, sheet), caster=sheet.id)
 
 
 def party(session: Session, share: bool) -> Card | Reply:

@@ -14,8 +14,8 @@ from bot.rules.systems import timers
 from bot.rules.views import rolls
 
 
-def _change(session: Session, sheet: Sheet, asked: Callable[[int], int], name: str) -> tuple[int, int, list[Line]]:
-    """How far their HP were asked to move, how far they did, and what came of it."""
+def _change(session: Session, sheet: Sheet, asked: Callable[[int], int], name: str) -> tuple[int, list[Line]]:
+    """How far their HP were asked to move, and what came of it."""
     character = access.take_up(session, sheet)
     hp, notes, session.notes = character.body.hp, session.notes, []
     before = hp.need_tracked()
@@ -25,7 +25,7 @@ def _change(session: Session, sheet: Sheet, asked: Callable[[int], int], name: s
     line = f"{name}{before} → {hp}" + (f" ({past} past {'the floor' if hp.floor else 'zero'})" if past > 0 else "")
     if by < 0:
         notes += timers.cut_short(character)
-    return by, hp.left - before, [*secrecy.about(session, sheet, [line], "body"), *secrecy.about(session, sheet, notes)]
+    return by, [*secrecy.about(session, sheet, [line], "body"), *secrecy.about(session, sheet, notes)]
 
 
 def entry_for(
@@ -34,19 +34,18 @@ def entry_for(
     """Move each one's HP to what is `asked`. The table sees `why`, unless a DM does it to NPCs alone."""
     one = sheets[0] if len(sheets) == 1 else None
     players = [sheet for sheet in sheets if not (sheet.npc and session.is_dm)]
-    lines, moves, moved = narrowed(why, ALL), [], []
+    lines, moves = narrowed(why, ALL), []
     for sheet in sheets:
-        by, made, told = _change(session, sheet, asked, "" if one else f"{sheet.name}: ")
+        by, told = _change(session, sheet, asked, "" if one else f"{sheet.name}: ")
         lines += told
         moves.append(by)
-        moved.append(made)
         if secrecy.guard(session, sheet, "body") == INNER:
             lines.append(Line(f"{sheet.name}'s HP are private.", OTHERS, caster=sheet.id))
     named = [sheet.name for sheet in players or sheets]
     verb = "hurt" if max(moves) <= 0 > min(moves) else "healed" if min(moves) >= 0 else "changed"
     entry, to = journal.new_entry(session, kind, one), ALL if players else DMS
     entry.post = Post(f"{text.some(named, 4)} {'is' if len(named) == 1 else 'are'} {verb}", narrowed(lines, to), to)
-    entry.hp = moved
+    entry.gist = len(why) + (1 if one else 0)
     entry.touched = [] if one else [sheet.id for sheet in players]
     entry.typed_to = ALL if len(players) == len(sheets) else DMS
     return entry

@@ -107,7 +107,9 @@ class _Merger:
         if listed is None:
             first = next((row for row in rows if "level" in row.changes), None)
             if first is None:
-                raise Refusal(f"No spell here is called “{name}”. Check the spelling, or give a level to add it.")
+                raise Refusal(
+                    f"No spell here is called “{name}”. Check the spelling, or give it a level in its own row."
+                )
             if not is_shipped(key):
                 brew = structs.replace(brew, classes=first.classes or None, **first.changes)
                 rows = [row for row in rows if row is not first]

@@ -9,7 +9,7 @@ from bot.rules.model.audience import Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
-from bot.rules.model.sheet import Sheet
+from bot.rules.model.sheet import CLOCK
 from bot.rules.session import access, answers, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, layman
@@ -45,13 +45,19 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
         raise Refusal(f"#{number} cannot be undone. {fix}")
 
 
+async def _built_on(session: Session, logged: Logged) -> list[int]:
+    """The later entries that changed the same rows. A round counts only against one that moved a clock."""
+    blocked = session.draft.blocked(logged.changes)
+    changes = blocked or [each for each in logged.changes if each.kind == CASTERS.name and CLOCK in each.fields()]
+    return await session.history.touching(changes, logged.number, history.MOST_NAMED) if changes else []
+
+
 async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | None:
     """The entries that depend on this one, as far as they can be named, or None if none does."""
     amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
     numbers = {each.number for each in amendments if each.number > entry.number}
     blocked = session.draft.blocked(logged.changes)
-    if blocked:
-        numbers.update(await session.history.touching(blocked, entry.number, history.MOST_NAMED))
+    numbers.update(await _built_on(session, logged))
     return sorted(numbers, reverse=True) if numbers or blocked else None
 
 
@@ -159,15 +165,6 @@ async def _refund(session: Session, entry: Entry) -> None:
     )
 
 
-async def _give_back(session: Session, entry: Entry, sheet: Sheet) -> None:
-    """Undo damage or healing that later entries have built on, by moving HP back as far."""
-    character = access.edit(session, sheet)
-    character.body.hp.need_tracked()
-    character.body.hp.change(-sum(entry.hp))
-    sequel = _sequel(session, "undo", entry, sheets.standing(character))
-    journal.record(session, sequel, channel=await history.beside(session, entry.number))
-
-
 async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
     entry, target = await history.fetch(session, undo.target)
     _permit(session, entry, target)
@@ -175,7 +172,8 @@ async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
         raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
     amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
     orphaned = entry.cast and entry.target and (await history.fetch(session, entry.target))[1].undone
-    if session.draft.blocked(logged.changes) or orphaned or any(each.number > entry.number for each in amended):
+    is_blocked = session.draft.blocked(logged.changes) or await _built_on(session, logged)
+    if is_blocked or orphaned or any(each.number > entry.number for each in amended):
         raise Refusal(
             f"Too much has changed since #{undo.number} to bring #{entry.number} back. Use the command again."
         )
@@ -204,6 +202,8 @@ async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
         )
         if session.is_dm:
             buttons.append(Button("Refund the cost", f"refund:{entry.number}"))
+    if entry.kind == "apply":
+        lines.append("Or leave it standing, and move the hit points back with `/hp`.")
     return answers.show(session, title, lines, buttons)
 
 
@@ -223,8 +223,6 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
     elif (later := await _later(session, entry, logged)) is None:
         await _rewind_twin(session, "undo", entry)
         await _rewind(session, "undo", entry, logged)
-    elif entry.kind == "apply" and (sheet := session.sheet(entry.caster)):
-        await _give_back(session, entry, sheet)
     else:
         return await _blocked(session, entry, later)
     return None

@@ -191,6 +191,7 @@ def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int
     entry = journal.post_entry(
         session, "heal", "The wounded heal", lines, to=DMS if all(sheet.npc for sheet in sheets) else ALL
     )
+    entry.gist = 1 if len(lines) == 1 else 0
     entry.target, entry.touched = rest_entry, [line.caster for line in lines if line.to == ALL]
     if any(sheet.npc for sheet in sheets):
         entry.typed_to = DMS

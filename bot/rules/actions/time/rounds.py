@@ -4,6 +4,7 @@ import asyncio
 
 from bot.rules.actions.time import party
 from bot.rules.core import clock
+from bot.rules.model.sheet import CLOCK
 from bot.rules.session import access, journal, ongoing, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
@@ -20,4 +21,4 @@ async def pass_rounds(session: Session, count: int) -> None:
     running.pass_for_all(session, entry, count * length)
     last = [held for held in ongoing.current(session) if held.left and held.left <= length]
     entry.remarks += views.news("Ends next round", last, timed=True)
-    await asyncio.to_thread(journal.record, session, entry)
+    await asyncio.to_thread(journal.record, session, entry, aside=CLOCK)  # A mistake is often seen rounds later.

@@ -198,7 +198,7 @@ class SlotMagic(System[State]):
     def _about(self) -> Iterator[str]:
         calling, state = self.calling, self.state
         score, most = self.sheet.scores.get(calling.score, 0), self.slots.most
-        bonus = [str(level) for level in most for _ in range(calling.bonus_spells(score, level))]
+        bonus = [f"{more} of level {level}" for level in most if (more := calling.bonus_spells(score, level))]
         domains = f"{text.listed(state.domains, 'or')} domain".strip()
         kept_for = domains if calling.extra == "domain" else self.casting.school
         parts = [
@@ -207,7 +207,7 @@ class SlotMagic(System[State]):
             f"casts at level {calling.casts_at(self.level)}"
             if most and calling.casts_at(self.level) < self.level
             else "",
-            f"bonus spells for {calling.score.upper()} {score}, of level {', '.join(bonus)}" if bonus else "",
+            f"bonus spells for {calling.score.upper()} {score}: {text.listed(bonus)}" if bonus else "",
             f"one slot a level is for {kept_for} spells" if self._has_extra(calling, 1) else "",
         ]
         yield " · ".join(filter(None, parts))
