@@ -121,3 +121,11 @@ async def test_an_npc_handed_to_a_player_joins_in_public_as_they_now_are(table):
     assert "Finn joins" in handed and "16/16" in handed and "Traitor" not in handed and "46" not in handed
     assert handed.messages[0].content == f"<@{table.person_id('dave')}>"
     assert "Traitor" not in await table("/log entry:3", who="dave")
+
+
+async def test_a_numbered_name_is_not_taken_for_another_casters_id(table):
+    await table("/campaign start")
+    assert "#2 " in await table("/caster create name:Goblin class:fighter level:1 hp:7 npc:true")
+    await table("/caster create name:Goblin 2 class:fighter level:1 hp:9 npc:true")
+    assert "8/9 HP" in await table("/hp change:-1 caster:goblin 2")
+    assert "6/7 HP" in await table("/hp change:-1 caster:Goblin (2)")

@@ -36,6 +36,8 @@ def named(session: Session, typed: str) -> list[Sheet]:
     """The casters in view who go by this name, or else whose name or a word of it begins so."""
     key, sheets = text.key(typed), in_view(session)
     found = [s for s in sheets if key.startswith(own := text.key(s.name)) and key in (own, f"{own}{s.id}")]
+    if len(found) > 1:  # Goblin 2 has the same key as the Goblin whose id is 2.
+        return [s for s in found if typed.strip().lower() in (s.name.lower(), f"{s.name} ({s.id})".lower())] or found
     if found or not key:
         return found
     found = [s for s in sheets if any(text.key(word).startswith(key) for word in (s.name, *s.name.split()))]
