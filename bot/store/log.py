@@ -20,6 +20,7 @@ LARGE_OFFERS, LARGE_BYTES = 5, 4096  # Likewise for a campaign's previews of fil
 _UNDONE = """(SELECT m.kind = 'undo' FROM entries m INDEXED BY entries_by_target WHERE m.campaign = e.campaign
     AND m.target = e.number AND m.kind IN ('undo', 'redo') ORDER BY m.number DESC LIMIT 1) IS 1"""
 _STANDING = f"kind NOT IN ('undo', 'redo') AND NOT {_UNDONE}"
+_NEWEST_FIRST = "ORDER BY abs(interaction) DESC"  # An offer under a post has its command's id, negated.
 
 
 class Logged(Struct):
@@ -42,7 +43,7 @@ def _keep_offer(interaction: int, campaign: int, user: int, body: bytes, db: sql
     sql = "INSERT OR IGNORE INTO offers SELECT ?, id, ?, ?, ? FROM campaigns WHERE id = ?"
     db.execute(sql, (interaction, user, int(time.time()), body, campaign))
     for alike, value, most in ("user = ?", user, OFFERS_EACH), ("length(body) > ?", LARGE_BYTES, LARGE_OFFERS):
-        older = f"SELECT interaction FROM offers WHERE campaign = ? AND {alike} ORDER BY 1 DESC LIMIT -1 OFFSET ?"
+        older = f"SELECT interaction FROM offers WHERE campaign = ? AND {alike} {_NEWEST_FIRST} LIMIT -1 OFFSET ?"
         db.execute(f"DELETE FROM offers WHERE interaction IN ({older})", (campaign, value, most))
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.store.log import OFFERS_EACH
+
 
 @pytest.fixture
 async def game(table):
@@ -106,6 +108,13 @@ async def test_the_guesses_are_for_whoever_typed_the_list_and_may_still_change_i
     assert "not yours" in await game("press Accept the guesses", who="eve")
     await game("/campaign set option:sheets value:dm", who="dm")
     assert "only DMs change sheets" in await game("press Accept the guesses", who="dave")
+
+
+async def test_the_guesses_outlast_a_players_older_buttons(game):
+    for _ in range(OFFERS_EACH):
+        await game("/spells add spells:mirror img")
+    assert "adds 1 spell" in await game("/spells add spells:knock, mirror img")
+    assert "Mirror Image" in await game("press Accept the guesses")
 
 
 async def test_accepting_the_guesses_rolls_for_the_whole_list(game):
