@@ -212,3 +212,12 @@ async def test_damage_of_a_kind_is_still_plain_damage(game):
 async def test_an_npcs_level_does_not_show_in_damage_that_has_no_dice(game):
     cast = await game("/cast Mordax: pyrotechnics free")
     assert "fuel: 7" in cast and "fuel" not in cast.public and "fuel" not in await game("/log", who="dave")
+
+
+async def test_healing_lands_when_its_label_is_typed_in_lower_case(table):
+    await table("/campaign start")
+    await table("/dm spell name:Mend Flesh level:1 effect:healing: 1d8")
+    await table("/caster create name:Odo level:3 int:15 wis:10 hp:9")
+    await table("/hp change:-5")
+    assert "Apply" in (await table("/cast mend flesh free on Odo", dice=[3])).buttons
+    assert "7/9 HP" in await table("/apply")

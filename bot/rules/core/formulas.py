@@ -154,7 +154,8 @@ def dice_of(effect: str, level: int, points: int = 0) -> tuple[tuple[str, str], 
         label, _, dice = part.rpartition(":")
         total = Sum.read(_filled(_SHORT.sub(_in_full, dice.strip()), level, points))
         if total.least or total.most:
-            found.append((label.strip() or "Damage", str(total)))
+            label = label.strip() or "Damage"
+            found.append((label[0].upper() + label[1:], str(total)))
     return tuple(found)
 
 
