@@ -186,6 +186,13 @@ async def test_game_time_from_the_dm_shortens_a_real_timer(drained, wall_clock):
     assert "16/16" in (await drained("/wait", who="dave")).public
 
 
+async def test_the_partys_sleep_shortens_the_real_timer_of_one_who_stays_awake(drained, wall_clock):
+    await drained("as dm\n/campaign set timers value:real\nas dave\n/rest 8h kind:study")
+    await drained("/dm rest time:5h except:Dave", who="dm")
+    wall_clock(3.01)
+    assert "16/16" in (await drained("/wait", who="dave")).public
+
+
 @pytest.mark.parametrize(("change", "hp"), [("-3", "11/14"), ("=10", "10/14"), ("–3 hp", "11/14"), ("-40", "0/14")])
 async def test_hit_points(party, change, hp):
     assert hp in (await party(f"/hp {change}")).public

@@ -165,7 +165,7 @@ async def rest(
 
     def each(character: Character) -> list[str]:
         if character.sheet.id in awake:
-            return [*timers.pass_time(character, minutes), "Did not sleep."]
+            return [*live(character, minutes), "Did not sleep."]
         return timers.sleep_the_night(character, minutes, whole=not interrupted)
 
     passing = Passing(
