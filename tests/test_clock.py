@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.core import clock
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Choice, Refusal
+from bot.rules.core.errors import Refusal
 from bot.rules.reading import durations
 from bot.rules.views import rolls
 
@@ -91,9 +91,8 @@ def test_dice_in_a_duration_are_rolled_and_shown(typed, faces, minutes, shown):
 
 def test_what_may_be_dice_or_days_is_asked_about():
     dice = Dice(lambda _: 4)
-    with pytest.raises(Choice, match="1 day and 6 hours") as asked:
+    with pytest.raises(Refusal, match=r"1 day and 6 hours.*`1d6 hours`.*`1d 6h`"):
         durations.read("1d6h", dice)
-    assert [durations.read(line, dice).minutes for line in asked.value.lines.values()] == [240, 1800]
 
 
 @pytest.mark.parametrize(("typed", "why"), [("1d4-1 hours", "no time at all"), ("1d4 years", "1,000 days")])

@@ -187,7 +187,7 @@ def test_whether_a_spell_runs(fields, lasting):
 
 def test_a_bad_formula_is_refused_when_set_and_never_spoils_a_cast():
     with pytest.raises(Refusal, match="not a formula"):
-        facts.check("touch", "{age} days")
+        facts.check("{age} days")
     assert line(7, range="touch", duration="{age} days") == "by touch"
 
 

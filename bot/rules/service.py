@@ -1,7 +1,7 @@
 """The way in: load the campaign, decide, commit, and say what to post."""
 
 import logging
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from inspect import isawaitable
 from pathlib import Path
@@ -15,7 +15,7 @@ from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.session import replies
-from bot.rules.session.session import Session, Who, dm_channel
+from bot.rules.session.session import Session, Who
 from bot.rules.systems.houserules import DEFAULTS
 from bot.rules.views.cards import Card, Notice, Reply
 from bot.store import places, posts, upkeep
@@ -113,10 +113,6 @@ class Service:
             for each, dms in (await self.store.peek(guild, rows.DMS)).items()
         ]
 
-    def home(self, draft: Draft) -> int | None:
-        """Where posts go that have no better place, or None if players have no channel left."""
-        return places.home(draft, [dm_channel(draft)])
-
     async def channel_gone(self, channel: int) -> None:
         """Note that Discord has deleted a channel or thread."""
         await places.mark_gone(self.store, channel)
@@ -208,11 +204,6 @@ class Service:
     async def entry_at(self, channel: int, message: int) -> tuple[int, int] | None:
         """The campaign and number of the entry whose public post this is."""
         return await posts.entry_of(self.store, channel, message)
-
-    async def links(self, campaign: int, numbers: Collection[int]) -> dict[int, tuple[int, int]]:
-        """The channel and message of each of these entries that has been posted."""
-        found = await posts.places(self.store, campaign, numbers)
-        return {number: place for number, place in found.items() if place[1] != posts.ON_ITS_WAY}
 
     async def post_again(self, channel: int, campaign: int, number: int) -> tuple[int, Notice] | None:
         """The entry's server, and its public post as it now stands. None if there is no longer one to make."""

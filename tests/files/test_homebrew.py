@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.rules.actions.campaign import validation
-from bot.rules.actions.homebrew import editing
+from bot.rules.actions.homebrew import fields
 from bot.rules.core import formulas, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import homebrew
@@ -252,7 +252,7 @@ ODD = st.text("ΐßŉǆİıſaA1d6 -:½\u0301\u200d\ufdfa{}", max_size=62)
 @settings(max_examples=300, derandomize=True, deadline=None)
 def test_what_is_stored_is_tidy_and_within_the_limits(name, field, cell):
     try:
-        brew = editing.read(name, {field: cell})
+        brew = Homebrew(fields.spell_name(name), **{field: fields.read_field(field, cell)})
     except Refusal:
         return
     assert len(brew.name) <= 60

@@ -4,6 +4,8 @@ import pytest
 
 from bot.rules.model.rows import Dms
 from bot.rules.service import Listed, NoCampaign
+from bot.rules.session.session import dm_channel
+from bot.store import places, posts
 from tests.store.shelf import sql
 
 
@@ -12,7 +14,8 @@ def rules_of(table):
 
 
 async def home(table):
-    return rules_of(table).home(await rules_of(table).load(1))
+    draft = await rules_of(table).load(1)
+    return places.home(draft, [dm_channel(draft)])
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ async def test_a_correction_is_owed_until_the_latest_is_the_last_one_made(game, 
 
 async def test_a_message_leads_to_its_entry_and_back(game):
     service, channel = rules_of(game), game.channel_id("table")
-    links = await service.links(1, [1, 2, 3])
+    links = await posts.places(service.store, 1, [1, 2, 3])
     assert links.keys() == {1, 2}
     assert [await service.entry_at(*links[number]) for number in (1, 2)] == [(1, 1), (1, 2)]
     assert await service.entry_at(channel + 1, links[2][1]) is await service.entry_at(channel, 0) is None

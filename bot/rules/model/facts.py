@@ -128,7 +128,6 @@ def lasting(facts: Facts, dice: Dice, round_seconds: int) -> Lasting | None:
     return Lasting(seconds, in_rounds, tuple(rolls)) if seconds else None
 
 
-def check(*rules: str) -> None:
+def check(rule: str) -> None:
     """Refuse now a range, area or duration whose formulas could not be worked out at the table."""
-    for rule in rules:
-        formulas.scaled(rule, 1)
+    formulas.scaled(rule, 1)

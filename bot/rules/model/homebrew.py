@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, reduce
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, structs
 
@@ -228,8 +228,8 @@ class Brewed(Catalog):
 
     def __init__(self, base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> None:
         self.brewer = brewer = _Brewer(base, homebrew, caster_class, lowest_level)
-        self.spells = cast("dict[str, Spell]", _Lazy(brewer.spell, brewer.keys))
-        self.by_key = cast("dict[str, Spell]", _Lazy(brewer.called, brewer.all_keys))
+        self.spells = _Lazy(brewer.spell, brewer.keys)
+        self.by_key = _Lazy(brewer.called, brewer.all_keys)
 
 
 def _rows(homebrew: Mapping[str, Homebrew]) -> Mapping[str, Homebrew]:

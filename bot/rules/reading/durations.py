@@ -8,7 +8,7 @@ from math import ceil
 from bot.rules.core import limits, text
 from bot.rules.core.clock import DAY, HOUR, MINUTE_SECONDS, TURN, Length
 from bot.rules.core.dice import Dice, Sum
-from bot.rules.core.errors import Choice, Refusal
+from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Rest
 
 _UNITS = {
@@ -149,7 +149,4 @@ def _is_days(time: str) -> bool:
         return True
     rolled, fixed = f"{match[1]}d{match[2]} {unit}s", f"{match[1]}d {match[2]}{match[3]}"
     meaning = f"{text.count(int(match[1]), 'day')} and {text.count(int(match[2]), unit)}"
-    raise Choice(
-        f"Is “{match[0]}” dice, or {meaning}? Write `{rolled}` to roll it, or `{fixed}`.",
-        {f"Roll {rolled}": rolled, meaning: fixed},
-    )
+    raise Refusal(f"Is “{match[0]}” dice, or {meaning}? Write `{rolled}` to roll it, or `{fixed}`.")

@@ -15,8 +15,7 @@ Standings = list[tuple[Sheet, str, str]]
 
 
 def standings(session: Session) -> Standings:
-    sheets = sorted(session.sheets(), key=lambda sheet: sheet.id)
-    characters = (access.edit(session, sheet) for sheet in sheets)
+    characters = (access.edit(session, sheet) for sheet in session.sheets())
     return [(character.sheet, character.left(), character.lacking()) for character in characters]
 
 

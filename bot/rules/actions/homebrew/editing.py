@@ -19,11 +19,6 @@ def _changes(cells: Mapping[str, str | None]) -> dict[str, Any]:
     return {field: fields.read_field(field, cell) for field, cell in cells.items() if cell and cell.strip()}
 
 
-def read(name: str, cells: Mapping[str, str | None]) -> Homebrew:
-    """A spell from typed options. An empty one changes nothing, and `none` clears."""
-    return Homebrew(fields.spell_name(name), **_changes(cells))
-
-
 def _row(session: Session, name: str) -> Homebrew:
     return session.draft.get(HOMEBREW, text.key(name)) or Homebrew(name)
 
