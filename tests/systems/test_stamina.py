@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.systems.stamina.system import bonus_spells
+from bot.rules.model.slottables import bonus_spells
 
 START = "/campaign start system:stamina"
 FULL = f"{START}\n/campaign set option:stamina.formula value:full"

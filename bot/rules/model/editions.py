@@ -7,6 +7,7 @@ from sys import intern
 from msgspec import structs
 
 from bot.rules.core import data, text
+from bot.rules.model import spelling
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.spells import Runs, Spell
 
@@ -19,7 +20,6 @@ SAME_CLASS = {
     **dict.fromkeys(("priest", "clr", "clerical"), "cleric"),
     **{"drd": "druid", "druidic": "druid", "brd": "bard", "rgr": "ranger", "sorceror": "sorcerer", "elves": "elf"},
 }
-_NUMERALS = {numeral: n for n, numeral in enumerate(["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"], 1)}
 
 
 def read_class(typed: str, classes: Iterable[str], what: str) -> str:
@@ -49,8 +49,8 @@ def _names(written: str, aliases: str) -> tuple[str, str, tuple[str, ...]]:
     if "/" in name and " " in name.split("/")[-1]:
         others += name.split("/")
     stem, _, numeral = name.rpartition(" ")
-    if numeral in _NUMERALS:
-        others.append(f"{stem} {_NUMERALS[numeral]}")
+    if number := spelling.NUMERALS.get(numeral.lower()):
+        others.append(f"{stem} {number}")
     if name != written and key != text.key(written):
         others.append(written)
     return intern(name), intern(key), tuple(others)

@@ -7,11 +7,11 @@ from msgspec import Meta, Struct
 
 from bot.rules.core import data, limits
 
-_SPELL_LEVELS = range(limits.MAX_SPELL_LEVEL + 1)
+SPELL_LEVELS = range(limits.MAX_SPELL_LEVEL + 1)
 
 # None is no spells of that level. 0 is bonus spells only.
 Slots = Annotated[int, Meta(ge=0, le=limits.POINTS.most)] | None
-Row = Annotated[tuple[Slots, ...], Meta(max_length=len(_SPELL_LEVELS))]
+Row = Annotated[tuple[Slots, ...], Meta(max_length=len(SPELL_LEVELS))]
 
 
 class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,8 +28,13 @@ class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
 def shipped(edition: str, caster_class: str) -> SlotTable | None:
     """The class's table, without bonus spells or a domain slot, if it casts spells in that edition."""
     rows = tuple(
-        tuple(int(cell) if (cell := row[str(spell_level)]) else None for spell_level in _SPELL_LEVELS)
+        tuple(int(cell) if (cell := row[str(spell_level)]) else None for spell_level in SPELL_LEVELS)
         for row in data.rows(f"slots/{edition}.csv")
         if caster_class in row["classes"].split(";")
     )
     return SlotTable(rows) if rows else None
+
+
+def bonus_spells(modifier: int, spell_level: int) -> int:
+    """The third edition's, for an ability modifier."""
+    return (modifier - spell_level) // 4 + 1 if 1 <= spell_level <= modifier else 0

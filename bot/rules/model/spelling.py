@@ -10,7 +10,7 @@ Words = tuple[str, ...]
 SAME_START = 3  # Letters with which a word begins in every spelling.
 
 _CACHED_NAMES = 8_192
-_NUMERALS = {numeral: str(n) for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)}
+NUMERALS = {numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)}
 _SMALL = frozenset({"of", "from", "the", "to", "with", "and", "or", "an", "against", "vs", "via", "into"})
 _RANKS = ("greater", "lesser", "mass")
 _RADIUS = re.compile(r"""(\d+)[ -]?(?:(?:'|′|"|ft\b\.?|foot|feet)[ -]?(?:(?:radius|rad|r)\b)?|(?:radius|rad|r)\b)""")
@@ -36,7 +36,7 @@ def words(name: str) -> Words:
     if len(found) > 1 and found[-1] in _RANKS:
         found.insert(0, found.pop())
     elif len(found) > 1:
-        found[-1] = _NUMERALS.get(found[-1], found[-1])
+        found[-1] = str(NUMERALS.get(found[-1], found[-1]))
     return tuple(filter(None, found))
 
 

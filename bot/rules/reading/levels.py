@@ -5,12 +5,16 @@ from collections.abc import Collection
 
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import spelling
 from bot.rules.model.editions import SAME_CLASS
+from bot.rules.reading import prose
 
-ORDINALS = ("cantrip", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-
-_WORDS = {word: level for level, word in enumerate(ORDINALS)} | {"cantrips": 0, "orison": 0, "orisons": 0}
-_WORDS |= {word: level for level, word in enumerate(("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"), 1)}
+_WORDS = {word: level for level, word in enumerate(("cantrip", *prose.ORDINALS[:9]))} | {
+    "cantrips": 0,
+    "orison": 0,
+    "orisons": 0,
+}
+_WORDS |= spelling.NUMERALS
 _PADDING = re.compile(r"\b(?:spells?|level|lvl|lv|circle|rank|tier)(?![a-z])\.?|^l(?=\d)")
 _NUMBER = re.compile(r"0*([0-9])(?:st|nd|rd|th|[.,]0+)?")
 

@@ -6,8 +6,7 @@ from collections.abc import Collection
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.core.formulas import Formula, Scale
-
-SCORES = "str", "dex", "con", "int", "wis", "cha"
+from bot.rules.model.sheet import SCORES
 
 _IN_FULL = "strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"
 _PLAIN = [

@@ -6,13 +6,12 @@ from contextlib import suppress
 from bot.rules.core import limits, tables, text
 from bot.rules.core.badrows import named
 from bot.rules.core.errors import Refusal
-from bot.rules.model.slottables import SlotTable
+from bot.rules.model.slottables import SPELL_LEVELS, SlotTable
 from bot.rules.reading import headings, levels, spreadsheet
 from bot.rules.reading.headings import Found, Layout, Match, Vocabulary
 
 Slots = list[int | None]
 
-SPELL_LEVELS = range(limits.MAX_SPELL_LEVEL + 1)
 
 _VOCABULARY = Vocabulary({"level": "level lvl lv"}, fillers="caster class character", others="spell max bonus")
 _SLOTS = re.compile(r"(\d{1,4})(?:\.0+)?( ?\+ ?1)?[*†]*")

@@ -12,7 +12,6 @@ from bot.rules.reading import durations
 from bot.rules.session import access, answers, finding, journal, settling
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
-from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS, round_seconds
 from bot.rules.views.cards import Card
 
@@ -74,12 +73,8 @@ def _put(session: Session, name: str, new: Value) -> None:
     old = session.options[name]
     before = settling.standings(session)
     session.draft.put(SETTINGS, name, new)
-    changed = settling.settle(session, before, _refiled if name == "spell-list" else lambda _: [])
+    changed = settling.settle(session, before, spellbook.refile_all if name == "spell-list" else lambda _: [])
     journal.log(session, "dm", f"House rule · {name}", [*_explained(session, name, old, new), *changed])
-
-
-def _refiled(character: Character) -> list[str]:
-    return [line for system in character.systems for line in spellbook.refile(system.book)]
 
 
 async def set_option(session: Session, typed: str, value: str) -> None:

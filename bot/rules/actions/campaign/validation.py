@@ -18,7 +18,7 @@ from bot.rules.core import armor, clock, limits, tables, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.model import rows, running, spells
+from bot.rules.model import rows, running
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
@@ -116,7 +116,7 @@ def _details(details: Details) -> None:
     need(all(len(each) <= MOST_LISTED for each in lists), "A list is too long.")
     for listed, known, what in (
         (details.classes, houserules.CLASSES, "class"),
-        (details.schools, (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all"), "school"),
+        (details.schools, fields.SCHOOL_NAMES, "school"),
         ((*(details.components or ()), *(details.needs or ())), fields.LETTERS.values(), "component"),
     ):
         need(set(listed or ()) <= set(known), f"A {what} is unknown.")

@@ -33,7 +33,7 @@ def _carry(source: Session, target: Session, sheet: Sheet) -> None:
     )
     source.draft.drop(CASTERS, str(sheet.id))
     arrived = Character(copy, target.house)
-    lines = [line for system in arrived.systems for line in spellbook.refile(system.book)]
+    lines = spellbook.refile_all(arrived)
     arrived.settle()
     target.draft.put(CASTERS, str(copy.id), copy)
     arriving = journal.post_entry(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from bot.rules.actions.casting import itemcasts
 from bot.rules.actions.characters import choosing
 from bot.rules.actions.characters.choosing import Pick
 from bot.rules.actions.homebrew import editing, fields, lookup
@@ -40,6 +41,10 @@ def refile(book: Spellbook) -> list[str]:
     return (
         [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] if missing else []
     )
+
+
+def refile_all(character: Character) -> list[str]:
+    return [line for system in character.systems for line in refile(system.book)]
 
 
 def _books(character: Character) -> list[Spellbook]:
@@ -283,7 +288,7 @@ def info(session: Session, typed: str, caster: str | None) -> Card:
     sheet = access.control(session, finding.find(session, caster)) if caster else finding.active(session)
     if sheet is None or not sheet.castings:
         spell = lookup.any_spell(session, typed)
-        return answers.show(session, spell.name, facts(spell, max(1, 2 * spell.level - 1)))
+        return answers.show(session, spell.name, facts(spell, itemcasts.least_level(spell)))
     name = text.unhinted(typed)
     system = access.read(session, sheet).system_for(name)
     book = system.book

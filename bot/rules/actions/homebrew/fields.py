@@ -18,7 +18,7 @@ LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
     each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
 }
 
-_SCHOOLS = (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all")
+SCHOOL_NAMES = (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all")
 _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")  # Without a space, 1½ would be tidied into 11/2.
 
 
@@ -56,7 +56,7 @@ def school_items(typed: str) -> list[str]:
 
 def _school(typed: str) -> str:
     name = re.sub(r"^(?:lesser|greater) | schools?$|(?<=[nt])s$|(?<=necroman)tic$", "", typed.lower())
-    return text.pick(name, _SCHOOLS, "a school")
+    return text.pick(name, SCHOOL_NAMES, "a school")
 
 
 def read_schools(typed: str) -> tuple[str, ...]:

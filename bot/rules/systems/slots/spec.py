@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bot.rules.core import data, limits
 from bot.rules.core.options import Option
+from bot.rules.model import slottables
 from bot.rules.model.plan import Outcome
 from bot.rules.reading.request import Word
 from bot.rules.systems.base import SUCCESS
@@ -35,8 +36,7 @@ class Calling(Struct, forbid_unknown_fields=True):
     def bonus_spells(self, score: int, spell_level: int) -> int:
         if self.bonus == "wisdom":
             return _for_wisdom(score, spell_level)
-        beyond = (score - 10) // 2 - spell_level
-        return beyond // 4 + 1 if self.bonus and spell_level and beyond >= 0 else 0
+        return slottables.bonus_spells((score - 10) // 2, spell_level) if self.bonus else 0
 
 
 class Tables(Struct, forbid_unknown_fields=True):

@@ -14,6 +14,7 @@ from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Outcome, Plan
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Count
+from bot.rules.model.slottables import bonus_spells
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
@@ -77,10 +78,6 @@ class State(PoolState):
     rolls: list[Annotated[int, Meta(ge=1, le=6)]] = []  # One for each level ever reached.
     studied_at: Count = 0
     awake: Count = 0  # Minutes toward the next point, under generous recovery.
-
-
-def bonus_spells(modifier: int, level: int) -> int:
-    return (modifier - level) // 4 + 1 if 1 <= level <= modifier else 0
 
 
 class Stamina(System[State]):
