@@ -18,7 +18,6 @@ class Judged(Struct):
 
 class Tables(Struct):
     bands: tuple[int, ...]
-    slots: list[list[int]]
     intelligence: list[Mind]
     wisdom: list[int]
     injury: list[int]

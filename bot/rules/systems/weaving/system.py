@@ -7,6 +7,7 @@ from functools import partial
 from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Check, Mod, Plan
@@ -42,9 +43,11 @@ class Weaving(System[State]):
         return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1 if own is None else own)
 
     def _slots_at(self, level: int) -> dict[int, int]:
-        if own := self.house.slot_tables.get("weaving"):
-            return {spell_level: count for spell_level, count in own.at(level).items() if spell_level}
-        return dict(enumerate(self.tables.slots[level - 1], 1))
+        table = self.house.slot_tables.get("weaving") or slottables.shipped("adnd", "wizard")
+        assert table
+        slots = table.at(level)
+        slots.pop(0, None)
+        return slots
 
     @property
     def slots(self) -> Slots:
