@@ -101,12 +101,17 @@ class Sheet(Stored):
     items: Annotated[dict[str, Item], Meta(max_length=limits.ITEMS.most)] = {}  # By the key of each one's name.
 
     @property
+    def is_met(self) -> bool:
+        """Whether players know of them."""
+        return self.revealed or not self.npc
+
+    @property
     def classes(self) -> list[str]:
         return [*filter(None, [self.other_class]), *(self.castings[key].caster_class for key in sorted(self.castings))]
 
     def is_known_in(self, entry: int) -> bool:
         """Whether players may link the character to that entry."""
-        return (self.revealed or not self.npc) and entry >= self.met_since
+        return self.is_met and entry >= self.met_since
 
     def scratch(self) -> Self:
         """A copy to try things on. The spells known, which may be thousands, are shared and cannot be changed."""

@@ -20,7 +20,7 @@ def label(sheet: Sheet, among: Iterable[Sheet]) -> str:
 
 
 def in_view(session: Session) -> list[Sheet]:
-    return [sheet for sheet in session.sheets() if not sheet.npc or sheet.revealed or session.viewer.dm]
+    return [sheet for sheet in session.sheets() if sheet.is_met or session.viewer.dm]
 
 
 def seen(session: Session, caster: int) -> Sheet | None:

@@ -48,7 +48,7 @@ def score(session: Session, cast: Cast) -> None:
 
 def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
     if "secret" in request.flags:
-        return "unseen" if sheet.npc and not sheet.revealed else "secret"
+        return "secret" if sheet.is_met else "unseen"
     if sheet.npc:
         return "npc"
     if secrecy.guard(session, sheet, "body") != ALL:

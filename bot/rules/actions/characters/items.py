@@ -143,7 +143,7 @@ def give(session: Session, name: str, to: str, caster: str | None) -> None:
     _shelve(taker, item)
     if "items" in giver.veiled and "items" not in taker.veiled:  # Its charges tell of a secret cast.
         taker.veiled += ("items",)
-    seen = [not sheet.npc or sheet.revealed for sheet in (giver, taker)]
+    seen = [sheet.is_met for sheet in (giver, taker)]
     cover = {(True, False): f"{giver.name} parts with {item.name}", (False, True): f"{taker.name} gains {item.name}"}
     audience = ALL if all(seen) and not (giver.npc and taker.npc) else DMS
     lines = [

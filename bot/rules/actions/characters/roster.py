@@ -184,7 +184,7 @@ def retire(session: Session, caster: str | None) -> None:
 def reveal(session: Session, caster: str | None) -> None:
     character = access.caster(session, caster)
     sheet = character.sheet
-    if sheet.npc and not sheet.revealed:
+    if not sheet.is_met:
         sheet.revealed = True
         journal.log(session, "dm", f"The party meets {sheet.name}", ["Spells can now be cast at them by name."])
         return

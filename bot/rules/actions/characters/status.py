@@ -48,14 +48,14 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     ]
     title = sheet.name + (" (retired)" if sheet.retired else "") + (" (NPC)" if sheet.npc else "")
     if share:
-        return _shared(session, Post(title, shown, DMS if sheet.npc and not sheet.revealed else ALL), sheet.id)
+        return _shared(session, Post(title, shown, ALL if sheet.is_met else DMS), sheet.id)
     return answers.show(session, title, shown)
 
 
 def _member(session: Session, character: Character) -> Iterator[Line]:
     """Their name and HP, and below it their magic."""
     sheet = character.sheet
-    known = DMS if sheet.npc and not sheet.revealed else ALL
+    known = ALL if sheet.is_met else DMS
     kind = " · NPC" if sheet.npc else f" · {sheets.calling(sheet, systems=False).lower()}"
     with_hp = secrecy.guard(session, sheet, "body") if sheet.max_hp else NOBODY
     yield led(sheet.name, f"{kind} · {character.body.hp}", with_hp, sheet.id)

@@ -144,7 +144,7 @@ def _again(session: Session, name: str, holders: list[Sheet], *, named: bool, hi
 
 def _audience(session: Session, holders: list[Sheet], *, hidden: bool) -> Audience:
     if session.is_dm:
-        return DMS if hidden or all(sheet.npc and not sheet.revealed for sheet in holders) else ALL
+        return DMS if hidden or not any(sheet.is_met for sheet in holders) else ALL
     return INNER if hidden else ALL
 
 
