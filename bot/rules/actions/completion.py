@@ -63,7 +63,7 @@ def _listed(typed: str, found: Iterable[tuple[Spell, str]]) -> Choices:
 
 
 def _books(session: Session, caster: str | None) -> list[Spellbook]:
-    character = access.read(session, access.control(session, finding.find(session, caster)))
+    character = access.read(session, access.controlled(session, caster))
     return [system.book for system in character.systems]
 
 

@@ -37,6 +37,11 @@ def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
     return sheet
 
 
+def controlled(session: Session, typed: str | None, *, retired: bool = False) -> Sheet:
+    """The character who is named, or else the active one, if the asker may act for them."""
+    return control(session, finding.find(session, typed), retired=retired)
+
+
 def _catch_up(session: Session, character: Character) -> list[str]:
     """Under `timers: real`, their timer has been running."""
     timer = character.sheet.timer
@@ -70,7 +75,7 @@ def take_up(session: Session, sheet: Sheet) -> Character:
 
 
 def caster(session: Session, typed: str | None) -> Character:
-    return take_up(session, control(session, finding.find(session, typed)))
+    return take_up(session, controlled(session, typed))
 
 
 def several(session: Session, typed: str | None) -> list[Sheet]:
@@ -80,5 +85,5 @@ def several(session: Session, typed: str | None) -> list[Sheet]:
     names: list[str] = []
     for part in text.unhinted(typed or "", limits.LIST).split(","):
         names += [part] if finding.named(session, part) else _AND.split(part)
-    found = (control(session, finding.find(session, name)) for name in names if name.strip())
+    found = (controlled(session, name) for name in names if name.strip())
     return list({sheet.id: sheet for sheet in found}.values())

@@ -44,4 +44,4 @@ def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, s
         if caster and finding.find(session, caster) is not sheet:
             raise Refusal("The line names one caster and `caster:` another. Keep one.")
         return access.control(session, sheet), rest.strip()
-    return access.control(session, finding.find(session, caster)), line
+    return access.controlled(session, caster), line

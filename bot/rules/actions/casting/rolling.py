@@ -14,7 +14,7 @@ _SECRET, _OPEN = "Secret roll", "Just a label"
 
 
 def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
-    sheet = access.control(session, finding.find(session, caster)) if caster else finding.active(session)
+    sheet = access.controlled(session, caster) if caster else finding.active(session)
     return _roll(session, sheet, text.clean(finding.with_names(session, typed)), secret)
 
 

@@ -170,5 +170,5 @@ def listing(session: Session, caster: str | None) -> Card:
 
 def held(session: Session, typed: str, caster: str | None) -> completion.Choices:
     """For autocomplete."""
-    items = access.control(session, finding.find(session, caster)).items.values()
+    items = access.controlled(session, caster).items.values()
     return completion.matching(typed, ((item.name, str(charges(item))) for item in items))

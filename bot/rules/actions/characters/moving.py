@@ -7,7 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, INNER, narrowed
 from bot.rules.model.rows import CASTERS, Question
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, inbox, journal, secrecy
+from bot.rules.session import access, answers, inbox, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
@@ -49,7 +49,7 @@ def _carry(source: Session, target: Session, sheet: Sheet) -> None:
 
 async def move(session: Session, channel: int, parent: int, caster: str | None) -> Card | None:
     """With no `channel`, as for a forum, `parent` finds the campaign and the post goes to its oldest channel."""
-    sheet, store = access.control(session, finding.find(session, caster)), session.store
+    sheet, store = access.controlled(session, caster), session.store
     found = await store.campaign_in(channel) or await store.campaign_in(parent)
     target = await session.join(found, channel) if found != session.id else None
     if target is None:

@@ -117,7 +117,7 @@ def _edit(
     session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]], verb: str = "Set"
 ) -> None:
     access.need_sheet_rights(session)
-    old = access.take_up(session, access.control(session, finding.find(session, caster)))
+    old = access.take_up(session, access.controlled(session, caster))
     sheet = old.sheet
     moves = fields.system is not None and fields.system not in (each.spec.name for each in old.systems)
     before, was_npc, owner, name = sheets.particulars(old), sheet.npc, sheet.owner, sheet.name
@@ -154,7 +154,7 @@ def _edit(
 
 
 def use(session: Session, caster: str) -> None:
-    sheet = access.control(session, finding.find(session, caster), retired=True)
+    sheet = access.controlled(session, caster, retired=True)
     own = sheet.owner == session.who.user
     if not sheet.retired and not own:
         raise Refusal(f"A DM acts for {sheet.name} with `caster:`, or a cast line like `{sheet.name}: sleep`.")

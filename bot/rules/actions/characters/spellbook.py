@@ -285,7 +285,7 @@ def facts(spell: Spell, level: int) -> list[str]:
 
 
 def info(session: Session, typed: str, caster: str | None) -> Card:
-    sheet = access.control(session, finding.find(session, caster)) if caster else finding.active(session)
+    sheet = access.controlled(session, caster) if caster else finding.active(session)
     if sheet is None or not sheet.castings:
         spell = lookup.any_spell(session, typed)
         return answers.show(session, spell.name, facts(spell, itemcasts.least_level(spell)))

@@ -53,7 +53,7 @@ def entry_for(
 
 def hp(session: Session, typed: str, caster: str | None) -> None:
     """Dice are rolled once, for all who are named."""
-    sheets = access.several(session, caster) or [access.control(session, finding.find(session, None))]
+    sheets = access.several(session, caster) or [access.controlled(session, None)]
     change = amounts.read(finding.with_names(session, typed))
     rolled = change.amount.roll(session.dice)
     if len(sheets) == 1 and not rolled.faces:

@@ -72,7 +72,7 @@ async def _standing(session: Session, stored: Sheet) -> list[Line | str]:
 async def recap(session: Session, caster: str | None) -> Card:
     active = finding.active(session)
     if caster:
-        own = [access.control(session, finding.find(session, caster))]
+        own = [access.controlled(session, caster)]
     else:
         mine = [sheet for sheet in session.party() if sheet.owner == session.who.user]
         own = sorted(mine, key=lambda sheet: sheet is not active)[:MOST_CHARACTERS]

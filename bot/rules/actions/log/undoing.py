@@ -10,7 +10,7 @@ from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
 from bot.rules.model.sheet import CLOCK
-from bot.rules.session import access, answers, finding, history, journal, running, secrecy
+from bot.rules.session import access, answers, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, layman
 from bot.rules.systems.base import AnySystem
@@ -182,7 +182,7 @@ async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
 
 
 async def _latest(session: Session, caster: str | None) -> int:
-    whose = access.control(session, finding.find(session, caster), retired=True).id if caster else 0
+    whose = access.controlled(session, caster, retired=True).id if caster else 0
     latest = await session.history.latest(caster=whose, actor=0 if session.is_dm else session.who.user)
     if latest is None:
         raise Refusal("There is nothing recent to undo. Give `entry:` with a number from `/log`.")

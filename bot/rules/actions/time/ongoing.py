@@ -155,7 +155,7 @@ def _start(session: Session, name: str, length: clock.Length | None, holders: li
             raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
         limits.ADDED.check(added[sheet.id] + 1)
     own = [sheet for sheet in holders if sheet.owner == session.who.user]
-    by = 0 if session.is_dm else (own[0] if own else access.control(session, finding.find(session, None))).id
+    by = 0 if session.is_dm else (own[0] if own else access.controlled(session, None)).id
     seconds, in_rounds = (length.seconds, length.in_rounds) if length else (None, False)
     for npc in False, True:
         row = Running(name, by, 0, seconds, to, in_rounds=in_rounds, added=True, from_npc=npc and session.is_dm)
