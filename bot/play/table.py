@@ -80,7 +80,7 @@ class Table:
         await self.start()
 
     async def send(self, line: str) -> list[Message]:
-        """Report out one line. Return all that the present person saw sent or edited in answer."""
+        """Act out one line. Return all that the present person saw sent or edited in answer."""
         try:
             return await self._obey(line.strip())
         except Blocked as problem:

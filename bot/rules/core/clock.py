@@ -63,5 +63,5 @@ def read_date(text: str, now: int) -> int:
     limits.DATE.check(int(day or 0))
     time = now % DAY
     if hour:
-        time = (int(hour) % 12 + 12 * (half == "p") if half else int(hour)) * HOUR + int(minute or 0)
+        time = (int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)) * HOUR + int(minute or 0)
     return (int(day) - 1 if day else now // DAY) * DAY + time

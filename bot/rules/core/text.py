@@ -130,7 +130,7 @@ def percent(chance: float) -> str:
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
 
 
-def change(before: str, after: str, separator: str) -> str:
+def difference(before: str, after: str, separator: str) -> str:
     """`3/5 charges → 5/5 charges`. Of two rows of parts, only those that differ."""
     old, new = before.split(separator), after.split(separator)
     if len(old) != len(new):

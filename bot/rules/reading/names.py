@@ -112,10 +112,10 @@ def _shortened(typed: str, catalog: Catalog, knows: Knows) -> tuple[list[Spell],
     known = list(filter(knows, found))
     is_word = " " not in typed and not begun and (len(key) < 3 or not set("aeiou").isdisjoint(key))
     is_certain = (len(key) > 2 or not begun) and bool(known or not is_word)
-    return _plainest(known or found), is_certain
+    return _without_variants(known or found), is_certain
 
 
-def _plainest(spells: list[Spell]) -> list[Spell]:
+def _without_variants(spells: list[Spell]) -> list[Spell]:
     """Without those that are only a form of another: `clw` cures, and `prot evil` has no radius."""
     keys, names = {spell.key for spell in spells}, {spelling.words(spell.name) for spell in spells}
     return [spell for spell in spells if spell.base not in keys and spelling.stem(spell.name) not in names]

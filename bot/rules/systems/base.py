@@ -42,12 +42,8 @@ class System(ABC, Generic[S]):
     State: ClassVar[type[Struct]]  # What it stores on a casting.
 
     def __init__(self, body: Body, key: str, house: House) -> None:
-        self.body, self.sheet, self.key, self.house = (
-            body,
-            body.sheet,
-            intern(key),
-            house,
-        )  # Or `FIRST` would be stored.
+        self.body, self.sheet, self.house = body, body.sheet, house
+        self.key = intern(key)  # A default is left out on disk only if it is the same object, as `FIRST` must be.
         self.casting = casting = body.sheet.castings[key]
         self.level = casting.level
         state = casting.states.get(self.spec.name, {})

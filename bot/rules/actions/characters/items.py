@@ -119,7 +119,7 @@ def edit(session: Session, name: str, fields: Fields, caster: str | None) -> Non
         session,
         character.sheet,
         f"changes {item.name}",
-        text.change(before, after, " · "),
+        text.difference(before, after, " · "),
         f"Set: {', '.join(given)}",
     )
 

@@ -74,7 +74,7 @@ def _as_typed(value: object) -> str:
 
 def _changed(before: str, after: str) -> str:
     if before and after:
-        return text.change(before, after, "; ")
+        return text.difference(before, after, "; ")
     return f"Now: {after}" if after else f"No longer: {before}"
 
 

@@ -72,11 +72,14 @@ class Grimoire(Scholar):
         super().forget(key)
         self.state.left_behind = [each for each in self.state.left_behind if each != key]
 
+    def _is_left_behind(self, spell: Spell) -> bool:
+        return self.filed_as(spell) in self.state.left_behind
+
     def is_packed(self, spell: Spell) -> bool:
-        return self.body.sheet.book and not self.mark(spell)
+        return self.body.sheet.book and not self._is_left_behind(spell)
 
     def mark(self, spell: Spell) -> str:
-        return "left behind" if self.filed_as(spell) in self.state.left_behind else ""
+        return "left behind" if self._is_left_behind(spell) else ""
 
     def pack(self, typed: str) -> Report:
         known = self.casting.known
