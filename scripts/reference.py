@@ -11,6 +11,7 @@ from discord import app_commands
 import cogs
 from bot.rules.core import limits
 from bot.rules.systems import houserules
+from bot.store.log import OFFERS_EACH
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MADE_BY = "<!-- Written by scripts/reference.py. -->"
@@ -53,7 +54,8 @@ def limit_table() -> Iterator[str]:
         "",
         f"Caster levels run from 1 to {limits.MAX_LEVEL}, scores from 1 to {limits.MAX_SCORE}, and spell levels from 0 "
         f"to {limits.MAX_SPELL_LEVEL}.",
-        f"A button that confirms or chooses works for {limits.OFFER_DAYS} days; every other button has no end.",
+        f"A button that confirms or chooses works for {limits.OFFER_DAYS} days, while it is among its person's "
+        f"{OFFERS_EACH} newest in the campaign. Every other button has no end.",
         "A post that is too long for Discord is cut short, and attached whole as a text file.",
     )
 

@@ -1,4 +1,4 @@
-"""Format 1, read into today's model. Nothing outside this package knows what it was like."""
+"""Format 1, read into today's model."""
 
 from bot.rules.formats.campaign import Campaign
 from bot.store.converting import Converter, Rows
