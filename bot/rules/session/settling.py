@@ -1,6 +1,6 @@
 """After any change of the rules: bring every sheet back within them, and say whose changed.
 
-Take `standings`, change the draft, then `settle`. Both visit every sheet, so call them off the event loop.
+Take `figures`, change the draft, then `settle`. Both visit every sheet, so call them off the event loop.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from bot.rules.systems.character import Character
 Standings = list[tuple[Sheet, str, str]]
 
 
-def standings(session: Session) -> Standings:
+def figures(session: Session) -> Standings:
     characters = (access.edit(session, sheet) for sheet in session.sheets())
     return [(character.sheet, character.left(), character.lacking()) for character in characters]
 

@@ -45,7 +45,7 @@ def particulars(character: Character) -> dict[str, str]:
     }
 
 
-def standing(character: Character) -> list[str]:
+def remaining(character: Character) -> list[str]:
     """What they have left, and their HP if those are tracked."""
     return [character.summary(), str(character.body.hp) if character.sheet.max_hp else ""]
 

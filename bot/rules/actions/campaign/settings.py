@@ -71,7 +71,7 @@ def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line
 
 def _put(session: Session, name: str, new: Value) -> None:
     old = session.options[name]
-    before = settling.standings(session)
+    before = settling.figures(session)
     session.draft.put(SETTINGS, name, new)
     changed = settling.settle(session, before, spellbook.refile_all if name == "spell-list" else lambda _: [])
     journal.log(session, "dm", f"House rule · {name}", [*_explained(session, name, old, new), *changed])

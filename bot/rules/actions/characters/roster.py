@@ -196,4 +196,4 @@ def reveal(session: Session, caster: str | None) -> None:
         )
     sheet.veiled = ()
     secrecy.drop_guard(session, sheet)
-    journal.log(session, "play", f"{sheet.name} shows their hand", sheets.standing(character), sheet)
+    journal.log(session, "play", f"{sheet.name} shows their hand", sheets.remaining(character), sheet)

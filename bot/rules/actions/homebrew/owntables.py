@@ -109,7 +109,7 @@ def need_sound(stored: str, key: str, table: object) -> None:
 
 def replace(session: Session, kind: OwnTable[Any], table: object | None) -> list[Line]:
     """With None, go back to the shipped one. Returns what that does to each sheet."""
-    before = settling.standings(session) if kind.stored is SLOT_TABLES else None
+    before = settling.figures(session) if kind.stored is SLOT_TABLES else None
     if table is None:
         session.draft.drop(kind.stored, kind.key)
     else:

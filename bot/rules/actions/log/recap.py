@@ -61,7 +61,7 @@ async def _standing(session: Session, stored: Sheet) -> list[Line | str]:
     character = access.read(session, stored)
     ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
     lines: list[Line | str] = [
-        " · ".join(filter(None, sheets.standing(character))),
+        " · ".join(filter(None, sheets.remaining(character))),
         sheets.timer(character) or ended,
         *modifiers.lines_for(session, character.sheet),
         *await applying.waiting_for(session, stored),

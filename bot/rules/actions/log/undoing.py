@@ -112,7 +112,7 @@ async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logge
     session.refresh()
     sheet = session.sheet(entry.caster)
     touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
-    lines = sheets.standing(access.read(session, sheet)) if sheet and touched else []
+    lines = sheets.remaining(access.read(session, sheet)) if sheet and touched else []
     sequel = _sequel(session, kind, entry, lines)
     if entry.kind == "amend":
         await _tell_outcome(session, sequel, entry)

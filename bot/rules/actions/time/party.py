@@ -18,7 +18,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import rolls
-from bot.rules.views import sheets as views
+from bot.rules.views import sheets as sheetviews
 
 
 def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
@@ -50,9 +50,9 @@ async def changes(session: Session, sheets: Iterable[Sheet], each: Callable[[Cha
     for sheet in sheets:
         await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
         character = access.edit(session, sheet)
-        before = views.standing(character)
+        before = sheetviews.remaining(character)
         notes = " ".join(filter(None, each(character)))
-        now = " · ".join(part for part in views.standing(character) if part and part not in before)
+        now = " · ".join(part for part in sheetviews.remaining(character) if part and part not in before)
         if now or notes:
             told: list[Line | str] = [led(sheet.name, f": {now or notes}"), now and notes and f"↳ {notes}"]
             lines += secrecy.about(session, character.sheet, told)

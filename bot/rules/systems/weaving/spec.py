@@ -1,11 +1,20 @@
 """Weaving's outcomes, words and options."""
 
+from bot.rules.core import data
 from bot.rules.core.options import Option
 from bot.rules.model.plan import Outcome
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
 from bot.rules.systems import tuning
 from bot.rules.systems.spec import Spec
+from bot.rules.systems.weaving.state import Tables
+
+_ARTICLE = data.toml("systems/weaving.toml", Tables)
+
+
+def _hours(rest: str) -> str:
+    return ", ".join(map(tuning.as_typed, _ARTICLE.recovery[rest]))
+
 
 SPEC = Spec(
     name="weaving",
@@ -35,10 +44,12 @@ SPEC = Spec(
         "weaving.pool": tuning.pool("2 points at level 1, and as many more as each new level"),
         "weaving.cost": tuning.cost("twice its level"),
         "weaving.bands": tuning.bands(
-            ("Backfire", "Fizzle", "Partial", "Normal", "Better", "Wow"), "0, 3, 6, 22, 25", "0, 4, 10, 20, 24"
+            ("Backfire", "Fizzle", "Partial", "Normal", "Better", "Wow"),
+            ", ".join(map(str, _ARTICLE.bands)),
+            "0, 4, 10, 20, 24",
         ),
-        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", "5, 6, 7, 8", "2, 4, 6, 8"),
-        "weaving.study": tuning.hours("the hours of study that earn each quarter", "1.5, 2, 2.5, 3", "1, 2, 3, 4"),
+        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", _hours("sleep"), "2, 4, 6, 8"),
+        "weaving.study": tuning.hours("the hours of study that earn each quarter", _hours("study"), "1, 2, 3, 4"),
         "weaving.meditation": Option("meditation recovers points as study does"),
     },
     words={
