@@ -11,15 +11,15 @@ from bot.rules.session import access, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
 
-Standings = list[tuple[Sheet, str, str]]
+Figures = list[tuple[Sheet, str, str]]
 
 
-def figures(session: Session) -> Standings:
+def figures(session: Session) -> Figures:
     characters = (access.edit(session, sheet) for sheet in session.sheets())
     return [(character.sheet, character.left(), character.lacking()) for character in characters]
 
 
-def settle(session: Session, before: Standings, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
+def settle(session: Session, before: Figures, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
     """`also` does whatever else the change asks of each character, and returns what to say of it."""
     session.refresh()
     lines: list[Line] = []
