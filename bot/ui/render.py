@@ -76,7 +76,7 @@ def _unbroken(text: str) -> str:
 def _prose(line: Line) -> str:
     text = _unbroken(line.text)
     if not line.lead:
-        return escape(text)
+        return text and escape(text)
     end = len(text) - line.tail
     lead, rest, tail = escape(text[: line.lead]), escape(text[line.lead : end]), escape(text[end:])
     if line.link:

@@ -60,6 +60,7 @@ def unowned(name: str) -> str:
     return name[owner.end() :] if owner else ""
 
 
+@lru_cache(maxsize=_CACHED_NAMES)
 def _main(name: Words) -> Words:
     return tuple(word for word in name if word not in _SMALL)
 
@@ -77,7 +78,7 @@ def shortens(typed: Words, name: Words) -> bool:
 
 
 def _begins(typed: Words, name: Words) -> bool:
-    return len(typed) <= len(name) and all(
-        word == short or (word.startswith(short) and not short.isdecimal())
-        for short, word in zip(typed, name, strict=False)
-    )
+    for short, word in zip(typed, name, strict=False):
+        if not word.startswith(short) or (short.isdecimal() and word != short):
+            return False
+    return len(typed) <= len(name)

@@ -50,6 +50,7 @@ class System(ABC, Generic[S]):
         if not isinstance(state, self.State):
             state = casting.states[self.spec.name] = msgspec.convert(state, self.State)
         self.state = cast(S, state)
+        self._catalogs: dict[tuple[str, str], Catalog] = {}
 
     # What every system writes.
 
@@ -158,7 +159,10 @@ class System(ABC, Generic[S]):
 
     @property
     def catalog(self) -> Catalog:
-        return self.spec.catalog(self.casting.caster_class, self.house, self.kept_list)
+        key = self.casting.caster_class, self.kept_list  # An edit may change either.
+        if key not in self._catalogs:
+            self._catalogs[key] = self.spec.catalog(key[0], self.house, key[1])
+        return self._catalogs[key]
 
     def ledger(self) -> Ledger:
         return Ledger([*self.resources(), *self.body.resources()])

@@ -57,19 +57,23 @@ async def _landed(session: Session, number: int) -> Landed:
     entry, logged = await history.fetch(session, number)
     if entry.kind == "amend":
         entry, logged = await history.fetch(session, entry.target)
-    entry, _ = await history.as_it_stands(session, entry.number)
+    later = await history.standing(session, entry.number, "amend", "apply")
+    entry.cast = next((each.cast for each in reversed(later) if each.cast), entry.cast)
     if not entry.cast or not _can_see(session, entry):
         raise Refusal(f"#{number} is not a cast that you can apply. `/log` shows the numbers, and `/hp` changes HP.")
     if logged.undone or not castpost.meaning(entry.cast).works:
         raise Refusal(f"#{entry.number} {'was undone' if logged.undone else 'did not work'}. To change HP, use `/hp`.")
-    applied = await history.standing(session, entry.number, "apply")
+    applied = [each for each in later if each.kind == "apply"]
     return Landed(
         entry, entry.cast, _targets(session, entry, entry.cast), {each.caster: each.number for each in applied}
     )
 
 
-async def _recent(session: Session, sheets: list[Sheet]) -> AsyncIterator[Landed]:
-    """The casts with dice to apply that are by or on these characters, or with none anybody, newest first."""
+async def _recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIterator[Landed]:
+    """The casts with dice to apply that are by or on these characters, or with none anybody, newest first.
+
+    With `on`, only those that name that character.
+    """
     found: dict[int, Entry] = {}
     for whose in [sheet.id for sheet in sheets] + ([0] if session.is_dm or not sheets else []):
         page = await session.history.page(session.draft.next_number, LOOK_BACK, whose, session.viewer.role(whose))
@@ -81,7 +85,7 @@ async def _recent(session: Session, sheets: list[Sheet]) -> AsyncIterator[Landed
         }
     for number in sorted(found, reverse=True):
         cast = found[number].cast
-        if cast and cast.plan.effects and _can_see(session, found[number]):
+        if cast and cast.plan.effects and (not on or on in cast.targets) and _can_see(session, found[number]):
             try:
                 yield await _landed(session, number)
             except Refusal:
@@ -208,7 +212,7 @@ async def is_open(session: Session, entry: int) -> bool:
 async def waiting_for(session: Session, sheet: Sheet) -> list[Line]:
     """The damage and healing on this character that has not been applied."""
     lines = []
-    async for landed in _recent(session, [sheet]):
+    async for landed in _recent(session, [sheet], 0 if sheet.npc else sheet.id):
         rolled, cast, number = castpost.landing(landed.cast), landed.cast, landed.entry.number
         if rolled and sheet.max_hp and any(each.id == sheet.id for each in landed.waiting(session)):
             what = f"{cast.caster}'s {cast.plan.spell} on {sheet.name}, {rolled.label.lower()} {castpost.total(rolled)}"

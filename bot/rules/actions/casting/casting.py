@@ -16,6 +16,8 @@ from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
+from bot.rules.resources.ledger import Ledger
+from bot.rules.resources.pool import Pool
 from bot.rules.session import access, answers, finding, inbox, journal, running, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, timers
@@ -64,10 +66,11 @@ def _targets(session: Session, caster: Sheet, request: Request, plan: Plan) -> l
     return [caster.id] if request.item and [label for label, _ in plan.effects] == [HEALING] else []
 
 
-def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
+def gauges(system: AnySystem, ledger: Ledger, plan: Plan) -> list[Gauge]:
     """The pool, if there is one, and whatever else the plan spends."""
     pools = [each for each in system.summary() if isinstance(each, Gauge)]
-    return [*pools, *(gauge for gauge in map(system.ledger().gauge, plan.spend) if gauge not in pools)]
+    spent = (ledger.gauge(address) for address in plan.spend if address != Pool.key)
+    return [*pools, *(gauge for gauge in spent if gauge not in pools)]
 
 
 def resolve(
@@ -99,7 +102,7 @@ def resolve(
     cast.told = [line for line in (*session.notes, *told, *after) if line]
     character.settle()
     if is_own:
-        cast.left, cast.condition = gauges(system, plan), system.condition()
+        cast.left, cast.condition = gauges(system, ledger, plan), system.condition()
     else:
         cast.left = list(map(ledger.gauge, plan.spend))
     plan.warning = ""
