@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchmarks import driver, stage
+from benchmarks import driver
 from benchmarks.driver import Bot, Sample
 from benchmarks.profiles import Profiles
 from benchmarks.report import Row
@@ -54,12 +54,12 @@ class Bench:
 
     @asynccontextmanager
     async def spellwright(self, tables: int, database: Path) -> AsyncIterator[Bot]:
-        async with stage.world(tables) as discord, stage.started(discord, self.target, database) as bot:
+        async with driver.world(tables) as discord, driver.started(discord, self.target, database) as bot:
             yield bot
 
     @asynccontextmanager
     async def bare(self, tables: int) -> AsyncIterator[Bot]:
-        async with stage.world(tables) as discord, stage.started(discord, driver.BARE) as bot:
+        async with driver.world(tables) as discord, driver.started(discord, driver.BARE) as bot:
             yield bot
 
     async def timed(self, name: str, bot: Bot, scripts: list[Script], in_flight: int) -> Sample:

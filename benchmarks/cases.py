@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from benchmarks.steps import DM, GUEST, HOST, Step, leaves
-from bot.rules.actions import buttons
-from tests.wire.world import File, Json
+from benchmarks.steps import DM, GUEST, HOST, Step
+from tests.wire.world import File
 
 FILES = {
     "spells": File("spells.csv", "\n".join(["name,level", *(f"Hedge Charm {c},2" for c in "ABCDEFGHIJ")]).encode()),
@@ -190,14 +189,3 @@ KEEPING = [
     view(DM, "/campaign delete", heavy=True),
     post(DM, "!delete", heavy=True),
 ]
-CASES = [*LOOKING, *TYPING, *PLAYING, *RULING, *SYSTEMS, *KEEPING]
-
-
-def uncovered(tree: list[Json]) -> list[str]:
-    """What a synced tree offers that no timed case measures. One case stands for every `caster:` option."""
-    wanted = [f"Button `{action}`" for action in buttons.ACTIONS]
-    for path, options in leaves(tree):
-        completed = [name for name, option in options.items() if option.get("autocomplete") and name != "caster"]
-        wanted += [f"`/{path}`", *(f"Autocomplete `/{path} {name}:`" for name in completed)]
-    covered = {case.subject for case in CASES if case.timed}
-    return [subject for subject in wanted if subject not in covered]

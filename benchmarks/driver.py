@@ -11,11 +11,12 @@ from pathlib import Path
 
 import psutil
 from discord import AppCommandOptionType as Kind
+from discord import InteractionResponseType
 
-from benchmarks.steps import DM, GUEST, HOST, TABLES_A_SERVER, Script, Step, leaves
+from benchmarks.stage import Stage
+from benchmarks.steps import DM, FORM, GUEST, HOST, MENU, TABLES_A_SERVER, Long, Script, Step, leaves
 from tests.wire.process import BotProcess, running
 from tests.wire.records import Interaction, Message
-from tests.wire.standin import StandIn
 from tests.wire.world import MANAGER, PLAYER, Channel, File, Guild, Json, User
 
 SPELLWRIGHT = ("bot.cli:main", "run")
@@ -60,8 +61,8 @@ class _Server(Guild):
 
 
 @asynccontextmanager
-async def world(tables: int) -> AsyncIterator[StandIn]:
-    async with StandIn(record=False, deadline=PATIENCE) as discord:
+async def world(tables: int) -> AsyncIterator[Stage]:
+    async with Stage(record=False, deadline=PATIENCE) as discord:
         for table in range(tables):
             guild = discord.guilds.setdefault(server_id(table), _Server(server_id(table)))
             discord.add_channel(guild, f"table-{table}", id=channel_id(table))
@@ -69,7 +70,7 @@ async def world(tables: int) -> AsyncIterator[StandIn]:
 
 
 @asynccontextmanager
-async def started(discord: StandIn, target: tuple[str, ...], database: Path | None = None) -> AsyncIterator["Bot"]:
+async def started(discord: Stage, target: tuple[str, ...], database: Path | None = None) -> AsyncIterator["Bot"]:
     env = {"SPELLWRIGHT_DB": str(database)} if database else {}
     async with running(discord, *target, env=env, within=PATIENCE) as process:
         yield Bot(discord, process)
@@ -80,10 +81,11 @@ async def started(discord: StandIn, target: tuple[str, ...], database: Path | No
 
 
 class Bot:
-    def __init__(self, discord: StandIn, process: BotProcess) -> None:
+    def __init__(self, discord: Stage, process: BotProcess) -> None:
         self.discord, self.process = discord, process
         self.files: dict[str, File] = {}
         self.latest: dict[int, Message] = {}  # By server.
+        self._forms: dict[int, Interaction] = {}  # Likewise.
 
     async def play(self, scripts: list[Script], in_flight: int = 10) -> None:
         waiting = iter(scripts)
@@ -116,6 +118,31 @@ class Bot:
             await asyncio.sleep(0.002)
 
     async def _take(self, step: Step) -> None:
+        if isinstance(step, Long):
+            await self._wait_out(step)
+        elif step.line[0] in (MENU, FORM):
+            await self._use_menu(step)
+        else:
+            await self._send(step)
+
+    async def _wait_out(self, step: Step) -> None:
+        channel, user = self._channel(step.table), self._user(step.who, step.table)
+        answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
+        if not any(embed.get("title") for embed in answer.embeds):
+            raise Refused(f"{step} was answered: {answer.text}")
+
+    async def _use_menu(self, step: Step) -> None:
+        server, user, (menu, filled) = server_id(step.table), self._user(step.who, step.table), step.parts
+        if step.line[0] == MENU:
+            sent = self.discord.long_press(self.latest[server], menu, user)
+        else:
+            sent = self.discord.submit(self._forms.pop(server), filled, user)
+        if (await sent.callback(PATIENCE)).body["type"] == InteractionResponseType.modal.value:
+            self._forms[server] = sent
+        elif (answer := await sent.answer(PATIENCE)).private:
+            raise Refused(f"{step} was answered privately: {answer.text}")
+
+    async def _send(self, step: Step) -> None:
         channel, user = self._channel(step.table), self._user(step.who, step.table)
         match step.line[0]:
             case "?":
@@ -136,7 +163,8 @@ class Bot:
 
     async def _answer(self, interaction: Interaction) -> Message:
         answer = await interaction.answer(PATIENCE)
-        if answer is interaction.pressed and answer.text.startswith("Inbox"):  # It is redrawn before the post.
+        turns = ":inbox:" in interaction.event["data"].get("custom_id", "")
+        if answer is interaction.pressed and answer.text.startswith("Inbox") and not turns:  # The post comes second.
             await interaction.until(lambda: len(interaction.messages) > 1, PATIENCE)
             answer = interaction.messages[1]
         if answer.text == "Done.":  # The post follows in the channel.

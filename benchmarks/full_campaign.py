@@ -5,8 +5,7 @@ from itertools import cycle
 from benchmarks import homebrew
 from benchmarks.cases import Case, post, view
 from benchmarks.party import SHEET, STYLES
-from benchmarks.stage import Long
-from benchmarks.steps import DM, Step
+from benchmarks.steps import DM, Long, Step
 from bot.rules.core import limits
 from tests.wire.world import File
 

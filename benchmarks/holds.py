@@ -4,12 +4,13 @@ import marshal
 import signal
 from collections import defaultdict
 
-from benchmarks import cases, evening, full_campaign, report, stage
+from benchmarks import cases, driver, evening, full_campaign, report
 from benchmarks.bench import Bench
 from benchmarks.cases import Case
 from benchmarks.commands import ENTRIES
 from benchmarks.party import Party
 from benchmarks.report import Listing, Row, Section
+from benchmarks.stage import Stage
 from benchmarks.steps import TABLES_A_SERVER
 from benchmarks.watched import DUMP, Hold
 from bot.rules.core import limits
@@ -19,11 +20,11 @@ GOAL = 0.1
 SHOWN = 8
 
 
-async def _hold(bot: stage.Bot) -> Hold:
+async def _hold(bot: driver.Bot) -> Hold:
     """The longest since this was last asked."""
     dump = bot.process.folder / DUMP
     bot.process.signal(signal.SIGUSR1)
-    await bot.discord.until(dump.exists, stage.PATIENCE)
+    await bot.discord.until(dump.exists, driver.PATIENCE)
     hold = Hold(*marshal.loads(dump.read_bytes()))
     dump.unlink()
     return hold
@@ -32,8 +33,8 @@ async def _hold(bot: stage.Bot) -> Hold:
 async def longest(bench: Bench) -> Section:
     database, holds = bench.folder / "holds.db", defaultdict[str, Hold](Hold)
 
-    async def watch(discord: stage.Stage, played: list[Case]) -> None:
-        async with stage.started(discord, WATCHED, database) as bot:
+    async def watch(discord: Stage, played: list[Case]) -> None:
+        async with driver.started(discord, WATCHED, database) as bot:
             bot.files |= cases.FILES | files
             await _hold(bot)
             for case in played:
@@ -41,8 +42,8 @@ async def longest(bench: Bench) -> Section:
                 holds[case.name] = max(holds[case.name], await _hold(bot))
 
     files, first = full_campaign.files(), cases.view("dave", "/status", "the first command after a start")
-    async with stage.world(TABLES_A_SERVER) as discord:
-        async with stage.started(discord, bench.target, database) as bot:
+    async with driver.world(TABLES_A_SERVER) as discord:
+        async with driver.started(discord, bench.target, database) as bot:
             await Party(0).live(bot, ENTRIES)
         await watch(discord, full_campaign.filling())
         await watch(discord, [first, *full_campaign.DEAREST, *evening.CASES])

@@ -4,11 +4,12 @@ import os
 import time
 from pathlib import Path
 
-from benchmarks import databases, driver, report, stage
+from benchmarks import databases, driver, report
 from benchmarks.bench import Bench, Pairs, floor
 from benchmarks.driver import Bot
 from benchmarks.party import Party, refilled
 from benchmarks.report import Row, Section, Table
+from benchmarks.stage import Stage
 from benchmarks.steps import DM, Step, singly
 from tests.wire.rest import UPLOAD_LIMIT
 
@@ -33,12 +34,12 @@ async def _build(bench: Bench, large: Path, empty: Path, campaigns: int) -> list
     return casts
 
 
-async def _start_up(bench: Bench, sides: list[tuple[stage.Stage, Path]]) -> Row:
+async def _start_up(bench: Bench, sides: list[tuple[Stage, Path]]) -> Row:
     times: dict[Path, list[float]] = {database: [] for _, database in sides}
     for _ in range(1 + bench.rounds):
         for discord, database in sides:
             start = time.perf_counter()
-            async with stage.started(discord, driver.SPELLWRIGHT, database) as bot:
+            async with driver.started(discord, driver.SPELLWRIGHT, database) as bot:
                 await bot.play([[Step("dave", "/status", BIG, private=True)]])
                 times[database].append(time.perf_counter() - start)
     ours, theirs = (each[1:] for each in times.values())  # The first start syncs the commands.
@@ -99,11 +100,11 @@ async def scale(bench: Bench) -> Section:
     large_file, empty_file = bench.folder / "large.db", bench.folder / "empty.db"
     casts = await _build(bench, large_file, empty_file, campaigns)
     entries, size = databases.count_entries(large_file), large_file.stat().st_size
-    async with stage.world(campaigns) as one, stage.world(campaigns) as other:
+    async with driver.world(campaigns) as one, driver.world(campaigns) as other:
         start_up = await _start_up(bench, [(one, large_file), (other, empty_file)])
         async with (
-            stage.started(one, bench.target, large_file) as large,
-            stage.started(other, bench.target, empty_file) as empty,
+            driver.started(one, bench.target, large_file) as large,
+            driver.started(other, bench.target, empty_file) as empty,
         ):
             speed = await _in_the_big_campaign(bench, large, empty)
             speed += await _in_cold_campaigns(bench, large, empty, casts, campaigns)

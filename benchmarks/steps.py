@@ -11,6 +11,7 @@ DM = "dm"
 GUEST = "guest"  # A different person in each server.
 HOST = "host"  # Manages channels too, and is no DM of the usual campaign.
 TABLES_A_SERVER = 5
+MENU, FORM = "&", "="
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Step:
 
     A channel is given as a distance from this step's `table`, a user by name, and an attachment by a name in
     `Bot.files`. A button is named by its action, and must be on the latest answer in the same server.
+    `&Amend` long-presses that answer, and `=Amend value:+2` sends its form in.
     """
 
     who: str
@@ -39,6 +41,10 @@ class Step:
     def floor(self) -> "Step":
         """What the bare bot is sent in its place."""
         return Step(self.who, "?cast spell:fire" if self.line[0] == "?" else "/cast spell:fireball", self.table)
+
+
+class Long(Step):
+    """A command with a public and a private answer, whose order depends on whether it was slow enough to defer."""
 
 
 Script = list[Step]  # Each step waits for the answer to the one before.

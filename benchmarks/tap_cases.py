@@ -1,8 +1,7 @@
 """Cases for what is tapped and not typed: a post's menu, its form, and the pages of `/help` and the inbox."""
 
 from benchmarks.cases import Case, post, view
-from benchmarks.stage import FORM
-from benchmarks.steps import DM, Step
+from benchmarks.steps import DM, FORM, Step
 
 QUESTIONED = "sleep with sand", "sleep with petals", "web with wool", "web with gum", "fireball with coal"
 

@@ -21,7 +21,7 @@ from bot.store.writer import Writer
 T = TypeVar("T")
 _Unread = tuple[Snapshot, list[tuple[str, str, int, bytes]]]  # A campaign, and its rows as they are stored.
 
-CACHED_CAMPAIGNS = 1_000
+CACHED_CAMPAIGNS = 800
 CACHED_CHANNELS = 20_000
 UNFINISHED_SECONDS = 3600
 
