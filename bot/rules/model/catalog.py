@@ -18,6 +18,7 @@ class Finder:
         keys = [spell.key for spell in spells]
         self._keys = " " + " ".join(keys)
         self._starts = list(accumulate([len(key) + 1 for key in keys], initial=0))
+        self._by_initials: dict[str, dict[str, list[Spell]]] = {}
 
     def _holding(self, part: str) -> Iterator[Spell]:
         at = self._keys.find(part)
@@ -29,18 +30,19 @@ class Finder:
     def beginning(self, key: str) -> Iterator[Spell]:
         return self._holding(f" {key}")
 
-    @cached_property
-    def _by_initials(self) -> dict[str, list[Spell]]:
-        found: dict[str, list[Spell]] = {}
-        for spell in sorted(self._spells, key=lambda spell: bool(spell.base)):
-            for letters in spelling.initials(spell.name):
-                found.setdefault(letters, []).append(spell)
-        return found
+    def _with_initials(self, letters: str) -> list[Spell]:
+        """They are worked out for one first letter at a time, as there may be thousands."""
+        if letters[0] not in self._by_initials:
+            found = self._by_initials[letters[0]] = {}
+            for spell in sorted(self.beginning(letters[0]), key=lambda spell: bool(spell.base)):
+                for each in spelling.initials(spell.name):
+                    found.setdefault(each, []).append(spell)
+        return self._by_initials[letters[0]].get(letters, [])
 
     def abbreviated(self, typed: str) -> Iterator[Spell]:
         """Those that it stands for by initials, by short words or in another spelling."""
         if short := spelling.words(typed):
-            yield from self._by_initials.get("".join(short), ())
+            yield from self._with_initials("".join(short))
             alike = self.beginning(short[0][: spelling.SAME_START])
             yield from (spell for spell in alike if spelling.shortens(short, spelling.words(spell.name)))
 

@@ -212,6 +212,7 @@ class _Brewer:
                     found |= dict.fromkeys(map(text.key, spell.aliases), spell)
         return found
 
+    @cached_property
     def keys(self) -> list[str]:
         self.whole = True
         return [
@@ -219,8 +220,9 @@ class _Brewer:
             *(key for key in sorted(self.homebrew) if key not in self.base.spells and self.spell(key)),
         ]
 
+    @cached_property
     def all_keys(self) -> list[str]:
-        return list(dict.fromkeys([*self.base.by_key, *self.keys(), *self.aliased]))
+        return list(dict.fromkeys([*self.base.by_key, *self.keys, *self.aliased]))
 
 
 class Brewed(Catalog):
@@ -228,8 +230,8 @@ class Brewed(Catalog):
 
     def __init__(self, base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> None:
         self.brewer = brewer = _Brewer(base, homebrew, caster_class, lowest_level)
-        self.spells = _Lazy(brewer.spell, brewer.keys)
-        self.by_key = _Lazy(brewer.called, brewer.all_keys)
+        self.spells = _Lazy(brewer.spell, lambda: brewer.keys)
+        self.by_key = _Lazy(brewer.called, lambda: brewer.all_keys)
 
 
 def _rows(homebrew: Mapping[str, Homebrew]) -> Mapping[str, Homebrew]:

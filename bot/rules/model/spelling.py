@@ -32,7 +32,7 @@ _OWNER = re.compile(r"[^\W\d_]{2,}(?:'s|s') ", re.IGNORECASE)
 def words(name: str) -> Words:
     """A name's words in one spelling: `Invisibility, 10' r.` is invisibility 10 radius."""
     name = _RADIUS.sub(r" \1 radius ", name.lower().replace("&", " and ")).replace("'", "")
-    found = [_american(text.key(piece)) for piece in _PIECE.findall(name)]
+    found = list(map(_american, _PIECE.findall(name)))
     if len(found) > 1 and found[-1] in _RANKS:
         found.insert(0, found.pop())
     elif len(found) > 1:
@@ -40,7 +40,9 @@ def words(name: str) -> Words:
     return tuple(filter(None, found))
 
 
-def _american(word: str) -> str:
+@lru_cache(maxsize=_CACHED_NAMES)
+def _american(piece: str) -> str:
+    word = text.key(piece)
     return _SAME.get(word) or _ENDINGS.sub(lambda match: _AMERICAN[match[0]], word)
 
 

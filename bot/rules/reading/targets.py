@@ -43,10 +43,6 @@ def _by_key(names: tuple[str, ...], players: tuple[str, ...]) -> dict[str, str]:
     return {key: found.pop() for key, found in answering.items() if len(found) == 1} | full
 
 
-def is_the_party(words: str) -> bool:
-    return text.key(_OPENING.sub("", words)) in _PARTY
-
-
 def but_for(target: str) -> tuple[str, str]:
     """`the party except me` is `the party` and `me`."""
     words = target.split()

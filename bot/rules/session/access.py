@@ -1,19 +1,13 @@
 """Who may do what, and taking up a character to read or to change."""
 
-import re
-
-from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL
 from bot.rules.model.rows import CASTERS
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import targets
 from bot.rules.session import finding, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
-
-_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 
 
 def need_dm(session: Session) -> None:
@@ -79,11 +73,7 @@ def caster(session: Session, typed: str | None) -> Character:
 
 
 def several(session: Session, typed: str | None) -> list[Sheet]:
-    """`Dave, Mira and Morg`, or `the party`. An `and` in a caster's own name parts nothing."""
-    if typed and not finding.named(session, typed) and targets.is_the_party(typed):
-        return [control(session, sheet) for sheet in session.party()]
-    names: list[str] = []
-    for part in text.unhinted(typed or "", limits.LIST).split(","):
-        names += [part] if finding.named(session, part) else _AND.split(part)
-    found = (controlled(session, name) for name in names if name.strip())
-    return list({sheet.id: sheet for sheet in found}.values())
+    """`Dave, Mira and Morg`, or `the party`."""
+    if not typed:
+        return []
+    return [control(session, sheet) for sheet in finding.listed(session, typed)]

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.core import text
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
 from bot.rules.session.session import Session
 
+_AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 
 
@@ -100,3 +101,22 @@ def find(session: Session, typed: str | None) -> Sheet:
         raise Refusal("There are no casters here yet. Make one with `/caster create`.")
     problem = f"Which caster is “{typed}”?" if found else f"No caster here is called “{typed}”."
     raise Refusal(f"{problem} Choose from {text.some(names)}.")
+
+
+def listed(session: Session, typed: str) -> list[Sheet]:
+    """`me, Odo and Mira`, or `the party`. An `and` in a character's own name parts nothing."""
+    exact: dict[str, list[Sheet]] = {}  # Or a list of hundreds would search hundreds for each.
+    for sheet in in_view(session):
+        exact.setdefault(text.key(sheet.name), []).append(sheet)
+
+    def one(name: str) -> list[Sheet]:
+        if len(found := exact.get(text.key(name), [])) == 1:
+            return found
+        word = targets.characters(name.strip(), ())
+        return session.party() if word.party else [find(session, None if word.me else name)]
+
+    found: list[Sheet] = []
+    for part in text.unhinted(typed, limits.LIST).split(","):
+        names = [part] if text.key(part) in exact or named(session, part) else _AND.split(part)
+        found += [sheet for name in names if name.strip() for sheet in one(name)]
+    return list({sheet.id: sheet for sheet in found}.values())

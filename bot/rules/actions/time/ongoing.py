@@ -11,7 +11,6 @@ from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narro
 from bot.rules.model.entries import Post, read_entry
 from bot.rules.model.running import Held, Running
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import targets
 from bot.rules.session import access, answers, finding, journal, ongoing, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
@@ -54,16 +53,9 @@ def _is_about(session: Session, held: Held, sheet: Sheet, *roles: Sheet | None) 
 
 
 def _holders(session: Session, typed: str) -> list[Sheet]:
-    """`Grunt`, `me, Odo and Mira` or `the party`."""
-    found: list[Sheet] = []
-    names = [sheet.name for sheet in finding.in_view(session)]
-    for part in text.unhinted(finding.with_names(session, typed), limits.LIST).split(","):
-        for name in filter(str.strip, [part] if finding.named(session, part) else part.split(" and ")):
-            word = targets.characters(name.strip(), names)
-            found += session.party() if word.party else [finding.find(session, None if word.me else name)]
-    if not found:
-        raise Refusal("Name a character with `on:`, like `on:Grunt`.")
-    return list({sheet.id: sheet for sheet in found}.values())
+    if found := finding.listed(session, finding.with_names(session, typed)):
+        return found
+    raise Refusal("Name a character with `on:`, like `on:Grunt`.")
 
 
 def _on(session: Session, spells: Iterable[Held], holders: list[Sheet]) -> list[Held]:
