@@ -90,10 +90,14 @@ def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
 
 
 def any_spells(session: Session, typed: str) -> Choices:
+    """Every list holds all the homebrew, so only the first is searched for that."""
     found: dict[str, Spell] = {}
-    for catalog in lookup.catalogs(session):
-        for spell in islice(catalog.finder.matching(last_of_list(typed)[1]), MOST):
-            found.setdefault(spell.key, spell)
+    for place, catalog in enumerate(lookup.catalogs(session)):
+        finder = (catalog.without_homebrew() if place else catalog).finder
+        for spell in islice(finder.matching(last_of_list(typed)[1]), MOST):
+            found.setdefault(spell.key, catalog.spells[spell.key])
+        if len(found) >= MOST:
+            break
     return _listed(typed, ((spell, "") for spell in found.values()))
 
 

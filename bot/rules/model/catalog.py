@@ -89,6 +89,9 @@ class Catalog:
     def finder(self) -> Finder:
         return Finder(self.ordered)
 
+    def without_homebrew(self) -> "Catalog":
+        return self
+
     def get(self, name: str) -> Spell | None:
         return self.by_key.get(text.key(name))
 

@@ -233,6 +233,9 @@ class Brewed(Catalog):
         self.spells = _Lazy(brewer.spell, lambda: brewer.keys)
         self.by_key = _Lazy(brewer.called, lambda: brewer.all_keys)
 
+    def without_homebrew(self) -> Catalog:
+        return self.brewer.base
+
 
 def _rows(homebrew: Mapping[str, Homebrew]) -> Mapping[str, Homebrew]:
     return homebrew.rows if isinstance(homebrew, ForPlayers) else homebrew
