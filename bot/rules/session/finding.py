@@ -107,16 +107,16 @@ def listed(session: Session, typed: str) -> list[Sheet]:
     """`me, Odo and Mira`, or `the party`. An `and` in a character's own name parts nothing."""
     exact: dict[str, list[Sheet]] = {}  # Or a list of hundreds would search hundreds for each.
     for sheet in in_view(session):
-        exact.setdefault(text.key(sheet.name), []).append(sheet)
+        exact.setdefault(sheet.name.lower(), []).append(sheet)
 
     def one(name: str) -> list[Sheet]:
-        if len(found := exact.get(text.key(name), [])) == 1:
+        if len(found := exact.get(name.strip().lower(), [])) == 1:
             return found
         word = targets.characters(name.strip(), ())
         return session.party() if word.party else [find(session, None if word.me else name)]
 
     found: list[Sheet] = []
     for part in text.unhinted(typed, limits.LIST).split(","):
-        names = [part] if text.key(part) in exact or named(session, part) else _AND.split(part)
+        names = [part] if part.strip().lower() in exact or named(session, part) else _AND.split(part)
         found += [sheet for name in names if name.strip() for sheet in one(name)]
     return list({sheet.id: sheet for sheet in found}.values())
