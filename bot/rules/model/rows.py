@@ -1,6 +1,6 @@
 """What a campaign stores besides its log: each kind of row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -21,6 +21,9 @@ from bot.store.store import CHANNELS as CHANNELS
 class Dms(Stored):
     users: list[Id] = []
     roles: list[Id] = []
+
+    def includes(self, user: int, roles: Iterable[int]) -> bool:
+        return user in self.users or (bool(self.roles) and not set(self.roles).isdisjoint(roles))
 
     def mentions(self) -> list[str]:
         return [*(f"<@{user}>" for user in self.users), *(f"<@&{role}>" for role in self.roles)]

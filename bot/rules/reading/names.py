@@ -71,10 +71,14 @@ def _other_form(spell: Spell, catalog: Catalog) -> Spell | None:
     return catalog.spells.get(spell.reverse or spell.base)
 
 
+def _no_reverse(spell: Spell) -> Refusal:
+    return Refusal(f"{spell.name} has no reverse. Leave out `reversed`.")
+
+
 def reverse(spell: Spell, catalog: Catalog) -> Spell:
     if other := _other_form(spell, catalog):
         return other
-    raise Refusal(f"{spell.name} has no reverse. Leave out `reversed`.")
+    raise _no_reverse(spell)
 
 
 def _unreversed(typed: str) -> str:
@@ -174,7 +178,7 @@ def could_be_name(typed: str) -> bool:
 
 def unlisted(typed: str, catalog: Catalog) -> Refusal:
     if (base := _unreversed(typed)) and (spell := sure(base, catalog)):
-        return Refusal(f"{spell.name} has no reverse. Leave out `reversed`.")
+        return _no_reverse(spell)
     if could_be_name(typed):
         fix = f"Check the spelling, or add it with `/spells add spells:{typed} level:`."
     else:

@@ -21,11 +21,16 @@ def need_sheet_rights(session: Session) -> None:
     session.edits_sheets = True
 
 
+def need_in_play(sheet: Sheet) -> None:
+    if sheet.retired:
+        raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
+
+
 def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
     if sheet.owner != session.who.user and not session.is_dm:
         raise Refusal(f"{sheet.name} is not your caster. Only their player or a DM can do that.")
-    if sheet.retired and not retired:
-        raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
+    if not retired:
+        need_in_play(sheet)
     if session.who.aloud and secrecy.guard(session, sheet) != ALL:
         raise Refusal(f"{sheet.name}'s numbers are private, and a mention has no private reply. Use the slash command.")
     return sheet

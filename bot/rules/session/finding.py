@@ -120,3 +120,11 @@ def listed(session: Session, typed: str) -> list[Sheet]:
         names = [part] if part.strip().lower() in exact or named(session, part) else _AND.split(part)
         found += [sheet for name in names if name.strip() for sheet in one(name)]
     return list({sheet.id: sheet for sheet in found}.values())
+
+
+def offered(session: Session, caster: str, command: str) -> Sheet:
+    """The caster whose id a button holds. `command` is what to use again if they are gone."""
+    sheet = session.sheet(int(caster))
+    if sheet is None:
+        raise Refusal(f"That caster is gone. Use {command} again.")
+    return sheet

@@ -41,6 +41,11 @@ def about(session: Session, sheet: Sheet, lines: Iterable[Line | str], part: Par
     return narrowed(lines, guard(session, sheet, part), sheet.id)
 
 
+def withheld(session: Session, sheet: Sheet, part: Part = "magic", words: str = "These are private.") -> Line:
+    """What is said to those who may not see this part of the sheet."""
+    return Line(words, ALL & ~guard(session, sheet, part), caster=sheet.id)
+
+
 def veil(sheet: Sheet) -> None:
     """Before a secret cast is paid for. What is veiled never depends on what was cast."""
     sheet.veiled = PARTS if sheet.items or "items" in sheet.veiled else ("body", "magic")

@@ -67,8 +67,7 @@ class Session:
         self.guards: dict[int, Guards] = {}  # As each character stood when this command took them up.
         self.clocks: dict[int, int] = {}  # Their own time, likewise, or at the latest entry.
         self.timers: dict[int, Timer] = {}  # The timers that were then running.
-        dms = self.dms()
-        self.is_dm = who.user in dms.users or (bool(dms.roles) and not set(dms.roles).isdisjoint(who.roles))
+        self.is_dm = self.dms().includes(who.user, who.roles)
         self.refresh()
         self.backstage = (self.options[rows.DM_CHANNEL] or None) in (who.channel, who.parent)
         self.channel = self.home() if self.backstage else who.channel  # Where public posts go.

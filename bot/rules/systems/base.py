@@ -7,7 +7,7 @@ sheet that it was given, which is the command's own copy. It has resources and m
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from sys import intern
-from typing import Any, ClassVar, Generic, Literal, TypeVar, cast
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -51,6 +51,10 @@ class System(ABC, Generic[S]):
             state = casting.states[self.spec.name] = msgspec.convert(state, self.State)
         self.state = cast(S, state)
         self._catalogs: dict[tuple[str, str], Catalog] = {}
+
+    def scratch(self) -> Self:
+        """The same casting on a copy of the sheet, to try things on."""
+        return type(self)(Body(self.sheet.scratch()), self.key, self.house)
 
     # What every system writes.
 

@@ -10,7 +10,6 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Plan
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
-from bot.rules.resources.body import Body
 from bot.rules.systems.base import AnySystem
 
 M = TypeVar("M", bound=AnySystem)
@@ -31,7 +30,7 @@ def chances(system: AnySystem, plan: Plan) -> dict[str, Fraction]:
 
 
 def _casts_in_a_row(system: M, spell: Spell, request_for: Callable[[M, Spell], Request]) -> int:
-    twin = type(system)(Body(system.sheet.scratch()), system.key, system.house)
+    twin = system.scratch()
     for casts in range(MOST_CASTS):
         try:
             plan = twin.plan(request := request_for(twin, spell))

@@ -49,7 +49,7 @@ def link(session: Session, channel: int, *, allowed: bool) -> None:
     if str(channel) in session.draft.all(CHANNELS):
         raise Refusal(f"<#{channel}> is linked already. `/campaign show` lists the channels.")
     session.draft.put(CHANNELS, str(channel), True)
-    limits.CHANNELS.check(len(session.draft.all(CHANNELS)))
+    limits.CHANNELS.check(session.draft.count(CHANNELS))
     journal.log(session, "dm", "Channel linked", [f"<#{channel}> and its threads are part of this campaign."])
 
 
@@ -91,7 +91,7 @@ async def recoverable(service: Service, who: Who) -> list[Listed]:
     return [
         each
         for each in await service.campaigns(who.guild)
-        if who.manages_server or who.user in each.dms.users or not set(each.dms.roles).isdisjoint(who.roles)
+        if who.manages_server or each.dms.includes(who.user, who.roles)
     ]
 
 
@@ -124,7 +124,7 @@ async def recover(service: Service, who: Who, typed: str | None, deleted: set[in
             access.need_dm(session)
         dropped = _drop(session, deleted)
         session.draft.put(CHANNELS, str(who.channel), True)
-        limits.CHANNELS.check(len(session.draft.all(CHANNELS)))
+        limits.CHANNELS.check(session.draft.count(CHANNELS))
         lines = [
             f"<#{who.channel}> and its threads are part of this campaign, by the word of <@{who.user}>.",
             f"{text.count(dropped, 'deleted channel')} taken out." if dropped else "",

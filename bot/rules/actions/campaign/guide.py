@@ -16,6 +16,7 @@ from bot.rules.core.options import DEFAULT
 from bot.rules.model.audience import ALL, Line, led, narrowed
 from bot.rules.model.entries import Button
 from bot.rules.model.house import House
+from bot.rules.model.plan import DAMAGE
 from bot.rules.model.sheet import FIRST, SCORES, Casting, Sheet
 from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
@@ -76,7 +77,7 @@ def _points(house: House, lines: Iterable[str]) -> list[str]:
 
 def _does_damage(spell: Spell, level: int) -> bool:
     with suppress(Refusal):
-        return any(label == "Damage" for label, _ in formulas.dice_of(spell.effect, level))
+        return any(label == DAMAGE for label, _ in formulas.dice_of(spell.effect, level))
     return False
 
 

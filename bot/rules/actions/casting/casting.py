@@ -170,8 +170,6 @@ def cast(session: Session, spell: str, caster: str | None = None) -> Card | None
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:
-    sheet = session.sheet(int(caster))
-    if sheet is None:
-        raise Refusal("That caster is gone. Use `/cast` again.")
+    sheet = finding.offered(session, caster, "`/cast`")
     session.typed = f"/cast spell:{line}"
     return cast_line(session, access.control(session, sheet), line)

@@ -19,9 +19,7 @@ def roll(session: Session, typed: str, caster: str | None = None, secret: bool |
 
 
 def roll_offered(session: Session, caster: str, typed: str, choice: str) -> Card | None:
-    sheet = session.sheet(int(caster))
-    if sheet is None and int(caster):
-        raise Refusal("That caster is gone. Use `/roll` again.")
+    sheet = finding.offered(session, caster, "`/roll`") if int(caster) else None
     session.typed = f"/roll dice:{typed} secret:{choice == _SECRET}"
     return _roll(session, sheet and access.control(session, sheet), typed, choice == _SECRET)
 

@@ -164,8 +164,7 @@ def lines_for(session: Session, sheet: Sheet) -> list[Line]:
 def listing(session: Session, caster: str | None) -> Card:
     sheet = access.read(session, finding.find(session, caster)).sheet
     lines = lines_for(session, sheet) or secrecy.about(session, sheet, ["None. `/items add` records one."], "items")
-    private = Line("These are private.", ALL & ~secrecy.guard(session, sheet, "items"), caster=sheet.id)
-    return answers.show(session, f"{sheet.name}'s items", [*lines, private])
+    return answers.show(session, f"{sheet.name}'s items", [*lines, secrecy.withheld(session, sheet, "items")])
 
 
 def held(session: Session, typed: str, caster: str | None) -> completion.Choices:

@@ -103,9 +103,7 @@ def _choice(offer: str, books: list[Spellbook], spells: list[str]) -> tuple[str,
 
 def _offered_to(session: Session, caster: str, command: str) -> str:
     """The `caster:` for a button's command."""
-    sheet = session.sheet(int(caster))
-    if sheet is None:
-        raise Refusal("That caster is gone. Use the command again.")
+    sheet = finding.offered(session, caster, "the command")
     session.typed = command
     return f"{sheet.name} ({sheet.id})"
 
@@ -255,8 +253,7 @@ def listing(session: Session, caster: str | None) -> Card:
     for book in books:
         lines += [led(book.casting.caster_class.title()) if len(books) > 1 else "", *_contents(book)]
     shown = secrecy.about(session, sheet, lines if any(lines) else ["None yet. Use `/spells add` or `/spells learn`."])
-    private = Line("These are private.", ALL & ~secrecy.guard(session, sheet), caster=sheet.id)
-    return answers.show(session, f"{sheet.name}'s spells", [*shown, private])
+    return answers.show(session, f"{sheet.name}'s spells", [*shown, secrecy.withheld(session, sheet)])
 
 
 def facts(spell: Spell, level: int) -> list[str]:

@@ -33,7 +33,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     shown = [
         *secrecy.about(session, sheet, [parts.pop("health")] if sheet.max_hp else [], "body"),
         *secrecy.about(session, sheet, [*character.lines(), character.lacking()]),
-        Line(private, ALL & ~secrecy.guard(session, sheet), caster=sheet.id),
+        secrecy.withheld(session, sheet, words=private),
         *ongoing.on_sheet(session, sheet),
         GAP,
         *secrecy.about(session, sheet, [*magic, *modifiers.lines_for(session, sheet)]),

@@ -12,7 +12,6 @@ from bot.rules.model import editions
 from bot.rules.model.plan import Mod
 from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
-from bot.rules.resources.body import Body
 from bot.rules.session import access, answers, finding, secrecy, standing
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
@@ -32,7 +31,7 @@ _WITH_CLASS = re.compile(r"(?:(?P<name>.+) )?as (?:an? )?(?P<class>.+)", re.IGNO
 def _objection(system: M, do: Do[M]) -> str:
     """Why the casting could not do it, tried on a copy."""
     try:
-        do(type(system)(Body(system.sheet.scratch()), system.key, system.house), Dice(lambda _: 1), lambda *_: [])
+        do(system.scratch(), Dice(lambda _: 1), lambda *_: [])
     except Refusal as refusal:
         return str(refusal)
     return ""

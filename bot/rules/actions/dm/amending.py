@@ -120,7 +120,7 @@ async def _rule(session: Session, first: int, ruling: Ruling) -> None:
     """
     key = ruling_key(ruling.spell, ruling.words)
     session.draft.put(RULINGS, key, ruling)
-    limits.RULINGS.check(len(session.draft.all(RULINGS)))
+    limits.RULINGS.check(session.draft.count(RULINGS))
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
     pasts = {}
     for number in dict.fromkeys([first, *(question.entry for _, question in waiting)]):

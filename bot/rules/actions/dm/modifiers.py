@@ -168,7 +168,7 @@ def add(
         if _identity(old) == _identity(modifier) or standing.minutes_left(session, old) == 0:
             session.draft.drop(MODIFIERS, key)
     session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
-    limits.MODIFIERS.check(len(session.draft.all(MODIFIERS)))
+    limits.MODIFIERS.check(session.draft.count(MODIFIERS))
     line = describe(session, modifier)
     lines: list[Line | str] = [line, *_reach(modifier), *rolled]
     journal.log(session, "dm", f"Modifier for {sheet.name if sheet else 'everyone'}", lines, sheet, line.to)

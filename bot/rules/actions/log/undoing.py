@@ -45,20 +45,23 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
         raise Refusal(f"#{number} cannot be undone. {fix}")
 
 
-async def _built_on(session: Session, logged: Logged) -> list[int]:
-    """The later entries that changed the same rows. A round counts only against one that moved a clock."""
+async def _built_on(session: Session, logged: Logged) -> list[int] | None:
+    """The later entries that changed the same rows, as far as they can be named, or None if nothing is in the way.
+
+    A round counts only against an entry that moved a clock.
+    """
     blocked = session.draft.blocked(logged.changes)
     changes = blocked or [each for each in logged.changes if each.kind == CASTERS.name and CLOCK in each.fields()]
-    return await session.history.touching(changes, logged.number, history.MOST_NAMED) if changes else []
+    named = await session.history.touching(changes, logged.number, history.MOST_NAMED) if changes else []
+    return named if named or blocked else None
 
 
 async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | None:
     """The entries that depend on this one, as far as they can be named, or None if none does."""
     amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
     numbers = {each.number for each in amendments if each.number > entry.number}
-    blocked = session.draft.blocked(logged.changes)
-    numbers.update(await _built_on(session, logged))
-    return sorted(numbers, reverse=True) if numbers or blocked else None
+    built = await _built_on(session, logged)
+    return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
 
 
 async def _can_be_reached(session: Session, entry: Entry, later: list[int]) -> bool:
@@ -172,7 +175,7 @@ async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
         raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
     amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
     orphaned = entry.cast and entry.target and (await history.fetch(session, entry.target))[1].undone
-    is_blocked = session.draft.blocked(logged.changes) or await _built_on(session, logged)
+    is_blocked = await _built_on(session, logged) is not None
     if is_blocked or orphaned or any(each.number > entry.number for each in amended):
         raise Refusal(
             f"Too much has changed since #{undo.number} to bring #{entry.number} back. Use the command again."

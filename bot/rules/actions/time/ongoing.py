@@ -143,8 +143,7 @@ def _audience(session: Session, holders: list[Sheet], *, hidden: bool) -> Audien
 def _start(session: Session, name: str, length: clock.Length | None, holders: list[Sheet], to: Audience) -> None:
     added = Counter(held.holder.id for held in _on(session, ongoing.in_view(session), holders) if held.row.added)
     for sheet in holders:
-        if sheet.retired:
-            raise Refusal(f"{sheet.name} is retired. Bring them back with `/caster use`.")
+        access.need_in_play(sheet)
         limits.ADDED.check(added[sheet.id] + 1)
     own = [sheet for sheet in holders if sheet.owner == session.who.user]
     by = 0 if session.is_dm else (own[0] if own else access.controlled(session, None)).id
