@@ -33,7 +33,7 @@ class General(Cog):
     async def status(self, interaction: discord.Interaction, caster: str | None = None, share: bool = False) -> None:
         await self.desk.run(interaction, status.status, share, caster)
 
-    @app_commands.command(description="See each caster in a line, and the clock")
+    @app_commands.command(description="See what each caster has left, and the clock")
     @app_commands.describe(share=SHARE)
     async def party(self, interaction: discord.Interaction, share: bool = False) -> None:
         await self.desk.run(interaction, status.party, share)
