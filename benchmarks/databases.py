@@ -7,10 +7,9 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from msgspec import json
-
 from benchmarks.driver import FIRST_ID, channel_id, server_id
 from bot.rules.model.entries import read_entry
+from bot.store.draft import pack
 
 
 def log_size(path: Path) -> int:
@@ -85,7 +84,7 @@ def lengthen(db: sqlite3.Connection, table: int, entries: int) -> None:
     for number, (id, entry) in zip(range(len(logged) + 1, entries + 1), cycle(models)):
         at += random.randrange(3600)
         entry.number, entry.at = number, at
-        db.execute("INSERT INTO repeats VALUES (?, ?, ?)", (number, id, json.encode(entry)))
+        db.execute("INSERT INTO repeats VALUES (?, ?, ?)", (number, id, pack(entry)))
     source = "repeats new CROSS JOIN entries old ON old.id = new.model"
     interaction = _interaction("old.campaign", "new.number")
     _copy(db, "entries", source, id="NULL", number="new.number", body="new.body", interaction=interaction)

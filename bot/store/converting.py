@@ -24,10 +24,10 @@ class Converter(Protocol):
     """Converts one campaign. It is given each entry, then each offer, and last is asked for the rows."""
 
     def entry(self, entry: NewEntry) -> NewEntry:
-        """The new header, body and undo data.
+        """The new header, body and undo data, packed as the log now is.
 
         A database gives its entries newest first, since undo data patches a row as its entry left it. An entry with
-        None there may still have changed rows. An export gives them oldest first, with no undo data and a blank header.
+        None there may still have changed rows. An export gives them oldest first, as JSON, with a blank header only.
         """
 
     def offer(self, body: bytes) -> bytes | None:

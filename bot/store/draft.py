@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct, json
+from msgspec import Struct, json, msgpack
 
 from bot.store import patches
 from bot.store.errors import Unrecorded
@@ -94,7 +94,8 @@ class NewEntry(Struct):
     channel: int | None = None
 
 
-read_changes = json.Decoder(list[Change]).decode
+pack = msgpack.Encoder().encode  # The log only grows, and this is a quarter smaller than JSON.
+read_changes = msgpack.Decoder(list[Change]).decode
 
 
 class Draft:
@@ -215,7 +216,7 @@ class Draft:
                     change.was, left = ASIDE, was
             self.written[address] = left, None if document is None else after
             self._open[address] = after
-        entry.undo = json.encode(changes) if undoable else None
+        entry.undo = pack(changes) if undoable else None
         self.entries.append(entry)
         self.people.add(entry.header.actor)
         self.next_number = entry.number + 1

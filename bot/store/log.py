@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import Struct, json
 
 from bot.store import chunks
-from bot.store.draft import Change, Draft, read_changes
+from bot.store.draft import Change, Draft, pack, read_changes
 from bot.store.store import Store
 
 MOST_ROWS = 50
@@ -35,8 +35,8 @@ class Logged(Struct):
 
 
 def _mark(kind: str, key: str) -> bytes:
-    """Each change in an entry's undo data begins `["kind","key"`."""
-    return json.encode((kind, key))[:-1]
+    """Each change in an entry's undo data begins with its row's kind and key."""
+    return pack(kind) + pack(key)
 
 
 def _keep_offer(interaction: int, campaign: int, user: int, body: bytes, db: sqlite3.Connection) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from bot.store import chunks
+from bot.store.draft import pack
 from bot.store.errors import Unavailable
 from bot.store.store import Store
 
@@ -118,7 +119,8 @@ async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> 
     Each loses its undo data, which could bring the id back. Newest go first, so that a repeat is never left without
     the original to know it by. Each is read where it is written, since another erasure may be at work on it too.
     """
-    user, digits = eraser.user, str(eraser.user).encode()
+    user = eraser.user
+    digits, number = str(user).encode(), pack(user)  # In a mention or a key, and as a value.
     within = "FROM entries WHERE campaign = ?1 AND number >= ?2 AND number < ?3"
 
     def notice(span: tuple[int, int, int], db: sqlite3.Connection) -> None:
@@ -129,7 +131,7 @@ async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> 
         for entry, _ in chunk:
             for body, undo in db.execute("SELECT body, undo FROM entries WHERE id = ?", (entry,)).fetchall():
                 new = eraser.rewrite(body)
-                if new or digits in (undo or b""):
+                if new or (undo and (digits in undo or number in undo)):
                     db.execute(
                         "UPDATE entries SET body = ?, undo = NULL, interaction = NULL, actor = iif(actor = ?, 0, actor)"
                         " WHERE id = ?",
@@ -141,10 +143,11 @@ async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> 
         await store.read(partial(notice, span))
     for span in reversed(spans):
         found = await store.query(
-            f"SELECT id, length(body) {within} AND (instr(body, ?4) OR instr(undo, ?4) OR target IS NOT NULL)"
-            " ORDER BY number DESC",
+            f"SELECT id, length(body) {within} AND (target IS NOT NULL"
+            " OR instr(body, ?4) OR instr(body, ?5) OR instr(undo, ?4) OR instr(undo, ?5)) ORDER BY number DESC",
             *span,
             digits,
+            number,
         )
         entries = iter(found)
         while chunk := chunks.take(entries, lambda row: row[1]):

@@ -9,6 +9,7 @@ from bot.rules.actions.campaign import privacy
 from bot.rules.actions.dm import amending
 from bot.rules.actions.log import undoing
 from bot.rules.session.session import Who
+from bot.store.draft import pack
 from tests.files.exports import export, restore, stored
 from tests.fixtures import make
 from tests.harness import new_table
@@ -18,7 +19,12 @@ PARTY = "/campaign start\nas dave\n/caster create name:Dave level:5 int:17 wis:1
 
 
 def holding(table, what):
-    return [name for name, rows in stored(table.database).items() if str(what) in repr(rows)]
+    """The tables that have it, as text or packed in a blob."""
+
+    def has(cell):
+        return str(what) in repr(cell) or (isinstance(cell, bytes) and pack(what) in cell)
+
+    return [name for name, rows in stored(table.database).items() if any(has(cell) for row in rows for cell in row)]
 
 
 async def test_the_id_is_gone_from_the_whole_file_after_moves_and_restores(tmp_path):

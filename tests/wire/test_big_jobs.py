@@ -1,17 +1,28 @@
 """One channel's export, restore or import does not stall another."""
 
-from tests.wire.game import PATIENCE, query
+import sqlite3
+from contextlib import closing
+
+from msgspec import structs
+
+from bot.rules.model.entries import read_entry
+from bot.store.draft import pack
+from tests.wire.game import PATIENCE
 from tests.wire.world import File
 
 ENTRIES = 40_000
 TURNS = 3
 
-COPY_THE_CAST = f"""
-WITH RECURSIVE counter(n) AS (SELECT 4 UNION ALL SELECT n + 1 FROM counter WHERE n < {ENTRIES})
-INSERT INTO entries (campaign, number, kind, actor, caster, audience, body)
-SELECT campaign, n, kind, actor, caster, audience, CAST(json_set(CAST(body AS TEXT), '$.number', n) AS BLOB)
-FROM counter, entries WHERE interaction = ?
-"""
+
+def copy_the_cast(database):
+    with closing(sqlite3.connect(database)) as db, db:
+        id, body = db.execute("SELECT id, body FROM entries WHERE kind = 'cast'").fetchone()
+        cast = read_entry(body)
+        db.executemany(
+            "INSERT INTO entries (campaign, number, kind, actor, caster, audience, body)"
+            " SELECT campaign, ?, kind, actor, caster, audience, ? FROM entries WHERE id = ?",
+            ((number, pack(structs.replace(cast, number=number)), id) for number in range(4, ENTRIES + 1)),
+        )
 
 
 async def test_other_channels_are_answered_meanwhile(host):
@@ -23,9 +34,9 @@ async def test_other_channels_are_answered_meanwhile(host):
 
     async with host.run():
         big, other = await host.game(), await host.game()
-        cast = big.cast()
+        big.cast()
         await big.post(3)
-    query(host.database, COPY_THE_CAST, cast.id)
+    copy_the_cast(host.database)
     async with host.run():
         await other.cast().answer(PATIENCE)
         [export] = (await plays_on_during(big.by_dm("campaign export"))).files

@@ -14,7 +14,7 @@ from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import ruled_as
 from bot.store import patches
 from bot.store.converting import Row, Rows
-from bot.store.draft import Address, Change, NewEntry, read_changes
+from bot.store.draft import Address, Change, NewEntry, pack
 
 _KINDS = {kind.name: kind for kind in rows.KINDS}
 
@@ -48,10 +48,10 @@ class Campaign:
         self._note_disguise(new)
         added, undo = self._file_rulings(new), None
         if entry.undo is not None:
-            changes = list(map(self._change, read_changes(entry.undo)))
-            undo = None if None in changes else json.encode([*changes, *added])
+            changes = list(map(self._change, json.decode(entry.undo, type=list[Change])))
+            undo = None if None in changes else pack([*changes, *added])
         self._versions.pop(entry.number, None)
-        return NewEntry(entry.number, new.header(), json.encode(new), undo)
+        return NewEntry(entry.number, new.header(), pack(new), undo)
 
     def offer(self, body: bytes) -> bytes:
         choices = json.decode(body)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct, json, msgpack
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Rolled
@@ -121,4 +121,5 @@ class Entry(Stored):
         return Header(self.kind, self.actor, self.caster, audience, self.target or None, touched, touched_to)
 
 
-read_entry = json.Decoder(Entry).decode
+read_entry = msgpack.Decoder(Entry).decode  # As the log holds it.
+entry_from_json = json.Decoder(Entry).decode

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from msgspec import json
-
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import running, secrecy, standing
 from bot.rules.session.session import Session
-from bot.store.draft import NewEntry
+from bot.store.draft import NewEntry, pack
 
 _PERSON = re.compile(rb"<@([0-9]{1,18}|[1-8][0-9]{18})>")
 
@@ -48,7 +46,7 @@ def record(
     standing.use_reserved(session)
     running.before_record(session, entry)
     entry.dice = session.dice.hand_in()
-    header, body = entry.header(), json.encode(entry)
+    header, body = entry.header(), pack(entry)
     session.places[entry.number] = channel or session.channel
     owed_to = session.places[entry.number] if header.audience == ALL else None
     session.draft.append(

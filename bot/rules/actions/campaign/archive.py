@@ -15,7 +15,7 @@ from bot.rules.actions.campaign.validation import need
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import rows
-from bot.rules.model.entries import read_entry
+from bot.rules.model.entries import entry_from_json, read_entry
 from bot.rules.session.session import Session
 from bot.store import chunks, filling
 from bot.store.converting import Convert, Converter, Row, Rows
@@ -110,10 +110,11 @@ class Reader:
     def _entry(self, body: bytes, converter: Converter | None) -> NewEntry:
         self._newest += 1
         limits.ENTRIES.check(self._newest)
+        if converter is None:
+            return validation.entry(entry_from_json(body), self._newest)
         limits.ENTRY_BYTES.check(len(body))
-        if converter:
-            with _converting():
-                body = converter.entry(NewEntry(self._newest, Header("", 0, 0, 0, None), body)).body
+        with _converting():
+            body = converter.entry(NewEntry(self._newest, Header("", 0, 0, 0, None), body)).body
         return validation.entry(read_entry(body), self._newest)
 
     def _checked_rows(self) -> Iterator[tuple[Address, Any, int]]:

@@ -5,9 +5,9 @@ import gzip
 import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from msgspec import Raw, json
+from msgspec import Raw, json, msgpack
 
 from bot.rules.actions.campaign.archive import FORMAT, KINDS, VERSION, Head, Reader, Record, Unfit
 from bot.rules.core import limits
@@ -43,17 +43,18 @@ async def _file(session: Session) -> File:
         if out.tell() > session.who.upload_limit:
             raise Refusal(f"The export is larger than Discord lets the bot upload here. {_BACKUP}")
 
-    async def write(lines: list[bytes]) -> int:
-        await asyncio.to_thread(packed.write, b"\n".join([*lines, b""]))
+    async def write(lines: Iterable[bytes]) -> None:
+        await asyncio.to_thread(lambda: packed.write(b"\n".join([*lines, b""])))
         need_room()
-        return len(lines)
 
     with gzip.GzipFile(fileobj=out, mode="wb", compresslevel=6, mtime=0) as packed:
         await write([json.encode(Head(FORMAT, VERSION, session.draft.base.guild))])
         async for lines in chunks.from_thread(_row_lines(session), len):
-            count += await write(lines)
+            await write(lines)
+            count += len(lines)
         async for chunk in session.history.chunks():
-            count += await write([b'{"entry":%b}' % logged.body for logged in chunk])
+            await write(json.encode({"entry": msgpack.decode(logged.body)}) for logged in chunk)
+            count += len(chunk)
         await write([json.encode(Record(end=count))])
     need_room()
     stem = re.sub(r"[^a-z0-9]+", "-", session.house.option("name").lower()).strip("-") or "campaign"

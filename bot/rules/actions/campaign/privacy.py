@@ -12,12 +12,13 @@ from msgspec import json
 from bot.rules.core import limits
 from bot.rules.model import rows
 from bot.rules.model.audience import DMS, Line
-from bot.rules.model.entries import Button, Entry, read_entry
+from bot.rules.model.entries import Button, Entry, entry_from_json, read_entry
 from bot.rules.service import NoCampaign, Service
 from bot.rules.session import inbox, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply
 from bot.store import upkeep
+from bot.store.draft import pack
 
 _DAY = 24 * 3600
 
@@ -48,12 +49,13 @@ class _Eraser:
         entry, mention = read_entry(body), f"<@{self.user}>"
         if entry.cast and _words(entry) in self._typed:
             entry.cast.note = entry.cast.target = entry.cast.guessed = ""
-        elif not self._id.search(body):
+        elif not self._id.search(json.encode(entry)):
             return None
         if entry.actor == self.user:
             entry.typed = ""
         entry.pings = [ping for ping in entry.pings if ping != mention]
-        return self._id.sub(b"0", json.encode(entry).replace(mention.encode(), b"someone since erased"))
+        unnamed = json.encode(entry).replace(mention.encode(), b"someone since erased")
+        return pack(entry_from_json(self._id.sub(b"0", unnamed)))
 
     async def erase(self, session: Session) -> None:
         """The log goes first and the rows last, in a commit. If play has gone on meanwhile, that loses its race, and

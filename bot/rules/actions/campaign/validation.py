@@ -31,7 +31,7 @@ from bot.rules.systems import SYSTEMS, houserules, layman, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import cards, castpost, rolls
 from bot.store import chunks
-from bot.store.draft import NewEntry
+from bot.store.draft import NewEntry, pack
 
 LARGEST = 2**40  # Play never gets near it, and play on from it cannot overflow what is stored.
 MOST_LISTED = 50
@@ -75,11 +75,10 @@ def _name(name: str, limit: limits.Limit) -> None:
     need(text.key(name), "A name needs a letter or digit.")
 
 
-def _printable(value: object) -> bytes:
+def _printable(value: object) -> None:
     """For the bot's own words, which may hold marks that typed text cannot."""
     body = json.encode(value)
     need(b"\\" not in body or not _CONTROL.search(body), "Some text holds characters that could not be typed.")
-    return body
 
 
 def _say(say: Say | None) -> None:
@@ -231,11 +230,17 @@ def entry(found: Entry, number: int) -> NewEntry:
         need(found.post and found.post.title and not found.cast, "The entry has no post.")
     if found.cast:
         _cast(found.cast)
-    _tellable(found)
     if found.post:
         found.post.buttons = []
     found.imported, found.pings, found.twin = True, [], None
-    return NewEntry(number, found.header(), _printable(found))
+    try:
+        body = pack(found)
+    except OverflowError:
+        raise Refusal("A number is too large.") from None
+    limits.ENTRY_BYTES.check(len(body))
+    _printable(found)
+    _tellable(found)
+    return NewEntry(number, found.header(), body)
 
 
 def _playable(session: Session, sheet: Sheet) -> None:
