@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 MOST_ITEMS = 250
 MOST_BYTES = 2**18
+FEW_ROWS = 12
 WORK_SECONDS, PAUSE_SECONDS = 0.003, 0.001
 
 
@@ -38,3 +40,8 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
         if time.perf_counter() - started > WORK_SECONDS:
             await asyncio.sleep(PAUSE_SECONDS)
             started = time.perf_counter()
+
+
+async def over_rows(count: int, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Work that grows with this many rows. On a few, it is done sooner than another thread could be woken."""
+    return work(*args, **kwargs) if count <= FEW_ROWS else await asyncio.to_thread(work, *args, **kwargs)

@@ -132,6 +132,10 @@ class Draft:
     def count(self, kind: Kind[Any]) -> int:
         return len(self.rows.get(kind.name, _NO_ROWS))
 
+    def count_open(self) -> int:
+        """The rows that the next entry will have to compare with what they were."""
+        return len(self._open)
+
     def edit(self, kind: Kind[T], key: str) -> T:
         """The row's document, to change in place. An entry must follow the last change."""
         if (kind.name, key) not in self._open:

@@ -65,24 +65,26 @@ class Log:
         sql = f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}"
         return await self._store.read(work)
 
-    async def get(self, number: int) -> Logged | None:
-        return next(iter(await self._select("number = ?", number)), None)
-
     async def with_sequels(self, numbers: Collection[int]) -> list[Logged]:
-        """These entries, and then those that are about them, oldest first."""
-        among, listed = "IN (SELECT value FROM json_each(?)) ORDER BY number", json.encode(list(numbers)).decode()
-        own = await self._select(f"number {among}", listed)
-        return own + await self._select(f"target {among}", listed, index="entries_by_target")
+        """These entries, and those that undo, redo, refund, amend or apply them, oldest first."""
+        asked = "SELECT value FROM json_each(?3)"
+        sequels = f"SELECT number FROM entries INDEXED BY entries_by_target WHERE campaign = ?1 AND target IN ({asked})"
+        listed = json.encode(list(numbers)).decode()
+        return await self._select(f"number IN ({asked} UNION {sequels}) ORDER BY number", listed)
 
     async def page(self, before: int, count: int, caster: int = 0, audience: int = 0) -> list[Logged]:
         """Newest first. With a caster, only entries by or about them, and only those that the audience may see."""
         if not caster:
             return await self._select("number < ? ORDER BY number DESC LIMIT ?", before, count)
-        where = "caster = ? AND number < ? AND audience & ? ORDER BY number DESC LIMIT ?"
-        own = await self._select(where, caster, before, audience, count, index="entries_by_caster")
-        touches = f"number IN (SELECT number FROM touches WHERE campaign = ?1 AND {where})"
-        found = {each.number: each for each in own + await self._select(touches, caster, before, audience, count)}
-        return [found[number] for number in sorted(found, reverse=True)[:count]]
+        newest = "WHERE campaign = ?1 AND caster = ?3 AND number < ?4 AND audience & ?5 ORDER BY number DESC LIMIT ?6"
+        own, touched = (
+            f"SELECT * FROM (SELECT number FROM {table} {newest})"
+            for table in ("entries INDEXED BY entries_by_caster", "touches")
+        )
+        before = min(before, self._draft.base.next_number)
+        return await self._select(
+            f"number IN ({own} UNION {touched}) ORDER BY number DESC LIMIT ?6", caster, before, audience, count
+        )
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
         """The newest standing entry that is not itself an undo, or an erasure."""
@@ -92,10 +94,6 @@ class Log:
         else:
             found = await self._select(f"number > ? AND {where}", self._draft.base.next_number - RECENT, actor, kind)
         return next(iter(found), None)
-
-    async def about(self, number: int) -> list[Logged]:
-        """The entries that undo, redo, refund or amend this one, oldest first."""
-        return await self._select("target = ? ORDER BY number", number, index="entries_by_target")
 
     async def touching(self, changes: list[Change], after: int, count: int) -> list[int]:
         """The newest standing entries since `after` that changed one of these rows."""

@@ -1,4 +1,4 @@
-"""Posts that have to go elsewhere, and copies that a `dm-channel` is still owed."""
+"""The copies that a `dm-channel` is still owed."""
 
 from collections.abc import Iterable
 
@@ -10,11 +10,6 @@ from bot.store.store import Store
 Owed = tuple[int, int, int]  # A channel, a campaign and an entry's number.
 
 _COPIES = "owed copies"
-
-
-async def redirect(store: Store, campaign: int, number: int, channel: int) -> None:
-    entry = "SELECT id FROM entries WHERE campaign = ? AND number = ?"
-    await store.execute(f"UPDATE posts SET channel = ? WHERE entry = ({entry})", channel, campaign, number)
 
 
 async def copies(store: Store) -> list[Owed]:

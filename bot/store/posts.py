@@ -19,9 +19,14 @@ def delivered(store: Store, campaign: int, number: int, message: int, as_of: int
     store.writer.write_later(lambda db: db.execute(sql, (message, as_of, campaign, number)))
 
 
+async def redirect(store: Store, campaign: int, number: int, channel: int) -> None:
+    await store.execute(f"UPDATE posts SET channel = ? WHERE entry = {_ENTRY}", channel, campaign, number)
+
+
 async def _save_notes(store: Store) -> None:
-    with suppress(Unavailable):
-        await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
+    if not store.writer.is_idle():
+        with suppress(Unavailable):
+            await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
 
 
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:

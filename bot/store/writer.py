@@ -50,6 +50,9 @@ class Writer:
         if self._alarm is None and not self._closed:
             self._alarm = asyncio.get_running_loop().call_later(LAZY_SECONDS, self._ring)
 
+    def is_idle(self) -> bool:
+        return not self._lazy and self._task is None
+
     def _ring(self) -> None:
         self._alarm = None
         if self._lazy:

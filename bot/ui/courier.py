@@ -12,7 +12,7 @@ from bot.rules.service import NoCampaign, Service
 from bot.rules.session import replies
 from bot.rules.session.session import Who, dm_channel
 from bot.rules.views.cards import Notice, Outsiders, note
-from bot.store import owed, places
+from bot.store import places, posts
 from bot.store.errors import Unavailable
 from bot.store.posts import ON_ITS_WAY
 from bot.ui import channels
@@ -135,7 +135,7 @@ class Courier:
         with suppress(NoCampaign):
             draft, tried = await self.service.load(notice.campaign), [*notice.tried, notice.channel]
             if channel := places.home(draft, [*tried, dm_channel(draft)]):
-                await owed.redirect(self.service.store, notice.campaign, notice.entry, channel)
+                await posts.redirect(self.service.store, notice.campaign, notice.entry, channel)
                 return structs.replace(notice, channel=channel, tried=tried)
         return None
 

@@ -68,7 +68,7 @@ async def test_every_document_is_converted_in_little_memory_and_old_entries_undo
         draft = await store.draft(2)
         for number in 600, 599, 598:
             assert draft.all(TALLY) == {"": "|" * number}
-            logged = await Log(store, draft).get(number)
+            logged, *_ = await Log(store, draft).with_sequels([number])
             assert logged.body == b"%d" % number and not draft.blocked(logged.changes)
             draft.revert(logged.changes)
     finally:

@@ -46,7 +46,7 @@ async def ask_amendment(service: Service, who: Who, message: int) -> Reply:
     async def ask(session: Session) -> Reply:
         _need_here(session, campaign)
         access.need_dm(session)
-        if (await history.fetch(session, number))[0].cast is None:
+        if (await history.fetch(session, number)).cast is None:
             raise Refusal(f"#{number} is not a cast, so it cannot be amended. `/undo entry:{number}` takes it back.")
         instead = f"I was too slow to open the form. Try again, or use `/dm amend entry:{number}`."
         return Reply(form=Form(f"Amend #{number}", number, _AMENDMENT, instead))

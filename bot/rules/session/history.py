@@ -1,11 +1,13 @@
 """Finding a past entry, those that followed from it, and how it now stands."""
 
-from msgspec import structs
+from collections.abc import Collection
+
+from msgspec import Struct, structs
 
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
-from bot.rules.model.entries import Entry, EntryKind, Post, read_entry
+from bot.rules.model.entries import Cast, Entry, EntryKind, Post, read_entry
 from bot.rules.session import finding
 from bot.rules.session.session import Session
 from bot.rules.views import cards
@@ -15,11 +17,62 @@ from bot.store.log import Logged
 MOST_NAMED = 8  # Of the later entries that stand in the way of a change.
 
 
-async def fetch(session: Session, number: int) -> tuple[Entry, Logged]:
-    logged = await session.history.get(number)
-    if logged is None:
-        raise Refusal(f"There is no entry #{number} here. `/log` shows the numbers.")
-    return read_entry(logged.body), logged
+class Past(Struct):
+    """An entry, and those that have since been logged about it, oldest first."""
+
+    entry: Entry
+    logged: Logged
+    sequels: "list[Past]" = []
+
+    def every(self, kind: EntryKind) -> "list[Past]":
+        """Undone ones included."""
+        return [each for each in self.sequels if each.entry.kind == kind]
+
+    def standing(self, kind: EntryKind) -> list[Entry]:
+        return [each.entry for each in self.every(kind) if not each.logged.undone]
+
+    @property
+    def cast(self) -> Cast | None:
+        """As its latest amendment has it."""
+        return [self.entry, *self.standing("amend")][-1].cast
+
+    def to_take_back(self) -> list[Line]:
+        """For a cast that no longer works: the entries that applied it, each named to those who know of the link."""
+        return [
+            Line(f"It was applied by #{each.number}. `/undo entry:{each.number}` takes that back.", each.typed_to)
+            for each in self.standing("apply")
+        ]
+
+    def as_it_stands(self) -> tuple[Entry, Post]:
+        amendments = [f"#{each.number}" for each in self.standing("amend")]
+        marks = [f"Amended by {text.listed(amendments)}."] if amendments else []
+        marks += [f"Refunded by #{each.number}." for each in self.standing("refund")]
+        entry = structs.replace(self.entry, cast=self.cast, remarks=[*self.entry.remarks, *map(Line, marks)])
+        post = cards.post_of(entry)
+        return entry, cards.headed("Undone", post, post.lines) if self.logged.undone else post
+
+
+async def several(session: Session, numbers: Collection[int]) -> dict[int, Past]:
+    """In one reading of the log."""
+    found: dict[int, Past] = {}
+    for logged in await session.history.with_sequels(numbers) if numbers else ():
+        past = Past(read_entry(logged.body), logged)
+        if past.entry.target in found:
+            found[past.entry.target].sequels.append(past)
+        if logged.number in numbers:
+            found[logged.number] = past
+    return found
+
+
+async def fetch(session: Session, number: int) -> Past:
+    if past := (await several(session, [number])).get(number):
+        return past
+    raise Refusal(f"There is no entry #{number} here. `/log` shows the numbers.")
+
+
+async def original(session: Session, past: Past) -> Past:
+    """An amendment's cast. Any other entry is its own."""
+    return await fetch(session, past.entry.target) if past.entry.kind == "amend" else past
 
 
 def check_caster(session: Session, entry: Entry, typed: str | None) -> None:
@@ -33,42 +86,6 @@ async def beside(session: Session, number: int) -> int:
     elsewhere = session.backstage or session.logged
     place = await posts.place(session.store, session.id, number) if elsewhere else None
     return place[0] if place else session.channel
-
-
-async def sequels(session: Session, number: int, *kinds: EntryKind) -> list[tuple[Entry, Logged]]:
-    """The entries of these kinds that are about that one, oldest first, undone ones included."""
-    found = [(read_entry(logged.body), logged) for logged in await session.history.about(number)]
-    return [(entry, logged) for entry, logged in found if entry.kind in kinds]
-
-
-async def standing(session: Session, number: int, *kinds: EntryKind) -> list[Entry]:
-    return [entry for entry, logged in await sequels(session, number, *kinds) if not logged.undone]
-
-
-async def to_take_back(session: Session, cast: int) -> list[Line]:
-    """For a cast that no longer works: the entries that applied it, each named to those who know of the link."""
-    applied = await standing(session, cast, "apply")
-    return [
-        Line(f"It was applied by #{each.number}. `/undo entry:{each.number}` takes that back.", each.typed_to)
-        for each in applied
-    ]
-
-
-async def as_it_stands(session: Session, number: int) -> tuple[Entry, Post]:
-    entry, logged = await fetch(session, number)
-    if entry.kind == "cast":
-        later = await standing(session, number, "amend", "refund")
-        amendments = [each for each in later if each.kind == "amend"]
-        marks = [f"Amended by {text.listed(f'#{each.number}' for each in amendments)}."] if amendments else []
-        marks += [f"Refunded by #{each.number}." for each in later if each.kind == "refund"]
-        cast = amendments[-1].cast if amendments else entry.cast
-        entry = structs.replace(entry, cast=cast, remarks=[*entry.remarks, *map(Line, marks)])
-    post = cards.post_of(entry)
-    if logged.undone:
-        post = Post(
-            f"Undone · {post.title}", post.lines, post.to, post.cover and f"Undone · {post.cover}", secret=post.secret
-        )
-    return entry, post
 
 
 async def page_after(session: Session, after: int, count: int, caster: int) -> int:

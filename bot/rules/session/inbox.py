@@ -77,10 +77,10 @@ def buttons_for(session: Session, entry: int) -> list[Button]:
     return _button_rows(open_questions(session, entry))
 
 
-async def _line(session: Session, question: Question) -> Line:
+def _line(question: Question, past: history.Past | None) -> Line:
     """The question, and for a ruling what hangs on it now."""
     words = [question.text]
-    if question.say and (cast := (await history.as_it_stands(session, question.entry))[0].cast):
+    if question.say and past and (cast := past.cast):
         words.append(f"{cast.outcome}.")
         words += [castpost.stakes(cast, mod, say) for mod, say in castpost.open_says(cast) if say == question.say]
     return led(f"#{question.entry}", " " + " ".join(words))
@@ -93,7 +93,8 @@ async def show(session: Session, page: int = 1) -> Card:
     shown, later = rows[(page - 1) * PAGE : page * PAGE], len(rows) - page * PAGE
     turns = [Button("Back", f"inbox:{page - 1}", row=PAGE)] if page > 1 else []
     turns += [Button(f"{later} more", f"inbox:{page + 1}", row=PAGE)] if later > 0 else []
-    lines: list[Line | str] = [await _line(session, question) for _, question in shown]
+    casts = await history.several(session, {question.entry for _, question in shown if question.say})
+    lines: list[Line | str] = [_line(question, casts.get(question.entry)) for _, question in shown]
     card = answers.show(session, "Inbox", lines or ["Nothing is open."], _button_rows(shown) + turns)
     if any(question.say for _, question in shown):
         card.footer = "A button rules, and is remembered · /dm amend takes any value in range"

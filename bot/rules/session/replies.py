@@ -84,11 +84,11 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
 
 async def again(session: Session, number: int, channel: int) -> Notice | None:
     """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
-    entry, post = await history.as_it_stands(session, number)
+    entry, post = (await history.fetch(session, number)).as_it_stands()
     return _public(session, entry, post, channel)
 
 
 async def copy_again(session: Session, number: int) -> Reply:
     """The same for its copy in the `dm-channel`, which is the reply's only notice if one is still due."""
-    entry, post = await history.as_it_stands(session, number)
+    entry, post = (await history.fetch(session, number)).as_it_stands()
     return Reply(notices=list(_dm_copy(session, entry, post, _public(session, entry, post, 0))))

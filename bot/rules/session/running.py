@@ -189,14 +189,13 @@ def before_record(session: Session, entry: Entry) -> None:
         sweep(session, entry, moved)
 
 
-async def _as_it_will_stand(session: Session, number: int, rewound: Entry, sequel: Entry) -> Entry | None:
+def _as_it_will_stand(past: history.Past, rewound: Entry, sequel: Entry) -> Entry | None:
     """The entry that started some rows, or its latest amendment, once `sequel` is in the log. None if it is undone."""
-    entry, logged = await history.fetch(session, number)
-    versions = [(entry, logged), *await history.sequels(session, number, "amend")]
-    stands = [
-        sequel.kind == "redo" if each.number == rewound.number else not record.undone for each, record in versions
-    ]
-    return [each for (each, _), kept in zip(versions, stands, strict=True) if kept][-1] if stands[0] else None
+
+    def stands(each: history.Past) -> bool:
+        return sequel.kind == "redo" if each.entry.number == rewound.number else not each.logged.undone
+
+    return [past, *filter(stands, past.every("amend"))][-1].entry if stands(past) else None
 
 
 async def after_rewind(session: Session, entry: Entry, sequel: Entry, changes: list[Change]) -> None:
@@ -208,7 +207,7 @@ async def after_rewind(session: Session, entry: Entry, sequel: Entry, changes: l
     is_latest = entry.number == sequel.number - 1
     doubtful = {own} if is_latest else {own, *(running.read_key(key)[0] for key in back)}
     for spells in views.by_entry(ongoing.stored(session, entries=doubtful)):
-        source = await _as_it_will_stand(session, spells[0].entry, entry, sequel)
+        source = _as_it_will_stand(await history.fetch(session, spells[0].entry), entry, sequel)
         if source is None:
             _drop(session, spells)
         elif source.cast:

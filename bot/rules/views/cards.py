@@ -92,6 +92,11 @@ def post_of(entry: Entry) -> Post:
     return structs.replace(post, lines=lines)
 
 
+def headed(lead: str, post: Post, lines: list[Line]) -> Post:
+    """A post about this one, and no more public."""
+    return Post(f"{lead} · {post.title}", lines, post.to, post.cover and f"{lead} · {post.cover}", secret=post.secret)
+
+
 def title_for(post: Post, viewer: Viewer, caster: int = 0) -> str:
     return visible([Line(post.title, post.to), Line(post.cover, ALL & ~post.to)], viewer, caster)[0].text
 

@@ -1,6 +1,5 @@
 """Erasing a person, and removing what a server left behind."""
 
-import asyncio
 import re
 import time
 from collections.abc import Callable, Collection
@@ -17,7 +16,7 @@ from bot.rules.service import NoCampaign, Service
 from bot.rules.session import inbox, journal
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply
-from bot.store import upkeep
+from bot.store import chunks, upkeep
 from bot.store.draft import pack
 
 _DAY = 24 * 3600
@@ -64,7 +63,7 @@ class _Eraser:
         await session.store.settled(session.draft)
         await upkeep.erase(session.store, session.id, range(self._next, session.draft.next_number), self)
         self._next = session.draft.next_number
-        await asyncio.to_thread(_let_go, self.user, session)
+        await chunks.over_rows(len(session.sheets()), _let_go, self.user, session)
 
 
 def _let_go(user: int, session: Session) -> None:

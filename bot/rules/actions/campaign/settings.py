@@ -1,7 +1,5 @@
 """`/campaign show` and `/campaign set`."""
 
-import asyncio
-
 from bot.rules.actions.characters import spellbook
 from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
@@ -14,6 +12,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS, round_seconds
 from bot.rules.views.cards import Card
+from bot.store import chunks
 
 
 def systems_in_play(session: Session) -> list[str]:
@@ -87,4 +86,4 @@ async def set_option(session: Session, typed: str, value: str) -> None:
         raise Refusal(f"`{name}` is {option.show(new)} already. `/campaign show` lists the house rules.")
     if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):
         raise Refusal(f"<#{new}> is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
-    await asyncio.to_thread(_put, session, name, new)
+    await chunks.over_rows(len(session.sheets()), _put, session, name, new)

@@ -33,15 +33,28 @@ def _is_only_a_name(session: Session, words: str) -> bool:
     return len(found.names) == 1 and not (found.others or found.me or found.party or lookup.exact(session, words))
 
 
+def _parted(session: Session, line: str) -> tuple[str, str]:
+    """The caster's name in front of a clean line, if it has one, and the rest."""
+    name, colon, rest = line.partition(":")
+    if colon and _names_caster(session, name, rest):
+        return name, rest.strip()
+    spoken = _SPOKEN.fullmatch(line)
+    return (spoken[1], spoken[2]) if spoken and _is_only_a_name(session, spoken[1]) else ("", line)
+
+
+def without_name(session: Session, line: str, sheet: Sheet) -> str:
+    """For a line that is to be this caster's."""
+    name, rest = _parted(session, line)
+    if name and finding.find(session, name).id != sheet.id:
+        raise Refusal("The line names one caster and `caster:` another. Keep one.")
+    access.control(session, sheet)
+    return rest
+
+
 def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
     """The caster that a clean line is for, and the line without their name."""
-    name, colon, rest = line.partition(":")
-    is_addressed = bool(colon) and _names_caster(session, name, rest)
-    if not is_addressed and (spoken := _SPOKEN.fullmatch(line)) and _is_only_a_name(session, spoken[1]):
-        is_addressed, name, rest = True, spoken[1], spoken[2]
-    if is_addressed:
-        sheet = finding.find(session, name or caster)
-        if caster and finding.find(session, caster) is not sheet:
-            raise Refusal("The line names one caster and `caster:` another. Keep one.")
-        return access.control(session, sheet), rest.strip()
-    return access.controlled(session, caster), line
+    if caster:
+        sheet = finding.find(session, caster)
+        return sheet, without_name(session, line, sheet)
+    name, rest = _parted(session, line)
+    return access.controlled(session, name), rest

@@ -1,6 +1,7 @@
 """Applying a cast's damage or healing to its targets: an entry of its own, once for each."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -41,8 +42,8 @@ class Landed(Struct):
         return [] if self.is_used_up() else [sheet for sheet in sheets if sheet and not sheet.retired]
 
 
-def _can_see(session: Session, entry: Entry) -> bool:
-    return entry.cast is not None and bool(castpost.shown(entry.cast).spell & session.viewer.role(entry.caster))
+def _can_see(session: Session, entry: Entry, cast: Cast) -> bool:
+    return bool(castpost.shown(cast).spell & session.viewer.role(entry.caster))
 
 
 def _targets(session: Session, entry: Entry, cast: Cast) -> list[int]:
@@ -53,20 +54,23 @@ def _targets(session: Session, entry: Entry, cast: Cast) -> list[int]:
     return list(dict.fromkeys([*cast.targets, *(sheet.id for sheet in named if sheet and sheet.npc)]))
 
 
-async def _landed(session: Session, number: int) -> Landed:
-    entry, logged = await history.fetch(session, number)
-    if entry.kind == "amend":
-        entry, logged = await history.fetch(session, entry.target)
-    later = await history.standing(session, entry.number, "amend", "apply")
-    entry.cast = next((each.cast for each in reversed(later) if each.cast), entry.cast)
-    if not entry.cast or not _can_see(session, entry):
-        raise Refusal(f"#{number} is not a cast that you can apply. `/log` shows the numbers, and `/hp` changes HP.")
-    if logged.undone or not castpost.meaning(entry.cast).works:
-        raise Refusal(f"#{entry.number} {'was undone' if logged.undone else 'did not work'}. To change HP, use `/hp`.")
-    applied = [each for each in later if each.kind == "apply"]
-    return Landed(
-        entry, entry.cast, _targets(session, entry, entry.cast), {each.caster: each.number for each in applied}
-    )
+def _landed(session: Session, past: history.Past) -> Landed:
+    entry, cast = past.entry, past.cast
+    if not cast or not _can_see(session, entry, cast):
+        raise Refusal(
+            f"#{entry.number} is not a cast that you can apply. `/log` shows the numbers, and `/hp` changes HP."
+        )
+    if past.logged.undone or not castpost.meaning(cast).works:
+        why = "was undone" if past.logged.undone else "did not work"
+        raise Refusal(f"#{entry.number} {why}. To change HP, use `/hp`.")
+    applied = {each.caster: each.number for each in past.standing("apply")}
+    return Landed(entry, cast, _targets(session, entry, cast), applied)
+
+
+async def _named(session: Session, number: int) -> Landed:
+    past = await history.fetch(session, number)
+    is_seen = past.cast and _can_see(session, past.entry, past.cast)  # Or the refusal would name what it amends.
+    return _landed(session, await history.original(session, past) if is_seen else past)
 
 
 async def _recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIterator[Landed]:
@@ -74,22 +78,19 @@ async def _recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIt
 
     With `on`, only those that name that character.
     """
-    found: dict[int, Entry] = {}
+    numbers = set()
     for whose in [sheet.id for sheet in sheets] + ([0] if session.is_dm or not sheets else []):
         page = await session.history.page(session.draft.next_number, LOOK_BACK, whose, session.viewer.role(whose))
-        entries = (read_entry(logged.body) for logged in page if not logged.undone)
-        found |= {
-            each.target or each.number: each
-            for each in entries
-            if each.cast and (each.cast.targets or each.cast.target)
-        }
-    for number in sorted(found, reverse=True):
-        cast = found[number].cast
-        if cast and cast.plan.effects and (not on or on in cast.targets) and _can_see(session, found[number]):
-            try:
-                yield await _landed(session, number)
-            except Refusal:
-                continue
+        for entry in (read_entry(logged.body) for logged in page if not logged.undone):
+            if (
+                (cast := entry.cast)
+                and cast.plan.effects
+                and (on in cast.targets if on else cast.targets or cast.target)
+            ):
+                numbers.add(entry.target or entry.number)
+    for past in reversed((await history.several(session, numbers)).values()):
+        with suppress(Refusal):
+            yield _landed(session, past)
 
 
 def _may_apply(session: Session, landed: Landed, sheet: Sheet) -> bool:
@@ -168,7 +169,7 @@ async def apply(
     session: Session, entry: int | None, caster: str | None, half: bool = False, amount: int | None = None
 ) -> Card | None:
     target = finding.find(session, caster) if caster else None
-    landed = await (_landed(session, entry) if entry else _latest(session, target, amount))
+    landed = await (_named(session, entry) if entry else _latest(session, target, amount))
     number, points = landed.entry.number, _amount(landed, amount)
     if half and landed.heals:
         raise Refusal("Only damage is halved. For less healing, give `amount:`.")
@@ -195,7 +196,7 @@ async def apply_by_button(session: Session, entry: int, half: int) -> Card | Non
 
 async def apply_offered(session: Session, entry: str, amount: str, half: str, *casters: str) -> None:
     session.typed = f"/apply entry:{entry}"
-    landed = await _landed(session, int(entry))
+    landed = await _named(session, int(entry))
     sheets = [sheet for sheet in landed.waiting(session) if str(sheet.id) in casters]
     if not sheets:
         raise Refusal(f"#{entry} is applied to them already. `/log` shows when.")
@@ -204,7 +205,7 @@ async def apply_offered(session: Session, entry: str, amount: str, half: str, *c
 
 
 async def is_open(session: Session, entry: int) -> bool:
-    landed = await _landed(session, entry)
+    landed = await _named(session, entry)
     landed.targets = landed.cast.targets  # The buttons are everyone's, whoever pressed one.
     return bool(landed.waiting(session))
 

@@ -17,17 +17,18 @@ from bot.rules.session import access, finding, history, inbox, journal, running,
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
-from bot.store.log import Logged
 
 
-class Past(Struct):
-    """A cast's entry, and a copy of the cast as it now stands."""
+class Case(Struct):
+    """A past cast, and a copy of it as it now stands, to change."""
 
-    entry: Entry
-    logged: Logged
+    past: history.Past
     cast: Cast
     was: str
-    amendments: list[tuple[Entry, Logged]]
+
+    @property
+    def entry(self) -> Entry:
+        return self.past.entry
 
     def mods(self) -> list[Mod]:
         if self.cast.outcome == castpost.INTERRUPTED:
@@ -44,59 +45,53 @@ def _keep_dice(cast: Cast, earlier: Cast) -> None:
         cast.lasts = cast.lasts or earlier.lasts
 
 
-async def _past(session: Session, number: int) -> Past:
-    entry, logged = await history.fetch(session, number)
-    if entry.kind == "amend":
-        entry, logged = await history.fetch(session, entry.target)
-    if entry.cast is None:
+def _case(past: history.Past) -> Case:
+    number, cast = past.entry.number, deepcopy(past.cast)
+    if cast is None:
         raise Refusal(f"#{number} is not a cast. `/log` shows the numbers.")
-    if entry.imported or logged.undone:
-        raise Refusal(
-            f"#{number} was {'imported' if entry.imported else 'undone'}, so it cannot be amended. Use `/dm adjust`."
-        )
-    amendments = await history.sequels(session, entry.number, "amend")
-    casts = [entry.cast, *(each.cast for each, logged in amendments if each.cast and not logged.undone)]
-    cast = deepcopy(casts[-1])
-    for each, _ in amendments:  # Undoing an amendment does not free its dice to be rolled again.
-        if each.cast:
-            _keep_dice(cast, each.cast)
-    return Past(entry, logged, cast, cast.outcome, amendments)
+    if past.entry.imported or past.logged.undone:
+        why = "imported" if past.entry.imported else "undone"
+        raise Refusal(f"#{number} was {why}, so it cannot be amended. Use `/dm adjust`.")
+    for each in past.every("amend"):  # Undoing an amendment does not free its dice to be rolled again.
+        if each.entry.cast:
+            _keep_dice(cast, each.entry.cast)
+    return Case(past, cast, cast.outcome)
 
 
-async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Past:
+async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Case:
     """The entry given, or the latest cast, unless the label answers an open question about an earlier one."""
     if number:
-        past = await _past(session, number)
-        history.check_caster(session, past.entry, caster)
-        return past
+        case = _case(await history.original(session, await history.fetch(session, number)))
+        history.check_caster(session, case.entry, caster)
+        return case
     whose = finding.find(session, caster).id if caster else 0
     for _, question in reversed(inbox.open_questions(session)):
         if question.say and text.key(label) in rulings.wordings(question.say.words):
-            entry, _ = await history.fetch(session, question.entry)
-            if whose in (0, entry.caster) and not entry.imported:
-                return await _past(session, question.entry)
+            past = await history.fetch(session, question.entry)
+            if whose in (0, past.entry.caster) and not past.entry.imported:
+                return _case(past)
     latest = await session.history.latest(caster=whose, kind="cast")
     if latest is None:
         raise Refusal("There is no cast to change. Give `entry:` with a number from `/log`.")
-    return await _past(session, latest.number)
+    return _case(await history.fetch(session, latest.number))
 
 
-async def _record(session: Session, past: Past, remark: str, to: Audience = ALL, *, retyped: bool = False) -> None:
-    cast, sheet = past.cast, session.sheet(past.entry.caster)
-    entry = casting.cast_entry(session, "amend", sheet, cast, past.entry.number)
-    entry.caster, entry.retyped = past.entry.caster, retyped
+async def _record(session: Session, case: Case, remark: str, to: Audience = ALL, *, retyped: bool = False) -> None:
+    cast, sheet = case.cast, session.sheet(case.entry.caster)
+    entry = casting.cast_entry(session, "amend", sheet, cast, case.entry.number)
+    entry.caster, entry.retyped = case.entry.caster, retyped
     entry.typed_to &= to
-    changed = cast.outcome != past.was
-    verdict = f"it was {past.was}" if changed else "the outcome stands"
-    entry.remarks = [Line(f"The DM amends #{past.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
+    changed = cast.outcome != case.was
+    verdict = f"it was {case.was}" if changed else "the outcome stands"
+    entry.remarks = [Line(f"The DM amends #{case.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
     if entry.typed_to == INNER:
-        entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{past.entry.number}`.", OTHERS))
+        entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{case.entry.number}`.", OTHERS))
     if retyped or not castpost.meaning(cast).works:
-        entry.remarks += await history.to_take_back(session, past.entry.number)
+        entry.remarks += case.past.to_take_back()
     entry.pings = journal.player_of(session, sheet) if changed else []
-    running.follow(session, past.entry, entry)
-    session.corrections.add(past.entry.number)
-    journal.record(session, entry, channel=await history.beside(session, past.entry.number))
+    running.follow(session, case.entry, entry)
+    session.corrections.add(case.entry.number)
+    journal.record(session, entry, channel=await history.beside(session, case.entry.number))
 
 
 def _labelled(mods: list[Mod], label: str) -> Mod | None:
@@ -122,23 +117,24 @@ async def _rule(session: Session, first: int, ruling: Ruling) -> None:
     session.draft.put(RULINGS, key, ruling)
     limits.RULINGS.check(session.draft.count(RULINGS))
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
-    pasts = {}
+    cases = {}
     for number in dict.fromkeys([first, *(question.entry for _, question in waiting)]):
-        if (await history.fetch(session, number))[0].imported:
+        past = await history.fetch(session, number)
+        if past.entry.imported:
             _close(session, waiting, number)
         else:
-            pasts[number] = await _past(session, number)
-    secret = {number for number, past in pasts.items() if castpost.shown(past.cast).spell != ALL}
-    pasts = {number: past for number, past in pasts.items() if number == first or secret.isdisjoint((first, number))}
+            cases[number] = _case(past)
+    secret = {number for number, case in cases.items() if castpost.shown(case.cast).spell != ALL}
+    cases = {number: case for number, case in cases.items() if number == first or secret.isdisjoint((first, number))}
     remark = f"Ruling, remembered: {rulings.describe(ruling)}"
-    for number, past in pasts.items():
+    for number, case in cases.items():
         _close(session, waiting, number)  # Each amendment closes its own, so that undoing it opens that one again.
-        for mod in past.mods():
+        for mod in case.mods():
             if mod.say and text.key(mod.say.words) == text.key(ruling.words):
                 mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
-        casting.score(session, past.cast)
-        await _record(session, past, remark)
-    if not pasts:
+        casting.score(session, case.cast)
+        await _record(session, case, remark)
+    if not cases:
         journal.log(session, "dm", "Ruling", [remark], to=DMS)
 
 
@@ -149,8 +145,8 @@ async def rule_by_button(session: Session, asker: int, place: int, value: int) -
     await _rule(session, question.entry, Ruling(question.spell, question.say.words, value))
 
 
-async def _modify(session: Session, past: Past, value: int, label: str, level: int | None) -> None:
-    mods = past.mods()
+async def _modify(session: Session, case: Case, value: int, label: str, level: int | None) -> None:
+    mods = case.mods()
     mod = _labelled(mods, label)
     if mod and mod.say:
         if not mod.say.low <= value <= mod.say.high:
@@ -158,7 +154,7 @@ async def _modify(session: Session, past: Past, value: int, label: str, level: i
                 f"A ruling on “{mod.say.words}” runs from {mod.say.low:+} to {mod.say.high:+}. For more, add a "
                 "modifier under another label."
             )
-        await _rule(session, past.entry.number, Ruling(past.cast.plan.subject(), mod.say.words, value, level or 0))
+        await _rule(session, case.entry.number, Ruling(case.cast.plan.subject(), mod.say.words, value, level or 0))
         return
     if level:
         raise Refusal("`level:` goes with a ruling on a variation. Give its words as `label:`.")
@@ -167,56 +163,57 @@ async def _modify(session: Session, past: Past, value: int, label: str, level: i
         limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
     hidden = mod.origin == "hidden" or (mod.origin == "amended" and standing.is_hidden(session, label))
     mod.value, mod.origin = value, "hidden" if hidden else "amended"
-    casting.score(session, past.cast)
-    await _record(session, past, f"{mod.label} {value:+}", DMS if hidden else ALL)
+    casting.score(session, case.cast)
+    await _record(session, case, f"{mod.label} {value:+}", DMS if hidden else ALL)
 
 
-async def _give_back(session: Session, past: Past) -> None:
+async def _give_back(session: Session, case: Case) -> None:
     """Put the sheet back as it was before the cast, and the modifiers that it used up if nobody has used them since."""
-    number, draft = past.entry.number, session.draft
-    latest = await session.history.latest(caster=past.entry.caster, kind="cast")
-    for logged in reversed([past.logged, *(logged for _, logged in past.amendments if not logged.undone)]):
-        changes = [change for change in logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
+    number, draft = case.entry.number, session.draft
+    latest = await session.history.latest(caster=case.entry.caster, kind="cast")
+    amendments = case.past.every("amend")
+    for version in reversed([case.past, *(each for each in amendments if not each.logged.undone)]):
+        changes = [change for change in version.logged.changes if change.kind in (CASTERS.name, MODIFIERS.name)]
         blocked = draft.blocked(changes)
         if latest is None or latest.number != number or any(c.kind == CASTERS.name for c in blocked):
             later = {
                 *(await session.history.touching(changes, number, history.MOST_NAMED) if changes else ()),
                 latest.number if latest else number,
             }
-            later -= {number, *(each.number for each, _ in past.amendments)}
+            later -= {number, *(each.entry.number for each in amendments)}
             which = text.listed(f"#{each}" for each in sorted(later, reverse=True)) or "the later ones"
             raise Refusal(f"Only a caster's latest change can be redone, and #{number} is not. `/undo` {which} first.")
         draft.revert([change for change in changes if change not in blocked])
 
 
-async def _redo(session: Session, past: Past, typed: str) -> None:
-    number = past.entry.number
-    await _give_back(session, past)
+async def _redo(session: Session, case: Case, typed: str) -> None:
+    number = case.entry.number
+    await _give_back(session, case)
     inbox.drop_for(session, number)
-    sheet = session.sheet(past.entry.caster)
+    sheet = session.sheet(case.entry.caster)
     if sheet is None:
         raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
-    line = addressing.addressed(session, text.unhinted(typed), f"{sheet.name} ({sheet.id})")[1]
+    line = addressing.without_name(session, text.unhinted(typed), sheet)
     character = access.take_up(session, sheet)
     system, request = planning.read(session, character, line)
-    if past.cast.privacy in ("secret", "unseen") or (past.cast.plan.disguise and not request.disguise):
+    if case.cast.privacy in ("secret", "unseen") or (case.cast.plan.disguise and not request.disguise):
         request.flags.add("secret")
     told = timers.break_off(character)
     character.need_able()
     plan = planning.planned(session, system, request)
-    old = past.cast.plan.check
+    old = case.cast.plan.check
     if plan.check and old:
         kept = [mod for mod in old.mods if mod.origin == "amended"]
         plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
-    session.dice.reuse(die for entry, _ in [(past.entry, past.logged), *past.amendments] for die in entry.dice)
-    earlier, past.cast = past.cast, casting.resolve(session, character, system, request, plan, told)
-    _keep_dice(past.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
-    if past.was == castpost.INTERRUPTED:
-        past.cast.outcome = past.was
+    session.dice.reuse(die for each in [case.past, *case.past.every("amend")] for die in each.entry.dice)
+    earlier, case.cast = case.cast, casting.resolve(session, character, system, request, plan, told)
+    _keep_dice(case.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
+    if case.was == castpost.INTERRUPTED:
+        case.cast.outcome = case.was
     else:
-        casting.score(session, past.cast)
-        inbox.ask_about(session, number, past.cast)
-    await _record(session, past, "Redone from a corrected line, on the same dice.", retyped=True)
+        casting.score(session, case.cast)
+        inbox.ask_about(session, number, case.cast)
+    await _record(session, case, "Redone from a corrected line, on the same dice.", retyped=True)
 
 
 async def amend(
@@ -244,9 +241,9 @@ async def amend(
 
 async def interrupt(session: Session, entry: int | None, caster: str | None) -> None:
     access.need_dm(session)
-    past = await _chosen(session, entry, caster)
-    if past.was == castpost.INTERRUPTED:
-        raise Refusal(f"#{past.entry.number} was interrupted already. `/undo` takes that back.")
-    past.cast.outcome = castpost.INTERRUPTED
-    inbox.drop_for(session, past.entry.number)
-    await _record(session, past, "")
+    case = await _chosen(session, entry, caster)
+    if case.was == castpost.INTERRUPTED:
+        raise Refusal(f"#{case.entry.number} was interrupted already. `/undo` takes that back.")
+    case.cast.outcome = castpost.INTERRUPTED
+    inbox.drop_for(session, case.entry.number)
+    await _record(session, case, "")

@@ -25,7 +25,7 @@ def _typed(entry: Entry, viewer: Viewer) -> str:
 
 
 async def _one(session: Session, number: int) -> Card:
-    entry, post = await history.as_it_stands(session, number)
+    entry, post = (await history.fetch(session, number)).as_it_stands()
     card = cards.card(post, session.viewer, entry.whose, cards.stamp(entry))
     if card is None:
         return Card(f"#{number} (secret)")

@@ -1,7 +1,5 @@
 """`/undo`: who may take back what. The store does the taking back."""
 
-import asyncio
-
 from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
@@ -11,26 +9,26 @@ from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
 from bot.rules.model.sheet import CLOCK
 from bot.rules.session import access, answers, history, journal, running, secrecy
+from bot.rules.session.history import Past
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, layman
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
+from bot.store import chunks
 from bot.store.log import Logged
 
 _PUT_RIGHT = "Put things right with `/dm adjust` or `/caster edit`."
 _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
 
-def _permit(session: Session, entry: Entry, logged: Logged) -> None:
+def _permit(session: Session, past: Past) -> None:
+    entry = past.entry
     number, sheet = entry.number, session.sheet(entry.caster)
     if not session.is_dm:
-        if (
-            entry.actor != session.who.user
-            or entry.as_dm
-            or (sheet and sheet.owner != entry.actor and entry.kind != "apply")
-        ):
+        changed_hands = sheet and sheet.owner != entry.actor and entry.kind != "apply"
+        if entry.actor != session.who.user or entry.as_dm or changed_hands:
             raise Refusal(f"#{number} is not yours to undo. Ask a DM.")
         if entry.dice or (entry.cast and entry.cast.plan.seems):
             raise Refusal(
@@ -40,7 +38,7 @@ def _permit(session: Session, entry: Entry, logged: Logged) -> None:
             access.need_sheet_rights(session)
     if entry.imported:
         raise Refusal(f"#{number} was imported, so it cannot be undone. Use `/dm adjust` or `/caster edit`.")
-    if logged.undo is None:
+    if past.logged.undo is None:
         fix = "Use `/campaign delete`." if entry.kind == "start" else _PUT_RIGHT
         raise Refusal(f"#{number} cannot be undone. {fix}")
 
@@ -56,11 +54,11 @@ async def _built_on(session: Session, logged: Logged) -> list[int] | None:
     return named if named or blocked else None
 
 
-async def _later(session: Session, entry: Entry, logged: Logged) -> list[int] | None:
-    """The entries that depend on this one, as far as they can be named, or None if none does."""
-    amendments = await history.standing(session, entry.target or entry.number, "amend") if entry.cast else []
-    numbers = {each.number for each in amendments if each.number > entry.number}
-    built = await _built_on(session, logged)
+async def _later(session: Session, past: Past) -> list[int] | None:
+    """What is in the way of undoing the entry or bringing it back, as far as it can be named. None if nothing is."""
+    amendments = (await history.original(session, past)).standing("amend")
+    numbers = {each.number for each in amendments if each.number > past.entry.number}
+    built = await _built_on(session, _to_take_back(past))
     return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
 
 
@@ -84,63 +82,65 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
         sequel.root = entry.target
         session.corrections.add(entry.target)
     else:
-        sequel.post = Post(
-            f"{lead} · {post.title}", details, post.to, post.cover and f"{lead} · {post.cover}", secret=post.secret
-        )
+        sequel.post = cards.headed(lead, post, details)
     session.corrections.add(entry.number)
     return sequel
 
 
-async def _tell_outcome(session: Session, sequel: Entry, amendment: Entry) -> None:
+def _tell_outcome(session: Session, sequel: Entry, amendment: Entry, original: Past) -> None:
     """Say where a cast stands once its latest amendment is undone or brought back."""
-    earlier = [each for each in await history.standing(session, amendment.target, "amend") if each != amendment]
-    without = earlier[-1].cast if earlier else (await history.fetch(session, amendment.target))[0].cast
+    without = [original.entry, *(each for each in original.standing("amend") if each != amendment)][-1].cast
     assert without and amendment.cast
     now = without if sequel.kind == "undo" else amendment.cast
     sequel.remarks = [Line(f"#{amendment.target} stands as {now.outcome}.")]
     if not castpost.meaning(now).works:
-        sequel.remarks += await history.to_take_back(session, amendment.target)
+        sequel.remarks += original.to_take_back()
     if without.outcome != amendment.cast.outcome:
         sequel.pings = journal.player_of(session, session.sheet(amendment.caster))
 
 
-async def _rewind(session: Session, kind: EntryKind, entry: Entry, logged: Logged) -> None:
-    """Take back what `logged` did: it is the entry itself, or to bring the entry back, the one that undid it."""
+def _to_take_back(past: Past) -> Logged:
+    """The entry itself or, to bring it back, the one that undid it."""
+    return (past.every("undo")[-1] if past.logged.undone else past).logged
+
+
+async def _rewind(session: Session, past: Past) -> None:
+    """Undo the entry, or bring it back if it is undone."""
+    entry, changes = past.entry, _to_take_back(past).changes
     if sheet := session.sheet(entry.caster):
         secrecy.mind_guard(session, sheet)
-    await asyncio.to_thread(session.draft.revert, logged.changes)  # An import may have changed thousands of rows.
+    await chunks.over_rows(len(changes), session.draft.revert, changes)
     if not session.draft.all(CHANNELS):
         raise Refusal("That would leave the campaign with no channel. `/campaign link` another first.")
     check_counts(session.draft.all)
     session.refresh()
     sheet = session.sheet(entry.caster)
-    touched = sheet and any(change.kind == CASTERS.name for change in logged.changes)
+    touched = sheet and any(change.kind == CASTERS.name for change in changes)
     lines = sheets.remaining(access.read(session, sheet)) if sheet and touched else []
-    sequel = _sequel(session, kind, entry, lines)
+    sequel = _sequel(session, "redo" if past.logged.undone else "undo", entry, lines)
     if entry.kind == "amend":
-        await _tell_outcome(session, sequel, entry)
-    if entry.kind == "cast" and kind == "undo":
-        sequel.remarks += await history.to_take_back(session, entry.number)
-    await running.after_rewind(session, entry, sequel, logged.changes)
+        _tell_outcome(session, sequel, entry, await history.original(session, past))
+    if sequel.kind == "undo":
+        sequel.remarks += past.to_take_back()
+    await running.after_rewind(session, entry, sequel, changes)
     channel = await history.beside(session, entry.number)
-    await asyncio.to_thread(journal.record, session, sequel, rewinds=True, channel=channel)
+    await chunks.over_rows(session.draft.count_open(), journal.record, session, sequel, rewinds=True, channel=channel)
 
 
-async def _rewind_twin(session: Session, kind: EntryKind, entry: Entry) -> None:
+async def _rewind_twin(session: Session, entry: Entry) -> None:
     """Both halves of a move go together, so that a caster is never in two campaigns, or in none."""
     other = await session.join(entry.twin[0]) if entry.twin else None
     if other is None or entry.twin is None:
         return
     if not other.is_dm:  # Or a visit to one's own campaign would be a free look at the caster's secrets.
         raise Refusal("A move is undone only by a DM of both campaigns. Use `/caster move` to ask for a move back.")
-    twin, logged = await history.fetch(other, entry.twin[1])
-    if kind == "redo":
-        logged = (await history.sequels(other, twin.number, "undo"))[-1][1]
+    twin = await history.fetch(other, entry.twin[1])
+    logged = _to_take_back(twin)
     if logged.undo is None or other.draft.blocked(logged.changes):
         there = other.house.option("name")
         raise Refusal(f"That caster has been played in {there} since #{entry.number}. Use `/caster move` there.")
     other.key, other.typed = None, ""
-    await _rewind(other, kind, twin, logged)
+    await _rewind(other, twin)
 
 
 def _payer(character: Character, plan: Plan) -> AnySystem | None:
@@ -149,13 +149,13 @@ def _payer(character: Character, plan: Plan) -> AnySystem | None:
     return character.payer_of(plan)
 
 
-async def _refund(session: Session, entry: Entry) -> None:
-    entry, _ = await history.as_it_stands(session, entry.number)
+async def _refund(session: Session, past: Past) -> None:
+    entry, _ = past.as_it_stands()
     sheet, cast = session.sheet(entry.caster), entry.cast
     payer = _payer(access.edit(session, sheet), cast.plan) if sheet and cast and cast.plan.spend else None
     if entry.kind != "cast" or not cast or not payer:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
-    if await history.standing(session, entry.number, "refund"):
+    if past.standing("refund"):
         raise Refusal(f"#{entry.number} is refunded already. `/log` shows when.")
     if not session.is_dm:
         raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
@@ -163,25 +163,17 @@ async def _refund(session: Session, entry: Entry) -> None:
     payer.settle()
     left = castpost.left(casting.gauges(payer, payer.ledger(), cast.plan), payer.condition())
     lines = ["The cast stands, and its cost is given back.", left]
-    journal.record(
-        session, _sequel(session, "refund", entry, lines), channel=await history.beside(session, entry.number)
-    )
+    channel = await history.beside(session, entry.number)
+    journal.record(session, _sequel(session, "refund", entry, lines), channel=channel)
 
 
-async def _redo(session: Session, undo: Entry, logged: Logged) -> None:
-    entry, target = await history.fetch(session, undo.target)
-    _permit(session, entry, target)
-    if not target.undone or (await history.sequels(session, entry.number, "undo"))[-1][0].number != undo.number:
-        raise Refusal(f"#{undo.number} no longer stands. `/log entry:{entry.number}` shows how things are.")
-    amended = await history.standing(session, entry.target, "amend") if entry.kind == "amend" else []
-    orphaned = entry.cast and entry.target and (await history.fetch(session, entry.target))[1].undone
-    is_blocked = await _built_on(session, logged) is not None
-    if is_blocked or orphaned or any(each.number > entry.number for each in amended):
-        raise Refusal(
-            f"Too much has changed since #{undo.number} to bring #{entry.number} back. Use the command again."
-        )
-    await _rewind_twin(session, "redo", entry)
-    await _rewind(session, "redo", entry, logged)
+async def _need_redoable(session: Session, past: Past, undo: int) -> None:
+    number = past.entry.number
+    if not past.logged.undone or _to_take_back(past).number != undo:
+        raise Refusal(f"#{undo} no longer stands. `/log entry:{number}` shows how things are.")
+    is_orphaned = past.entry.kind == "amend" and (await history.original(session, past)).logged.undone
+    if is_orphaned or await _later(session, past) is not None:
+        raise Refusal(f"Too much has changed since #{undo} to bring #{number} back. Use the command again.")
 
 
 async def _latest(session: Session, caster: str | None) -> int:
@@ -211,21 +203,22 @@ async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
 
 
 async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
-    entry, logged = await history.fetch(session, number or await _latest(session, caster))
-    if entry.kind == "redo":
-        _permit(session, entry, logged)
-        entry, logged = await history.fetch(session, entry.target)
-    _permit(session, entry, logged)
-    history.check_caster(session, entry, caster if number else None)
+    past = await history.fetch(session, number or await _latest(session, caster))
+    _permit(session, past)
+    history.check_caster(session, past.entry, caster if number else None)
+    if past.entry.kind == "redo":
+        _permit(session, past := await history.fetch(session, past.entry.target))
+    entry = past.entry
     if entry.kind == "undo" and not refund:
-        await _redo(session, entry, logged)
-    elif logged.undone:
+        _permit(session, past := await history.fetch(session, entry.target))
+        await _need_redoable(session, past, entry.number)
+    elif past.logged.undone:
         raise Refusal(f"#{entry.number} is undone already. To bring it back, undo the entry that undid it.")
     elif refund:
-        await _refund(session, entry)
-    elif (later := await _later(session, entry, logged)) is None:
-        await _rewind_twin(session, "undo", entry)
-        await _rewind(session, "undo", entry, logged)
-    else:
+        await _refund(session, past)
+        return None
+    elif (later := await _later(session, past)) is not None:
         return await _blocked(session, entry, later)
+    await _rewind_twin(session, past.entry)
+    await _rewind(session, past)
     return None

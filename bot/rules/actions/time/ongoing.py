@@ -8,10 +8,10 @@ from bot.rules.actions import completion
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narrowed
-from bot.rules.model.entries import Post, read_entry
+from bot.rules.model.entries import Post
 from bot.rules.model.running import Held, Running
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, journal, ongoing, running
+from bot.rules.session import access, answers, finding, history, journal, ongoing, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import rolls
@@ -26,11 +26,9 @@ _NUMBERED = re.compile(r"(?:#([0-9]{1,10})\b ?)?(.*)")
 async def _by_holder(session: Session, spells: list[Held]) -> list[Line]:
     """A line for each character, as this reader knows them, and under it one for each of these spells."""
     dm, length = session.viewer.dm, houserules.round_seconds(session.house)
-    aims, under = {}, dict[tuple[bool, int, str], list[str]]()
-    aimed = [held.entry for held in spells if held.row.aim][-MOST_AIMS:]
-    for logged in await session.history.with_sequels(aimed) if aimed else ():
-        if not logged.undone and (entry := read_entry(logged.body)).cast:
-            aims[entry.target or entry.number] = entry.cast.target
+    under = dict[tuple[bool, int, str], list[str]]()
+    aimed = await history.several(session, [held.entry for held in spells if held.row.aim][-MOST_AIMS:])
+    aims = {number: cast.target for number, past in aimed.items() if (cast := past.cast)}
     for held in spells:
         name = views.name_of(held, held.holder, dm)
         place = (held.holder.npc, held.holder.id, name) if name else (True, 2**63, views.SOMEONE.capitalize())

@@ -1,6 +1,5 @@
 """The DM passes time for the party, rests it and heals it: each in one entry and one post."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -19,6 +18,7 @@ from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import rolls
 from bot.rules.views import sheets as sheetviews
+from bot.store import chunks
 
 
 def _company(session: Session, only: str | None, npcs: str | None, without: str | None = None) -> list[Sheet]:
@@ -47,8 +47,7 @@ def live(character: Character, minutes: int, *, ordinary: bool = False) -> list[
 async def changes(session: Session, sheets: Iterable[Sheet], each: Callable[[Character], list[str]]) -> list[Line]:
     """Do `each` to every character, and tell what it changed. Even whether it did is private where their magic is."""
     lines = []
-    for sheet in sheets:
-        await asyncio.sleep(0)  # Years of a large party's days take long enough to hold up other campaigns.
+    async for sheet in chunks.paced(sheets):  # Years of a large party's days would hold up other campaigns.
         character = access.edit(session, sheet)
         before = sheetviews.remaining(character)
         notes = " ".join(filter(None, each(character)))
@@ -101,7 +100,7 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
         entry.typed_to = DMS
     if passing.for_all:
         running.pass_for_all(session, entry, clock.MINUTE_SECONDS * passing.for_all)
-    await asyncio.to_thread(journal.record, session, entry)  # It compares every sheet with what it was.
+    await chunks.over_rows(session.draft.count_open(), journal.record, session, entry)
 
 
 def _names_npc(session: Session, *lists: str | None) -> bool:
@@ -205,7 +204,7 @@ def heal(session: Session, by: int | None, caster: str | None) -> None:
 
 async def heal_by_button(session: Session, number: int) -> None:
     access.need_dm(session)
-    entry, logged = await history.fetch(session, number)
-    if logged.undone or not entry.wounded or await history.standing(session, number, "heal"):
+    past = await history.fetch(session, number)
+    if past.logged.undone or not past.entry.wounded or past.standing("heal"):
         raise Refusal("That button has been used, or its rest undone. Use `/dm heal`.")
-    _heal(session, list(filter(None, map(session.sheet, entry.wounded))), None, number)
+    _heal(session, list(filter(None, map(session.sheet, past.entry.wounded))), None, number)

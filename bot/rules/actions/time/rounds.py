@@ -1,7 +1,5 @@
 """`/dm round`. Clocks keep whole minutes, so the spare seconds are carried until they make one."""
 
-import asyncio
-
 from bot.rules.actions.time import party
 from bot.rules.core import clock
 from bot.rules.model.sheet import CLOCK
@@ -9,6 +7,7 @@ from bot.rules.session import access, journal, ongoing, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import running as views
+from bot.store import chunks
 
 
 async def pass_rounds(session: Session, count: int) -> None:
@@ -21,4 +20,5 @@ async def pass_rounds(session: Session, count: int) -> None:
     running.pass_for_all(session, entry, count * length)
     last = [held for held in ongoing.current(session) if held.left and held.left <= length]
     entry.remarks += views.news("Ends next round", last, timed=True)
-    await asyncio.to_thread(journal.record, session, entry, aside=CLOCK)  # A mistake is often seen rounds later.
+    # It is made aside, since a mistake is often seen rounds later.
+    await chunks.over_rows(session.draft.count_open(), journal.record, session, entry, aside=CLOCK)
