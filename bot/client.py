@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 import cogs
+from bot import formats
 from bot.rules.actions.campaign import privacy
 from bot.rules.core import dice
 from bot.rules.service import Service
@@ -58,7 +59,7 @@ class Spellwright(commands.AutoShardedBot):
         self.tree.error(self._on_command_error)
 
     async def setup_hook(self) -> None:
-        self._service = await Service.open(self._database, self._source)
+        self._service = await Service.open(self._database, self._source, formats.convert)
         self.desk = Desk(self, self._service)
         in_portal = self.application.privacy_policy_url if self.application else None
         self.desk.privacy_url = self._privacy_url or in_portal or ""

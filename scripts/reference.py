@@ -43,7 +43,7 @@ def commands() -> Iterator[str]:
     yield from ("| Option | Values | Meaning |", "|---|---|---|")
     for name, option in houserules.OPTIONS.items():
         values = ", ".join(f"`{value}`" for value in option.values) + (", or another" if option.reader else "")
-        yield f"| `{name}` | {values} | {option.means} |"
+        yield f"| `{name}` | {values} | {option.in_full} |"
 
 
 def limit_table() -> Iterator[str]:

@@ -121,6 +121,9 @@ async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
     refusals = {
         **dict.fromkeys(["7", "poison", "1d6+1.5", "1d20 2d6", "d6+(2"], "2d6+1"),
         "1d0": "at least one side",
+        "1d6²": "“^2” would not count",
+        "1d20 — 2 goblins": "For a minus, write `1d20-2`",
+        "eleven d6": "like `3d6`",
         "201d6": "The limit is 200 dice",
         "100x(3d6)": "The limit is 200 dice",
         "1d1001": "The limit is 1,000 sides",
@@ -131,6 +134,12 @@ async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
         assert answer.private, typed
         assert fix in answer, typed
     assert (await table("/roll 200d1000")).posted
+
+
+async def test_a_count_may_be_spelt_out_however_large(table):
+    await table("/campaign start")
+    assert (await table("/roll 6d6 keep highest five", dice=[1, 2, 3, 4, 5, 6])).outcome == "20"
+    assert (await table("/roll d6 seven times", dice=[4] * 7)).outcome == "4, 4, 4, 4, 4, 4, 4"
 
 
 async def test_a_long_dash_may_part_a_roll_from_its_purpose(table):

@@ -5,6 +5,7 @@ import random
 import msgspec
 import pytest
 
+from bot.rules.actions.homebrew.fields import read_field
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model import facts
@@ -187,7 +188,7 @@ def test_whether_a_spell_runs(fields, lasting):
 
 def test_a_bad_formula_is_refused_when_set_and_never_spoils_a_cast():
     with pytest.raises(Refusal, match="not a formula"):
-        facts.check("{age} days")
+        read_field("duration", "{age} days")
     assert line(7, range="touch", duration="{age} days") == "by touch"
 
 

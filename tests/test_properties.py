@@ -15,7 +15,6 @@ from discord import AppCommandOptionType
 from bot.rules.model.entries import read_entry
 from bot.rules.model.house import House
 from bot.rules.model.sheet import Sheet
-from bot.rules.systems import layman
 from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import DEFAULTS
 from tests.casters import caster
@@ -208,7 +207,7 @@ async def test_a_cast_spends_what_it_says(table, seed):
 def _payer(rows, entry):
     options = {key: value for (kind, key), value in rows.items() if kind == "option"}
     character = Character(msgspec.convert(rows["caster", str(entry.caster)], Sheet), House(DEFAULTS | options))
-    return character.payer_of(entry.cast.plan) or layman.of(character.body, character.house, "adnd")
+    return character.payer_of(entry.cast.plan)
 
 
 def _held(payer, address):

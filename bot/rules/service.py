@@ -9,7 +9,6 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from bot.rules import formats
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice, Source
 from bot.rules.core.errors import Refusal
@@ -69,7 +68,7 @@ class Service:
         self.convert = convert  # For databases and exports in an older format.
 
     @classmethod
-    async def open(cls, path: Path, source: Source, convert: Convert | None = formats.convert) -> Self:
+    async def open(cls, path: Path, source: Source, convert: Convert | None = None) -> Self:
         store = await Store.open(path, rows.KINDS, convert)
         try:
             await upkeep.start_up(store)

@@ -3,10 +3,12 @@
 import gzip
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from bot.rules.formats import casts
+from bot.formats import casts
 from bot.rules.model.entries import read_entry
 from bot.rules.views import castpost
 from tests.files.exports import packed, records, restore
@@ -104,6 +106,22 @@ async def test_old_buttons_work(old):
     await old.press_id(buttons["table"])
     assert "A goose appears" in await old("/dm table what:surge")
     assert "Zed casts Slow" in await old.press_id(buttons["cast"], who="zed")
+
+
+async def test_an_old_preview_lays_its_rows_over_listed_spells_and_the_campaigns_own(tmp_path):
+    path = tmp_path / "old.db"
+    path.write_bytes(gzip.decompress((FOLDER / "corners-1.db.gz").read_bytes()))
+    own = {"name": "Moth Cloud", "level": 2, "aliases": ["Moths"]}
+    previewed = [[2, {"name": "Color Spray", "casting_time": "7"}], [3, {"name": "Moths", "range": "9 yards"}]]
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("INSERT INTO rows VALUES (1, 'spell', 'mothcloud', 1, ?)", [json.dumps(own).encode()])
+        offer = json.dumps([["import", "spells", json.dumps(previewed)]]).encode()
+        db.execute("UPDATE offers SET body = ? WHERE instr(body, 'Owl Eyes')", [offer])
+    async with new_table(path) as table:
+        assert "Colour Spray and Moth Cloud" in await table.press_id(SHOWN["buttons"]["spells"], who="dm")
+        assert "Casting time: 7" in await table("/spells info spell:colour spray caster:Dave")
+        moths = await table("/spells info spell:moth cloud caster:Dave")
+        assert "Level 2" in moths and "9 yards" in moths
 
 
 async def test_old_casts_are_amended_and_refunded(old):

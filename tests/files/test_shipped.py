@@ -9,10 +9,9 @@ import pytest
 from bot.rules.actions.campaign import validation
 from bot.rules.actions.casting import casting
 from bot.rules.actions.characters import spellbook
-from bot.rules.actions.homebrew import editing, fields
+from bot.rules.actions.homebrew import editing
 from bot.rules.core import data, tables
 from bot.rules.model import editions, rows
-from bot.rules.model.homebrew import Homebrew
 from bot.rules.session import access
 from bot.rules.session.session import Who
 from bot.rules.systems import SYSTEMS, houserules
@@ -67,8 +66,7 @@ async def test_every_spell_can_be_banned_and_restored(table, edition):
     await table(f"/campaign start\n/campaign set option:spell-list value:{edition}")
     session = await _session(table)
     for spell in editions.edition(edition):
-        editing.put(session, Homebrew(fields.spell_name(spell.name), banned=True))
-    session.refresh()
+        editing.edit(session, spell.name, {"banned": "true"}, remove=False)
     assert all(spell.banned for spell in SYSTEMS["weaving"].spec.catalog("wizard", session.house).ordered)
     for key, brew in session.house.homebrew.items():
         validation.row(rows.HOMEBREW.name, key, brew)

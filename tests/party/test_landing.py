@@ -19,6 +19,12 @@ async def test_the_healer_applies_a_cure_once(game):
     assert "31/44" in await game("/apply", who="grunt")
 
 
+async def test_apply_comes_back_when_it_is_undone(game):
+    await game("/cast cure light wounds on Grunt\npress Apply", dice=[7], who="odo")
+    assert "24/44" in await game("/undo")
+    assert "24 → 31/44 HP" in await game("press Apply")
+
+
 async def test_a_cure_on_two_goes_to_one(game):
     await game("/cast cure light wounds on Grunt and me", dice=[7], who="odo")
     assert (await game("press Apply")).buttons == ["Grunt", "Odo"]

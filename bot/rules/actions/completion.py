@@ -115,7 +115,7 @@ def options(session: Session, typed: str) -> Choices:
     shared = [name for name in OPTIONS if name not in owned or session.options[name] != DEFAULTS[name]]
     names = dict.fromkeys([*played, *shared, *OPTIONS])
     return matching(
-        typed, ((name, f"now {OPTIONS[name].show(session.options[name])}; {OPTIONS[name].means}") for name in names)
+        typed, ((name, f"now {OPTIONS[name].show(session.options[name])}; {OPTIONS[name].in_full}") for name in names)
     )
 
 

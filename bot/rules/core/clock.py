@@ -1,6 +1,7 @@
 """Game time, in minutes: reading and writing durations and dates."""
 
 import re
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -12,6 +13,10 @@ from bot.rules.core.text import clean, count
 TURN, HOUR, DAY = 10, 60, 24 * 60
 FIRST_MORNING = 8 * HOUR
 MINUTE_SECONDS = 60
+Unit = Literal["second", "round", "minute", "turn", "hour", "day", "week", "month", "year"]
+UNITS: dict[str, Unit] = {unit: unit for unit in get_args(Unit)}
+_MINUTES = {"minute": 1, "turn": TURN, "hour": HOUR, "day": DAY, "week": 7 * DAY, "month": 30 * DAY, "year": 365 * DAY}
+SECONDS = {"second": 1} | {unit: MINUTE_SECONDS * size for unit, size in _MINUTES.items()}  # A round's vary.
 
 _DATE = re.compile(
     r"(?:d(?:ay)? ?(?P<day>[0-9]+)(?:[, ]+|$))?"

@@ -1,5 +1,11 @@
 """The ways in which a command ends without changing anything."""
 
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
 
 class Refusal(Exception):
     """Bad input or a rule that forbids it. The text is shown privately and names the fix."""
@@ -19,3 +25,10 @@ class Amendable(Refusal):
     def __init__(self, text: str, modifiers: dict[str, str]) -> None:
         super().__init__(text)
         self.modifiers = modifiers
+
+
+def unless_refused(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T | None:
+    try:
+        return work(*args, **kwargs)
+    except Refusal:
+        return None

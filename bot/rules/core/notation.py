@@ -2,13 +2,12 @@
 
 import re
 
-from bot.rules.core import limits, terms
+from bot.rules.core import limits, numberwords, terms
 from bot.rules.core.errors import Refusal
 from bot.rules.core.terms import Number, Pool, Product, Term
 
 _HIGH, _LOW = "highest|higher|high|best|top", "lowest|lower|low|worst"
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
-_COUNT = rf"(?:[0-9]{{1,9}}|{'|'.join(_COUNTS)})\b"
+_COUNT = rf"(?:[0-9]{{1,9}}|{numberwords.SPELT})\b"
 _END = rf"(?:{_HIGH}|{_LOW})\b"
 _KEEP = (
     r" ?(?:k[hl]?|[dp][hl])(?:[0-9]{1,9}|(?![a-z]))|d[0-9]{1,9}|-[hl]\b"
@@ -44,7 +43,7 @@ def parse(text: str) -> Term:
 def _kept(count: int, words: str) -> int:
     """`kh3`, `dl1`, `-L` or `drop the lowest`, as `Pool.keep`."""
     number = re.search(_COUNT, words)
-    many = (_COUNTS.get(number[0]) or int(number[0])) if number else 1
+    many = numberwords.value(number[0]) if number else 1
     drops = words[0] in "dp-"
     if re.search(rf"{_HIGH}|^.h", words):
         high = True

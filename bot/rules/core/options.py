@@ -32,6 +32,12 @@ class Option(Struct, frozen=True):
     says: Callable[[Any, Options], str] = lambda *_: ""  # What stands for `{its.name}` in a line of `/help`.
     words: tuple[str, ...] = ()  # Of the cast line, which do nothing while it is off.
     scored: bool = False  # Its formula may use a character's scores.
+    timed: bool = False  # It takes lengths of time, which may be given in the campaign's rounds.
+    takes: str = ""  # The form of a value, where the examples do not show it.
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.means}: {self.takes}" if self.takes else self.means
 
     def read(self, typed: str) -> Value:
         """The value as it is stored."""

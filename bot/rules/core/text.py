@@ -13,6 +13,7 @@ from bot.rules.core.errors import Refusal
 _HINT = re.compile(r" ?⟨[^⟩]*⟩?")
 _PLAIN = str.maketrans(dict.fromkeys("‘’‚‛", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑‒–—―−", "-"))
 _PAUSE = re.compile(r"[–—―](?= ?[^\W\d])")  # A long dash before a word parts words, where a hyphen joins them.
+_POWER = re.compile(r"(?<=[0-9])(?=[²³¹⁰⁴-⁹])")  # Or 1d6² would become 1d62.
 _MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
 _PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
@@ -27,7 +28,7 @@ def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
     limit.check(len(text.strip()))
     if not (text.isascii() and text.isprintable()):
         text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200d")
-        text = _PAUSE.sub(" - ", unicodedata.normalize("NFKC", text)).translate(_PLAIN)
+        text = _PAUSE.sub(" - ", unicodedata.normalize("NFKC", _POWER.sub("^", text))).translate(_PLAIN)
     text = " ".join(text.replace("`", "'").split())
     if "<" in text:
         text = _MENTION.sub("‹", unicodedata.normalize("NFKC", _PERSON.sub("@someone", text)))
@@ -114,6 +115,15 @@ def some(items: Sequence[str], most: int = 12) -> str:
     return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
 
 
+def first_few(notes: Iterable[str], most: int = 10) -> list[str]:
+    notes = [clipped(note, 250) for note in notes if note]
+    return [*notes[:most], f"And {len(notes) - most:,} more."] if len(notes) > most else notes
+
+
+def clipped(words: str, most: int) -> str:
+    return words if len(words) <= most else f"{words[: most - 1].rstrip()}…"
+
+
 def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
@@ -130,9 +140,9 @@ def percent(chance: float) -> str:
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
 
 
-def difference(before: str, after: str, separator: str) -> str:
+def difference(before: Sequence[str], after: Sequence[str], separator: str) -> str:
     """`3/5 charges → 5/5 charges`. Of two rows of parts, only those that differ."""
-    old, new = before.split(separator), after.split(separator)
-    if len(old) != len(new):
-        return f"{before} → {after}"
-    return separator.join(f"{was} → {now}" for was, now in zip(old, new, strict=True) if was != now)
+    if len(before) == len(after):
+        return separator.join(f"{was} → {now}" for was, now in zip(before, after, strict=True) if was != now)
+    was, now = separator.join(before), separator.join(after)
+    return f"{was} → {now}" if was and now else f"Now: {now}" if now else f"No longer: {was}"

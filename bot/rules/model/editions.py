@@ -159,7 +159,8 @@ def class_list(name: str, caster_class: str) -> list[Spell]:
 
 
 def _priests(spell: Spell) -> Spell:
-    return _renamed(spell, f"{spell.name} (priest)", (f"{alias} (priest)" for alias in spell.aliases))
+    aliases = (f"{alias} (priest)" for alias in spell.aliases)
+    return _renamed(structs.replace(spell, plain=spell.key), f"{spell.name} (priest)", aliases)
 
 
 def priest_versions(name: str, caster_class: str) -> Iterator[Spell]:

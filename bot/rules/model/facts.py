@@ -6,30 +6,16 @@ A stored duration is lengths joined by ` + `, and perhaps a remark after a comma
 
 import re
 from functools import lru_cache
-from typing import Literal, get_args
 
 from msgspec import Struct
 
-from bot.rules.core import formulas, limits
+from bot.rules.core import clock, formulas, limits
+from bot.rules.core.clock import UNITS, Unit
 from bot.rules.core.dice import Dice, Rolled, Sum
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.model.spells import Runs, Spell
 
-Unit = Literal["second", "round", "minute", "turn", "hour", "day", "week", "month", "year"]
 Length = tuple[tuple[str, Unit], ...]  # A number or a sum of dice, of each unit.
-
-UNITS: dict[str, Unit] = {unit: unit for unit in get_args(Unit)}
-_DAY = 24 * 3600
-SECONDS: dict[Unit, int] = {  # A round's length is the campaign's to say.
-    "second": 1,
-    "minute": 60,
-    "turn": 600,
-    "hour": 3600,
-    "day": _DAY,
-    "week": 7 * _DAY,
-    "month": 30 * _DAY,
-    "year": 365 * _DAY,
-}
 
 _TERM = re.compile(rf"([0-9]+d[0-9][-+0-9d]*|[0-9][+0-9d]*) ({'|'.join(UNITS)})s?")
 _MOST_TERMS = 4
@@ -59,10 +45,7 @@ class Lasting(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 def worked_out(rule: str, level: int, points: int = 0) -> str:
     """Nothing, where a formula cannot be worked out: a fact is never a reason to refuse a cast."""
-    try:
-        return formulas.scaled(rule, level, points) if "{" in rule else rule
-    except Refusal:
-        return ""
+    return (unless_refused(formulas.scaled, rule, level, points) or "") if "{" in rule else rule
 
 
 def _amount(written: str) -> str:
@@ -123,11 +106,6 @@ def lasting(facts: Facts, dice: Dice, round_seconds: int) -> Lasting | None:
         else:
             rolls.append(Sum.read(amount).roll(dice, unit))
             number = max(1, rolls[-1].total)
-        seconds += number * (round_seconds if unit == "round" else SECONDS[unit])
+        seconds += number * (round_seconds if unit == "round" else clock.SECONDS[unit])
     in_rounds = any(unit == "round" for _, unit in facts.length)
     return Lasting(seconds, in_rounds, tuple(rolls)) if seconds else None
-
-
-def check(rule: str) -> None:
-    """Refuse now a range, area or duration whose formulas could not be worked out at the table."""
-    formulas.scaled(rule, 1)

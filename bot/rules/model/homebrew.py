@@ -14,8 +14,6 @@ from bot.rules.model.spells import Level, Spell
 
 CACHED_HOMEBREW = 32
 
-_PRIESTS = " (priest)"
-
 
 class Details(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """What a DM can say of a spell. A field that is None stays as the list has it."""
@@ -170,9 +168,9 @@ class _Brewer:
     def _listed(self, listed: Spell) -> Spell:
         base = self.base.spells.get(listed.base)
         carried = list(map(_for_reverse, self._said_of(base))) if base else []
-        for name in {listed.name, (base or listed).name}:  # A ban on Light holds for Light (priest).
-            if name.endswith(_PRIESTS) and (plain := self.base.get(name.removesuffix(_PRIESTS))):
-                carried += [Homebrew(name, banned=True)] if self._listed(plain).banned else []
+        for key in {listed.plain, (base or listed).plain}:  # A ban on Light holds for Light (priest).
+            if (plain := self.base.by_key.get(key)) and self._listed(plain).banned:
+                carried.append(Homebrew(listed.name, banned=True))
         return reduce(self._brewed, [*carried, *self._said_of(listed)], listed)
 
     def _unlisted(self, key: str, brew: Homebrew) -> Spell | None:

@@ -52,6 +52,7 @@ class Spell(Struct, frozen=True):
     listed: str = ""  # The class list that it is on, if that is not the caster's own.
     base: str = ""  # The key of the spell that this one reverses.
     reverse: str = ""  # The key of this one's reverse.
+    plain: str = ""  # Of a priest's version: the key of the other list's spell of that name.
     schools: tuple[str, ...] = ()
     spheres: tuple[str, ...] = ()
     domains: tuple[tuple[str, int], ...] = ()  # Each domain that lists it, and its level there.

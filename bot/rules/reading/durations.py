@@ -5,38 +5,26 @@ from collections.abc import Collection
 from fractions import Fraction
 from math import ceil
 
-from bot.rules.core import limits, text
-from bot.rules.core.clock import DAY, HOUR, MINUTE_SECONDS, TURN, Length
+from bot.rules.core import limits, numberwords, text
+from bot.rules.core.clock import MINUTE_SECONDS, SECONDS, Length
 from bot.rules.core.dice import Dice, Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Rest
+from bot.rules.reading import prose
 
-_UNITS = {
-    word: unit
-    for unit, short in {
-        "second": "s sec secs",
-        "round": "r rd rds rnd rnds",
-        "minute": "m min mins",
-        "turn": "t",
-        "hour": "h hr hrs",
-        "day": "d",
-        "week": "w wk wks",
-        "fortnight": "",
-        "month": "",
-        "year": "y yr yrs",
-    }.items()
-    for word in (unit, f"{unit}s", *short.split())
-}
-_MINUTES = {"minute": 1, "turn": TURN, "hour": HOUR, "day": DAY, "week": 7 * DAY, "fortnight": 14 * DAY}
-_MINUTES |= {"month": 30 * DAY, "year": 365 * DAY}
-_SECONDS = {"second": 1} | {unit: minutes * MINUTE_SECONDS for unit, minutes in _MINUTES.items()}
-
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: number for number, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)}
-_NUMBERS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
-_SPELT = re.compile(rf"\b(?:({'|'.join(_TENS.split())})[- ](?=(?:{'|'.join(_SMALL.split()[:9])})\b))?([a-z]+)\b")
-
+UNITS = prose.spellings(
+    second="s sec secs",
+    round="r rd rds rnd rnds",
+    minute="m min mins",
+    turn="t tn tns",
+    hour="h hr hrs",
+    day="d",
+    week="w wk wks",
+    month="mo",
+    year="y yr yrs",
+)
+_UNITS = UNITS | prose.spellings(fortnight="")  # No duration is stored in those.
+_SECONDS = SECONDS | {"fortnight": 2 * SECONDS["week"]}
 _ACTIVITY = r"(?:sleep|rest|stud[yi]|meditat|cogitat|travel|march|wait|watch|downtime)[a-z]*"
 _DOING_FIRST = re.compile(rf"(?P<doing>{_ACTIVITY}):? (?P<time>.+)")
 _DOING_LAST = re.compile(rf"(?P<time>.+?)(?:'s?)?,? (?:(?:of|spent) (?!an? )|(?={_ACTIVITY}$))(?P<doing>[a-z' ]+)")
@@ -70,7 +58,7 @@ Part = tuple[Sum | Fraction, str]  # How many, and of which unit.
 def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECONDS) -> Length:
     """With no `dice`, a length that must be rolled is refused. Nothing is refused for what the dice then show."""
     typed = text.unhinted(typed, limits.LABEL)
-    time, doing = _without_doing(_SPELT.sub(_in_figures, typed.lower().rstrip(".!")))
+    time, doing = _without_doing(numberwords.in_figures(typed.lower().rstrip(".!")))
     for idiom, plain in _IDIOMS:
         time = idiom.sub(plain, time).strip()
     parts, sizes = _parts(time), _SECONDS | {"round": round_seconds}
@@ -104,10 +92,6 @@ def rest_kind(length: Length, chosen: Rest | None, kinds: Collection[Rest]) -> R
     if chosen and named - {chosen}:
         raise Refusal(f"The time says “{length.doing}”, and the kind `{chosen}`. Keep one.")
     return chosen or next(iter(named), None)
-
-
-def _in_figures(word: re.Match[str]) -> str:
-    return str(_NUMBERS.get(word[1], 0) + _NUMBERS[word[2]]) if word[2] in _NUMBERS else word[0]
 
 
 def _without_doing(typed: str) -> tuple[str, str]:

@@ -9,36 +9,17 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from bot.rules.core.errors import Refusal
-from bot.rules.reading import durations, effects
+from bot.rules.core import numberwords
+from bot.rules.core.errors import unless_refused
+from bot.rules.reading import durations, effects, prose
 
-
-def _spellings(**units: str) -> dict[str, str]:
-    return {word: unit for unit, short in units.items() for word in (unit, f"{unit}s", *short.split())}
-
-
-_TIMES = _spellings(
-    second="sec secs",
-    round="r rd rds rnd rnds",
-    minute="min mins",
-    turn="t tn tns",
-    hour="h hr hrs",
-    day="",
-    week="wk wks",
-    month="mo",
-    year="yr yrs",
-)
-_DISTANCES = _spellings(foot="feet ft '", yard="yd yds", mile="mi", metre="m meter meters")
+_DISTANCES = prose.spellings(foot="feet ft '", yard="yd yds", mile="mi", metre="m meter meters")
 _SMALLER = {"minute": ("second", 60), "hour": ("minute", 60), "day": ("hour", 24), "mile": ("yard", 1760)}
-_NUMBERS = {
-    word: str(number)
-    for number, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
-} | {"a": "1", "an": "1"}
 _PLAIN: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [  # Tried in order.
     (re.compile(r"\bsee (?:text|below|description)\b|\((?:d|dismissible)\)|(?<=[a-z])\.|(?<=\d),(?=\d{3}\b)"), ""),
     (re.compile(r"\( ?\)|[;, ]+$"), ""),
     (re.compile(r"(?:/ ?|\b(?:per|an?|each|every) )(\w+ )??(?:caster )?(?:levels?|lvls?|lv|cl)\b"), r"/\1level"),
-    (re.compile(r"\b(?:" + "|".join(_NUMBERS) + r")\b"), lambda word: _NUMBERS[word[0]]),
+    (re.compile(r"\ban?\b"), "1"),
     (re.compile(r"(?:(\d+) ?)?\b1[/\N{FRACTION SLASH}]2(?! ?level)"), lambda half: f"{half[1] or 0}.5"),
     (re.compile(r"(d\d+) ?[x×] ?10 min\w*"), r"\1 turns"),
     (re.compile(r"\b(?:plus|and)\b"), "+"),
@@ -87,7 +68,7 @@ class _Term(Struct):
 
 
 def _plain(written: str) -> str:
-    written = written.lower()
+    written = numberwords.in_figures(written.lower())
     for pattern, plain in _PLAIN:
         written = pattern.sub(plain, written).strip()
     return written
@@ -164,19 +145,14 @@ def read_range(written: str) -> str:
 
 def _length(plain: str) -> str:
     """`2-8 rounds` is `2d4 rounds`."""
-    try:
-        return _measure(_SPREAD.sub(lambda ends: effects.dice_for(int(ends[1]), int(ends[2])), plain), _TIMES)
-    except Refusal:
-        return ""
+    rolled = unless_refused(_SPREAD.sub, lambda ends: effects.dice_for(int(ends[1]), int(ends[2])), plain)
+    return _measure(rolled or "", durations.UNITS)
 
 
 def _spoken(written: str) -> str:
     """`half an hour` or `twenty rounds`. Rounds beside another unit would take the length of one campaign's round."""
-    try:
-        length, with_short_rounds = durations.read(written), durations.read(written, round_seconds=1)
-    except Refusal:
-        return ""
-    if length.doing or not (length.in_rounds or length == with_short_rounds):
+    length, with_short_rounds = (unless_refused(durations.read, written, round_seconds=each) for each in (60, 1))
+    if not length or not with_short_rounds or length.doing or not (length.in_rounds or length == with_short_rounds):
         return ""
     if length.in_rounds:
         return _length(f"{with_short_rounds.seconds} rounds")

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.rules.core import numberwords
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
@@ -39,8 +40,9 @@ _TWO_WAYS = {  # Arithmetic that people also write for something else, by its fi
         r"[0-9][-+][0-9]+(?: [a-z ]+)? - [0-9]+ [a-z]",  # `1d8+3 - 2 hands`
         r" - [0-9]+'",  # `d20 - 10' pole`
     ),
+    "For a minus, write `1d20-2`. For a label, put a word before the number.": pattern(r" -- [0-9]"),
     "To divide it all, write `(2d6+3)/2`. For two rolls, `d20+10, d20+5`.": pattern(r"d[0-9]+ ?[-+] ?[0-9]+/[0-9]"),
-    "Write the number of dice like `3d6`.": pattern(r"\b(?:two|three|four|five|six|seven|eight|nine|ten) d[0-9%]"),
+    "Write the number of dice like `3d6`.": pattern(rf"\b(?!one\b){numberwords.SPELT} d[0-9%]"),
 }
 _HIDDEN = {  # What a label cannot hold, by its fix.
     "I do not compare, count or reroll dice. Leave it out; a target can be words, like `vs 15`.": pattern(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.rules.core import limits, text
+from bot.rules.core import limits, numberwords, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spelling
 from bot.rules.model.catalog import Catalog
@@ -33,7 +33,7 @@ _COUNTED = re.compile(
 )
 _AFTER_COUNT = re.compile(r"(?<= [x×]\d) (?:and |& )?(?=\w)|(?<=\w\w) (?:and |& )?(?=\d[x×] \w\w)", re.IGNORECASE)
 _AND = re.compile(r" (?:and|&) |\. ", re.IGNORECASE)
-_IN_WORDS = re.compile(rf"^({'|'.join(prose.COUNTS)}) ", re.IGNORECASE)
+_IN_WORDS = re.compile(rf"^({numberwords.SPELT}) ", re.IGNORECASE)
 _MOST_NAME_WORDS = 7
 
 
@@ -150,17 +150,13 @@ def _one_count(name: str, *counts: int | None) -> int | None:
 
 def _counted(words: str, level: int | None, catalog: Catalog, new: bool) -> Listed:
     """A number may be the name's own, as in `3 monster summoning 2`."""
-    name, counts = _uncounted(words if new else _IN_WORDS.sub(_in_digits, words))
+    name, counts = _uncounted(words if new else _IN_WORDS.sub(lambda n: f"{numberwords.value(n[1])} ", words))
     if not counts or not name or names.sure(words, catalog):
         return Listed(words, None, level)
     whole = f"{name} {counts[-1]}"
     if words.endswith(whole) and (new or _is_numbered(whole, name, catalog)):
         name, counts = whole, counts[:-1]
     return Listed(name, _one_count(name, *counts), level)
-
-
-def _in_digits(count: re.Match[str]) -> str:
-    return f"{prose.COUNTS.index(count[1].lower()) + 1} "
 
 
 def _is_numbered(whole: str, name: str, catalog: Catalog) -> bool:

@@ -8,7 +8,6 @@ PLACES = frozenset(
     | {"to", "down", "up", "along", "through", "outside", "beneath", "among", "centered", "centred", "just"}
 )
 PREPOSITIONS = PLACES | {"at", "on", "of", "for", "from", "with", "by", "off", "using", "via", "as"}
-COUNTS = ("one", "two", "three", "four", "five", "six")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
@@ -20,3 +19,8 @@ def introduces(word: str) -> bool:
 def number(word: str) -> int:
     """Of `5`, `5th` or `fifth`."""
     return ORDINALS.index(word) + 1 if word in ORDINALS else int(word.rstrip("stndrh"))
+
+
+def spellings(**units: str) -> dict[str, str]:
+    """Each unit by its name, its plural and its short forms."""
+    return {word: unit for unit, short in units.items() for word in (unit, f"{unit}s", *short.split())}

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.core import limits, terms
+from bot.rules.core import limits, numberwords, terms, text
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
@@ -30,8 +30,7 @@ _PARTINGS = (
     pattern(r" (?=(?:[a-z]+:|damage|dmg) ?$)|(?<=to hit) $"),
 )
 _REPEAT = pattern(rf"(?:^|(?<=[^\W\d]) |: ?)([0-9]{{1,9}})(?: ?#|x(?!\()) ?(?=\(?{DIE})")
-_TIMES = pattern(r"[, ]+(?:([0-9]{1,9}|two|three|four|five|six) times|twice)\b(?! ?[0-9])")
-_COUNTS = {None: 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_TIMES = pattern(rf"[, ]+(?:([0-9]{{1,9}}|{numberwords.SPELT}) times|twice)\b(?! ?[0-9])")
 _MAYBE_REPEAT = pattern(rf"^([0-9]{{1,2}})(?: x| ?×| times) ?(?=\(?{DIE})| [x×]([2-9])\b(?!,[0-9])")
 _EDGE = pattern(
     r"(?:\b(?:with|at|w/) ?)?(?<![a-z])(?P<word>(?P<worse>dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'-])\.?"
@@ -50,8 +49,13 @@ class RollLine(Struct, frozen=True):
     secrecy: Secrecy
 
 
+def cleaned(typed: str) -> str:
+    """A dash as long as this is as likely a pause as a minus, and `text.clean` would make it a minus."""
+    return text.clean(re.sub(r"(?<=[0-9%!)]) ?[—―] ?(?=[0-9]+ [^\W\d])", " -- ", typed))
+
+
 def read(line: str) -> RollLine:
-    """The line has been through `text.clean`."""
+    """The line has been through `cleaned`."""
     body, *noted = _NOTE.split(line.replace("||", " "), maxsplit=1)
     note = "".join(noted).strip()
     labelled.need_plain(note)
@@ -114,8 +118,7 @@ def _roll(part: str) -> Roll:
 
 def _without_repeat(part: str) -> tuple[str, int]:
     if match := _REPEAT.search(part) or _TIMES.search(part):
-        count = match[1] and match[1].lower()
-        times = _COUNTS.get(count) or int(count)
+        times = numberwords.value(match[1] or "two")
         if not times:
             raise Refusal("That would roll nothing. Write repeats like `6#d20`.")
         return _closed_up(part[: match.start()], part[match.end() :]), times

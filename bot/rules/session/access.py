@@ -36,7 +36,7 @@ def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
     return sheet
 
 
-def controlled(session: Session, typed: str | None, *, retired: bool = False) -> Sheet:
+def controlled(session: Session, typed: finding.Named, *, retired: bool = False) -> Sheet:
     """The character who is named, or else the active one, if the asker may act for them."""
     return control(session, finding.find(session, typed), retired=retired)
 
@@ -73,7 +73,7 @@ def take_up(session: Session, sheet: Sheet) -> Character:
     return character
 
 
-def caster(session: Session, typed: str | None) -> Character:
+def caster(session: Session, typed: finding.Named) -> Character:
     return take_up(session, controlled(session, typed))
 
 

@@ -1,6 +1,6 @@
 """Private answers, which change nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import json
 
@@ -18,7 +18,7 @@ def show(session: Session, title: str, lines: Iterable[Line | str], buttons: Ite
     return shown
 
 
-def offer(session: Session, title: str, lines: Iterable[Line | str], choices: dict[str, Sequence[str]]) -> Card:
+def offer(session: Session, title: str, lines: Iterable[Line | str], choices: Mapping[str, Sequence[str]]) -> Card:
     """Ask before going on. Each choice names one of `buttons.OFFERS` and its arguments; one can be taken, once."""
     session.offered = json.encode(list(choices.values()))
     buttons = (Button(name, f"offer:{session.who.key}:{index}") for index, name in enumerate(choices))

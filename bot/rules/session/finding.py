@@ -10,6 +10,7 @@ from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
 from bot.rules.session.session import Session
 
+Named = str | Sheet | None  # What was typed for `caster:`, or the one whom a button or an entry is about.
 _AND = re.compile(r"(?:^| )and |&", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 
@@ -65,7 +66,7 @@ def targeted(session: Session, caster: int, words: str) -> list[int]:
 
 def active(session: Session, user: int = 0) -> Sheet | None:
     user = user or session.who.user
-    own = [sheet for sheet in session.sheets() if sheet.owner == user and not sheet.retired]
+    own = session.played_by(user)
     if len(own) < 2:
         return own[0] if own else None
     chosen = session.draft.all(rows.ACTIVE).get(str(user))
@@ -82,8 +83,10 @@ def with_names(session: Session, typed: str) -> str:
     return _MENTION.sub(name, typed)
 
 
-def find(session: Session, typed: str | None) -> Sheet:
+def find(session: Session, typed: Named) -> Sheet:
     """A caster to look at: the one named, or this player's active one."""
+    if isinstance(typed, Sheet):
+        return typed
     if not typed:
         if sheet := active(session):
             return sheet
@@ -122,9 +125,8 @@ def listed(session: Session, typed: str) -> list[Sheet]:
     return list({sheet.id: sheet for sheet in found}.values())
 
 
-def offered(session: Session, caster: str, command: str) -> Sheet:
-    """The caster whose id a button holds. `command` is what to use again if they are gone."""
-    sheet = session.sheet(int(caster))
-    if sheet is None:
-        raise Refusal(f"That caster is gone. Use {command} again.")
-    return sheet
+def offered(session: Session, caster: str) -> Sheet:
+    """The caster whose id a button holds."""
+    if sheet := session.sheet(int(caster)):
+        return sheet
+    raise Refusal("That caster is gone. Use the command again.")

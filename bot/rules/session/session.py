@@ -105,6 +105,9 @@ class Session:
     def party(self) -> list[Sheet]:
         return [sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired]
 
+    def played_by(self, user: int) -> list[Sheet]:
+        return [sheet for sheet in self.sheets() if sheet.owner == user and not sheet.retired]
+
     def sheet(self, caster: int) -> Sheet | None:
         return self.draft.all(CASTERS).get(str(caster))
 

@@ -5,18 +5,19 @@ Take `figures`, change the draft, then `settle`. Both visit every sheet, so call
 
 from collections.abc import Callable
 
+from bot.rules.core import text
 from bot.rules.model.audience import Line, led
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
 
-Figures = list[tuple[Sheet, str, str]]
+Figures = list[tuple[Sheet, list[str], str]]
 
 
 def figures(session: Session) -> Figures:
     characters = (access.edit(session, sheet) for sheet in session.sheets())
-    return [(character.sheet, character.left(), character.lacking()) for character in characters]
+    return [(character.sheet, character.lines(), character.lacking()) for character in characters]
 
 
 def settle(session: Session, before: Figures, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
@@ -27,8 +28,8 @@ def settle(session: Session, before: Figures, also: Callable[[Character], list[s
         character = access.edit(session, sheet)
         notes = also(character)
         character.settle()
-        if (now := character.left()) != was:
-            notes.append(f"{was} → {now}")
+        if (now := character.lines()) != was:
+            notes.append(text.difference(was, now, "; "))
         if (lacks := character.lacking()) != lacked:
             notes.append(lacks)
         if not sheet.retired:

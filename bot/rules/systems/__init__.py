@@ -10,3 +10,4 @@ from bot.rules.systems.weaving.system import Weaving
 
 _ALL: tuple[type[AnySystem], ...] = (Weaving, Spellpoints, Reagents, Stamina, Mana, SlotMagic)
 SYSTEMS = {system.spec.name: system for system in _ALL}
+ORDINARY = SlotMagic.spec.name  # For a class that the campaign's own system lacks.

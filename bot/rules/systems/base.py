@@ -85,7 +85,7 @@ class System(ABC, Generic[S]):
         return Spellbook(self.body, self.casting, self.catalog)
 
     def needed_scores(self) -> tuple[str, ...]:
-        return ("int",)
+        return ("int", *self.scores_in_rules())
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         """The sheet was made or edited: check it, and roll what it needs. One `arriving` has just slept and studied."""
@@ -167,6 +167,14 @@ class System(ABC, Generic[S]):
         if key not in self._catalogs:
             self._catalogs[key] = self.spec.catalog(key[0], self.house, key[1])
         return self._catalogs[key]
+
+    def own(self, option: str) -> int | None:
+        """The DM's own figure for this caster, if they have set one."""
+        return self.house.own(option, self.level, self.sheet.scores)
+
+    def scores_in_rules(self) -> list[str]:
+        """Those that the DM's formulas for this system use."""
+        return self.house.scores_in(*(name for name, option in self.spec.options.items() if option.scored))
 
     def ledger(self) -> Ledger:
         return Ledger([*self.resources(), *self.body.resources()])

@@ -1,15 +1,15 @@
 """A sheet under the house rules: its body, and each of its castings under its own system."""
 
 from bot.rules.core import text
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.model.house import House
 from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import Sheet
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import SYSTEMS, houserules, layman
 from bot.rules.systems.base import AnySystem
-from bot.rules.systems.houserules import HEALING, PER_CASTER
+from bot.rules.systems.houserules import HEALING
 
 DEATHS_DOOR = -10
 
@@ -28,17 +28,20 @@ class Character:
         """The casting that knows the spell so named, or else one whose list has it, or else the first."""
 
         def fit(system: AnySystem) -> tuple[bool, bool, bool]:
-            try:
-                spell = system.book.find(name)
-            except Refusal:
-                return False, False, False
-            return system.book.knows(spell), not spell.listed, True
+            spell = unless_refused(system.book.find, name)
+            return (system.book.knows(spell), not spell.listed, True) if spell else (False, False, False)
 
         return self.systems[0] if len(self.systems) == 1 else max(self.need_magic(), key=fit)
 
     def payer_of(self, plan: Plan) -> AnySystem | None:
         """The casting that made the plan, if it is still on that system."""
+        if plan.system == layman.NONE:
+            return self.layman()
         return next((each for each in self.systems if (each.key, each.spec.name) == (plan.casting, plan.system)), None)
+
+    def layman(self, edition: str = "") -> AnySystem:
+        """It reads spells from this edition's list, or else the campaign's."""
+        return layman.of(self.body, self.house, edition or houserules.edition(self.house))
 
     def ledgers(self) -> dict[str, tuple[Ledger, str]]:
         """All that a DM can adjust, by name: its ledger and address. With two castings, a class comes first."""
@@ -70,9 +73,9 @@ class Character:
 
     def lacking(self) -> str:
         """The scores that the DM's formulas use and the sheet has not got, in words."""
-        options = [name for system in self.systems for name in PER_CASTER[system.spec.name]]
-        used = self.house.scores_in(*options, HEALING) if self.sheet.max_hp else self.house.scores_in(*options)
-        if missing := [score for score in used if score not in self.sheet.scores]:
+        used = {score for system in self.systems for score in system.scores_in_rules()}
+        used.update(self.house.scores_in(HEALING) if self.sheet.max_hp else ())
+        if missing := sorted(used.difference(self.sheet.scores)):
             names = text.listed(map(str.upper, missing))
             return f"a house rule counts {names} as 0 until `/caster edit {': '.join(missing)}:`"
         return ""
@@ -83,8 +86,8 @@ class Character:
             return [self.systems[0].line()]
         return [f"{system.casting.caster_class} {system.line()}" for system in self.systems]
 
-    def left(self) -> str:
-        return "; ".join(self.lines())
+    def magic(self) -> list[str]:
+        return list(filter(None, [*self.lines(), self.lacking()]))
 
     def summary(self) -> str:
-        return "; ".join(filter(None, [self.left(), self.lacking()]))
+        return "; ".join(self.magic())

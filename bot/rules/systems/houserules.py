@@ -53,19 +53,22 @@ ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
 OPTIONS = {
     "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
     "system": Option("the magic system of new casters", tuple(SYSTEMS)),
-    "spell-list": Option("the spell list: each system's own, or one for all", ("default", *editions.EDITIONS)),
+    "spell-list": Option("the spell list", ("default", *editions.EDITIONS), takes="each system's own, or one for all"),
     "sheets": Option("who may make and edit sheets", ("players", "dm")),
-    "timers": Option("who passes a timer's time: its player, a DM or the real clock", ("players", "dm", "real")),
+    "timers": Option(
+        "who passes a timer's time", ("players", "dm", "real"), takes="its player, a DM or the real clock"
+    ),
     "round": Option(
-        "the length of a round: by default, the spell list's",
+        "the length of a round",
         ("default", "6 seconds", "10 seconds", "1 minute"),
         _round,
         lambda seconds: clock.exact_span(seconds) if seconds else "default",
         says=lambda _, options: clock.exact_span(round_seconds(House(options))),
+        takes="by default, the spell list's",
     ),
     "deaths-door": Option("HP can fall to -10"),
     HEALING: tuning.per_caster("HP regained for each day of ordinary life", "no HP", "level", "HP"),
-    "style": Option("how posts look: embeds, or plain text for screen readers", ("embed", "plain")),
+    "style": Option("how posts look", ("embed", "plain"), takes="embeds, or plain text for screen readers"),
     DM_CHANNEL: Option(
         "where secrets and the inbox are copied",
         ("none",),
@@ -77,7 +80,4 @@ OPTIONS = {
 DEFAULTS = {name: option.read(option.values[0]) for name, option in OPTIONS.items()}
 TABLE_KINDS = {name: kind for system in SYSTEMS.values() for name, kind in system.spec.table_kinds.items()}
 CLASSES = tuple(dict.fromkeys(name for system in SYSTEMS.values() for name in system.spec.classes))
-PER_CASTER = {  # The options of each system whose formulas may use a character's scores.
-    name: tuple(key for key, option in system.spec.options.items() if option.scored) for name, system in SYSTEMS.items()
-}
 RESTS: tuple[Rest, ...] = tuple(dict.fromkeys(kind for system in SYSTEMS.values() for kind in system.spec.rests))

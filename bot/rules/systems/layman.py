@@ -1,19 +1,17 @@
 """What stands in for a system where a cast owes nothing to a class: from an item, or by a character without magic."""
 
-from functools import cache
-
 from msgspec import structs
 
 from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
-from bot.rules.model.plan import Outcome, Plan
+from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import FIRST, Casting, Stored
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Resource
-from bot.rules.systems.base import SUCCESS, System
+from bot.rules.systems.base import System
 from bot.rules.systems.span import Span
 from bot.rules.systems.spec import Spec
 
@@ -21,6 +19,7 @@ NONE = "none"
 
 
 class Layman(System[Stored]):
+    spec = Spec(name=NONE, edition="", lowest_level=0, outcomes={}, guide=())
     State = Stored
 
     def resources(self) -> list[Resource]:
@@ -39,19 +38,10 @@ class Layman(System[Stored]):
         return []
 
 
-@cache
-def _reading(edition: str) -> type[Layman]:
-    class Reader(Layman):
-        spec = Spec(
-            name=NONE, edition=edition, lowest_level=0, outcomes={SUCCESS: Outcome("good", works=True)}, guide=()
-        )
-
-    return Reader
-
-
 def of(body: Body, house: House, edition: str) -> Layman:
     """It reads spells from this edition's list. Its casting is on no sheet."""
     casting = Casting(NONE, "wizard", max(1, body.sheet.other_level))
-    layman = _reading(edition)(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)
+    house = structs.replace(house, options={**house.options, "spell-list": edition})
+    layman = Layman(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)
     layman.body, layman.sheet = body, body.sheet
     return layman

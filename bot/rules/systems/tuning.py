@@ -112,13 +112,14 @@ def per_caster(means: str, article: str | Callable[[Options], str], example: str
 
 
 def pool(article: str, unit: str = "points") -> Option:
-    return per_caster("the whole pool: a list by level, or a formula", article, "3*level + int", unit)
+    option = per_caster("the whole pool", article, "3*level + int", unit)
+    return structs.replace(option, takes="a list by level, or a formula")
 
 
 def cost(article: str, unit: str = "points", means: str = "a spell's base cost") -> Option:
     says = partial(_says, unit, "spell level")
-    means += ": a list from spell level 1, or a formula"
-    return _tunable(means, article, "1, 3, 5, 7, 9, 11, 13, 15, 17", by_spell_level, spell_table, says)
+    option = _tunable(means, article, "1, 3, 5, 7, 9, 11, 13, 15, 17", by_spell_level, spell_table, says)
+    return structs.replace(option, takes="a list from spell level 1, or a formula")
 
 
 # Rising edges.
@@ -128,9 +129,9 @@ def _joined(values: Sequence[int]) -> str:
     return ", ".join(map(str, values))
 
 
-def bands(outcomes: Sequence[str], article: str, example: str) -> Option:
+def bands(outcomes: Sequence[str], figures: Sequence[int], example: str) -> Option:
     """Where each of the outcomes but the first begins."""
-    names = text.listed(outcomes[1:])
+    names, article = text.listed(outcomes[1:]), _joined(figures)
 
     def read(typed: str) -> str:
         items = _ITEM.findall(typed.strip("[]."))
@@ -159,12 +160,12 @@ def _minutes(item: str) -> int:
     return length
 
 
-def as_typed(minutes: int) -> str:
+def _as_typed(minutes: int) -> str:
     hours, spare = divmod(minutes, clock.HOUR)
     return f"{hours}h{spare:02}" if hours and spare else f"{hours}h" if hours else f"{spare}min"
 
 
-def hours(means: str, article: str, example: str, shares: Sequence[str] = QUARTERS) -> Option:
+def hours(means: str, minutes: Sequence[int], example: str, shares: Sequence[str] = QUARTERS) -> Option:
     """The rest that earns each share, stored in minutes. `/help` names the longest, as `/rest` takes it."""
 
     def read(typed: str) -> str:
@@ -183,9 +184,10 @@ def hours(means: str, article: str, example: str, shares: Sequence[str] = QUARTE
         return [f"{share} after {clock.span(minutes)}" for minutes, share in earned.items()]
 
     def show(value: str) -> str:
-        return ", ".join(map(as_typed, numbers(value)))
+        return ", ".join(map(_as_typed, numbers(value)))
 
     def longest(value: str) -> str:
-        return as_typed(numbers(value)[-1])
+        return _as_typed(numbers(value)[-1])
 
-    return _tunable(means, longest(read(article)), example, read, table, longest, show, read(article))
+    article = _joined(minutes)
+    return structs.replace(_tunable(means, longest(article), example, read, table, longest, show, article), timed=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.rules.core import text
 from bot.rules.model.audience import Line, Viewer, led, visible
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.facts import Facts
@@ -35,8 +36,7 @@ def _cast(cast: Cast, caster: int, role: int) -> str:
     if not castpost.shown(cast).spell & role:
         disguise = cast.plan.disguise if cast.privacy != "secret" else None
         spell, target = (disguise[0], target) if disguise else ("a spell (secret)", "")
-    if len(target) > TARGET_ROOM:
-        target = f"{target[: TARGET_ROOM - 1].rstrip()}…"
+    target = text.clipped(target, TARGET_ROOM)
     told = ", ".join([f"{spell} on {target}" if target else spell, *(_results(cast, role) if result.works else ())])
     return f"{cast.caster}: {told}" + ("" if result.works and result.tone == "good" else f" · {cast.outcome}")
 

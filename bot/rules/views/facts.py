@@ -32,7 +32,7 @@ def _length(length: Length, rolls: Sequence[Rolled] = ()) -> str:
     units = {unit for _, unit in length}
     fixed = all(amount.isdigit() for amount, _ in length)
     if fixed and units.isdisjoint(("round", "second")) and (len(units) > 1 or "minute" in units):
-        return clock.span(sum(int(amount) * model.SECONDS[unit] for amount, unit in length) // 60)
+        return clock.span(sum(int(amount) * clock.SECONDS[unit] for amount, unit in length) // 60)
     terms, unshown = [], iter(rolls)
     for amount, unit in length:
         if amount.isdigit():

@@ -67,9 +67,13 @@ def veil(sheet: Sheet) -> str:
     )
 
 
-def powers(held: Item) -> str:
+def item_parts(held: Item) -> list[str]:
     spells = ", ".join(f"{name} x{cost}" if cost > 1 else name for name, cost in held.spells.items())
-    return f"{charges(held)}{' a day' if held.daily else ''} · level {held.level} · {spells}"
+    return [held.name, f"{charges(held)}{' a day' if held.daily else ''}", f"level {held.level}", spells]
+
+
+def powers(held: Item) -> str:
+    return " · ".join(item_parts(held)[1:])
 
 
 def item(held: Item) -> Line:

@@ -8,10 +8,10 @@ from itertools import cycle
 
 from msgspec import Struct
 
-from bot.rules.actions.campaign import settings, topics
-from bot.rules.core import formulas, limits
+from bot.rules.actions.campaign import settings
+from bot.rules.core import data, formulas, limits
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.core.options import DEFAULT
 from bot.rules.model.audience import ALL, Line, led, narrowed
 from bot.rules.model.entries import Button
@@ -29,11 +29,19 @@ from bot.rules.systems.houserules import OPTIONS
 from bot.rules.systems.spec import Spec
 from bot.rules.views.cards import Card
 
-TOPICS = (*topics.TOPICS, "compare", *SYSTEMS)
+
+class _Topic(Struct, forbid_unknown_fields=True):
+    title: str
+    lines: tuple[str, ...]
+    button: str = ""
+    onward: tuple[str, ...] = ()
+
+
+_TEXT = data.toml("help.toml", dict[str, _Topic])
+_INDEX, _NO_MAGIC = "index", "no magic"
+TOPICS = (*(name for name in _TEXT if name != _NO_MAGIC), "compare", *SYSTEMS)
 TYPICAL = dict.fromkeys(SCORES, 10) | {"int": 16, "wis": 12}
 WORDS_A_SCREEN = 11
-
-_INDEX, _NO_MAGIC = "index", "no magic"
 _PAGES = (_INDEX, _NO_MAGIC, *TOPICS)  # A button holds a place here.
 _OPTION = re.compile(r"\{([a-z.-]+)\}")
 
@@ -49,7 +57,7 @@ class _Reader(Struct):
 
 
 def _button(page: str, label: str = "", screen: int = 0) -> Button:
-    label = label or (topics.TOPICS[page].button if page in topics.TOPICS else page.title())
+    label = label or (_TEXT[page].button if page in _TEXT else page.title())
     return Button(label, f"help:{_PAGES.index(page)}:{screen}")
 
 
@@ -76,9 +84,7 @@ def _points(house: House, lines: Iterable[str]) -> list[str]:
 
 
 def _does_damage(spell: Spell, level: int) -> bool:
-    with suppress(Refusal):
-        return any(label == DAMAGE for label, _ in formulas.dice_of(spell.effect, level))
-    return False
+    return DAMAGE in dict(unless_refused(formulas.dice_of, spell.effect, level) or ())
 
 
 def _example(reader: _Reader, spec: Spec) -> str:
@@ -114,23 +120,10 @@ def _system(reader: _Reader, spec: Spec, screen: int) -> Card:
     return _card(reader, spec.title, lines, [_button(spec.name, "Words to add", 1), *others])
 
 
-def _no_magic(reader: _Reader) -> Card:
-    lines = (
-        "`/status` shows your HP, items and clock. `/hp change:-5` takes damage, and `/rest time:8h` sleeps.",
-        "When a spell hits you, press Apply or Half under its post.",
-        "`/items add` gives you a wand or potion, and `/cast fireball from wand` uses it.",
-        "`/roll 1d20+5 to hit` rolls any dice.",
-        "`/caster multiclass` adds a casting class.",
-    )
-    return _card(
-        reader, "Playing without magic", _points(reader.house, lines), map(_button, ("items", "wounds", "dice"))
-    )
-
-
 def _index(reader: _Reader) -> Card:
     assert reader.session
     played = settings.systems_in_play(reader.session)
-    pages = [*played, *(name for name, topic in topics.TOPICS.items() if topic.button), "compare"]
+    pages = [*played, *(name for name, topic in _TEXT.items() if topic.button), "compare"]
     lines = ["Choose a topic.", "`/help topic:privacy` says what is stored about you."]
     return Card("Help", narrowed(lines, ALL), buttons=list(map(_button, pages)))
 
@@ -145,10 +138,7 @@ def _day(system: type[AnySystem], house: House, level: int, spell_level: int) ->
 
 def _days(house: House, level: int) -> Iterator[Line | str]:
     """On the best spell that every system allows, of those that allow any."""
-    days: dict[str, list[str]] = {}
-    for name, system in SYSTEMS.items():
-        with suppress(Refusal):
-            days[name] = _day(system, house, level, 1)
+    days = {name: day for name, system in SYSTEMS.items() if (day := unless_refused(_day, system, house, level, 1))}
     for spell_level in range(limits.MAX_SPELL_LEVEL, 1, -1):
         with suppress(Refusal):
             days = {name: _day(SYSTEMS[name], house, level, spell_level) for name in days}
@@ -172,7 +162,7 @@ def _usual_page(reader: _Reader) -> str:
 
 
 def _topic(reader: _Reader, name: str) -> Card:
-    topic = topics.TOPICS[name]
+    topic = _TEXT[name]
     lines = topic.lines
     if name == "start" and reader.session:  # Its first step is done.
         title = SYSTEMS[reader.house.option("system")].spec.title
@@ -187,11 +177,9 @@ def page(session: Session | None, topic: str | None, level: int | None, screen: 
     topic = topic or ("compare" if level else _usual_page(reader))
     if topic in SYSTEMS:
         return _system(reader, SYSTEMS[topic].spec, screen)
-    if topic in topics.TOPICS:
+    if topic in _TEXT:
         return _topic(reader, topic)
-    if topic == "compare":
-        return _compare(reader, level or 5)
-    return _index(reader) if topic == _INDEX else _no_magic(reader)
+    return _compare(reader, level or 5) if topic == "compare" else _index(reader)
 
 
 def turn(session: Session, place: int, screen: int) -> Card:

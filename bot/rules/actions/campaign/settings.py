@@ -59,7 +59,7 @@ def option_name(typed: str) -> str:
 def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line | str]:
     option = OPTIONS[name]
     lead = "When on," if DEFAULTS[name] == "off" else "This sets"
-    lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {option.means.partition(': ')[0]}."]
+    lines: list[Line | str] = [f"{option.show(old)} → {option.show(new)}", f"{lead} {option.means}."]
     table = option.table(new)
     if new == DEFAULT and not table and (article := option.says(new, session.options)):
         lines.append(f"Back to {article}.")
@@ -80,8 +80,7 @@ async def set_option(session: Session, typed: str, value: str) -> None:
     access.need_dm(session)
     name = option_name(typed)
     option = OPTIONS[name]
-    is_a_systems = "." in name
-    new = option.read(durations.without_rounds(value, round_seconds(session.house)) if is_a_systems else value)
+    new = option.read(durations.without_rounds(value, round_seconds(session.house)) if option.timed else value)
     if new == session.options[name]:
         raise Refusal(f"`{name}` is {option.show(new)} already. `/campaign show` lists the house rules.")
     if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):

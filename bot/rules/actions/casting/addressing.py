@@ -42,19 +42,9 @@ def _parted(session: Session, line: str) -> tuple[str, str]:
     return (spoken[1], spoken[2]) if spoken and _is_only_a_name(session, spoken[1]) else ("", line)
 
 
-def without_name(session: Session, line: str, sheet: Sheet) -> str:
-    """For a line that is to be this caster's."""
-    name, rest = _parted(session, line)
-    if name and finding.find(session, name).id != sheet.id:
-        raise Refusal("The line names one caster and `caster:` another. Keep one.")
-    access.control(session, sheet)
-    return rest
-
-
-def addressed(session: Session, line: str, caster: str | None) -> tuple[Sheet, str]:
+def addressed(session: Session, line: str, caster: finding.Named) -> tuple[Sheet, str]:
     """The caster that a clean line is for, and the line without their name."""
-    if caster:
-        sheet = finding.find(session, caster)
-        return sheet, without_name(session, line, sheet)
     name, rest = _parted(session, line)
-    return access.controlled(session, name), rest
+    if name and caster and finding.find(session, name).id != finding.find(session, caster).id:
+        raise Refusal("The line names one caster and `caster:` another. Keep one.")
+    return access.controlled(session, name or caster), rest

@@ -102,7 +102,7 @@ def _may_apply(session: Session, landed: Landed, sheet: Sheet) -> bool:
 
 async def _latest(session: Session, target: Sheet | None, amount: int | None) -> Landed:
     """Never an older one, or a command that is sent twice would apply two."""
-    own = [] if session.is_dm else [sheet for sheet in session.party() if sheet.owner == session.who.user]
+    own = [] if session.is_dm else session.played_by(session.who.user)
     async for landed in _recent(session, [target] if target else own):
         sheets = [target] if target else filter(None, map(session.sheet, landed.targets))
         concerns = any(sheet.id in landed.targets and _may_apply(session, landed, sheet) for sheet in sheets)
@@ -162,7 +162,7 @@ def _choose(session: Session, landed: Landed, sheets: list[Sheet], amount: int, 
     if not landed.heals or landed.cast.plan.many:
         choices["All of them"] = choice(*sheets)
     line = f"Whom does #{landed.entry.number} go to? `/apply` with `caster:` names one."
-    return answers.offer(session, f"Apply {landed.cast.plan.spell}", [line], dict(choices))
+    return answers.offer(session, f"Apply {landed.cast.plan.spell}", [line], choices)
 
 
 async def apply(

@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.rules.actions.casting import addressing, planning
 from bot.rules.actions.completion import MOST, Choices, casters, matching
 from bot.rules.core import text
-from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.core.errors import Amendable, Refusal, unless_refused
 from bot.rules.model.catalog import Finder
 from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
@@ -97,9 +97,7 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
     """The line as it stands if it can be cast, then the line with each modifier that fits."""
     grammar = planning.grammar(session, system)
     request, stem, partial = _so_far(line, grammar)
-    plain = None
-    with suppress(Refusal):
-        plain = planning.planned(session, system, request)
+    plain = unless_refused(planning.planned, session, system, request)
     if plain and not partial:
         yield line, plain.cost if request.item else system.hint(plain)
     if request.note or line.endswith("#") or request.item or "free" in request.flags:

@@ -170,6 +170,5 @@ def cast(session: Session, spell: str, caster: str | None = None) -> Card | None
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:
-    sheet = finding.offered(session, caster, "`/cast`")
     session.typed = f"/cast spell:{line}"
-    return cast_line(session, access.control(session, sheet), line)
+    return cast_line(session, access.control(session, finding.offered(session, caster)), line)

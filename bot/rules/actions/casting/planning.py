@@ -1,10 +1,8 @@
 """From a cast line to its plan: the one way that `/cast`, `/odds` and autocomplete all take."""
 
-from contextlib import suppress
-
 from bot.rules.actions.casting import itemcasts
 from bot.rules.core import text
-from bot.rules.core.errors import Choice, Refusal
+from bot.rules.core.errors import Choice, Refusal, unless_refused
 from bot.rules.model import editions
 from bot.rules.model.plan import Plan
 from bot.rules.reading import castline
@@ -12,7 +10,7 @@ from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import Grammar
 from bot.rules.session import finding, standing
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, houserules, layman
+from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 
@@ -52,13 +50,11 @@ def grammar(session: Session, system: AnySystem) -> Grammar:
 
 def speakers(character: Character) -> list[AnySystem]:
     """The castings that could read a line. One without magic reads from the campaign's list."""
-    return character.systems or [layman.of(character.body, character.house, houserules.edition(character.house))]
+    return character.systems or [character.layman()]
 
 
 def can_cast(session: Session, system: AnySystem, request: Request) -> bool:
-    with suppress(Refusal):
-        return bool(planned(session, system, request))
-    return False
+    return bool(unless_refused(planned, session, system, request))
 
 
 def _between_classes(session: Session, readings: list[Reading], line: str) -> Reading:
@@ -79,11 +75,10 @@ def _between_classes(session: Session, readings: list[Reading], line: str) -> Re
 def _from_another_list(session: Session, character: Character, line: str) -> Reading | None:
     """An item may hold a spell that its holder's list lacks."""
     for edition in editions.EDITIONS if character.sheet.items else ():
-        reader = layman.of(character.body, character.house, edition)
-        with suppress(Refusal):
-            request = castline.parse(line, grammar(session, reader))
-            if character.body.items.holding(request.spell):
-                return reader, request
+        reader = character.layman(edition)
+        request = unless_refused(castline.parse, line, grammar(session, reader))
+        if request and character.body.items.holding(request.spell):
+            return reader, request
     return None
 
 

@@ -1,6 +1,5 @@
 """`/roll`."""
 
-from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, narrowed
 from bot.rules.model.sheet import Sheet
@@ -10,26 +9,25 @@ from bot.rules.session.session import Session
 from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
-_SECRET, _OPEN = "Secret roll", "Just a label"
-
 
 def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
     sheet = access.controlled(session, caster) if caster else finding.active(session)
-    return _roll(session, sheet, text.clean(finding.with_names(session, typed)), secret)
+    return _roll(session, sheet, rollline.cleaned(finding.with_names(session, typed)), secret)
 
 
-def roll_offered(session: Session, caster: str, typed: str, choice: str) -> Card | None:
-    sheet = finding.offered(session, caster, "`/roll`") if int(caster) else None
-    session.typed = f"/roll dice:{typed} secret:{choice == _SECRET}"
-    return _roll(session, sheet and access.control(session, sheet), typed, choice == _SECRET)
+def roll_offered(session: Session, caster: str, typed: str, secret: str) -> Card | None:
+    sheet = access.control(session, finding.offered(session, caster)) if int(caster) else None
+    session.typed = f"/roll dice:{typed} secret:{bool(secret)}"
+    return _roll(session, sheet, typed, bool(secret))
 
 
 def _roll(session: Session, sheet: Sheet | None, typed: str, secret: bool | None) -> Card | None:
     line = rollline.read(typed)
     if line.secrecy == "unclear" and secret is None:
         why = "Is this a secret roll, or is “secret” part of its label? `/roll` with `secret:` says which."
-        choices = {choice: ("roll", str(sheet.id if sheet else 0), typed, choice) for choice in (_SECRET, _OPEN)}
-        return answers.offer(session, "Which did you mean?", [why], dict(choices))
+        again = "roll", str(sheet.id if sheet else 0), typed
+        choices = {"Secret roll": (*again, "secret"), "Just a label": (*again, "")}
+        return answers.offer(session, "Which did you mean?", [why], choices)
     to = ALL
     if secret or line.secrecy == "secret":
         if session.who.aloud:

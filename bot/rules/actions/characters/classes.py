@@ -15,12 +15,10 @@ from bot.rules.reading import classnames
 from bot.rules.resources.pool import Pool
 from bot.rules.resources.purse import Purse
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, houserules
+from bot.rules.systems import ORDINARY, SYSTEMS, houserules
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 from bot.rules.systems.layman import NONE
-
-ORDINARY = "slots"  # For a class that the campaign's own system lacks.
 
 _SPECIALISTS = {each.title: school for school, each in SCHOOLS.specialists.items()} | {"evoker": "invocation"}
 _SCHOOL_NAMES = {**{school: school for school in SCHOOLS.specialists}, **_SPECIALISTS, **spells.SAME_SCHOOL, "none": ""}

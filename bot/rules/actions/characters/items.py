@@ -109,19 +109,14 @@ def edit(session: Session, name: str, fields: Fields, caster: str | None) -> Non
     access.need_sheet_rights(session)
     character = access.caster(session, caster)
     item = _take(character.sheet, name)
-    before = f"{item.name} · {sheets.powers(item)}"
+    before = sheets.item_parts(item)
     _fill(session, character, item, fields)
-    after = f"{item.name} · {sheets.powers(item)}"
+    after = sheets.item_parts(item)
     if after == before:
         raise Refusal(f"That changes nothing about {item.name}. Give what should change, like `left:3`.")
     given = [field for field in fields.__struct_fields__ if getattr(fields, field) is not None]
-    _log(
-        session,
-        character.sheet,
-        f"changes {item.name}",
-        text.difference(before, after, " · "),
-        f"Set: {', '.join(given)}",
-    )
+    change = text.difference(before, after, " · ")
+    _log(session, character.sheet, f"changes {item.name}", change, f"Set: {', '.join(given)}")
 
 
 def remove(session: Session, name: str, caster: str | None) -> None:

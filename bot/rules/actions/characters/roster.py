@@ -72,10 +72,9 @@ def _as_typed(value: object) -> str:
     return text.some(text.unhinted(str(value), limits.LIST).split(", "), 40)
 
 
-def _changed(before: str, after: str) -> str:
-    if before and after:
-        return text.difference(before, after, "; ")
-    return f"Now: {after}" if after else f"No longer: {before}"
+def _parts(character: Character) -> dict[str, list[str]]:
+    lines = sheets.particulars(character).items()
+    return {part: [line] if line else [] for part, line in lines} | {"magic": character.magic()}
 
 
 def create(session: Session, fields: Fields) -> None:
@@ -120,7 +119,7 @@ def _edit(
     old = access.take_up(session, access.controlled(session, caster))
     sheet = old.sheet
     moves = fields.system is not None and fields.system not in (each.spec.name for each in old.systems)
-    before, was_npc, owner, name = sheets.particulars(old), sheet.npc, sheet.owner, sheet.name
+    before, was_npc, owner, name = _parts(old), sheet.npc, sheet.owner, sheet.name
     lines = timers.cut_short(old) if moves or fields.caster_class else []
     _fill(session, sheet, fields)
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
@@ -129,13 +128,15 @@ def _edit(
     more = list(filter(None, reclass(old)))
     character = Character(sheet, session.house)
     character.settle()
-    after = sheets.particulars(character)
-    changes = [_changed(before[part], after[part]) for part in after if after[part] != before[part]]
+    after = _parts(character)
+    changes = [text.difference(before[part], after[part], "; ") for part in after if after[part] != before[part]]
     if not changes and not more:
         raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
     if was_npc and not sheet.npc:  # The table meets them as they are now, and learns nothing of what they were.
         secrecy.drop_guard(session, sheet)
-        entry = journal.post_entry(session, "sheet", f"{sheet.name} joins", after.values(), sheet)
+        entry = journal.post_entry(
+            session, "sheet", f"{sheet.name} joins", sheets.particulars(character).values(), sheet
+        )
         entry.typed_to = DMS
     else:
         entry = journal.post_entry(

@@ -1,6 +1,6 @@
 """The spells that a caster knows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from bot.rules.actions.casting import itemcasts
@@ -24,7 +24,6 @@ from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
 ACCEPT = "Accept the guesses"
-MOST_NOTES = 10
 
 
 def _unlisted(book: Spellbook) -> list[str]:
@@ -49,12 +48,6 @@ def refile_all(character: Character) -> list[str]:
 
 def _books(character: Character) -> list[Spellbook]:
     return [system.book for system in character.need_magic()]
-
-
-def _few(notes: Iterable[str]) -> list[str]:
-    notes = list(filter(None, notes))
-    more = [f"And {len(notes) - MOST_NOTES} more like these."] if len(notes) > MOST_NOTES else []
-    return [*notes[:MOST_NOTES], *more]
 
 
 def _need_room(books: list[Spellbook]) -> None:
@@ -82,7 +75,11 @@ def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple
     lines = [f"Spells added: {text.some([spell.name for spell in added], 40)}" if added else "", choosing.doubts(picks)]
     if guesses := choosing.guessed(picks):
         lines.append(f"The button adds {text.some(guesses, choosing.MOST_GUESSES)}.")
-    return added, [*filter(None, lines), *_few(notes), *(line for book in books for line in book.tidy())], guesses
+    return (
+        added,
+        [*filter(None, lines), *text.first_few(notes), *(line for book in books for line in book.tidy())],
+        guesses,
+    )
 
 
 def grant_all(session: Session, books: list[Spellbook], typed: str) -> tuple[list[Spell], list[str]]:
@@ -101,19 +98,14 @@ def _choice(offer: str, books: list[Spellbook], spells: list[str]) -> tuple[str,
     return offer, str(books[0].body.sheet.id), "; ".join(spells)
 
 
-def _offered_to(session: Session, caster: str, command: str) -> str:
-    """The `caster:` for a button's command."""
-    sheet = finding.offered(session, caster, "the command")
-    session.typed = command
-    return f"{sheet.name} ({sheet.id})"
-
-
 def add_offered(session: Session, caster: str, typed: str) -> Card | None:
-    return add(session, typed, None, _offered_to(session, caster, f"/spells add spells:{typed}"))
+    session.typed = f"/spells add spells:{typed}"
+    return add(session, typed, None, finding.offered(session, caster))
 
 
 def learn_offered(session: Session, caster: str, typed: str) -> Card | None:
-    return learn(session, typed, _offered_to(session, caster, f"/spells learn spell:{typed}"))
+    session.typed = f"/spells learn spell:{typed}"
+    return learn(session, typed, finding.offered(session, caster))
 
 
 def _list_new(session: Session, books: list[Spellbook], typed: str, level: int) -> dict[str, int]:
@@ -135,7 +127,7 @@ def _news(new: dict[str, int]) -> str:
     return f"New to the campaign, {'; '.join(f'at level {level}: {text.some(found)}' for level, found in levels)}."
 
 
-def add(session: Session, typed: str, level: int | None, caster: str | None) -> Card | None:
+def add(session: Session, typed: str, level: int | None, caster: finding.Named) -> Card | None:
     access.need_sheet_rights(session)
     character, new = access.caster(session, caster), {}
     if level is not None:
@@ -176,7 +168,7 @@ def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
     return book.learn(spell, session.dice)
 
 
-def learn(session: Session, typed: str, caster: str | None) -> Card | None:
+def learn(session: Session, typed: str, caster: finding.Named) -> Card | None:
     """Nothing is rolled until every name is clear. After that, a spell that is refused does not stop the rest."""
     character = access.caster(session, caster)
     books = _books(character)
@@ -202,8 +194,8 @@ def learn(session: Session, typed: str, caster: str | None) -> Card | None:
             access.need_sheet_rights(session)
     _need_room(books)
     if not reports:
-        raise Refusal(" ".join(_few(notes)))
-    resting.announce(session, character, _studied(reports, _few(notes)))
+        raise Refusal(" ".join(text.first_few(notes)))
+    resting.announce(session, character, _studied(reports, text.first_few(notes)))
     return None
 
 

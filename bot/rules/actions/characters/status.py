@@ -32,7 +32,7 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     )
     shown = [
         *secrecy.about(session, sheet, [parts.pop("health")] if sheet.max_hp else [], "body"),
-        *secrecy.about(session, sheet, [*character.lines(), character.lacking()]),
+        *secrecy.about(session, sheet, character.magic()),
         secrecy.withheld(session, sheet, words=private),
         *ongoing.on_sheet(session, sheet),
         GAP,
@@ -60,7 +60,7 @@ def _member(session: Session, character: Character) -> Iterator[Line]:
     with_hp = secrecy.guard(session, sheet, "body") if sheet.max_hp else NOBODY
     yield led(sheet.name, f"{kind} · {character.body.hp}", with_hp, sheet.id)
     yield led(sheet.name, kind, known & ~with_hp, sheet.id)
-    yield from secrecy.about(session, sheet, [*character.lines(), character.lacking(), sheets.doing(sheet)])
+    yield from secrecy.about(session, sheet, [*character.magic(), sheets.doing(sheet)])
     yield Line("Their numbers are private.", known & ~secrecy.guard(session, sheet), caster=sheet.id)
 
 

@@ -193,7 +193,7 @@ async def _redo(session: Session, case: Case, typed: str) -> None:
     sheet = session.sheet(case.entry.caster)
     if sheet is None:
         raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
-    line = addressing.without_name(session, text.unhinted(typed), sheet)
+    line = addressing.addressed(session, text.unhinted(typed), sheet)[1]
     character = access.take_up(session, sheet)
     system, request = planning.read(session, character, line)
     if case.cast.privacy in ("secret", "unseen") or (case.cast.plan.disguise and not request.disguise):

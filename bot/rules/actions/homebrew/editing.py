@@ -39,11 +39,6 @@ def _change(session: Session, name: str, changes: dict[str, Any]) -> None:
     _store(session, versions.for_everyone(_row(session, name), changes))
 
 
-def put(session: Session, brew: Homebrew) -> None:
-    """Add a spell or lay changes over it. The session needs a refresh afterwards."""
-    _change(session, brew.name, brew.given())
-
-
 def put_unlisted(session: Session, name: str, level: int, *, hidden: bool = False) -> None:
     """Add a spell to the lists that lack it. Any player may, so it changes nothing on a list that has it.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.rules.core import formulas, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model import editions, facts, spells
+from bot.rules.model import editions, spells
 from bot.rules.reading import effects, levels
 from bot.rules.reading import facts as written
 from bot.rules.systems.houserules import CLASSES
@@ -105,7 +105,7 @@ def _label(typed: str) -> str:
 def _fact(read: Callable[[str], str]) -> Callable[[str], str]:
     def stored(typed: str) -> str:
         fact = text.clean(read(text.clean(typed, limits.FACT)), limits.FACT)
-        facts.check(fact)
+        formulas.scaled(fact, 1)  # Refuse now what could not be worked out at the table.
         return fact
 
     return stored

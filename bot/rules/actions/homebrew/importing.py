@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct, json
 
-from bot.rules.actions.homebrew import editing, lookup, merging, owntables
+from bot.rules.actions.homebrew import lookup, merging, owntables
 from bot.rules.actions.homebrew.merging import Step
 from bot.rules.core import text
 from bot.rules.core.badrows import BadRows
@@ -19,10 +19,9 @@ from bot.rules.views.cards import Card, File, Reply
 
 SPELLS = "spells"
 MOST_NAMES = 20
-MOST_LINES = 10
 
 
-class _Spells(Struct):
+class Previewed(Struct):
     """What Confirm needs. All the reading is done, so that pressing it is quick."""
 
     steps: list[Step]
@@ -36,11 +35,6 @@ class _Reading(Struct):
     report: File | None = None
 
 
-def _few(lines: list[str]) -> list[str]:
-    shown = [line if len(line) <= 250 else f"{line[:250]}…" for line in lines[:MOST_LINES]]
-    return [*shown, f"And {len(lines) - MOST_LINES:,} more."] if len(lines) > MOST_LINES else shown
-
-
 def _read_spells(
     content: bytes, played: list[lookup.Played], options: Mapping[str, Value], homebrew: Mapping[str, Homebrew]
 ) -> _Reading:
@@ -50,10 +44,10 @@ def _read_spells(
     def summary(most: int) -> list[str]:
         return [f"{label} ({len(names):,}): {text.some(names, most)}" for label, names in groups.items() if names]
 
-    lines, notes = [*summary(MOST_NAMES), *_few(merged.changes)], _few(merged.notes)
+    lines, notes = [*summary(MOST_NAMES), *text.first_few(merged.changes)], text.first_few(merged.notes)
     whole = [*summary(len(merged.steps) + len(merged.unchanged)), *merged.changes, *merged.notes]
     report = None if whole == lines + notes else File("preview.txt", "\n".join([*whole, ""]).encode())
-    return _Reading(json.encode(_Spells(merged.steps, lines)).decode(), lines, notes, report)
+    return _Reading(json.encode(Previewed(merged.steps, lines)).decode(), lines, notes, report)
 
 
 def _read_table(content: bytes, what: str) -> _Reading:
@@ -66,20 +60,8 @@ def _title(what: str) -> str:
     return what if what == SPELLS else owntables.KINDS[what].title
 
 
-def _put_format_1(session: Session, rows: list[tuple[int, Homebrew]]) -> list[str]:
-    """A preview that was stored in format 1 holds each row as `/dm spell` would take it."""
-    bad = BadRows()
-    for number, brew in rows:
-        with bad.at(number):
-            editing.put(session, brew)
-    bad.need_none()
-    return [text.some([brew.name for _, brew in rows], MOST_NAMES)]
-
-
 def _put_spells(session: Session, payload: str) -> list[str]:
-    spells: _Spells | list[tuple[int, Homebrew]] = json.decode(payload, type=_Spells | list[tuple[int, Homebrew]])
-    if isinstance(spells, list):
-        return _put_format_1(session, spells)
+    spells = json.decode(payload, type=Previewed)
     homebrew, bad = session.draft.all(HOMEBREW), BadRows()
     keys = [text.key(step.brew.name) for step in spells.steps]
     for key, step in zip(keys, spells.steps, strict=True):

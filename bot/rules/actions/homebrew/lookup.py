@@ -1,13 +1,12 @@
 """Finding a spell when no one caster's list is meant."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from bot.rules.core import text
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import unless_refused
 from bot.rules.core.options import Value
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.homebrew import Brewed, Homebrew
@@ -78,8 +77,6 @@ def exact(session: Session, name: str) -> Spell | None:
 def any_spell(session: Session, typed: str) -> Spell:
     if spell := exact(session, text.unhinted(typed)):
         return spell
-    first, *others = catalogs(session)
-    for catalog in first, *others:
-        with suppress(Refusal):
-            return names.find(typed, catalog, lambda _: False)
-    return names.find(typed, first, lambda _: False)
+    every = list(catalogs(session))
+    found = (unless_refused(names.find, typed, catalog, lambda _: False) for catalog in every)
+    return next(filter(None, found), None) or names.find(typed, every[0], lambda _: False)

@@ -10,14 +10,14 @@ from msgspec import Struct
 
 from bot.rules.core import limits, tables, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model import editions, slottables
+from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.rows import SLOT_TABLES, TABLES
 from bot.rules.model.slottables import SlotTable
 from bot.rules.reading import headings, slotfile, tablefile
 from bot.rules.session import access, answers, journal, settling
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import ORDINARY, SYSTEMS
 from bot.rules.systems.houserules import TABLE_KINDS
 from bot.rules.views.cards import Card, File
 from bot.store.draft import Kind
@@ -25,6 +25,7 @@ from bot.store.draft import Kind
 T = TypeVar("T")
 
 SHOWN = 8
+_ORDINARY = SYSTEMS[ORDINARY].spec
 
 
 class OwnTable(Struct, Generic[T]):
@@ -71,14 +72,7 @@ def _slot_lines(table: SlotTable) -> list[str]:
 
 
 def _class_slots(caster_class: str, session: Session) -> SlotTable | None:
-    """From the campaign's spell list, or else the first edition that has the class."""
-    preferred = (
-        session.house.option("spell-list"),
-        SYSTEMS[session.house.option("system")].spec.edition,
-        *editions.EDITIONS,
-    )
-    found = (slottables.shipped(name, caster_class) for name in preferred if name in editions.EDITIONS)
-    return next(filter(None, found), None)
+    return slottables.shipped(_ORDINARY.list_for(caster_class, session.house), caster_class)
 
 
 def slots(key: str, shipped: Callable[[Session], SlotTable | None]) -> OwnTable[SlotTable]:
@@ -89,10 +83,7 @@ def slots(key: str, shipped: Callable[[Session], SlotTable | None]) -> OwnTable[
 KINDS: dict[str, OwnTable[Any]] = {
     **{name: outcomes(name, kind) for name, kind in TABLE_KINDS.items()},
     "weaving slots": slots("weaving", lambda _: slottables.shipped("adnd", "wizard")),
-    **{
-        f"{name} slots": slots(name, partial(_class_slots, name))
-        for name in ("wizard", "sorcerer", "bard", "cleric", "druid", "paladin", "ranger", "elf")
-    },
+    **{f"{name} slots": slots(name, partial(_class_slots, name)) for name in _ORDINARY.classes},
 }
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.rules.actions.homebrew import fields
 from bot.rules.core import limits, text
 from bot.rules.core.badrows import BadRows, named
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.reading import headings, levels
 from bot.rules.reading.headings import Layout, Match, Vocabulary
 from bot.rules.systems.houserules import CLASSES
@@ -162,7 +162,8 @@ class _Reader:
         if field == "text" and len(cell := text.clean(cell[: 2 * limits.TEXT.most], limits.LIST)) > limits.TEXT.most:
             return cell[: limits.TEXT.most - 20].rstrip() + "..."
         if field == "schools":
-            return ", ".join(item for item in fields.school_items(fields.tidy(cell)) if _reads("schools", item))
+            items = fields.school_items(fields.tidy(cell))
+            return ", ".join(item for item in items if unless_refused(fields.read_schools, item))
         if field in ("components", "needs"):
             return ", ".join(takewhile(fields.LETTERS.__contains__, fields.letter_items(fields.tidy(cell))))
         return ""
@@ -211,14 +212,6 @@ class _Reader:
             )
             for level in dict.fromkeys(by_class.values())
         ]
-
-
-def _reads(field: str, cell: str) -> bool:
-    try:
-        fields.read_field(field, cell)
-    except Refusal:
-        return False
-    return True
 
 
 def read(content: bytes) -> tuple[list[Wanted], list[str], BadRows]:

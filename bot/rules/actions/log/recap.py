@@ -74,7 +74,7 @@ async def recap(session: Session, caster: str | None) -> Card:
     if caster:
         own = [access.controlled(session, caster)]
     else:
-        mine = [sheet for sheet in session.party() if sheet.owner == session.who.user]
+        mine = session.played_by(session.who.user)
         own = sorted(mine, key=lambda sheet: sheet is not active)[:MOST_CHARACTERS]
     news, buttons = await _news(session, own)
     lines = [*news, *_section("Running", _running(session, own))]

@@ -3,17 +3,14 @@
 from bot.rules.actions.casting import casting
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import Audience, Line, narrowed
+from bot.rules.model.audience import ALL, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
-from bot.rules.model.plan import Plan
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
 from bot.rules.model.sheet import CLOCK
 from bot.rules.session import access, answers, history, journal, running, secrecy
 from bot.rules.session.history import Past
 from bot.rules.session.session import Session
-from bot.rules.systems import houserules, layman
-from bot.rules.systems.base import AnySystem
-from bot.rules.systems.character import Character
+from bot.rules.systems import layman
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store import chunks
@@ -83,6 +80,8 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
         session.corrections.add(entry.target)
     else:
         sequel.post = cards.headed(lead, post, details)
+    if entry.kind == "apply" and kind == "undo" and entry.typed_to == ALL:  # Its cast gets its button back.
+        session.corrections.add(entry.target)
     session.corrections.add(entry.number)
     return sequel
 
@@ -143,16 +142,10 @@ async def _rewind_twin(session: Session, entry: Entry) -> None:
     await _rewind(other, twin)
 
 
-def _payer(character: Character, plan: Plan) -> AnySystem | None:
-    if plan.system == layman.NONE:
-        return layman.of(character.body, character.house, houserules.edition(character.house))
-    return character.payer_of(plan)
-
-
 async def _refund(session: Session, past: Past) -> None:
     entry, _ = past.as_it_stands()
     sheet, cast = session.sheet(entry.caster), entry.cast
-    payer = _payer(access.edit(session, sheet), cast.plan) if sheet and cast and cast.plan.spend else None
+    payer = access.edit(session, sheet).payer_of(cast.plan) if sheet and cast and cast.plan.spend else None
     if entry.kind != "cast" or not cast or not payer:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
     if past.standing("refund"):

@@ -44,7 +44,7 @@ SPEC = Spec(
     options={
         "mana.pool": tuning.pool("1 mana a level", "mana"),
         "mana.cost": tuning.cost("1 mana a spell level", "mana", "the mana to bind a spell"),
-        "mana.rest": tuning.hours("the hours of rest that refill the pool", "8h", "6", ["Refilled"]),
+        "mana.rest": tuning.hours("the hours of rest that refill the pool", [FULL_SLEEP], "6", ["Refilled"]),
     },
     work={"bind": "binding"},
     table_kinds={
@@ -93,11 +93,8 @@ class Mana(System[State]):
         return [*pool.resources(), Bindings(self, pool)]
 
     def _unbound(self) -> int:
-        own = self.house.own("mana.pool", self.level, self.sheet.scores)
+        own = self.own("mana.pool")
         return (self.level if own is None else own) - sum(self.state.bound.values())
-
-    def needed_scores(self) -> tuple[str, ...]:
-        return ("int", *self.house.scores_in("mana.pool"))
 
     def settle(self) -> None:
         while self.state.bound and self._unbound() + self.state.offset < 0:

@@ -74,17 +74,20 @@ SPEC = Spec(
     },
     options={
         "reagents.price": Option(
-            "a dose's price: a share of the article's, a list in gp from spell level 1, or a formula",
+            "a dose's price",
             ("100%", "50%", "200%", "25*level*level"),
             _price,
             lambda value: value if isinstance(value, str) else f"{value}%",
             _price_table,
+            takes="a share of the article's, a list in gp from spell level 1, or a formula",
         ),
         "reagents.time": Option(
-            "time to prepare a dose, for each spell level", ("1 turn", "1 hour", "1 day"), _time, _length
+            "time to prepare a dose, for each spell level", ("1 turn", "1 hour", "1 day"), _time, _length, timed=True
         ),
         "reagents.weight": Option("coins that a dose weighs, for each spell level", ("2", "3")),
-        "reagents.shelf-life": Option("how long a dose keeps", ("none", "7 days", "30 days"), _shelf_life, _length),
+        "reagents.shelf-life": Option(
+            "how long a dose keeps", ("none", "7 days", "30 days"), _shelf_life, _length, timed=True
+        ),
         "reagents.components": Option("ingredients are named, and some are not for sale"),
     },
     guide=(

@@ -1,6 +1,5 @@
 """What Slots declares, and its classes."""
 
-from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -33,24 +32,19 @@ class Calling(Struct, forbid_unknown_fields=True):
     def casts_at(self, level: int) -> int:
         return max(1, min(self.highest, (level - self.lag) // self.share))
 
-    def bonus_spells(self, score: int, spell_level: int) -> int:
-        if self.bonus == "wisdom":
-            return _for_wisdom(score, spell_level)
-        return slottables.bonus_spells((score - 10) // 2, spell_level) if self.bonus else 0
-
 
 class Tables(Struct, forbid_unknown_fields=True):
     wisdom: list[list[int]]
     domains: list[str]
     lists: dict[str, dict[str, Calling]]
 
+    def bonus_spells(self, calling: Calling, score: int, spell_level: int) -> int:
+        if calling.bonus == "wisdom":
+            return sum([added.count(spell_level) for added in self.wisdom[:score]])
+        return slottables.bonus_spells((score - 10) // 2, spell_level) if calling.bonus else 0
+
 
 TABLES = data.toml("systems/slots.toml", Tables)
-
-
-@cache
-def _for_wisdom(score: int, spell_level: int) -> int:
-    return sum(added.count(spell_level) for added in TABLES.wisdom[:score])
 
 
 SPEC = Spec(

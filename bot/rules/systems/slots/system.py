@@ -19,7 +19,7 @@ from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.slots import daylist, paying
 from bot.rules.systems.slots.book import Book, Place
 from bot.rules.systems.slots.daylist import Fitted, Uses
-from bot.rules.systems.slots.spec import SPEC, TABLES, Calling
+from bot.rules.systems.slots.spec import SPEC, Calling, Tables
 from bot.rules.systems.slots.state import DayList, Spent, State
 from bot.rules.systems.span import FULL_SLEEP, Span
 
@@ -29,12 +29,16 @@ class SlotMagic(System[State]):
     State = State
 
     @property
+    def tables(self) -> Tables:
+        return self.house.figures("slots", Tables)
+
+    @property
     def kept_list(self) -> str:
         return self.state.edition
 
     @property
     def calling(self) -> Calling:
-        return TABLES.lists[self.edition][self.casting.caster_class]
+        return self.tables.lists[self.edition][self.casting.caster_class]
 
     @property
     def prepares(self) -> bool:
@@ -59,7 +63,9 @@ class SlotMagic(System[State]):
         calling = self.calling
         score, most = self.sheet.scores.get(calling.score, 0), self.table.at(self.level)
         for level in most:
-            most[level] += calling.bonus_spells(score, level) + (1 if self._has_extra(calling, level) else 0)
+            most[level] += self.tables.bonus_spells(calling, score, level) + (
+                1 if self._has_extra(calling, level) else 0
+            )
         return Slots(self.state.spent.slots, most, self.state.slot_offsets)
 
     def _extra(self, every: Slots) -> Uses:
@@ -89,21 +95,21 @@ class SlotMagic(System[State]):
     def needed_scores(self) -> tuple[str, ...]:
         """A bard's score differs between lists, and a change of list must leave their sheet sound."""
         name = self.casting.caster_class
-        scores = {classes[name].score for classes in TABLES.lists.values() if name in classes}
+        scores = {classes[name].score for classes in self.tables.lists.values() if name in classes}
         return () if self.state.edition and scores & self.sheet.scores.keys() else (self.calling.score,)
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         name, state = self.casting.caster_class, self.state
-        if name not in TABLES.lists.get(state.edition, ()):
+        if name not in self.tables.lists.get(state.edition, ()):
             offered, own = self.spec.campaign_list(self.house), self.spec.default_list(self.house)
-            if name not in TABLES.lists[offered]:
+            if name not in self.tables.lists[offered]:
                 lists = (f"`/campaign set option:spell-list value:{each}`" for each in self.spec.lists_with(name))
                 raise Refusal(
                     f"The {offered} list has no {name}. Choose "
-                    f"{text.listed((f'`class:{each}`' for each in TABLES.lists[offered]), 'or')}, "
+                    f"{text.listed((f'`class:{each}`' for each in self.tables.lists[offered]), 'or')}, "
                     f"or ask a DM for {text.listed(lists, 'or')}."
                 )
-            state.edition = own if name in TABLES.lists[own] else offered  # type: ignore[assignment]
+            state.edition = own if name in self.tables.lists[own] else offered  # type: ignore[assignment]
         return list(self._about()) if arriving else []
 
     def need_open(self, spell: Spell, book: Book, most: Sequence[int]) -> list[Place]:
@@ -198,7 +204,9 @@ class SlotMagic(System[State]):
     def _about(self) -> Iterator[str]:
         calling, state = self.calling, self.state
         score, most = self.sheet.scores.get(calling.score, 0), self.slots.most
-        bonus = [f"{more} of level {level}" for level in most if (more := calling.bonus_spells(score, level))]
+        bonus = [
+            f"{more} of level {level}" for level in most if (more := self.tables.bonus_spells(calling, score, level))
+        ]
         domains = f"{text.listed(state.domains, 'or')} domain".strip()
         kept_for = domains if calling.extra == "domain" else self.casting.school
         parts = [

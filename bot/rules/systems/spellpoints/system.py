@@ -49,7 +49,7 @@ class Spellpoints(System[State]):
 
     @property
     def pool(self) -> Pool:
-        earned = self.house.own("spellpoints.pool", self.level, self.sheet.scores)
+        earned = self.own("spellpoints.pool")
         if earned is None:
             earned = pool_for(self.tables, self.casting.caster_class, self.level, self.body.score("int"))
             earned += self.level if self.casting.school else 0
@@ -69,7 +69,7 @@ class Spellpoints(System[State]):
         ]
 
     def needed_scores(self) -> tuple[str, ...]:
-        return ("int", "wis", *self.house.scores_in("spellpoints.pool", "spellpoints.rate"))
+        return ("int", "wis", *self.scores_in_rules())
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         if self.study.bard and self.casting.school:
@@ -231,7 +231,7 @@ class Spellpoints(System[State]):
         return [f"{check}: failed.", "This rest gives no points. `/wake` and sleep instead, or try again in an hour."]
 
     def _hourly(self, kind: str) -> int:
-        own = self.house.own("spellpoints.rate", self.level, self.sheet.scores)
+        own = self.own("spellpoints.rate")
         hours = HOURS_TO_FILL[kind]
         return ceil(self.pool.maximum / hours) if own is None else own * HOURS_TO_FILL["sleep"] // hours
 

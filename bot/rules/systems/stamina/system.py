@@ -112,7 +112,7 @@ class Stamina(System[State]):
         return self.pool.resources()
 
     def needed_scores(self) -> tuple[str, ...]:
-        own = self.house.scores_in("stamina.pool", "stamina.rate")
+        own = self.scores_in_rules()
         return (self.calling.main, self.calling.second, *(["con"] if self._counts_con() else []), *own)
 
     def _counts_con(self) -> bool:
@@ -120,7 +120,7 @@ class Stamina(System[State]):
 
     def _terms(self) -> list[tuple[str, int]]:
         calling, level, scores = self.calling, self.level, self.sheet.scores
-        if (own := self.house.own("stamina.pool", level, scores)) is not None:
+        if (own := self.own("stamina.pool")) is not None:
             return [("The campaign's pool", own)]
         main, second = self.body.score(calling.main), self.body.score(calling.second)
         terms = [
@@ -174,7 +174,7 @@ class Stamina(System[State]):
         return Report(verb, ["Once finished, it keeps casts safe for 24 hours."])
 
     def _hourly(self) -> int:
-        own = self.house.own("stamina.rate", self.level, self.sheet.scores)
+        own = self.own("stamina.rate")
         return _article_rate(self.house.options) if own is None else own
 
     def refills(self, night: Span) -> bool:

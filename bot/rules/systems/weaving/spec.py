@@ -12,44 +12,39 @@ from bot.rules.systems.weaving.state import Tables
 _ARTICLE = data.toml("systems/weaving.toml", Tables)
 
 
-def _hours(rest: str) -> str:
-    return ", ".join(map(tuning.as_typed, _ARTICLE.recovery[rest]))
-
-
+OUTCOMES = {
+    "Backfire": Outcome(
+        "dire",
+        advice="It turns on the caster, as strongly as its level: perhaps damage, false news or lost points.",
+    ),
+    "Fizzle": Outcome("bad", advice="Nothing happens."),
+    "Partial": Outcome(
+        "mixed", works=True, advice="It falls short: the DM might halve every figure, damage too, or let it stray."
+    ),
+    "Normal": Outcome("good", works=True),
+    "Better": Outcome(
+        "good",
+        works=True,
+        advice="A little extra: perhaps +2 a die, a quarter more targets, or the extra energy kept.",
+    ),
+    "Wow": Outcome("great", works=True, advice="Something great: the DM might double every figure, or reveal more."),
+}
 SPEC = Spec(
     name="weaving",
     edition="adnd",
-    outcomes={
-        "Backfire": Outcome(
-            "dire",
-            advice="It turns on the caster, as strongly as its level: perhaps damage, false news or lost points.",
-        ),
-        "Fizzle": Outcome("bad", advice="Nothing happens."),
-        "Partial": Outcome(
-            "mixed", works=True, advice="It falls short: the DM might halve every figure, damage too, or let it stray."
-        ),
-        "Normal": Outcome("good", works=True),
-        "Better": Outcome(
-            "good",
-            works=True,
-            advice="A little extra: perhaps +2 a die, a quarter more targets, or the extra energy kept.",
-        ),
-        "Wow": Outcome(
-            "great", works=True, advice="Something great: the DM might double every figure, or reveal more."
-        ),
-    },
+    outcomes=OUTCOMES,
     rests=("sleep", "study", "meditate"),
     rest_advice={"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."},
     options={
         "weaving.pool": tuning.pool("2 points at level 1, and as many more as each new level"),
         "weaving.cost": tuning.cost("twice its level"),
-        "weaving.bands": tuning.bands(
-            ("Backfire", "Fizzle", "Partial", "Normal", "Better", "Wow"),
-            ", ".join(map(str, _ARTICLE.bands)),
-            "0, 4, 10, 20, 24",
+        "weaving.bands": tuning.bands(list(OUTCOMES), _ARTICLE.bands, "0, 4, 10, 20, 24"),
+        "weaving.sleep": tuning.hours(
+            "the hours of sleep that earn each quarter", _ARTICLE.recovery["sleep"], "2, 4, 6, 8"
         ),
-        "weaving.sleep": tuning.hours("the hours of sleep that earn each quarter", _hours("sleep"), "2, 4, 6, 8"),
-        "weaving.study": tuning.hours("the hours of study that earn each quarter", _hours("study"), "1, 2, 3, 4"),
+        "weaving.study": tuning.hours(
+            "the hours of study that earn each quarter", _ARTICLE.recovery["study"], "1, 2, 3, 4"
+        ),
         "weaving.meditation": Option("meditation recovers points as study does"),
     },
     words={

@@ -39,7 +39,7 @@ class Weaving(System[State]):
 
     @property
     def pool(self) -> Pool:
-        own = self.house.own("weaving.pool", self.level, self.sheet.scores)
+        own = self.own("weaving.pool")
         return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1 if own is None else own)
 
     def _slots_at(self, level: int) -> dict[int, int]:
@@ -61,7 +61,7 @@ class Weaving(System[State]):
         return [*self.pool.resources(), *self.slots.resources()]
 
     def needed_scores(self) -> tuple[str, ...]:
-        return ("int", "wis", *self.house.scores_in("weaving.pool"))
+        return ("int", "wis", *self.scores_in_rules())
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         if not arriving:

@@ -1,9 +1,13 @@
 """Homebrew, and the names that have been shipped since a campaign took them for its own."""
 
+from functools import cached_property
+
 from msgspec import json, structs
 
+from bot.formats.plain import Old
+from bot.rules.actions.homebrew import versions
+from bot.rules.actions.homebrew.merging import Step, fingerprint
 from bot.rules.core import text
-from bot.rules.formats.plain import Old
 from bot.rules.model import editions, rows
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import House
@@ -56,9 +60,11 @@ class Lists:
 
         options = every(rows.SETTINGS.name)
         self._chosen = options.get("spell-list", "default")
-        systems = {sheet["system"] for sheet in every(rows.CASTERS.name).values()} or {options.get("system", "weaving")}
-        self._editions = {self._edition(system) for system in systems}
-        self._names = {key: brew["name"] for key, brew in every(rows.HOMEBREW.name).items()}
+        usual = options.get("system", "weaving"), "wizard"
+        played = [(sheet["system"], sheet["caster_class"]) for sheet in every(rows.CASTERS.name).values()]
+        self._played = list(dict.fromkeys([usual, *played]))
+        self._editions = {self._edition(system) for system, _ in played or [usual]}
+        self._brews = every(rows.HOMEBREW.name)
 
     def _edition(self, system: str) -> str:
         return _LISTS[system] if self._chosen == "default" else str(self._chosen)
@@ -69,7 +75,7 @@ class Lists:
 
     def name(self, key: str, system: str, caster_class: str) -> str:
         spell = self._shipped(key, system, caster_class)
-        return spell.name if spell else self._names.get(key, key)
+        return spell.name if spell else self._brews[key]["name"] if key in self._brews else key
 
     def respelled(self, known: dict[str, str], system: str, caster_class: str) -> dict[str, Spell]:
         """By key, the homebrew that is now a shipped spell's alias, and so goes by that spell's name."""
@@ -99,3 +105,15 @@ class Lists:
         if brew.level is None:
             return structs.replace(brew, level=brew.unlisted_level)
         return structs.replace(brew, **_BLANK | brew.given())
+
+    @cached_property
+    def _aliased(self) -> dict[str, str]:
+        return {text.key(alias): brew["name"] for brew in self._brews.values() for alias in brew.get("aliases") or ()}
+
+    def step(self, number: int, old: Old) -> Step:
+        """A previewed row held only its changes. They were laid over the spell that answered to its name."""
+        changes, key = self.homebrew(old), text.key(old["name"])
+        listed = next(filter(None, (self._shipped(key, *each) for each in self._played)), None)
+        name = listed.name if listed else changes.name if key in self._brews else self._aliased.get(key, changes.name)
+        row = self.homebrew(stored) if (stored := self._brews.get(text.key(name))) else None
+        return Step(number, fingerprint(row), versions.for_everyone(row or Homebrew(name), changes.given()))

@@ -4,8 +4,8 @@ from typing import get_args
 
 from msgspec import json
 
-from bot.rules.formats.plain import Old
-from bot.rules.formats.spells import Lists
+from bot.formats.plain import Old
+from bot.formats.spells import Lists
 from bot.rules.model.sheet import FIRST, Casting, Night, Sheet, Timer, Work
 from bot.rules.resources.doses import Dose
 from bot.rules.systems import SYSTEMS

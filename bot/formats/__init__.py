@@ -1,6 +1,6 @@
 """Format 1, read into today's model."""
 
-from bot.rules.formats.campaign import Campaign
+from bot.formats.campaign import Campaign
 from bot.store.converting import Converter, Rows
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container
 
+from bot.formats import casts
+from bot.formats.plain import Old
 from bot.rules.core.dice import Rolled
-from bot.rules.formats import casts
-from bot.rules.formats.plain import Old
 from bot.rules.model.audience import Line
 from bot.rules.model.entries import Button, Entry, Post
 

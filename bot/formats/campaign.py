@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct, json, structs
 
-from bot.rules.core import limits
-from bot.rules.formats import entries, plain, sheets
-from bot.rules.formats.spells import Lists
+from bot.formats import entries, plain, sheets
+from bot.formats.spells import Lists
+from bot.rules.actions.homebrew import importing
+from bot.rules.core import limits, text
 from bot.rules.model import rows
 from bot.rules.model.entries import Entry
 from bot.rules.model.house import Ruling, ruling_key
@@ -58,8 +59,9 @@ class Campaign:
         for choice in choices:
             match choice:
                 case ["import", "spells", payload]:
-                    brews = [(number, self._lists.homebrew(brew)) for number, brew in json.decode(payload)]
-                    choice[-1] = json.encode(brews).decode()
+                    steps = [self._lists.step(number, brew) for number, brew in json.decode(payload)]
+                    names = text.some([step.brew.name for step in steps], importing.MOST_NAMES)
+                    choice[-1] = json.encode(importing.Previewed(steps, [names])).decode()
                 case ["import", _, payload]:
                     choice[-1] = json.encode(plain.table(json.decode(payload))).decode()
         return json.encode(choices)

@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
+from bot.formats.plain import Old
 from bot.rules.core.dice import Rolled
 from bot.rules.core.tables import Drawn
-from bot.rules.formats.plain import Old
 from bot.rules.model.entries import Cast
 from bot.rules.model.gauge import Gauge, Style
 from bot.rules.model.plan import Check, Mod, Plan, Say

@@ -1,0 +1,22 @@
+"""Numbers that are spelt out."""
+
+import re
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: number for number, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)}
+_VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+_ONES = "|".join(_SMALL.split()[:9])
+SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})[- ](?:{_ONES})|{'|'.join(_VALUES)})\b"  # For other patterns to hold.
+
+
+def value(number: str) -> int:
+    """Of figures, or of what `SPELT` matches."""
+    return (
+        int(number) if number.isdecimal() else sum(map(_VALUES.__getitem__, number.lower().replace("-", " ").split()))
+    )
+
+
+def in_figures(words: str) -> str:
+    """Of words in lower case."""
+    return re.sub(rf"\b{SPELT}", lambda spelt: str(value(spelt[0])), words)
