@@ -23,6 +23,7 @@ CATCH_UP_SECONDS = 0.5
 TIDY_SECONDS = 6 * 3600
 SYNC_SECONDS = 6 * 3600  # A command that was removed elsewhere shows in no other way.
 FINISH_SECONDS = 20
+GC_OBJECTS = 10_000  # At Python's 700, the commands in flight are searched for cycles again and again.
 REFUSALS = {  # By the code with which Discord closes the gateway.
     4004: TOKEN_REJECTED,
     4010: "Discord rejected the shards. Check SHARD_COUNT and SHARD_IDS.",
@@ -83,6 +84,7 @@ async def serve(settings: Settings) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Spellwright(settings.database, shards=settings.shards, privacy_url=settings.privacy_url) as bot:
         await _log_in(bot, settings.token)
+        gc.set_threshold(GC_OBJECTS)
         gc.freeze()  # What is loaded by now lives for good, and need not be searched for cycles again.
         print(f"Running as {bot.user}, with campaigns in {settings.database}")
         print(f"Invite it with {invite(bot.application_id or 0)}", flush=True)

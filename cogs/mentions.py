@@ -110,9 +110,9 @@ class Mentions(Cog):
 
         It is a post of its own and not a reply, since a proxy bot may have deleted the message by then.
         """
-        if self.desk.is_working_on(message.id):
+        if not self.desk.take_on(message.id):
             return
-        with self.desk.working_on(message.id):
+        try:
             for place, command in enumerate(found):
                 reply = await self._decide(message, command, place)
                 stop = None if reply.public else reply.private  # A refusal or a question.
@@ -123,6 +123,8 @@ class Mentions(Cog):
                     await self.desk.courier.post(notice)
                 if stop:
                     return
+        finally:
+            self.desk.done_with(message.id)
 
     async def _decide(self, message: discord.Message, command: Command, place: int) -> Reply:
         async def work(who: Who) -> Reply:

@@ -1,7 +1,7 @@
 """The way in: load the campaign, decide, commit, and say what to post."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import nullcontext, suppress
 from inspect import isawaitable
 from pathlib import Path
@@ -122,9 +122,9 @@ class Service:
         """Read the campaign as it is in memory. Nothing is kept."""
         return question(self.session(await self.locate(who), who), *args, **kwargs)
 
-    async def run(self, who: Who, action: Action[P], /, *args: P.args, **kwargs: P.kwargs) -> Reply:
-        """Carry out a command in the campaign where it was typed. What it changed is on disk when this returns."""
-        return await self.run_in(lambda: self.locate(who), who, lambda session: action(session, *args, **kwargs))
+    def run(self, who: Who, action: Action[P], /, *args: P.args, **kwargs: P.kwargs) -> Coroutine[None, None, Reply]:
+        """Carry out a command in the campaign where it was typed. What it changed is on disk before the reply."""
+        return self.run_in(lambda: self.locate(who), who, lambda session: action(session, *args, **kwargs))
 
     async def run_in(self, load: Callable[[], Awaitable[Draft]], who: Who, action: Action[[]]) -> Reply:
         """A command that loses a race is decided again, in a turn when nobody can get there first."""
@@ -147,7 +147,7 @@ class Service:
     async def _attempt(self, session: Session, action: Action[[]]) -> Reply:
         try:
             answer = action(session)
-            if isawaitable(answer):
+            if answer is not None and isawaitable(answer):
                 answer = await answer
         except Refusal:
             await self.store.settled(session.draft)
@@ -160,17 +160,15 @@ class Service:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply
         for each in changed:
-            limits.ENTRY_BYTES.check(max(len(entry.body) for entry in each.draft.entries))
+            for entry in each.draft.entries:
+                limits.ENTRY_BYTES.check(len(entry.body))
             each.draft.outdated = each.corrections
-        if (
-            reply.public
-            and reply.public.channel == session.who.channel
-            and not (session.backstage or session.who.aside)
-        ):
-            session.draft.played_in(session.who.channel, session.who.parent)
+        who = session.who
+        if reply.public and reply.public.channel == who.channel and not (session.backstage or who.aside):
+            session.draft.played_in(who.channel, who.parent)
         await self.store.commit([each.draft for each in changed])
         if session.offered:
-            await session.history.keep_offer(-session.who.key, session.who.user, session.offered)
+            await session.history.keep_offer(-who.key, who.user, session.offered)
         for each in changed:
             if each.corrections:
                 reply.notices += await self._corrections(each)

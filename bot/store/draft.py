@@ -44,6 +44,7 @@ class Snapshot(Struct):
     places: dict[int, int] = {}  # Where it was lately played, the latest last, and the linked channel of each.
     gone: set[int] = set()  # Its channels and threads that Discord has deleted.
     saving: asyncio.Future[None] | None = None
+    people: set[int] = set()  # Some of those whom the database knows it to name.
     unfinished: bool = False  # Nothing can find it until its first commit.
     memo: dict[object, Any] = {}  # For whatever is worth keeping until the campaign changes.
 
@@ -159,6 +160,9 @@ class Draft:
             self._open[kind, key] = json.encode(shelf.get(key))
         return shelf
 
+    def relinks(self) -> bool:
+        return self.rows.get(CHANNELS.name) is not self.base.rows.get(CHANNELS.name)
+
     def newly_linked(self) -> list[int]:
         return [int(key) for (kind, key), (_, doc) in self.written.items() if kind == CHANNELS.name and doc]
 
@@ -248,4 +252,9 @@ class Draft:
             base.places[channel] = linked
             if len(base.places) > MOST_PLACES:
                 del base.places[next(iter(base.places))]
-        return Snapshot(base.id, base.guild, self.rows, base.last, self.next_number, base.places, base.gone, saving)
+        people = base.people if self.people <= base.people else base.people | self.people
+        if self.forgotten:
+            people = people - {self.forgotten}
+        return Snapshot(
+            base.id, base.guild, self.rows, base.last, self.next_number, base.places, base.gone, saving, people
+        )

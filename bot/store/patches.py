@@ -4,32 +4,37 @@ A step is `[path]` (remove the key), `[path, value]` (set it), `[path, start, st
 `[path, null, steps]` (take these steps there, so that the path is written once).
 """
 
+from itertools import filterfalse
 from typing import Any
 
 Step = list[Any]
 
 
 def steps_back(new: Any, old: Any) -> list[Step]:
+    steps: list[Step] = []
+    _add_steps(steps, (), new, old)
+    return steps
+
+
+def _add_steps(steps: list[Step], path: tuple[str, ...], new: Any, old: Any) -> None:
     if isinstance(new, dict) and isinstance(old, dict):
-        steps: list[Step] = [[(key,)] for key in new if key not in old]
-        for key, value in old.items():
-            if key not in new:
-                steps.append([(key,), value])
-            elif new[key] != value:
-                steps.append(_under(key, steps_back(new[key], value)))
-        return steps
-    if isinstance(new, list) and isinstance(old, list):
+        keys = [key for key, value in old.items() if key not in new or new[key] != value]
+        keys += filterfalse(old.__contains__, new)
+        if len(keys) > 1 and path:
+            inner: list[Step] = []
+            steps.append([path, None, inner])
+            steps, path = inner, ()
+        for key in keys:
+            if key in old:
+                _add_steps(steps, (*path, key), new.get(key), old[key])
+            else:
+                steps.append([(*path, key)])
+    elif isinstance(new, list) and isinstance(old, list):
         head = _shared(new, old)
         tail = _shared(new[head:][::-1], old[head:][::-1])
-        return [[(), head, len(new) - tail, old[head : len(old) - tail]]]
-    return [[(), old]]
-
-
-def _under(key: str, steps: list[Step]) -> Step:
-    if len(steps) > 1:
-        return [(key,), None, steps]
-    path, *rest = steps[0]
-    return [(key, *path), *rest]
+        steps.append([path, head, len(new) - tail, old[head : len(old) - tail]])
+    else:
+        steps.append([path, old])
 
 
 def _shared(one: list[Any], other: list[Any]) -> int:

@@ -14,7 +14,7 @@ def save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
             finish = "UPDATE campaigns SET discard_at = NULL WHERE id = ? AND discard_at > 0"
             if not db.execute(finish, (campaign,)).rowcount:
                 raise Unavailable("the campaign took too long to make, and was swept away")
-        insert_entries(campaign, draft.entries, draft.people, db)
+        insert_entries(campaign, draft.entries, draft.people - draft.base.people, db)
         for (kind, key), (last, doc) in draft.written.items():
             write_row(campaign, kind, key, last, doc, db)
         _save_places(draft, db)
@@ -58,7 +58,7 @@ def insert_entries(campaign: int, entries: Iterable[NewEntry], people: Iterable[
 
 def _save_places(draft: Draft, db: sqlite3.Connection) -> None:
     campaign = draft.base.id
-    for channel in draft.newly_linked():
+    for channel in draft.newly_linked() if draft.relinks() else ():
         db.execute("DELETE FROM places WHERE channel = ? AND campaign != ?", (channel, campaign))
     if draft.moved_to:
         db.execute("REPLACE INTO places VALUES (?, ?, ?, ?)", (campaign, *draft.moved_to, draft.next_number - 1))

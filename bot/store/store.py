@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -187,17 +188,19 @@ class Store:
             self.need_current(draft)
         for draft in drafts:
             draft.seal()
-        done = self.writer.write(partial(saving.save, drafts), frozenset(draft.base.id for draft in drafts))
+        done = self.writer.write(partial(saving.save, drafts), frozenset([draft.base.id for draft in drafts]))
+        relinks = False
         for draft in drafts:
-            for channel in draft.newly_linked():  # A thread that starts its own campaign leaves its parent's.
-                for other in self._cache.values():
-                    if other is not draft.base:
+            if draft.relinks():
+                relinks = True
+                for channel, other in product(draft.newly_linked(), self._cache.values()):
+                    if other is not draft.base:  # A thread that starts its own campaign leaves its parent's.
                         other.places.pop(channel, None)
             self._cache.pop(draft.base.id, None)
             self._remember(draft.committed(done))
             self.turns.end(draft.base.id)
         await asyncio.shield(done)
-        if any(draft.rows.get(CHANNELS.name) is not draft.base.rows.get(CHANNELS.name) for draft in drafts):
+        if relinks:
             self._channels = {}
 
 

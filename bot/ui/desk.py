@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import ParamSpec
 
@@ -70,16 +70,14 @@ class Desk:
         self.closing = False
         self._busy: set[int] = set()
 
-    def is_working_on(self, key: int) -> bool:
-        return key in self._busy
-
-    @contextmanager
-    def working_on(self, key: int) -> Iterator[None]:
+    def take_on(self, key: int) -> bool:
+        """False if it was delivered twice, and the first is being answered. Otherwise `done_with` must follow."""
+        is_new = key not in self._busy
         self._busy.add(key)
-        try:
-            yield
-        finally:
-            self._busy.discard(key)
+        return is_new
+
+    def done_with(self, key: int) -> None:
+        self._busy.discard(key)
 
     def need_remembered(self, message: discord.Message | None) -> None:
         """A backup that is put back gives out its entry numbers again, so a lost post's would mean something else."""
@@ -103,15 +101,15 @@ class Desk:
         except Exception as error:
             return explain(error)
 
-    async def run(
+    def run(
         self, interaction: discord.Interaction, action: Action[P], /, *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        await self.respond(interaction, lambda who: self.service.run(who, action, *args, **kwargs))
+    ) -> Awaitable[None]:
+        return self.respond(interaction, lambda who: self.service.run(who, action, *args, **kwargs))
 
     async def respond(self, interaction: discord.Interaction, work: Work, typed: str = "") -> None:
-        if self.is_working_on(interaction.id):  # Delivered twice. The first is being answered.
+        if not self.take_on(interaction.id):
             return
-        with self.working_on(interaction.id):
+        try:
             exchange = Exchange(interaction, self.lateness)
             if not await exchange.begin():
                 log.warning("A command came too late to be answered, so it was not carried out")
@@ -122,6 +120,8 @@ class Desk:
             reply.quiet |= origin.has_file(interaction)  # Whoever sees the command can open its file.
             await exchange.stop_waiting()
             await self._deliver(exchange, reply)
+        finally:
+            self.done_with(interaction.id)
 
     async def apologise(self, interaction: discord.Interaction, error: Exception) -> None:
         """Answer a command that failed before it came to the desk."""

@@ -34,12 +34,12 @@ def _as_typed(value: object) -> str:
 
 def _shown(option: dict[str, Any]) -> str:
     form = _MENTIONS.get(option["type"])
-    return form.format(option["value"]) if form else _as_typed(option["value"])
+    return f"{option['name']}:{form.format(option['value']) if form else _as_typed(option['value'])}"
 
 
 def typed(interaction: discord.Interaction) -> str:
     name, given = options(interaction)
-    return " ".join([f"/{name}", *(f"{option['name']}:{_shown(option)}" for option in given)])
+    return " ".join([f"/{name}", *map(_shown, given)])
 
 
 def as_command(name: str, texts: dict[str, str]) -> str:

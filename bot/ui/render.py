@@ -3,7 +3,7 @@
 import io
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -67,14 +67,12 @@ def _table(rows: list[Line]) -> str:
 
 def _unbroken(text: str) -> str:
     """A phone wraps a row of short figures between them, never inside one."""
-    parts = text.split(" · ")
-    if len(parts) == 1:
-        return text
-    return f"{_NO_BREAK}· ".join([part.replace(" ", _NO_BREAK) if len(part) <= SHORT else part for part in parts])
+    parts = [part.replace(" ", _NO_BREAK) if len(part) <= SHORT else part for part in text.split(" · ")]
+    return f"{_NO_BREAK}· ".join(parts)
 
 
 def _prose(line: Line) -> str:
-    text = _unbroken(line.text)
+    text = _unbroken(line.text) if " · " in line.text else line.text
     if not line.lead:
         return text and escape(text)
     end = len(text) - line.tail
@@ -90,10 +88,11 @@ def _closed_up(lines: Iterable[str]) -> str:
     return _GAPS.sub("\n\n", "\n".join(lines)).strip()
 
 
-def _blocks(lines: list[Line]) -> Iterator[str]:
-    for is_sum, run in groupby(lines, lambda line: bool(line.value)):
-        rows = list(run)
-        yield _table(rows) if is_sum else _closed_up(map(_prose, rows)).replace("\n\n", BLANK)
+def _blocks(lines: list[Line]) -> list[str]:
+    return [
+        _table(list(run)) if is_sum else _closed_up(map(_prose, run)).replace("\n\n", BLANK)
+        for is_sum, run in groupby(lines, lambda line: line.value != "")
+    ]
 
 
 def _as_text(lines: list[Line]) -> str:

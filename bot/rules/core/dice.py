@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, groupby
 from operator import itemgetter
-from secrets import SystemRandom
+from secrets import randbelow
 from typing import Self
 
 from msgspec import Struct
@@ -15,7 +15,6 @@ from bot.rules.core import notation, terms
 from bot.rules.core.errors import Refusal
 from bot.rules.core.terms import Source as Source
 
-_RANDOM = SystemRandom()
 _DIE = r"[0-9]{0,9}d(?:[0-9]{1,9}|%)(?:k[hl]?[0-9]|d[hl][0-9])?"
 _SCALED = r" ?(?:per\b|/ ?[a-z]|(?:caster )?levels?\b)"  # The 1 of `2d6 + 1 per level` is no part of the sum.
 _PLAIN = rf"(?:{_DIE}|{notation.NUMBER}(?![.][0-9]|(?:st|nd|rd|th)\b|{_SCALED}))"
@@ -24,7 +23,7 @@ _IN_PROSE = re.compile(rf"(?<!\w){_OPERAND}(?: ?[-+*x×/÷] ?{_OPERAND})*(?![0-9
 
 
 def system_die(sides: int) -> int:
-    return _RANDOM.randrange(sides) + 1
+    return randbelow(sides) + 1
 
 
 class Dice:
@@ -45,7 +44,7 @@ class Dice:
     def hand_in(self) -> list[tuple[int, ...]]:
         """Those rolled since the last call. Each run of one size is its sides, and then its faces."""
         rolled, self.rolled = self.rolled, []
-        return [(sides, *[face for _, face in run]) for sides, run in groupby(rolled, itemgetter(0))]
+        return [(sides, *map(itemgetter(1), run)) for sides, run in groupby(rolled, itemgetter(0))]
 
     def reuse(self, earlier: Iterable[tuple[int, ...]]) -> None:
         """Until they run out, each die shows what an earlier die of its size showed."""

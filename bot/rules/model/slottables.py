@@ -1,6 +1,6 @@
 """Spells a day, by class and level."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -14,6 +14,11 @@ Slots = Annotated[int, Meta(ge=0, le=limits.POINTS.most)] | None
 Row = Annotated[tuple[Slots, ...], Meta(max_length=len(SPELL_LEVELS))]
 
 
+@lru_cache(maxsize=512)
+def _open(row: Row) -> dict[int, int]:
+    return {spell_level: slots for spell_level, slots in enumerate(row) if slots is not None}
+
+
 class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
     """A row for each caster level from 1. A row begins at spell level 0, and may stop after its last slots."""
 
@@ -21,7 +26,7 @@ class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
 
     def at(self, level: int) -> dict[int, int]:
         """The spell levels that are open at a caster level, and the spells a day of each."""
-        return {spell_level: slots for spell_level, slots in enumerate(self.rows[level - 1]) if slots is not None}
+        return dict(_open(self.rows[level - 1]))
 
 
 @cache

@@ -57,9 +57,10 @@ def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -
         return Targets(others=True)
     pieces, at = _JOINS.split(target), 0  # Every second piece joins two others.
     while at < len(pieces):
-        joined = ("".join(pieces[at : at + 1 + 2 * joins]) for joins in range(_MOST_JOINS, 0, -1))
-        part = next((each for each in joined if text.key(each) in known), pieces[at])
-        at += len(_JOINS.split(part)) + 1
+        end = min(len(pieces), at + 1 + 2 * _MOST_JOINS)
+        while end > at + 1 and text.key("".join(pieces[at:end])) not in known:
+            end -= 2
+        part, at = "".join(pieces[at:end]), end + 1
         key = text.key(part) if text.key(part) in known else text.key(_OPENING.sub("", part))
         if key in _SELF:
             found.me = True
@@ -69,7 +70,7 @@ def characters(target: str, names: Iterable[str], players: Iterable[str] = ()) -
             found.names = list(dict.fromkeys([*found.names, known[key]]))
         elif key:
             found.others = True
-            if _describes(part, known):
+            if at < len(pieces) and _describes(part, known):
                 break
     return found
 

@@ -83,8 +83,8 @@ class Tokens:
     def __init__(self, line: str, note: str, grammar: Grammar) -> None:
         self.line, self.note, self.grammar = line, note, grammar
         self.tokens = list(_TOKEN.finditer(line))
-        plain = (token[0].lower().rstrip(".!;:)]").lstrip("([") for token in self.tokens)
-        self.words = [SYNONYMS.get(word, word) for word in plain]
+        plain = [token[0].lower().rstrip(".!;:)]").lstrip("([") for token in self.tokens]
+        self.words = list(map(SYNONYMS.get, plain, plain))
         self.at = 0
 
     def take(self) -> str:
@@ -126,7 +126,7 @@ class Tokens:
         for index in range(start, len(self.words)):
             word, part = self.words[index], text.key(self.tokens[index][0])
             key += part
-            is_sign = word.startswith("+") or SIGNED.match(word) or (word == "at" and not part)
+            is_sign = word[:1] == "+" or (word[:1] == "-" and SIGNED.match(word)) or (not part and word == "at")
             if is_sign or len(key) > limits.LABEL.most:
                 break
             if spell := self.grammar.catalog.by_key.get(key):

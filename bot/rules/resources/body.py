@@ -6,7 +6,7 @@ from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import SCORES, Sheet, Timer
 from bot.rules.resources.items import Items
-from bot.rules.resources.ledger import Resource
+from bot.rules.resources.ledger import Ledger, Resource
 
 
 class HitPoints(Resource):
@@ -59,8 +59,8 @@ class Body:
         self.hp = HitPoints(sheet, least_hp)
         self.items = Items(sheet.items)
 
-    def resources(self) -> list[Resource]:
-        return [self.hp, self.items, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]]
+    def ledger(self) -> Ledger:
+        return Ledger([self.hp, self.items, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]])
 
     def score(self, name: str) -> int:
         if name not in self.sheet.scores:

@@ -1,7 +1,7 @@
 """What every resource can do, and finding one by its address: `points`, `slot 3`, `dose Sleep`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from bot.rules.model.gauge import Gauge
 
@@ -26,8 +26,9 @@ class Resource(ABC):
 class Ledger:
     """Paying, refunding and adjusting go through here. An unknown address raises `KeyError`."""
 
-    def __init__(self, resources: Iterable[Resource]) -> None:
-        self.resources = {resource.key: resource for resource in resources}
+    def __init__(self, resources: Iterable[Resource], behind: "Callable[[], Ledger] | None" = None) -> None:
+        """The ledger `behind` is made only for an address that is not among these."""
+        self.resources, self._behind = {resource.key: resource for resource in resources}, behind
 
     def _find(self, address: str) -> tuple[Resource, str]:
         if address in self.resources:
@@ -35,6 +36,8 @@ class Ledger:
         key, _, part = address.rpartition(" ")
         if key not in self.resources:
             key, _, part = address.partition(" ")
+        if key not in self.resources and self._behind:
+            return self._behind()._find(address)
         return self.resources[key], part
 
     def addresses(self) -> list[str]:

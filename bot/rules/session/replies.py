@@ -1,7 +1,5 @@
 """From what a command logged to who is shown what, and where."""
 
-from collections.abc import Iterator
-
 from bot.rules.model.audience import A_DM, ALL, PUBLIC, led
 from bot.rules.model.entries import Entry, Post
 from bot.rules.session import history, inbox
@@ -27,23 +25,24 @@ def outsiders(session: Session) -> Outsiders:
     return Outsiders({sheet.owner for sheet in session.sheets()} - {0, *dms.users}, dms.roles)
 
 
-def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> Iterator[Notice]:
+def _dm_copy(session: Session, entry: Entry, post: Post, public: Notice | None) -> list[Notice]:
     if not (channel := dm_channel(session.draft)):
-        return
+        return []
     card = cards.card(post, A_DM, entry.whose, cards.stamp(entry))
     buttons = inbox.buttons_for(session, entry.number)
     if card and (buttons or public is None or (card.title, card.lines) != (public.card.title, public.card.lines)):
         card.buttons = buttons or card.buttons
         if entry.kind == "cast" and entry.cast and not entry.pings and castpost.could_change(entry.cast):
             card.pings = session.dms().mentions()
-        yield Notice(card, session.id, channel, _plain(session), copy_of=entry.number, kept_from=outsiders(session))
+        return [Notice(card, session.id, channel, _plain(session), copy_of=entry.number, kept_from=outsiders(session))]
+    return []
 
 
 def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
     """Show whoever gave the command what the public post leaves out, or all of it if it is posted apart."""
     public = reply.public
     reply.quiet |= entry.typed_to != ALL
-    if reply.quiet or post.to != ALL or any(line.to != ALL for line in post.lines):
+    if reply.quiet or post.to != ALL or {line.to for line in post.lines} - {ALL}:
         own = cards.card(post, session.viewer, entry.whose, cards.stamp(entry))
         if reply.quiet or public is None or (own and own.lines != public.card.lines):
             reply.private = own
@@ -67,7 +66,7 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
         for entry in each.logged:
             post = cards.post_of(entry)
             public = _public(each, entry, post, each.places[entry.number])
-            copies = list(_dm_copy(each, entry, post, public))
+            copies = _dm_copy(each, entry, post, public)
             if each is session and entry is session.logged[0]:
                 reply.public = public
                 if not (session.backstage and copies):  # There, the copy is the answer.
@@ -91,4 +90,4 @@ async def again(session: Session, number: int, channel: int) -> Notice | None:
 async def copy_again(session: Session, number: int) -> Reply:
     """The same for its copy in the `dm-channel`, which is the reply's only notice if one is still due."""
     entry, post = (await history.fetch(session, number)).as_it_stands()
-    return Reply(notices=list(_dm_copy(session, entry, post, _public(session, entry, post, 0))))
+    return Reply(notices=_dm_copy(session, entry, post, _public(session, entry, post, 0)))

@@ -44,9 +44,12 @@ class Who(Struct):
 Guards = dict[Part, Audience]  # Who may see each part of a sheet. One that is left out is open to all.
 
 
+_ID = attrgetter("id")
+
+
 def dm_channel(draft: Draft) -> int:
     """Its id, or 0 if the campaign has none."""
-    return int(draft.all(rows.SETTINGS).get(rows.DM_CHANNEL, 0))
+    return int(draft.get(rows.SETTINGS, rows.DM_CHANNEL) or 0)
 
 
 class Session:
@@ -85,7 +88,7 @@ class Session:
         return Log(self.store, self.draft)
 
     def dms(self) -> rows.Dms:
-        return self.draft.all(rows.DMS).get(ONLY) or rows.Dms()
+        return self.draft.get(rows.DMS, ONLY) or rows.Dms()
 
     def home(self) -> int:
         """Where play last was, for posts that have no better place."""
@@ -100,7 +103,7 @@ class Session:
 
     def sheets(self) -> list[Sheet]:
         """Oldest first."""
-        return sorted(self.draft.all(CASTERS).values(), key=attrgetter("id"))
+        return sorted(self.draft.all(CASTERS).values(), key=_ID)
 
     def party(self) -> list[Sheet]:
         return [sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired]
@@ -109,7 +112,7 @@ class Session:
         return [sheet for sheet in self.sheets() if sheet.owner == user and not sheet.retired]
 
     def sheet(self, caster: int) -> Sheet | None:
-        return self.draft.all(CASTERS).get(str(caster))
+        return self.draft.get(CASTERS, str(caster))
 
     @cached_property
     def viewer(self) -> Viewer:

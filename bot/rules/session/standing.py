@@ -1,5 +1,7 @@
 """The DM's standing modifiers, as they apply to a character and are used up."""
 
+from operator import attrgetter
+
 from bot.rules.core import text
 from bot.rules.model.plan import Mod
 from bot.rules.model.rows import MODIFIERS, Modifier
@@ -10,6 +12,7 @@ from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 
 POINTS = "SP"
+_ONCE = attrgetter("once")
 
 
 def minutes_left(session: Session, modifier: Modifier) -> int | None:
@@ -72,6 +75,12 @@ def _covers(only: str, spell: Spell) -> bool:
         spell.key,
         *map(text.key, spell.aliases),
     )
+
+
+def use_on_spell(session: Session, sheet: Sheet, spell: Spell, to: str, system: AnySystem) -> None:
+    """For a cast that is made."""
+    if any(map(_ONCE, session.draft.all(MODIFIERS).values())):
+        use(session, sheet, on_spell(session, sheet, spell, to, system))
 
 
 def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:

@@ -50,7 +50,7 @@ class System(ABC, Generic[S]):
         if not isinstance(state, self.State):
             state = casting.states[self.spec.name] = msgspec.convert(state, self.State)
         self.state = cast(S, state)
-        self._catalogs: dict[tuple[str, str], Catalog] = {}
+        self.choose_list()
 
     def scratch(self) -> Self:
         """The same casting on a copy of the sheet, to try things on."""
@@ -157,16 +157,15 @@ class System(ABC, Generic[S]):
 
     # What a system can use.
 
-    @property
-    def edition(self) -> str:
-        return self.spec.list_for(self.casting.caster_class, self.house, self.kept_list)
+    def choose_list(self) -> None:
+        """A system that changes its `kept_list` calls it again."""
+        self.edition = self.spec.list_for(self.casting.caster_class, self.house, self.kept_list)
+        self._catalog: Catalog | None = None
 
     @property
     def catalog(self) -> Catalog:
-        key = self.casting.caster_class, self.kept_list  # An edit may change either.
-        if key not in self._catalogs:
-            self._catalogs[key] = self.spec.catalog(key[0], self.house, key[1])
-        return self._catalogs[key]
+        self._catalog = self._catalog or self.spec.catalog_of(self.edition, self.casting.caster_class, self.house)
+        return self._catalog
 
     def own(self, option: str) -> int | None:
         """The DM's own figure for this caster, if they have set one."""
@@ -177,7 +176,7 @@ class System(ABC, Generic[S]):
         return self.house.scores_in(*(name for name, option in self.spec.options.items() if option.scored))
 
     def ledger(self) -> Ledger:
-        return Ledger([*self.resources(), *self.body.resources()])
+        return Ledger(self.resources(), self.body.ledger)
 
     def line(self) -> str:
         return " · ".join(filter(None, [*map(str, self.summary()), self.condition()]))

@@ -45,10 +45,10 @@ class Character:
 
     def ledgers(self) -> dict[str, tuple[Ledger, str]]:
         """All that a DM can adjust, by name: its ledger and address. With two castings, a class comes first."""
-        body = Ledger(self.body.resources())
+        body = self.body.ledger()
         found: dict[str, tuple[Ledger, str]] = {}
         for system in self.systems:
-            own = Ledger(system.resources())
+            own = system.ledger()
             whose = f"{system.casting.caster_class} " if len(self.systems) > 1 else ""
             found |= {whose + address: (own, address) for address in own.addresses()}
         return found | {address: (body, address) for address in body.addresses()}

@@ -63,8 +63,10 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
         return self.campaign_list(house)
 
     def catalog(self, caster_class: str, house: House, kept: str = "") -> Catalog:
-        listed = _listed(self, self.list_for(caster_class, house, kept), caster_class)
-        return with_homebrew(listed, house.homebrew, caster_class, self.lowest_level)
+        return self.catalog_of(self.list_for(caster_class, house, kept), caster_class, house)
+
+    def catalog_of(self, edition: str, caster_class: str, house: House) -> Catalog:
+        return with_homebrew(_listed(self, edition, caster_class), house.homebrew, caster_class, self.lowest_level)
 
 
 @cache

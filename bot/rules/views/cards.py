@@ -3,7 +3,7 @@
 from msgspec import Struct, structs
 
 from bot.rules.core import clock
-from bot.rules.model.audience import ALL, Line, Viewer, visible
+from bot.rules.model.audience import Line, Viewer, visible
 from bot.rules.model.entries import Button, Entry, Post
 from bot.rules.model.plan import Tone
 from bot.rules.views import castpost
@@ -97,17 +97,12 @@ def headed(lead: str, post: Post, lines: list[Line]) -> Post:
     return Post(f"{lead} · {post.title}", lines, post.to, post.cover and f"{lead} · {post.cover}", secret=post.secret)
 
 
-def title_for(post: Post, viewer: Viewer, caster: int = 0) -> str:
-    return visible([Line(post.title, post.to), Line(post.cover, ALL & ~post.to)], viewer, caster)[0].text
-
-
 def card(post: Post, viewer: Viewer, caster: int = 0, footer: str = "") -> Card | None:
-    title = title_for(post, viewer, caster)
+    role = viewer.role(caster)
+    title = post.title if post.to & role else f"{post.cover} (secret)" if post.secret and post.cover else post.cover
     if not title:
         return None
-    buttons = [button for button in post.buttons if button.to & viewer.role(caster)]
-    if post.secret and not post.to & viewer.role(caster):
-        title += " (secret)"
+    buttons = [button for button in post.buttons if button.to & role]
     return Card(title, visible(post.lines, viewer, caster), footer, post.tone, buttons)
 
 

@@ -69,7 +69,7 @@ def buttons(cast: Cast, number: int) -> list[Button]:
 
 
 def has_hidden(cast: Cast) -> bool:
-    return cast.plan.check is not None and any(mod.origin == "hidden" for mod in cast.plan.check.mods)
+    return cast.plan.check is not None and "hidden" in [mod.origin for mod in cast.plan.check.mods]
 
 
 def open_says(cast: Cast) -> list[tuple[Mod, Say]]:
@@ -85,9 +85,10 @@ def _outcome_with(cast: Cast, change: int) -> str:
 
 def could_change(cast: Cast) -> bool:
     """Whether the open rulings, taken together, could give another outcome."""
-    says = open_says(cast)
+    if not (says := open_says(cast)):
+        return False
     ends = sum(say.low - mod.value for mod, say in says), sum(say.high - mod.value for mod, say in says)
-    return bool(says) and any(_outcome_with(cast, change) != cast.outcome for change in ends)
+    return any(_outcome_with(cast, change) != cast.outcome for change in ends)
 
 
 def stakes(cast: Cast, mod: Mod, say: Say) -> str:
@@ -189,7 +190,7 @@ def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
                 yield _striking(f"{label}: {total(rolled)}", rolled, in_part)
     if plan.facts:
         yield from narrowed([facts.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
-        yield from narrowed([facts.line_without_level(plan.facts)] if in_part else [], in_part)
+        yield from narrowed([facts.line_without_level(plan.facts)], in_part) if in_part else ()
 
 
 def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[Line]:
@@ -207,8 +208,10 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
         yield led(TABLE_KINDS[result.table].title, f" {rolls.drawn(cast.draws[result.table])}", to.spell)
     if result.works:
         yield from _effects(cast, to)
-    yield from narrowed([result.advice], ALL)
-    yield from narrowed([plan.scaling], to.numbers)
+    if result.advice:
+        yield Line(result.advice)
+    if plan.scaling:
+        yield Line(plan.scaling, to.numbers)
     yield from _sum(cast, plan.check, to.numbers) if plan.check else [GAP]
     if to.cost == INNER and not cast.npc:
         yield from narrowed(_in_public(cast, to), OTHERS)

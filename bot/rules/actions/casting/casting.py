@@ -16,7 +16,6 @@ from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
-from bot.rules.resources.ledger import Ledger
 from bot.rules.resources.pool import Pool
 from bot.rules.session import access, answers, finding, inbox, journal, running, secrecy, standing
 from bot.rules.session.session import Session
@@ -66,11 +65,14 @@ def _targets(session: Session, caster: Sheet, request: Request, plan: Plan) -> l
     return [caster.id] if request.item and [label for label, _ in plan.effects] == [HEALING] else []
 
 
-def gauges(system: AnySystem, ledger: Ledger, plan: Plan) -> list[Gauge]:
+def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
     """The pool, if there is one, and whatever else the plan spends."""
-    pools = [each for each in system.summary() if isinstance(each, Gauge)]
-    spent = (ledger.gauge(address) for address in plan.spend if address != Pool.key)
-    return [*pools, *(gauge for gauge in spent if gauge not in pools)]
+    ledger = system.ledger()  # Paying may have changed a maximum.
+    found = [ledger.gauge(Pool.key)] if Pool.key in ledger.resources else []
+    for address in plan.spend:
+        if address != Pool.key and (gauge := ledger.gauge(address)) not in found:
+            found.append(gauge)
+    return found
 
 
 def resolve(
@@ -90,19 +92,19 @@ def resolve(
     )
     if check:
         cast.faces = [session.dice.roll(check.sides) for _ in range(check.dice)]
-        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "roll"))
+        standing.use_on_spell(session, sheet, request.spell, "roll", system)
     if "points" in plan.spend:
-        standing.use(session, sheet, standing.on_spell(session, sheet, request.spell, "cost", system))
+        standing.use_on_spell(session, sheet, request.spell, "cost", system)
     cast.free, is_own = "free" in request.flags, "free" not in request.flags and not request.item
     if not sheet.npc and (cast.privacy == "secret" or plan.disguise):
         secrecy.veil(sheet)
     ledger = system.ledger()
     ledger.pay(plan.spend)
     after = system.after_cast(request, session.dice) if is_own else ()
-    cast.told = [line for line in (*session.notes, *told, *after) if line]
+    cast.told = list(filter(None, (*session.notes, *told, *after)))
     character.settle()
     if is_own:
-        cast.left, cast.condition = gauges(system, ledger, plan), system.condition()
+        cast.left, cast.condition = gauges(system, plan), system.condition()
     else:
         cast.left = list(map(ledger.gauge, plan.spend))
     plan.warning = ""
@@ -159,7 +161,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))
-    if entry.typed_to == ALL and not castpost.has_hidden(cast) and castpost.could_change(cast):
+    if castpost.could_change(cast) and entry.typed_to == ALL and not castpost.has_hidden(cast):
         entry.pings = session.dms().mentions()
     journal.record(session, entry)
     return None

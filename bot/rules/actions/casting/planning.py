@@ -116,9 +116,9 @@ def planned(session: Session, system: AnySystem, request: Request) -> Plan:
     spell = request.spell
     if request.item or "free" in request.flags:
         return itemcasts.plan(system, request)
-    if not system.book.knows(spell):
+    if spell.banned or not system.book.knows(spell):
         itemcasts.offer_instead(system, spell)
-    system.book.need_known(spell)
+        system.book.need_known(spell)
     request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost", system))
     plan = system.plan(request)
     if plan.check:

@@ -154,7 +154,7 @@ async def _refund(session: Session, past: Past) -> None:
         raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
     payer.ledger().refund(cast.plan.spend)
     payer.settle()
-    left = castpost.left(casting.gauges(payer, payer.ledger(), cast.plan), payer.condition())
+    left = castpost.left(casting.gauges(payer, cast.plan), payer.condition())
     lines = ["The cast stands, and its cost is given back.", left]
     channel = await history.beside(session, entry.number)
     journal.record(session, _sequel(session, "refund", entry, lines), channel=channel)

@@ -10,7 +10,7 @@ from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
-from bot.rules.model.slottables import SlotTable
+from bot.rules.model.slottables import SPELL_LEVELS, SlotTable
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
@@ -19,7 +19,7 @@ from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.slots import daylist, paying
 from bot.rules.systems.slots.book import Book, Place
 from bot.rules.systems.slots.daylist import Fitted, Uses
-from bot.rules.systems.slots.spec import SPEC, Calling, Tables
+from bot.rules.systems.slots.spec import SPEC, Tables
 from bot.rules.systems.slots.state import DayList, Spent, State
 from bot.rules.systems.span import FULL_SLEEP, Span
 
@@ -29,50 +29,41 @@ class SlotMagic(System[State]):
     State = State
 
     @property
-    def tables(self) -> Tables:
-        return self.house.figures("slots", Tables)
-
-    @property
     def kept_list(self) -> str:
         return self.state.edition
 
-    @property
-    def calling(self) -> Calling:
-        return self.tables.lists[self.edition][self.casting.caster_class]
-
-    @property
-    def prepares(self) -> bool:
-        return self.house.option("slots.casting") == "prepared" and not self.calling.spontaneous
-
-    @property
-    def table(self) -> SlotTable:
-        name = self.casting.caster_class
-        return self.house.slot_tables.get(name) or cast(SlotTable, slottables.shipped(self.edition, name))
+    def choose_list(self) -> None:
+        super().choose_list()
+        name, self.tables = self.casting.caster_class, self.house.figures("slots", Tables)
+        self.calling = self.tables.lists[self.edition][name]
+        self.table = self.house.slot_tables.get(name) or cast(SlotTable, slottables.shipped(self.edition, name))
+        self.prepares = self.house.option("slots.casting") == "prepared" and not self.calling.spontaneous
 
     @property
     def book(self) -> Book:
         lowest = 1 if self.table.rows[-1][:1] in ((), (None,)) else 0
         return Book(self.body, self.casting, self.catalog, self.calling, self.state.domains, lowest)
 
-    def _has_extra(self, calling: Calling, level: int) -> bool:
-        return level > 0 if calling.extra == "domain" else bool(calling.extra and self.casting.school)
+    def _with_extra(self) -> range:
+        """The spell levels that have a slot for a domain or a school."""
+        if self.calling.extra == "domain":
+            return SPELL_LEVELS[1:]
+        return SPELL_LEVELS if self.calling.extra and self.casting.school else range(0)
 
     @property
     def slots(self) -> Slots:
         """Bonus spells and the extra slot included."""
         calling = self.calling
         score, most = self.sheet.scores.get(calling.score, 0), self.table.at(self.level)
-        for level in most:
-            most[level] += self.tables.bonus_spells(calling, score, level) + (
-                1 if self._has_extra(calling, level) else 0
-            )
+        for level in most if calling.bonus else ():
+            most[level] += self.tables.bonus_spells(calling, score, level)
+        for level in most.keys() & self._with_extra():
+            most[level] += 1
         return Slots(self.state.spent.slots, most, self.state.slot_offsets)
 
     def _extra(self, every: Slots) -> Uses:
-        calling = self.calling
-        levels = every.most.items() if calling.extra else ()
-        most = {str(level): 1 for level, count in levels if count and self._has_extra(calling, level)}
-        return Uses("extra", self.state.spent.extra, most, f"{calling.extra} slot")
+        most = {str(level): 1 for level in self._with_extra() if every.most.get(level)}
+        return Uses("extra", self.state.spent.extra, most, f"{self.calling.extra} slot")
 
     def _copies(self) -> Uses:
         return Uses("spell", self.state.spent.spells, dict(self.state.today), "{}")
@@ -110,6 +101,7 @@ class SlotMagic(System[State]):
                     f"or ask a DM for {text.listed(lists, 'or')}."
                 )
             state.edition = own if name in self.tables.lists[own] else offered  # type: ignore[assignment]
+            self.choose_list()
         return list(self._about()) if arriving else []
 
     def need_open(self, spell: Spell, book: Book, most: Sequence[int]) -> list[Place]:
@@ -216,7 +208,7 @@ class SlotMagic(System[State]):
             if most and calling.casts_at(self.level) < self.level
             else "",
             f"bonus spells for {calling.score.upper()} {score}: {text.listed(bonus)}" if bonus else "",
-            f"one slot a level is for {kept_for} spells" if self._has_extra(calling, 1) else "",
+            f"one slot a level is for {kept_for} spells" if self._with_extra() else "",
         ]
         yield " · ".join(filter(None, parts))
         if calling.score not in self.sheet.scores:
