@@ -5,12 +5,14 @@ from collections.abc import Callable
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
-from bot.rules.model.catalog import Catalog
+from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
 from bot.rules.reading import names
 from bot.rules.resources.body import Body
+
+SHORT = 200  # Spells.
 
 
 def need_allowed(spell: Spell) -> Spell:
@@ -40,8 +42,17 @@ class Spellbook:
         """The key under which the book holds it."""
         return spell.base if spell.base in self.casting.known else spell.key
 
+    def is_short(self) -> bool:
+        """Whether it is quicker to go through than the whole list, which may have much homebrew to work out."""
+        return self.by_right is None and len(self.casting.known) <= SHORT
+
     def repertoire(self) -> list[Spell]:
-        return list(filter(self.knows, self.catalog.ordered))
+        if not self.is_short():
+            return list(filter(self.knows, self.catalog.ordered))
+        find = self.catalog.spells.get
+        own = list(filter(None, map(find, self.casting.known)))
+        keys = {spell.key for spell in own} | {spell.reverse for spell in own}
+        return ordered(filter(self.knows, filter(None, map(find, keys))))
 
     def entries(self) -> list[Spell]:
         """As they stand in a book, where a spell and its reverse are one."""

@@ -45,9 +45,9 @@ class _Memo(Struct):
 
 
 def _candidates(system: AnySystem, memo: _Memo, typed: str) -> Iterable[Spell]:
-    few = list(islice(system.catalog.finder.matching(typed), FEW + 1))
-    if len(few) <= FEW:
-        return filter(system.book.knows, few)
+    book = system.book
+    if not book.is_short() and len(few := list(islice(book.catalog.finder.matching(typed), FEW + 1))) <= FEW:
+        return filter(book.knows, few)
     memo.at_hand = memo.at_hand or Finder(system.at_hand())
     return memo.at_hand.matching(typed)
 

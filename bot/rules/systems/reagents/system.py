@@ -48,12 +48,12 @@ class Recipes(Spellbook):
     """Knowing a spell gives its base cantrip."""
 
     def __init__(self, body: Body, casting: Casting, catalog: Catalog, price: Callable[[Spell], int]) -> None:
-        super().__init__(body, casting, catalog)
+        super().__init__(body, casting, catalog, self._is_base_cantrip)
         self.price = price
 
-    def knows(self, spell: Spell) -> bool:
+    def _is_base_cantrip(self, spell: Spell) -> bool:
         family = () if spell.level else cantrips.families(self.catalog).get(spell.key, ())
-        return super().knows(spell) or not self.casting.known.keys().isdisjoint(family)
+        return not self.casting.known.keys().isdisjoint(family)
 
     def mark(self, spell: Spell) -> str:
         return f"{self.price(spell):,} gp a dose" if spell.level else ""
