@@ -132,12 +132,12 @@ def read(content: bytes, layout: Layout) -> Found:
     """The numbered rows under the header, by field. It stops at the layout's limit."""
     grids = spreadsheet.grids(content)[:MOST_SHEETS]
     tops = list(map(_top, grids))
-    candidates = [
-        (match, grid, top[at:])
-        for grid, top in zip(grids, tops, strict=True)
-        for at, (_, row) in enumerate(top)
-        if (match := layout.match(row))
-    ]
+    candidates = []
+    for grid, rows in ((grid, top[at:]) for grid, top in zip(grids, tops, strict=True) for at in range(len(top))):
+        if match := layout.match(rows[0][1]):
+            candidates.append((match, grid, rows))
+            if not match.doubt:
+                break
     if not candidates:
         raise _not_found(tops, layout)
     match, grid, ((number, header), *rest) = min(candidates, key=lambda candidate: candidate[0].doubt)
