@@ -129,3 +129,12 @@ async def test_a_numbered_name_is_not_taken_for_another_casters_id(table):
     await table("/caster create name:Goblin 2 class:fighter level:1 hp:9 npc:true")
     assert "8/9 HP" in await table("/hp change:-1 caster:goblin 2")
     assert "6/7 HP" in await table("/hp change:-1 caster:Goblin (2)")
+
+
+async def test_a_line_and_its_option_must_name_one_caster(table):
+    await table("/campaign start")
+    for name in "Dave", "Mira":
+        await table(f"/caster create name:{name} level:5 int:17 wis:12 spells:sleep")
+    assert "names one caster" in await table("/cast spell:Dave: sleep caster:Mira")
+    assert "Mira casts Sleep" in await table("/cast spell:Mira: sleep caster:Mira")
+    assert "names one caster" in await table("/dm amend entry:4 spell:Dave casts sleep")

@@ -112,6 +112,7 @@ async def test_a_roll_is_public_and_logged_and_its_player_cannot_undo_it(table):
 
 async def test_rolls_as_phones_send_them_need_no_caster(table):
     await table("/campaign start\nas guest")
+    assert "1d100: 73" in await table("/roll percentile", dice=[73])
     for typed, total in {"D20.": 4, "1d20 – 1": 3, "d20 + 5 to hit": 9, "1d20+5 2nd attack": 9, "d4 # luck": 4}.items():
         assert (await table(f"/roll {typed}", dice=[4])).public.outcome == str(total), typed
 
@@ -121,6 +122,9 @@ async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
     refusals = {
         **dict.fromkeys(["7", "poison", "1d6+1.5", "1d20 2d6", "d6+(2"], "2d6+1"),
         "1d0": "at least one side",
+        **dict.fromkeys(
+            ["1d6 times two", "2d6 less one", "2d6 add three", "1d20 -two", "1d20 thrice"], "would not count"
+        ),
         "1d6²": "“^2” would not count",
         "1d20 — 2 goblins": "For a minus, write `1d20-2`",
         "eleven d6": "like `3d6`",

@@ -46,12 +46,6 @@ class Done(Refusal):
         super().__init__("That is done already, and was not done again. `/log` shows it.")
 
 
-class Retold(Notice):
-    """A post made again from the log, which then reached to entry `as_of`."""
-
-    as_of: int = 0
-
-
 class Listed(Struct):
     """A campaign in a server's list."""
 
@@ -187,8 +181,7 @@ class Service:
     def posted(self, notice: Notice, message: int) -> None:
         """Note that a post or a correction was made in this message, or with 0 that it never can be."""
         if notice.entry:
-            as_of = notice.as_of if isinstance(notice, Retold) else 0
-            posts.delivered(self.store, notice.campaign, notice.entry, message, as_of)
+            posts.delivered(self.store, notice.campaign, notice.entry, message, notice.as_of)
 
     async def unposted(self) -> list[tuple[int, int, int]]:
         """At start-up: the channel, campaign and number of each entry that nobody is known to have seen."""
@@ -208,7 +201,7 @@ class Service:
             with suppress(Stale):
                 guild = draft.base.guild
                 notice = await replies.again(self.session(draft, Who(guild, channel, 0, 0)), number, channel)
-                return (guild, Retold(**structs.asdict(notice), as_of=draft.next_number - 1)) if notice else None
+                return (guild, structs.replace(notice, as_of=draft.next_number - 1)) if notice else None
         return None
 
     async def correction(self, campaign: int, number: int) -> tuple[int, Notice] | None:

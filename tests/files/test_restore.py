@@ -106,6 +106,7 @@ def bad_files():
     yield edited('"kind": "table"', lambda table: table["rows"].pop(0)), "there is a gap"
     yield edited('"kind": "ruling"', lambda ruling: ruling.update(level=77)), "ruling's level"
     yield edited('"faces": [14]', lambda entry: entry["cast"].update(faces=[21])), "dice do not fit"
+    yield edited('"faces": [14]', lambda entry: entry["cast"].update(left=[["bar", "SP", 2**64, 1]])), "too large"
     yield edited('"kind": "undo"', lambda entry: entry.update(kind="amend")), "has no cast"
     yield edited('"kind": "roll"', lambda entry: entry.update(typed="a\nb")), "could not be typed"
 

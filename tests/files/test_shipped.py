@@ -99,3 +99,13 @@ async def test_tables_have_twenty_different_results(table, what):
     results = [row["result"] for row in csv.DictReader(io.StringIO(answer.files[0].read_text(encoding="utf-8-sig")))]
     assert len(set(results)) == len(results) == len(tables.shipped(houserules.TABLE_KINDS[what]).rows) >= 20
     assert "Spellwright's own" in answer
+
+
+async def test_a_ban_holds_for_the_priests_spell_of_that_name(table):
+    await table(
+        "/campaign start system:spellpoints\n/campaign set option:spellpoints.jack-of-all-spells value:on\n"
+        "/caster create name:Lyra class:bard level:10 int:16 wis:14 spells:light (priest)"
+    )
+    assert (await table("/cast light (priest)")).posted
+    await table("/dm spell name:light banned:true")
+    assert "Light (priest) is banned" in await table("/cast light (priest)")

@@ -25,6 +25,12 @@ async def test_apply_comes_back_when_it_is_undone(game):
     assert "24 → 31/44 HP" in await game("press Apply")
 
 
+async def test_apply_finds_a_cast_that_an_amendment_gave_its_dice(game):
+    await game("/cast bless on Grunt", who="odo")
+    await game("/dm amend spell:cure light wounds on Grunt", dice=[7], who="dm")
+    assert "24 → 31/44 HP" in await game("/apply", who="grunt")
+
+
 async def test_a_cure_on_two_goes_to_one(game):
     await game("/cast cure light wounds on Grunt and me", dice=[7], who="odo")
     assert (await game("press Apply")).buttons == ["Grunt", "Odo"]

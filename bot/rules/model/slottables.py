@@ -28,6 +28,10 @@ class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
         """The spell levels that are open at a caster level, and the spells a day of each."""
         return dict(_open(self.rows[level - 1]))
 
+    def opens(self, spell_level: int, after: int) -> int | None:
+        """The next caster level that has slots of this spell level."""
+        return next((each for each in range(after + 1, limits.MAX_LEVEL + 1) if spell_level in self.at(each)), None)
+
 
 @cache
 def shipped(edition: str, caster_class: str) -> SlotTable | None:

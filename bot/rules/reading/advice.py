@@ -10,7 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.reading.tokens import AMOUNT, FROM, SIGNED, Tokens
 
 _REPEAT = re.compile(r"[x×]\d+|\d+[x×]|twice")
-_COMPONENTS = {"verbal": "silent", "somatic": "still"}
+_COMPONENTS = {"verbal": "silent", "speaking": "silent", "somatic": "still", "gestures": "still"}
 
 
 def unknown(line: Tokens, start: int, word: str, target: str) -> Refusal:

@@ -32,6 +32,7 @@ _REWORDED = [
     *((pattern(rf"\b{words} (?=[0-9(]|d[0-9%])"), f"{sign} ") for words, sign in _SPOKEN.items()),
     (pattern(r"(^|[-+*(] ?)([0-9]+) d ?(?=[0-9%])"), r"\1\2d"),  # `2 d6`
     (pattern(r"\+ ?(?=-[0-9])", r"\\(?=\*)"), ""),  # `+-1`, `\*`
+    (pattern(r"^percentiles?(?: dice| die)?$"), "d100"),
     (pattern(r"\(((?:keep|drop) [^()]*)\)"), r"\1"),
     (pattern(rf"\+ ?([a-z]{{3,}}):? ({POOL})"), r"+ \2 \1"),  # `+ fire 2d6`
 ]
@@ -60,7 +61,8 @@ _HIDDEN = {  # What a label cannot hold, by its fix.
     "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.": pattern(
         r"\b(?:halved?|doubled|tripled|squared)\b",
         r"^(?:half|double|triple)(?: damage| dmg| of)?$",  # But `save for half` is a label.
-        r"\b(?:twice|[0-9]+ times|[0-9]+x|(?:rr|repeat) [0-9]+)\b",
+        rf"\b(?:times|(?:divided|multiplied) by) {numberwords.SPELT}",
+        r"\b(?:twice|thrice|[0-9]+ times|[0-9]+x|(?:rr|repeat) [0-9]+)\b",
         r"\b(?:min|max)(?:imum)?(?: of)? ?[0-9]+",
         r"(?:\bper|/) ?(?:caster )?(?:level|lvl)\b",
     ),
@@ -68,7 +70,8 @@ _HIDDEN = {  # What a label cannot hold, by its fix.
         rf"(?<![a-z]){DIE}\w*|\b[0-9]+df?\b",
         rf"(?:[-+*/^]|\bx) ?(?!{_ORDINAL})\(?[0-9]+",
         r"(?:(?<![0-9])\+|[×÷]) ?\w*",  # But `need 14+` is a label.
-        r"\b(?:plus|minus) \w+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) [0-9]+",
+        rf"\b(?:plus|minus) \w+|(?:^and|^&|\b(?:add|subtract|less|mod|bonus)) (?:[0-9]+|{numberwords.SPELT})",
+        rf"^-{numberwords.SPELT}",
         r"(?<=[a-z] )(?:and|&) [0-9]+ [a-z]+",  # `2d6 fire and 3 cold`, but not `goblins 1 and 2`.
     ),
 }

@@ -18,7 +18,7 @@ Secrecy = Literal["open", "secret", "unclear"]
 
 _NOTE = pattern(rf"(?<![0-9])#(?![0-9])|#(?![0-9]| ?\(?{POOL})")
 _EMPHASIS = pattern(r"(?<![\w)*])([*_~']{1,3})(?=[\w(])(.+?)(?<=[\w)%!])\1(?![\w(])")
-_VERB = pattern(r"^(?:i |i'll |[/!])?(?:r|rolls?|rolling) (?:an? )?(?=[0-9(]|d[0-9%])")
+_VERB = pattern(r"^(?:i |i'll |[/!])?(?:r|rolls?|rolling) (?:an? )?(?=[0-9(]|d[0-9%])", r"^a (?=d[0-9%])")
 _SECRET = pattern(r"(?<![\w'-])(?:in secret|secretly|secret(?: roll)?)(?![\w'-])")
 _WORD_FOLLOWS = pattern(rf"[ -]*(?!{DIE}|adv\b|dis\b)[^\W\d]")
 _WORD_BEFORE = pattern(r"(?<![0-9])[^\W\d]+ $")

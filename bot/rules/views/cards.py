@@ -45,6 +45,7 @@ class Notice(Struct):
     plain: bool = False
     entry: int = 0  # Its delivery is recorded, and tried until it succeeds.
     message: int = 0
+    as_of: int = 0  # Where it is made again from the log: the entry that the log then reached to.
     tried: list[int] = []  # Channels that could not take it, for good.
     copy_of: int = 0  # In place of `entry`, for the `dm-channel`.
     kept_from: Outsiders | None = None

@@ -97,11 +97,8 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
         await session.store.settled(session.draft)
         session.store.need_current(session.draft)
         await upkeep.delete(session.store, session.id, "its DM asked for that")
-        card = answers.show(
-            session,
-            f"{name} is deleted",
-            [f"By <@{session.who.user}>. `/campaign restore` rebuilds it from its export."],
-        )
+        by = f"By <@{session.who.user}>. `/campaign restore` rebuilds it from its export."
+        card = answers.show(session, f"{name} is deleted", [by])
         return Reply(public=Notice(card, session.id, session.channel))
     file = await _file(session)
     if flaw := await _flaw(session, file):

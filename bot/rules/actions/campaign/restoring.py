@@ -34,11 +34,8 @@ def _finish(session: Session, reader: Reader) -> None:
         f"DM: {text.listed(dms.mentions())}",
         "Imported entries are marked, and cannot be undone or amended. Link channels and set `dm-channel` again.",
     ]
-    journal.record(
-        session,
-        journal.post_entry(session, "start", f"{session.house.option('name')} is restored", lines),
-        undoable=False,
-    )
+    title = f"{session.house.option('name')} is restored"
+    journal.record(session, journal.post_entry(session, "start", title, lines), undoable=False)
 
 
 async def restore(service: Service, who: Who, content: bytes) -> Reply:

@@ -103,13 +103,8 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
 
 
 def multiclass(session: Session, fields: Fields, caster: str | None, remove: bool) -> None:
-    _edit(
-        session,
-        fields,
-        caster,
-        lambda character: classes.multiclass(session, character.sheet, fields, remove=remove),
-        "Dropped" if remove else "Set",
-    )
+    verb = "Dropped" if remove else "Set"
+    _edit(session, fields, caster, lambda old: classes.multiclass(session, old.sheet, fields, remove=remove), verb)
 
 
 def _edit(
@@ -139,14 +134,8 @@ def _edit(
         )
         entry.typed_to = DMS
     else:
-        entry = journal.post_entry(
-            session,
-            "sheet",
-            f"{sheet.name}'s sheet changes",
-            [*lines, *changes, *more],
-            sheet,
-            granted=_granted(fields, verb),
-        )
+        title, granted = f"{sheet.name}'s sheet changes", _granted(fields, verb)
+        entry = journal.post_entry(session, "sheet", title, [*lines, *changes, *more], sheet, granted=granted)
     entry.proxy = session.is_dm and owner not in (0, session.who.user)
     if sheet.owner not in (0, owner):
         entry.remarks = narrowed([f"<@{sheet.owner}> plays {sheet.name} now."], ALL)
@@ -171,15 +160,9 @@ def use(session: Session, caster: str) -> None:
 
 def retire(session: Session, caster: str | None) -> None:
     character = access.caster(session, caster)
-    lines = timers.cut_short(character)
-    character.sheet.retired = True
-    journal.log(
-        session,
-        "sheet",
-        f"{character.sheet.name} retires",
-        [*lines, "`/caster use` brings them back."],
-        character.sheet,
-    )
+    sheet, lines = character.sheet, timers.cut_short(character)
+    sheet.retired = True
+    journal.log(session, "sheet", f"{sheet.name} retires", [*lines, "`/caster use` brings them back."], sheet)
 
 
 def reveal(session: Session, caster: str | None) -> None:

@@ -144,14 +144,8 @@ def add(session: Session, typed: str, level: int | None, caster: finding.Named) 
     if level is not None and not new:
         lines.append("`level:` was not used: those spells are listed already.")
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
-    entry = journal.post_entry(
-        session,
-        "sheet",
-        title,
-        lines,
-        character.sheet,
-        granted=[f"Added: {text.some([spell.name for spell in added], 40)}"],
-    )
+    granted = [f"Added: {text.some([spell.name for spell in added], 40)}"]
+    entry = journal.post_entry(session, "sheet", title, lines, character.sheet, granted=granted)
     if new:
         entry.remarks = [Line(_news(new), DMS if character.sheet.npc else ALL)]
         if not session.is_dm:
@@ -202,14 +196,11 @@ def learn(session: Session, typed: str, caster: finding.Named) -> Card | None:
 def _studied(reports: list[Report], notes: list[str]) -> Report:
     if len(reports) == 1:
         return Report(reports[0].title, [*reports[0].lines, *notes], reports[0].granted)
+    titles = [report.title[0].upper() + report.title[1:] for report in reports]
     lines: list[Line | str] = []
-    for report in reports:
-        lines += [led(report.title[0].upper() + report.title[1:]), *report.lines]
-    return Report(
-        f"studies {len(reports)} spells",
-        [*lines, *notes],
-        [report.title[0].upper() + report.title[1:] for report in reports],
-    )
+    for title, report in zip(titles, reports, strict=True):
+        lines += [led(title), *report.lines]
+    return Report(f"studies {len(reports)} spells", [*lines, *notes], titles)
 
 
 def forget(session: Session, typed: str, caster: str | None) -> None:

@@ -11,6 +11,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.rows import HOMEBREW
+from bot.rules.model.spells import Spell
 from bot.rules.session import access, journal
 from bot.rules.session.session import Session
 
@@ -28,8 +29,7 @@ def _store(session: Session, brew: Homebrew) -> None:
     limits.HOMEBREW.check(session.draft.count(HOMEBREW))
 
 
-def _change(session: Session, name: str, changes: dict[str, Any]) -> None:
-    listed = lookup.exact(session, name)
+def _change(session: Session, name: str, listed: Spell | None, changes: dict[str, Any]) -> None:
     if listed is None and "level" not in changes:
         raise Refusal(f"No spell here is called “{name}”. Check the spelling, or give a level to add it.")
     name = listed.name if listed else name
@@ -81,7 +81,7 @@ def edit(session: Session, name: str, given: Mapping[str, str | None], remove: b
         raise Refusal("Give what should change, like `level:3`, `effect:1d6/level max 10` or `banned:true`.")
     listed = lookup.exact(session, name)
     new = listed is None or _row(session, listed.name).hidden
-    _change(session, name, changes)
+    _change(session, name, listed, changes)
     session.refresh()
     if listed and not lookup.exact(session, listed.name):
         raise Refusal(f"{listed.name} has no level for those classes. Give `level:` too.")

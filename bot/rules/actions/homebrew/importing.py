@@ -91,7 +91,7 @@ def _put(session: Session, what: str, payload: str, notes: list[str]) -> None:
 async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | Reply:
     access.need_dm(session)
     if what == SPELLS:
-        campaign = lookup.in_use(session), session.options, session.draft.all(HOMEBREW)
+        campaign = list(lookup.in_use(session)), session.options, session.draft.all(HOMEBREW)
         reading = await asyncio.to_thread(_read_spells, content, *campaign)
     else:
         reading = await asyncio.to_thread(_read_table, content, what)

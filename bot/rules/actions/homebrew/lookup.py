@@ -39,26 +39,20 @@ class Played(NamedTuple):
         return SYSTEMS[self.system].spec.catalog(self.caster_class, house, self.kept_list)
 
 
-def _played(session: Session) -> Iterator[Played]:
+def in_use(session: Session) -> Iterator[Played]:
+    """Each system and class: the campaign's default first, then those of its casters, each read when it is reached."""
     default = SYSTEMS[session.house.option("system")].spec
-    yield Played(default.name, default.classes[0])
+    yield (first := Played(default.name, default.classes[0]))
+    seen = {first}
     for sheet in finding.open_sheets(session):
         for system in access.read(session, sheet).systems:
-            yield Played(system.spec.name, system.casting.caster_class, system.kept_list)
-
-
-def in_use(session: Session) -> list[Played]:
-    """Each system and class: the campaign's default first, then those of its casters."""
-    return list(dict.fromkeys(_played(session)))
+            if (played := Played(system.spec.name, system.casting.caster_class, system.kept_list)) not in seen:
+                seen.add(played)
+                yield played
 
 
 def catalogs(session: Session) -> Iterator[Catalog]:
-    """Those of `in_use`, each read only when it is reached."""
-    seen = set()
-    for played in _played(session):
-        if played not in seen:
-            seen.add(played)
-            yield played.catalog(session.house)
+    return (played.catalog(session.house) for played in in_use(session))
 
 
 def class_lists(played: list[Played], options: Mapping[str, Value]) -> list[ClassList]:

@@ -112,12 +112,8 @@ async def pass_time(
 ) -> None:
     access.need_dm(session)
     if to and not (by or caster or npcs):
-        journal.log(
-            session,
-            "dm",
-            "The date is set",
-            [set_date(session, clock.read_date(to, session.date())), "No time passed for any caster."],
-        )
+        now = set_date(session, clock.read_date(to, session.date()))
+        journal.log(session, "dm", "The date is set", [now, "No time passed for any caster."])
         return
     if to or not by:
         raise Refusal("Give `by:` to pass time, like `by:3h`, or `to:` alone to set the date, like `to:Day 3, 14:00`.")
@@ -157,10 +153,7 @@ async def rest(
         raise Refusal("The party's rest is sleep. For another kind, each uses `/rest`.")
     minutes, sheets = length.minutes, _company(session, caster, npcs, without)
     awake = {sheet.id: sheet for sheet in access.several(session, without) if not sheet.npc and not caster}
-    before = max(
-        (timers.left(sheet) for sheet in sheets if _is_openly_busy(session, sheet)),
-        default=0,
-    )
+    before = max((timers.left(sheet) for sheet in sheets if _is_openly_busy(session, sheet)), default=0)
 
     def each(character: Character) -> list[str]:
         if character.sheet.id in awake:

@@ -34,12 +34,9 @@ def announce(session: Session, character: Character, report: Report) -> None:
             ends[session.house.option("timers")],
         ]
         buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}")]
-    journal.record(
-        session,
-        journal.post_entry(
-            session, "play", f"{sheet.name} {report.title}", lines, sheet, buttons=buttons, granted=report.granted
-        ),
-    )
+    title = f"{sheet.name} {report.title}"
+    entry = journal.post_entry(session, "play", title, lines, sheet, buttons=buttons, granted=report.granted)
+    journal.record(session, entry)
 
 
 def rest(session: Session, time: str, chosen: Rest | None, caster: str | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from bot.rules.core import limits, text
+from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model import slottables
@@ -110,8 +110,7 @@ class SlotMagic(System[State]):
         if found := [place for place in places if place.level in most]:
             return found
         level, who = min(places).level, f"level {self.level} {self.casting.caster_class}"
-        later = (each for each in range(self.level + 1, limits.MAX_LEVEL + 1) if level in self.table.at(each))
-        when = next((f" until level {each}" for each in later), "")
+        when = f" until level {opens}" if (opens := self.table.opens(level, self.level)) else ""
         raise Refusal(
             f"{spell.name} is level {level}, and {self.sheet.name}, a {who}, has no such slots{when}. "
             "Choose a lower spell."

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
-from bot.rules.core import limits, text
+from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.model import slottables
@@ -13,6 +14,7 @@ from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Check, Mod, Plan
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Rest
+from bot.rules.model.slottables import SlotTable
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
@@ -42,16 +44,15 @@ class Weaving(System[State]):
         own = self.own("weaving.pool")
         return Pool(self.state, self.sheet.name, self.level * (self.level + 1) // 2 + 1 if own is None else own)
 
-    def _slots_at(self, level: int) -> dict[int, int]:
-        table = self.house.slot_tables.get("weaving") or slottables.shipped("adnd", "wizard")
-        assert table
-        slots = table.at(level)
-        slots.pop(0, None)
-        return slots
+    @property
+    def table(self) -> SlotTable:
+        return self.house.slot_tables.get("weaving") or cast(SlotTable, slottables.shipped("adnd", "wizard"))
 
     @property
     def slots(self) -> Slots:
-        return Slots(self.state.used, self._slots_at(self.level), self.state.slot_offsets)
+        most = self.table.at(self.level)
+        most.pop(0, None)
+        return Slots(self.state.used, most, self.state.slot_offsets)
 
     @property
     def book(self) -> Memory:
@@ -77,9 +78,8 @@ class Weaving(System[State]):
     def _slot_for(self, request: Request, level: int) -> int:
         name, slots = self.sheet.name, self.slots
         if level not in slots.most:
-            for opens in range(self.level + 1, limits.MAX_LEVEL + 1):
-                if level in self._slots_at(opens):
-                    self.need_level_open(level, [opens] * (level + 1))
+            if opens := self.table.opens(level, self.level):
+                self.need_level_open(level, [opens] * (level + 1))
             raise Refusal(f"This campaign's slot table gives {name} no level {level} spells. Choose another spell.")
         slot, highest = request.number("slot") or level, max(slots.most)
         if not level <= slot <= highest:
