@@ -19,6 +19,7 @@ class Finder:
         self._keys = " " + " ".join(keys)
         self._starts = list(accumulate([len(key) + 1 for key in keys], initial=0))
         self._by_initials: dict[str, dict[str, list[Spell]]] = {}
+        self._by_start: dict[str, list[tuple[str, Spell]]] = {}
 
     def _holding(self, part: str) -> Iterator[Spell]:
         at = self._keys.find(part)
@@ -39,12 +40,21 @@ class Finder:
                     found.setdefault(each, []).append(spell)
         return self._by_initials[letters[0]].get(letters, [])
 
+    def _spelt_out(self, start: str) -> list[tuple[str, Spell]]:
+        """Those that begin so, each with its words as one string. Hundreds may begin with one wizard's name."""
+        found = self._by_start.get(start) or [(" ".join(spelling.words(s.name)), s) for s in self.beginning(start)]
+        if found:
+            self._by_start[start] = found
+        return found
+
     def abbreviated(self, typed: str) -> Iterator[Spell]:
         """Those that it stands for by initials, by short words or in another spelling."""
         if short := spelling.words(typed):
             yield from self._with_initials("".join(short))
-            alike = self.beginning(short[0][: spelling.SAME_START])
-            yield from (spell for spell in alike if spelling.shortens(short, spelling.words(spell.name)))
+            alike, last = self._spelt_out(short[0][: spelling.SAME_START]), spelling.last_main(short)
+            for spell in [spell for words, spell in alike if last in words]:
+                if spelling.shortens(short, spelling.words(spell.name)):
+                    yield spell
 
     def _every_match(self, typed: str) -> Iterator[Spell]:
         key = text.key(typed)

@@ -74,6 +74,12 @@ def initials(name: str) -> frozenset[str]:
     return frozenset("".join(word if word.isdecimal() else word[0] for word in way) for way in ways if len(way) > 1)
 
 
+def last_main(typed: Words) -> str:
+    """What the words of a name must hold, joined by spaces, if these shorten it."""
+    main = _main(typed)
+    return f" {main[-1]}" if len(main) > 1 else ""
+
+
 def shortens(typed: Words, name: Words) -> bool:
     """As `dim door` and `prot evil` do. The name may go on."""
     return _begins(typed, name) or (len(main := _main(typed)) > 1 and _begins(main, _main(name)))
