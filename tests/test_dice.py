@@ -143,6 +143,7 @@ async def test_a_roll_that_would_lose_part_of_its_sum_is_refused(table):
 async def test_a_count_may_be_spelt_out_however_large(table):
     await table("/campaign start")
     assert (await table("/roll 6d6 keep highest five", dice=[1, 2, 3, 4, 5, 6])).outcome == "20"
+    assert (await table("/roll d6 fıve times", dice=[4])).outcome == "4"  # A dotless i makes it no number.
     assert (await table("/roll d6 seven times", dice=[4] * 7)).outcome == "4, 4, 4, 4, 4, 4, 4"
 
 

@@ -1,4 +1,4 @@
-"""Alarms that are nearly always called off, all on one timer: a timer for each is a twentieth of a command's work."""
+"""Alarms that are nearly always called off, all on one timer, so that a command need not set and cancel its own."""
 
 import asyncio
 from collections.abc import Callable

@@ -7,14 +7,14 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: number for number, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)}
 _VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 _ONES = "|".join(_SMALL.split()[:9])
-SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})[- ](?:{_ONES})|{'|'.join(_VALUES)})\b"  # For other patterns to hold.
+SPELT = rf"(?a:(?:{_TENS.replace(' ', '|')})[- ](?:{_ONES})|{'|'.join(_VALUES)})\b"  # For other patterns to hold.
 
 
 def value(number: str) -> int:
     """Of figures, or of what `SPELT` matches."""
-    return (
-        int(number) if number.isdecimal() else sum(map(_VALUES.__getitem__, number.lower().replace("-", " ").split()))
-    )
+    if number.isdecimal():
+        return int(number)
+    return sum(_VALUES[word] for word in re.split("[- ]", number.lower()))
 
 
 def in_figures(words: str) -> str:
