@@ -12,7 +12,7 @@ from bot.rules.actions.time import resting
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
-from bot.rules.reading import brackets
+from bot.rules.reading import brackets, labelled
 from bot.rules.reading.brackets import Command
 from bot.rules.service import Answer
 from bot.rules.session import finding
@@ -41,7 +41,7 @@ def _verb_and_words(typed: str) -> tuple[str, str]:
 def _aloud(session: Session, command: Command) -> Answer:
     if command.in_spoiler:
         raise Refusal("That is between spoiler bars, and a mention has no private reply. Use the slash command.")
-    verb, words = _verb_and_words(text.clean(finding.with_names(session, command.line)))
+    verb, words = _verb_and_words(labelled.cleaned(finding.with_names(session, command.line)))
     if text.key(verb) not in _ALOUD:
         raise Refusal(
             f"After my name, write {text.listed(map(text.code, _ALOUD), 'or')}, like `cast fireball +2sp`, or put "

@@ -190,3 +190,20 @@ async def test_a_label_that_begins_with_secret_asks(party):
     assert asked.private and asked.buttons == ["Secret roll", "Just a label"]
     assert "secret doors" in (await party("/roll dice:1d6 secret doors secret:false")).public
     assert "secret doors" in (await party("/roll 1d6 look for secret doors")).public
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "/hp took 1d6 — 2 goblins",
+        "@Spellwright hp took 1d6 — 2 goblins",
+        "@Spellwright roll 1d20 — 2 goblins",
+        "He waits. @Spellwright [roll 1d20 — 2 goblins]",
+        "@Spellwright roll — 1d6",
+        "/roll - d6",
+    ],
+)
+async def test_a_dash_that_may_be_a_pause_is_never_taken_for_a_minus(party, typed):
+    before = (await party("/log")).text
+    assert "can be read in two ways" in await party(typed)
+    assert (await party("/log")).text == before

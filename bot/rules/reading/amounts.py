@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.rules.core import limits, text
+from bot.rules.core import limits
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.reading import labelled
@@ -30,7 +30,7 @@ class Change(Struct, frozen=True):
 
 def read(typed: str) -> Change:
     """`-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`."""
-    match = _CHANGE.fullmatch(text.clean(typed))
+    match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
         raise Refusal(_HOW)
     amount, label = labelled.read(match["amount"], _HOW)

@@ -6,6 +6,7 @@ from bot.rules.core import numberwords
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
+from bot.rules.core.text import clean
 
 HOW = "Write a sum of dice and numbers, then what it is for, like `2d6+1 save vs poison`."
 DIE = r"[0-9]*d[0-9%]"
@@ -40,6 +41,7 @@ _TWO_WAYS = {  # Arithmetic that people also write for something else, by its fi
     "If that `-` is a minus, put no space after it. If not, put a word before the number.": pattern(
         r"[0-9][-+][0-9]+(?: [a-z ]+)? - [0-9]+ [a-z]",  # `1d8+3 - 2 hands`
         r" - [0-9]+'",  # `d20 - 10' pole`
+        rf"^- {DIE}",  # `roll — 1d6`
     ),
     "For a minus, write `1d20-2`. For a label, put a word before the number.": pattern(r" -- [0-9]"),
     "To divide it all, write `(2d6+3)/2`. For two rolls, `d20+10, d20+5`.": pattern(r"d[0-9]+ ?[-+] ?[0-9]+/[0-9]"),
@@ -87,6 +89,11 @@ def need_plain(label: str) -> None:
     for fix, hidden in _HIDDEN.items():
         if match := hidden.search(label):
             raise Refusal(f"“{match[0].strip()}” would not count in a label. {fix}")
+
+
+def cleaned(typed: str) -> str:
+    """A dash as long as this is as likely a pause as a minus, and `text.clean` would make it a minus."""
+    return clean(re.sub(r"(?<=[0-9%!)]) ?[—―] ?(?=[0-9]+ [^\W\d])", " -- ", typed))
 
 
 def read(text: str, how: str = HOW) -> tuple[Sum, str]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.core import limits, numberwords, terms, text
+from bot.rules.core import limits, numberwords, terms
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
@@ -49,13 +49,8 @@ class RollLine(Struct, frozen=True):
     secrecy: Secrecy
 
 
-def cleaned(typed: str) -> str:
-    """A dash as long as this is as likely a pause as a minus, and `text.clean` would make it a minus."""
-    return text.clean(re.sub(r"(?<=[0-9%!)]) ?[—―] ?(?=[0-9]+ [^\W\d])", " -- ", typed))
-
-
 def read(line: str) -> RollLine:
-    """The line has been through `cleaned`."""
+    """The line has been through `labelled.cleaned`."""
     body, *noted = _NOTE.split(line.replace("||", " "), maxsplit=1)
     note = "".join(noted).strip()
     labelled.need_plain(note)

@@ -3,7 +3,7 @@
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, narrowed
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import rollline
+from bot.rules.reading import labelled, rollline
 from bot.rules.session import access, answers, finding, journal
 from bot.rules.session.session import Session
 from bot.rules.views import rolls
@@ -12,7 +12,7 @@ from bot.rules.views.cards import Card
 
 def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
     sheet = access.controlled(session, caster) if caster else finding.active(session)
-    return _roll(session, sheet, rollline.cleaned(finding.with_names(session, typed)), secret)
+    return _roll(session, sheet, labelled.cleaned(finding.with_names(session, typed)), secret)
 
 
 def roll_offered(session: Session, caster: str, typed: str, secret: str) -> Card | None:
