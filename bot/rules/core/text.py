@@ -116,7 +116,7 @@ def some(items: Sequence[str], most: int = 12) -> str:
 
 
 def first_few(notes: Iterable[str], most: int = 10) -> list[str]:
-    notes = [clipped(note, 250) for note in notes if note]
+    notes = list(filter(None, notes))
     return [*notes[:most], f"And {len(notes) - most:,} more."] if len(notes) > most else notes
 
 

@@ -35,6 +35,10 @@ class _Reading(Struct):
     report: File | None = None
 
 
+def _in_brief(lines: list[str]) -> list[str]:
+    return [text.clipped(line, 250) for line in text.first_few(lines)]
+
+
 def _read_spells(
     content: bytes, played: list[lookup.Played], options: Mapping[str, Value], homebrew: Mapping[str, Homebrew]
 ) -> _Reading:
@@ -44,7 +48,7 @@ def _read_spells(
     def summary(most: int) -> list[str]:
         return [f"{label} ({len(names):,}): {text.some(names, most)}" for label, names in groups.items() if names]
 
-    lines, notes = [*summary(MOST_NAMES), *text.first_few(merged.changes)], text.first_few(merged.notes)
+    lines, notes = [*summary(MOST_NAMES), *_in_brief(merged.changes)], _in_brief(merged.notes)
     whole = [*summary(len(merged.steps) + len(merged.unchanged)), *merged.changes, *merged.notes]
     report = None if whole == lines + notes else File("preview.txt", "\n".join([*whole, ""]).encode())
     return _Reading(json.encode(Previewed(merged.steps, lines)).decode(), lines, notes, report)
