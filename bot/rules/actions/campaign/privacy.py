@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec import json
 
-from bot.rules.core import limits
+from bot.rules.core import clock, limits
 from bot.rules.model import rows
 from bot.rules.model.audience import DMS, Line
 from bot.rules.model.entries import Button, Entry, entry_from_json, read_entry
@@ -19,7 +19,7 @@ from bot.rules.views.cards import Card, Reply
 from bot.store import chunks, upkeep
 from bot.store.draft import pack
 
-_DAY = 24 * 3600
+_DAY = clock.SECONDS["day"]
 
 
 def _words(entry: Entry) -> int | None:

@@ -55,7 +55,7 @@ async def _later(session: Session, past: Past) -> list[int] | None:
     """What is in the way of undoing the entry or bringing it back, as far as it can be named. None if nothing is."""
     amendments = (await history.original(session, past)).standing("amend")
     numbers = {each.number for each in amendments if each.number > past.entry.number}
-    built = await _built_on(session, _to_take_back(past))
+    built = await _built_on(session, _to_revert(past))
     return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
 
 
@@ -98,14 +98,14 @@ def _tell_outcome(session: Session, sequel: Entry, amendment: Entry, original: P
         sequel.pings = journal.player_of(session, session.sheet(amendment.caster))
 
 
-def _to_take_back(past: Past) -> Logged:
+def _to_revert(past: Past) -> Logged:
     """The entry itself or, to bring it back, the one that undid it."""
     return (past.every("undo")[-1] if past.logged.undone else past).logged
 
 
 async def _rewind(session: Session, past: Past) -> None:
     """Undo the entry, or bring it back if it is undone."""
-    entry, changes = past.entry, _to_take_back(past).changes
+    entry, changes = past.entry, _to_revert(past).changes
     if sheet := session.sheet(entry.caster):
         secrecy.mind_guard(session, sheet)
     await chunks.over_rows(len(changes), session.draft.revert, changes)
@@ -134,7 +134,7 @@ async def _rewind_twin(session: Session, entry: Entry) -> None:
     if not other.is_dm:  # Or a visit to one's own campaign would be a free look at the caster's secrets.
         raise Refusal("A move is undone only by a DM of both campaigns. Use `/caster move` to ask for a move back.")
     twin = await history.fetch(other, entry.twin[1])
-    logged = _to_take_back(twin)
+    logged = _to_revert(twin)
     if logged.undo is None or other.draft.blocked(logged.changes):
         there = other.house.option("name")
         raise Refusal(f"That caster has been played in {there} since #{entry.number}. Use `/caster move` there.")
@@ -162,7 +162,7 @@ async def _refund(session: Session, past: Past) -> None:
 
 async def _need_redoable(session: Session, past: Past, undo: int) -> None:
     number = past.entry.number
-    if not past.logged.undone or _to_take_back(past).number != undo:
+    if not past.logged.undone or _to_revert(past).number != undo:
         raise Refusal(f"#{undo} no longer stands. `/log entry:{number}` shows how things are.")
     is_orphaned = past.entry.kind == "amend" and (await history.original(session, past)).logged.undone
     if is_orphaned or await _later(session, past) is not None:
