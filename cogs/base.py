@@ -18,7 +18,7 @@ from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.model.report import Report
 from bot.rules.service import Service
 from bot.rules.session.session import Who
-from bot.rules.systems.base import AnySystem, Standing
+from bot.rules.systems.base import AnySystem, TakeModifiers
 from bot.store.errors import Unavailable
 from bot.ui import origin
 from bot.ui.desk import Desk
@@ -62,7 +62,7 @@ class Cog(commands.Cog):
         interaction: discord.Interaction,
         system: type[M],
         caster: str | None,
-        do: Callable[[M, Dice, Standing], Report],
+        do: Callable[[M, Dice, TakeModifiers], Report],
         manner: systemcommands.Manner = "play",
         caster_class: str | None = None,
     ) -> None:

@@ -17,7 +17,7 @@ from bot.rules.reading import classnames
 from bot.rules.service import Answer
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules
-from bot.rules.systems.layman import NONE
+from bot.rules.systems.nomagic import NONE
 from cogs.base import Channel, Cog, choices, completer, permissions_in, person, suggestions, with_caster
 
 Level = Range[int, 1, limits.MAX_LEVEL]

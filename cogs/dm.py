@@ -8,7 +8,7 @@ from discord.app_commands import Range
 
 from bot.rules.actions import completion
 from bot.rules.actions.characters import moving
-from bot.rules.actions.dm import adjusting, amending, modifiers, rulings
+from bot.rules.actions.dm import adjusting, amending, modifiercommands, rulings
 from bot.rules.actions.homebrew import editing, fields, importing, owntables
 from bot.rules.actions.time import party, rounds
 from bot.rules.core import limits
@@ -58,7 +58,7 @@ class Dm(Cog):
     ) -> None:
         await self.desk.run(
             interaction,
-            modifiers.add,
+            modifiercommands.add,
             value=value,
             label=label,
             caster=caster,
@@ -70,14 +70,14 @@ class Dm(Cog):
 
     @modifier.command(name="remove", description="Remove a modifier")
     @app_commands.describe(label="Its label or number", caster="Whose it is, if several share the label")
-    @app_commands.autocomplete(label=completer(completion.standing_modifiers))
+    @app_commands.autocomplete(label=completer(completion.dm_modifiers))
     @with_caster
     async def remove_modifier(self, interaction: discord.Interaction, label: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, modifiers.remove, label, caster)
+        await self.desk.run(interaction, modifiercommands.remove, label, caster)
 
     @modifier.command(name="list", description="See every modifier, hidden ones too")
     async def list_modifiers(self, interaction: discord.Interaction) -> None:
-        await self.desk.run(interaction, modifiers.listing)
+        await self.desk.run(interaction, modifiercommands.listing)
 
     @group.command(description="Change a past cast or rule on it, keeping its dice")
     @app_commands.describe(

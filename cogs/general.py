@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules.actions import buttons, menus
+from bot.rules.actions import buttons, contextmenus
 from bot.rules.actions.campaign import guide, privacy
 from bot.rules.actions.characters import status
 from bot.rules.actions.log import logbook, undoing
@@ -94,17 +94,17 @@ class General(Cog):
         await self.desk.respond(interaction, lambda who: privacy.forget(self.desk.service, who.user, confirm))
 
     async def undo_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self.desk.respond(interaction, lambda who: menus.undo(self.desk.service, who, message.id))
+        await self.desk.respond(interaction, lambda who: contextmenus.undo(self.desk.service, who, message.id))
 
     async def amend_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self.desk.respond(interaction, lambda who: menus.ask_amendment(self.desk.service, who, message.id))
+        await self.desk.respond(interaction, lambda who: contextmenus.ask_amendment(self.desk.service, who, message.id))
 
     @commands.Cog.listener()
     async def on_form(self, interaction: discord.Interaction) -> None:
         campaign, entry, filled = forms.read(interaction)
         await self.desk.respond(
             interaction,
-            lambda who: self.desk.service.run(who, menus.amend, campaign, entry, filled),
+            lambda who: self.desk.service.run(who, contextmenus.amend, campaign, entry, filled),
             origin.as_command(f"/dm amend entry:{entry}", filled),
         )
 

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
 from bot.rules.model.report import Report
-from bot.rules.systems.base import Standing
+from bot.rules.systems.base import TakeModifiers
 from bot.rules.systems.reagents import workshop
 from bot.rules.systems.reagents.system import Reagents
 from cogs.base import Cog, known_spell, with_caster
@@ -31,8 +31,10 @@ class ReagentsCog(Cog):
         place: Literal["lab", "field"] = "lab",
         caster: str | None = None,
     ) -> None:
-        def do(reagents: Reagents, dice: Dice, standing: Standing) -> Report:
-            return workshop.prepare(reagents, spell, doses, field=place == "field", standing=standing, dice=dice)
+        def do(reagents: Reagents, dice: Dice, take_modifiers: TakeModifiers) -> Report:
+            return workshop.prepare(
+                reagents, spell, doses, field=place == "field", take_modifiers=take_modifiers, dice=dice
+            )
 
         await self.perform(interaction, Reagents, caster, do)
 

@@ -15,7 +15,7 @@ from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import ruled_as
 from bot.store import patches
 from bot.store.converting import Row, Rows
-from bot.store.draft import Address, Change, NewEntry, pack
+from bot.store.draft import Address, NewEntry, RowChange, pack
 
 _KINDS = {kind.name: kind for kind in rows.KINDS}
 
@@ -49,7 +49,7 @@ class Campaign:
         self._note_disguise(new)
         added, undo = self._file_rulings(new), None
         if entry.undo is not None:
-            changes = list(map(self._change, json.decode(entry.undo, type=list[Change])))
+            changes = list(map(self._change, json.decode(entry.undo, type=list[RowChange])))
             undo = None if None in changes else pack([*changes, *added])
         self._versions.pop(entry.number, None)
         return NewEntry(entry.number, new.header(), pack(new), undo)
@@ -87,7 +87,7 @@ class Campaign:
                 return plain.question(old, self._disguises.get(int(key.partition(":")[0]), ""))
         return plain.row(kind, key, old)
 
-    def _change(self, change: Change) -> Change | None:
+    def _change(self, change: RowChange) -> RowChange | None:
         """None if it does not fit its row, as when a command had changed that in memory alone."""
         address = change.kind, change.key
         after = self._versions[change.left].get(address) if change.left else _Version(b"null")
@@ -120,7 +120,7 @@ class Campaign:
         elif entry.kind == "undo" and entry.post and entry.post.cover and not entry.post.secret:
             self._disguises.setdefault(entry.target, entry.post.cover.rpartition(" casts ")[2])
 
-    def _file_rulings(self, entry: Entry) -> list[Change]:
+    def _file_rulings(self, entry: Entry) -> list[RowChange]:
         """A ruling held for a spell however it was cast. One that was given on trickery is now filed under that too."""
         plan, changes = entry.cast.plan if entry.cast and entries.is_ruling(entry) else None, []
         if plan is None or plan.check is None or plan.disguise is None:
@@ -133,5 +133,5 @@ class Campaign:
             address = rows.RULINGS.name, ruling_key(ruling.spell, ruling.words)
             if ruling.value == mod.value and address not in self._added:
                 self._added[address] = Row(entry.number, json.encode(ruling))
-                changes.append(Change(*address, 0, entry.number, patches.steps_back(ruling, None)))
+                changes.append(RowChange(*address, 0, entry.number, patches.steps_back(ruling, None)))
         return changes

@@ -6,7 +6,7 @@ from msgspec import json
 
 from bot.formats.plain import Old
 from bot.formats.spells import Lists
-from bot.rules.model.sheet import FIRST, Casting, Night, Sheet, Timer, Work
+from bot.rules.model.sheet import FIRST, Casting, Night, Sheet, Timer, WorkKind
 from bot.rules.resources.doses import Dose
 from bot.rules.systems import SYSTEMS
 
@@ -74,7 +74,7 @@ def sheet(stored: Old, lists: Lists) -> Sheet:
     casting, veiled, timer = _casting(old, lists), old.pop("veiled", False), old.pop("timer", None)
     new = Sheet(**old, castings={FIRST: casting}, veiled=("body", "magic") if veiled else ())
     if timer:
-        new.timer = Timer(**timer, casting=FIRST if timer["kind"] in get_args(Work) else "")
+        new.timer = Timer(**timer, casting=FIRST if timer["kind"] in get_args(WorkKind) else "")
         if new.timer.kind == "sleep" and new.timer.done:
             new.night = Night(slept=new.timer.done)
     return new

@@ -12,7 +12,7 @@ from bot.rules.model import editions, rows
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import House
 from bot.rules.model.spells import Spell
-from bot.rules.reading.facts import read_duration
+from bot.rules.reading.factparser import read_duration
 from bot.rules.systems import SYSTEMS
 from bot.store.converting import Rows
 

@@ -23,7 +23,7 @@ from simcord.gateway import ShardRouter
 from simcord.http import FakeHTTPClient, FakeWebhookAdapter
 
 from bot.play.message import Json
-from bot.play.work import Work
+from bot.play.tasks import TaskTracker
 from bot.ui.compose import JOINER
 
 BOT_NAME = "Spellwright"
@@ -87,7 +87,7 @@ class Server:
         backend.bot_user.name = BOT_NAME
         self.bot_id = backend.bot_user.id
         self._guild = backend.create_guild("The terminal table", id=GUILD_ID)
-        self._work = Work()
+        self._work = TaskTracker()
         adapter = FakeWebhookAdapter(backend, message_content_access=False)
         self._work.context.run(internals.set_webhook_adapter, adapter)
 
@@ -105,7 +105,7 @@ class Server:
         await self._work.run(asyncio.create_task, bot.login("no token"))
         self._work.run(router.identify, 0)
         backend.emit("GUILD_CREATE", serializers.guild_create_payload(backend, self._guild))
-        await self._work.settle()
+        await self._work.wait_until_idle()
 
     async def disconnect(self, bot: discord.Client) -> None:
         await self._work.run(asyncio.create_task, bot.close())
@@ -196,7 +196,7 @@ class Server:
     async def say(self, user: int, channel: int, content: str) -> None:
         self._begin()
         self._backend.create_message(channel, user, content)
-        await self._work.settle()
+        await self._work.wait_until_idle()
 
     async def command(self, user: int, channel: int, name: str, options: Sequence[Json]) -> bool:
         """Run a command, and say whether the bot answered."""
@@ -254,7 +254,7 @@ class Server:
             record.source_message_id = post.id
             payload["message"] = serializers.message_payload(self._backend, post)
         self._backend.emit("INTERACTION_CREATE", payload)
-        await self._work.settle()
+        await self._work.wait_until_idle()
         return record
 
     def _command_data(self, name: str, options: list[Json]) -> Json:

@@ -144,12 +144,12 @@ class Service:
             if answer is not None and isawaitable(answer):
                 answer = await answer
         except Refusal:
-            await self.store.settled(session.draft)
+            await self.store.wait_until_saved(session.draft)
             raise
         changed = [each for each in (session, session.other) if each and each.logged]
         reply = replies.build(session, answer)
         if not changed:
-            await self.store.settled(session.draft)
+            await self.store.wait_until_saved(session.draft)
             if session.offered:
                 await session.history.keep_offer(session.who.key, session.who.user, session.offered)
             return reply

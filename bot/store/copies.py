@@ -12,7 +12,7 @@ from bot.store import upkeep
 from bot.store.errors import Unavailable
 from bot.store.store import Store
 
-Span = tuple[float, float]  # Unix times.
+Period = tuple[float, float]  # Unix times.
 
 _TAKEN, _LOST = "copied at", "lost spans"
 
@@ -44,9 +44,9 @@ def keep_only(copy: Path, ours: Callable[[int], bool]) -> None:
         )
 
 
-async def lost_spans(store: Store) -> list[Span]:
+async def lost_spans(store: Store) -> list[Period]:
     """At start-up: the times whose play this database has missed, because it is a backup that was put back."""
-    spans = json.decode(await upkeep.fact(store, _LOST) or "[]", type=list[Span])
+    spans = json.decode(await upkeep.fact(store, _LOST) or "[]", type=list[Period])
     if taken := await upkeep.fact(store, _TAKEN):
         spans.append((float(taken), time.time()))
         await upkeep.set_fact(store, _LOST, json.encode(spans).decode())

@@ -49,7 +49,7 @@ class Snapshot(Struct):
     memo: dict[object, Any] = {}  # For whatever is worth keeping until the campaign changes.
 
 
-class Change(Struct, array_like=True):
+class RowChange(Struct, array_like=True):
     """How to take back what one entry did to one row. `was` and `left` are its `last`, 0 for no row.
 
     One that was made `ASIDE` did not move `last`, so earlier entries can be undone around it. Its `left` is its entry.
@@ -96,7 +96,7 @@ class NewEntry(Struct):
 
 
 pack = msgpack.Encoder().encode  # The log only grows, and this is a quarter smaller than JSON.
-read_changes = msgpack.Decoder(list[Change]).decode
+read_changes = msgpack.Decoder(list[RowChange]).decode
 
 
 class Draft:
@@ -178,17 +178,17 @@ class Draft:
             return self._reverted[address]
         return self.written[address][0] if address in self.written else self.base.last.get(address, 0)
 
-    def blocked(self, changes: list[Change]) -> list[Change]:
+    def blocked(self, changes: list[RowChange]) -> list[RowChange]:
         """Those of an entry's changes whose rows another standing entry has changed since."""
         return [change for change in self.binding(changes) if self._has_moved_on(change)]
 
-    def binding(self, changes: list[Change]) -> list[Change]:
+    def binding(self, changes: list[RowChange]) -> list[RowChange]:
         return [change for change in changes if not self._kinds[change.kind].loose]
 
-    def _has_moved_on(self, change: Change) -> bool:
+    def _has_moved_on(self, change: RowChange) -> bool:
         return not change.is_latest(self.last(change.kind, change.key))
 
-    def revert(self, changes: list[Change]) -> None:
+    def revert(self, changes: list[RowChange]) -> None:
         """Put back the old values. No change may be blocked."""
         for change in filterfalse(self._has_moved_on, changes):
             shelf = self._own(change.kind, change.key)
@@ -219,7 +219,7 @@ class Draft:
                 left = reverted.get(address, entry.number) if rewinds else entry.number
             if undoable:
                 steps = patches.steps_back(json.decode(after), json.decode(before))
-                changes.append(change := Change(kind, key, was, left, steps))
+                changes.append(change := RowChange(kind, key, was, left, steps))
                 if aside and change.fields() == {aside}:
                     change.was, left = ASIDE, was
             self.written[address] = left, None if document is None else after

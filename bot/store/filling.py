@@ -9,20 +9,20 @@ from typing import Any
 from msgspec import json
 
 from bot.store import chunks, saving
+from bot.store.commitqueue import Write
 from bot.store.draft import Address, Draft, NewEntry
 from bot.store.errors import Unavailable
 from bot.store.store import Store
-from bot.store.writer import Work
 
 SPARE_BYTES = 64 * 2**20  # Left free for other campaigns. Even deleting takes room, in the write-ahead log.
 
 
-async def _write(store: Store, work: Work) -> None:
+async def _write(store: Store, work: Write) -> None:
     """Each chunk is moved into the file at once: a log that has outgrown the file could take no deletion."""
     if shutil.disk_usage(store.path).free < SPARE_BYTES:
         raise Unavailable("the disk is too full for a restore")
     await store.write(work)
-    await store.writer.checkpoint()
+    await store.commits.checkpoint()
 
 
 async def add_entries(store: Store, draft: Draft, entries: list[NewEntry], people: Collection[int]) -> None:

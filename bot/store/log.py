@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import Struct, json
 
 from bot.store import chunks
-from bot.store.draft import Change, Draft, pack, read_changes
+from bot.store.draft import Draft, RowChange, pack, read_changes
 from bot.store.store import Store
 
 MOST_ROWS = 50
@@ -19,7 +19,7 @@ LARGE_OFFERS, LARGE_BYTES = 5, 4096  # Likewise for a campaign's previews of fil
 
 _UNDONE = """(SELECT m.kind = 'undo' FROM entries m INDEXED BY entries_by_target WHERE m.campaign = e.campaign
     AND m.target = e.number AND m.kind IN ('undo', 'redo') ORDER BY m.number DESC LIMIT 1) IS 1"""
-_STANDING = f"kind NOT IN ('undo', 'redo') AND NOT {_UNDONE}"
+_IN_FORCE = f"kind NOT IN ('undo', 'redo') AND NOT {_UNDONE}"
 _NEWEST_FIRST = "ORDER BY abs(interaction) DESC"  # An offer under a post has its command's id, negated.
 
 
@@ -30,7 +30,7 @@ class Logged(Struct):
     undone: bool
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[RowChange]:
         return read_changes(self.undo) if self.undo else []
 
 
@@ -59,7 +59,7 @@ class Log:
                 found = (Logged(*row) for row in rows)
                 return chunks.take(found, lambda each: len(each.body) + len(each.undo or b"")) if chunk else list(found)
 
-        await self._store.settled(self._draft)
+        await self._store.wait_until_saved(self._draft)
         by = f"INDEXED BY {index}" if index else ""
         # The + stops SQLite from seeking by that bound in place of the caller's.
         sql = f"SELECT number, body, undo, {_UNDONE} FROM entries e {by} WHERE campaign = ? AND +number < ? AND {where}"
@@ -88,17 +88,17 @@ class Log:
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
         """The newest standing entry that is not itself an undo, or an erasure."""
-        where = f"? IN (0, actor) AND ? IN ('', kind) AND kind != 'erase' AND {_STANDING} ORDER BY number DESC LIMIT 1"
+        where = f"? IN (0, actor) AND ? IN ('', kind) AND kind != 'erase' AND {_IN_FORCE} ORDER BY number DESC LIMIT 1"
         if caster:
             found = await self._select(f"caster = ? AND {where}", caster, actor, kind, index="entries_by_caster")
         else:
             found = await self._select(f"number > ? AND {where}", self._draft.base.next_number - RECENT, actor, kind)
         return next(iter(found), None)
 
-    async def touching(self, changes: list[Change], after: int, count: int) -> list[int]:
+    async def touching(self, changes: list[RowChange], after: int, count: int) -> list[int]:
         """The newest standing entries since `after` that changed one of these rows."""
         found = await self._select(
-            f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(changes[:MOST_ROWS]))}) AND {_STANDING}"
+            f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(changes[:MOST_ROWS]))}) AND {_IN_FORCE}"
             " ORDER BY number DESC LIMIT ?",
             max(after, self._draft.base.next_number - RECENT),
             *(_mark(change.kind, change.key) for change in changes[:MOST_ROWS]),
@@ -112,7 +112,7 @@ class Log:
     async def stuck(self, since: int) -> set[int]:
         """The standing entries from `since` on that could not be undone, even after every later one that can."""
         last, stuck, before = dict(self._draft.base.last), set(), self._draft.base.next_number
-        where = f"number >= ? AND number < ? AND {_STANDING} ORDER BY number DESC"
+        where = f"number >= ? AND number < ? AND {_IN_FORCE} ORDER BY number DESC"
         while chunk := await self._select(where, since, before, chunk=True):
             for logged in chunk:
                 changes, before = self._draft.binding(logged.changes), logged.number
@@ -135,7 +135,7 @@ class Log:
 
     async def offer(self, interaction: int, user: int) -> tuple[bytes, bool] | None:
         """What was offered to this user, and whether they have taken it up."""
-        await self._store.settled(self._draft)
+        await self._store.wait_until_saved(self._draft)
         rows = await self._store.query(
             "SELECT body, EXISTS (SELECT 1 FROM entries WHERE interaction = ?1) FROM offers"
             " WHERE interaction = ?1 AND campaign = ?2 AND user = ?3",

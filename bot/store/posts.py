@@ -16,7 +16,7 @@ _ENTRY = "(SELECT id FROM entries WHERE campaign = ? AND number = ?)"
 def delivered(store: Store, campaign: int, number: int, message: int, as_of: int) -> None:
     """Not worth a sync of its own: losing this note repeats a post or a correction."""
     sql = f"UPDATE posts SET message = ?, shown_as_of = ? WHERE entry = {_ENTRY}"
-    store.writer.write_later(lambda db: db.execute(sql, (message, as_of, campaign, number)))
+    store.commits.write_later(lambda db: db.execute(sql, (message, as_of, campaign, number)))
 
 
 async def redirect(store: Store, campaign: int, number: int, channel: int) -> None:
@@ -24,7 +24,7 @@ async def redirect(store: Store, campaign: int, number: int, channel: int) -> No
 
 
 async def _save_notes(store: Store) -> None:
-    if not store.writer.is_idle():
+    if not store.commits.is_idle():
         with suppress(Unavailable):
             await store.write(lambda _: None)  # Takes the latest notes of delivery with it.
 

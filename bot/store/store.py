@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from bot.store import chunks, database, saving
+from bot.store.commitqueue import CommitQueue
 from bot.store.converting import Convert
 from bot.store.draft import CHANNELS as CHANNELS
 from bot.store.draft import Draft, Kind, Snapshot
 from bot.store.errors import Stale, Unavailable
 from bot.store.turns import Turns
-from bot.store.writer import Writer
 
 T = TypeVar("T")
 _Unread = tuple[Snapshot, list[tuple[str, str, int, bytes]]]  # A campaign, and its rows as they are stored.
@@ -51,7 +51,7 @@ class Store:
         self._hidden: set[int] = set()
         self.doomed: set[int] = set()  # Campaigns whose server the bot has left, and that nobody has used since.
         self.turns = Turns()
-        self.writer = Writer(writing, self._discard)
+        self.commits = CommitQueue(writing, self._discard)
 
     @classmethod
     async def open(cls, path: Path, kinds: Iterable[Kind[Any]], convert: Convert | None = None) -> Self:
@@ -61,7 +61,7 @@ class Store:
 
     async def close(self) -> None:
         await self._reading.close()
-        await self.writer.close()
+        await self.commits.close()
         self._release()
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -75,7 +75,7 @@ class Store:
 
     async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
         results: list[T] = []  # Work is done again if its batch fails.
-        await asyncio.shield(self.writer.write(lambda db: results.append(work(db))))
+        await asyncio.shield(self.commits.write(lambda db: results.append(work(db))))
         return results[-1]
 
     async def execute(self, sql: str, *values: object) -> list[Any]:
@@ -166,7 +166,7 @@ class Store:
         )
         return self.blank(guild, campaign)
 
-    async def settled(self, draft: Draft) -> None:
+    async def wait_until_saved(self, draft: Draft) -> None:
         """Wait until all that the draft started from is on disk. Raises Stale if it never will be."""
         saving = draft.base.saving
         if saving is not None:
@@ -188,7 +188,7 @@ class Store:
             self.need_current(draft)
         for draft in drafts:
             draft.seal()
-        done = self.writer.write(partial(saving.save, drafts), frozenset([draft.base.id for draft in drafts]))
+        done = self.commits.write(partial(saving.save, drafts), frozenset([draft.base.id for draft in drafts]))
         relinks = False
         for draft in drafts:
             if draft.relinks():

@@ -44,10 +44,10 @@ async def _clear(store: Store, campaign: int) -> None:
     try:
         while await store.write(drop_some):
             with suppress(Unavailable):  # On a full disk, that works again once enough is gone.
-                await store.writer.checkpoint()
+                await store.commits.checkpoint()
     except Unavailable as error:
         log.warning("Campaign %s: the rest of its data will be cleared later: %s", campaign, error)
-    await store.writer.scrub()
+    await store.commits.scrub()
 
 
 async def clear_discarded(store: Store, before: int) -> None:
@@ -85,7 +85,7 @@ def note_use(store: Store, campaign: int) -> None:
     if campaign in store.doomed:
         store.doomed.remove(campaign)
         sql = "UPDATE campaigns SET spared = 1 WHERE id = ? AND left_at IS NOT NULL"
-        store.writer.write_later(lambda db: db.execute(sql, (campaign,)))
+        store.commits.write_later(lambda db: db.execute(sql, (campaign,)))
         log.warning("Campaign %s is used in a server that the bot is not in, so it will not be deleted", campaign)
 
 
@@ -95,7 +95,7 @@ async def sweep(store: Store, now: int, left_before: int, offered_before: int, o
         if ours(guild) and campaign in store.doomed:
             await delete(store, campaign, f"the bot left server {guild}, and it has not been used since")
     await store.execute("DELETE FROM offers WHERE made_at < ?", offered_before)
-    await store.writer.scrub()
+    await store.commits.scrub()
 
 
 async def campaigns_naming(store: Store, user: int) -> list[int]:

@@ -14,7 +14,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.service import Action, Service
 from bot.rules.session.session import Who
 from bot.rules.views.cards import Card, Form, Notice, Reply, note
-from bot.store.copies import Span
+from bot.store.copies import Period
 from bot.store.errors import Unavailable
 from bot.ui import buttons, forms, origin
 from bot.ui.compose import Composer
@@ -24,7 +24,7 @@ from bot.ui.failures import SEND_ERRORS, UNFIT, code
 from bot.ui.lateness import Lateness
 
 P = ParamSpec("P")
-Work = Callable[[Who], Awaitable[Reply]]
+Handler = Callable[[Who], Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ class Desk:
         self.composer, self.lateness = Composer(), Lateness()
         self.courier = Courier(client, service, self.composer)
         self.privacy_url = ""
-        self.lost: list[Span] = []
+        self.lost: list[Period] = []
         self.closing = False
         self._busy: set[int] = set()
 
@@ -93,7 +93,7 @@ class Desk:
                 return
             await asyncio.sleep(POLL_SECONDS)
 
-    async def decide(self, who: Callable[[], Who], work: Work) -> Reply:
+    async def decide(self, who: Callable[[], Who], work: Handler) -> Reply:
         try:
             if self.closing:
                 raise Refusal("I am restarting, and nothing was changed. Try again in a minute.")
@@ -106,7 +106,7 @@ class Desk:
     ) -> Awaitable[None]:
         return self.respond(interaction, lambda who: self.service.run(who, action, *args, **kwargs))
 
-    async def respond(self, interaction: discord.Interaction, work: Work, typed: str = "") -> None:
+    async def respond(self, interaction: discord.Interaction, work: Handler, typed: str = "") -> None:
         if not self.take_on(interaction.id):
             return
         try:
@@ -130,7 +130,7 @@ class Desk:
     async def _deliver(self, exchange: Exchange, reply: Reply) -> None:
         public = reply.public
         try:
-            if reply.turned or reply.settled:
+            if reply.turned or reply.used_up:
                 await self._update(exchange, reply)
             if reply.form:
                 await self._ask(exchange, reply.form, reply)
@@ -155,7 +155,7 @@ class Desk:
                 await exchange.update(partial(self.composer.edit, reply.turned, reply.campaign, reply.plain))
                 exchange.shown = True
             elif message:
-                await exchange.update(lambda: {"view": buttons.without(message, reply.settled, reply.campaign)})
+                await exchange.update(lambda: {"view": buttons.without(message, reply.used_up, reply.campaign)})
         except SEND_ERRORS as error:
             log.warning("Could not change a pressed message: %s", error)
             if reply.turned:

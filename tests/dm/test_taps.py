@@ -83,7 +83,7 @@ async def test_in_the_dm_channel_only_the_settled_question_loses_its_buttons(gam
     assert {label.split("#")[1] for label in labels(copy)} == {last.split("#")[1]} != {first.split("#")[1]}
 
 
-@pytest.mark.parametrize(("manner", "left"), [("settles", []), ("stays", ["Button"])])
+@pytest.mark.parametrize(("manner", "left"), [("goes", []), ("stays", ["Button"])])
 async def test_a_new_button_needs_only_to_declare_its_manner(game, monkeypatch, manner, left):
     monkeypatch.setitem(actions.ACTIONS, "peek", actions.Behaviour(lambda session: note("Seen."), manner))
     await game.press_id("sw:1:peek")

@@ -12,7 +12,7 @@ from bot.rules.core import data, formulas
 from bot.rules.core.dice import Dice
 from bot.rules.model import editions, facts
 from bot.rules.model.catalog import Catalog
-from bot.rules.views import facts as view
+from bot.rules.views import factlines
 
 CLASSES = [(edition, each) for edition, classes in editions.EDITIONS.items() for each in classes]
 WORDS = r"special|instant|permanent( until \w+)?|concentration( \+ \d+ \w+)?|until [a-z ]+|one touch|\d use.*"
@@ -50,8 +50,10 @@ def test_every_row_is_read_at_every_level(edition):
 @pytest.mark.parametrize("edition", editions.EDITIONS)
 def test_an_npcs_line_is_the_same_at_every_level(edition):
     for spell in shipped(edition):
-        assert len({view.line_without_level(facts.of(spell, level, level)) for level in (1, 6, 20)}) == 1, spell.name
-    assert view.line_without_level(facts.of(catalog("adnd", "wizard").get("fireball"), 7)) == (
+        assert len({factlines.line_without_level(facts.of(spell, level, level)) for level in (1, 6, 20)}) == 1, (
+            spell.name
+        )
+    assert factlines.line_without_level(facts.of(catalog("adnd", "wizard").get("fireball"), 7)) == (
         "20-foot radius · save for half"
     )
 
@@ -90,7 +92,7 @@ def test_every_effect_and_casting_time_is_read(edition):
     ],
 )
 def test_lines(edition, caster_class, name, level, line):
-    assert view.line(facts.of(catalog(edition, caster_class).get(name), level)) == line
+    assert factlines.line(facts.of(catalog(edition, caster_class).get(name), level)) == line
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from msgspec.json import encode
 from bot.rules.actions.campaign import archive
 from bot.store import database, patches
 from bot.store.converting import Row
-from bot.store.draft import Change, Kind, pack, read_changes
+from bot.store.draft import Kind, RowChange, pack, read_changes
 from bot.store.errors import Unusable
 from bot.store.log import Log
 from bot.store.store import Store
@@ -31,7 +31,7 @@ class Tallies:
         [change] = read_changes(entry.undo)
         after, self.count = self.count, patches.apply(self.count, change.steps)
         steps = patches.steps_back("|" * after, self.count and "|" * self.count)
-        undo = pack([Change("tally", "", change.was, change.left, steps)])
+        undo = pack([RowChange("tally", "", change.was, change.left, steps)])
         return structs.replace(entry, header=structs.replace(entry.header, kind="tally"), body=b"%d" % after, undo=undo)
 
     def offer(self, body):

@@ -20,7 +20,7 @@ def fact(name, then=lambda: None):
 
 
 async def test_one_failing_job_takes_no_other_with_it(store, path):
-    store.writer.write_later(fact("lazy"))
+    store.commits.write_later(fact("lazy"))
     jobs = [store.write(fact("a")), store.write(fact("half", lambda: 1 / 0)), store.write(fact("b"))]
     results = await asyncio.gather(*jobs, return_exceptions=True)
     assert [type(result) for result in results] == [type(None), ZeroDivisionError, type(None)]
@@ -102,7 +102,7 @@ async def test_a_deleted_campaign_leaves_no_trace_in_any_file(store, path):
 
 async def test_closing_saves_lazy_work_and_refuses_more(path):
     store = await Store.open(path, KINDS)
-    store.writer.write_later(fact("lazy"))
+    store.commits.write_later(fact("lazy"))
     await store.close()
     assert sql(path, "SELECT name FROM facts") == [("lazy",)]
     with pytest.raises(Unavailable):

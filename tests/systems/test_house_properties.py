@@ -62,7 +62,7 @@ def step(character, rng):
                 plan = system.plan(request := Request(system.book.find(name)))
                 system.ledger().pay(plan.spend)
                 system.after_cast(request, Dice(lambda sides: sides))
-                character.settle()
+                character.normalize()
                 return plan
     return None
 
@@ -119,7 +119,7 @@ def test_no_accepted_value_takes_a_pool_out_of_range_or_breaks_a_cast(system):
                 assert option.read(option.show(value)) == value  # As a restore requires.
                 assert option.table(value)
             character = Character(character.sheet, House(DEFAULTS | options))
-            character.settle()
+            character.normalize()
             for _ in range(8):
                 plans += bool(step(character, rng))
                 pool = character.systems[0].pool

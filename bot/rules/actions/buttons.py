@@ -42,7 +42,7 @@ OFFERS: dict[str, Handler] = {
 class Behaviour(Struct, frozen=True):
     """What a button does, and what becomes of its message.
 
-    A button that `turns` shows its private answer in place of a private message. One that `settles` goes once it
+    A button that `turns` shows its private answer in place of a private message. One that `goes` is removed once it
     has worked. One that `stays` changes nothing there.
 
     With `is_open`, settling is decided after every press, for each such button on the message: so its fellows go with
@@ -51,7 +51,7 @@ class Behaviour(Struct, frozen=True):
     """
 
     handler: Handler
-    manner: Literal["turns", "settles", "stays"]
+    manner: Literal["turns", "goes", "stays"]
     is_open: Callable[..., Awaitable[bool]] | None = None
     redraw: Callable[[Session], Awaitable[Card]] | None = None
 
@@ -99,18 +99,18 @@ async def _refund(session: Session, entry: int) -> Answer:
 
 
 ACTIONS = {
-    "offer": Behaviour(_take_offer, "settles", _offer_stands),
-    "wait": Behaviour(resting.wait_by_button, "settles", _timer_runs),
+    "offer": Behaviour(_take_offer, "goes", _offer_stands),
+    "wait": Behaviour(resting.wait_by_button, "goes", _timer_runs),
     "log": Behaviour(logbook.page, "turns"),
     "inbox": Behaviour(inbox.show, "turns"),
-    "rule": Behaviour(amending.rule_by_button, "settles", _question_stands, inbox.show),
-    "close": Behaviour(inbox.close, "settles", _question_stands, inbox.show),
-    "accept": Behaviour(moving.accept, "settles", _question_stands, inbox.show),
-    "heal": Behaviour(party.heal_by_button, "settles"),
-    "apply": Behaviour(applying.apply_by_button, "settles", applying.is_open),
+    "rule": Behaviour(amending.rule_by_button, "goes", _question_stands, inbox.show),
+    "close": Behaviour(inbox.close, "goes", _question_stands, inbox.show),
+    "accept": Behaviour(moving.accept, "goes", _question_stands, inbox.show),
+    "heal": Behaviour(party.heal_by_button, "goes"),
+    "apply": Behaviour(applying.apply_by_button, "goes", applying.is_open),
     "help": Behaviour(guide.turn, "turns"),
-    "refund": Behaviour(_refund, "settles"),
-    "delete": Behaviour(exporting.delete, "settles"),
+    "refund": Behaviour(_refund, "goes"),
+    "delete": Behaviour(exporting.delete, "goes"),
 }
 
 
@@ -144,17 +144,17 @@ async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) 
         other, numbers = _read(action)
         if other and other.is_open:
             matters[other.is_open, tuple(numbers[: _numbers_for(other.is_open)])].append(action)
-    settled = []
+    used_up = []
     for (is_open, about), actions in matters.items():
         with suppress(Refusal):
             if not await is_open(session, *about):
-                settled += actions
-    return Reply(settled=settled)
+                used_up += actions
+    return Reply(used_up=used_up)
 
 
 async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
     if pressed.action == "forget":  # It belongs to no campaign.
-        return structs.replace(await privacy.forget(service, who.user, confirm=True), settled=[pressed.action])
+        return structs.replace(await privacy.forget(service, who.user, confirm=True), used_up=[pressed.action])
     behaviour, numbers = _read(pressed.action)
     if behaviour is None or pressed.campaign >= 2**63:
         raise Refusal("That button no longer works. Use its command.")
@@ -166,8 +166,8 @@ async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
     else:
         if behaviour.manner == "turns" and pressed.private:
             reply.turned, reply.private = reply.private, None
-        elif behaviour.manner == "settles" and not behaviour.is_open:
-            reply.settled = [pressed.action]
+        elif behaviour.manner == "goes" and not behaviour.is_open:
+            reply.used_up = [pressed.action]
     if behaviour.is_open:
         try:
             after = await run(partial(_afterwards, pressed, behaviour))
@@ -177,5 +177,5 @@ async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
             log.exception("Campaign %s: could not tidy a pressed message", pressed.campaign)
         else:
             reply.campaign, reply.plain = after.campaign, after.plain
-            reply.turned, reply.settled = after.turned, after.settled
+            reply.turned, reply.used_up = after.turned, after.used_up
     return reply

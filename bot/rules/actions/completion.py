@@ -14,7 +14,7 @@ from bot.rules.model.catalog import Finder
 from bot.rules.model.rows import DM_CHANNEL, RULINGS
 from bot.rules.model.spells import Spell
 from bot.rules.resources.spellbook import Spellbook
-from bot.rules.session import access, finding, inbox, standing
+from bot.rules.session import access, finding, inbox, modifiers
 from bot.rules.session.finding import label
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
@@ -102,7 +102,7 @@ def any_spells(session: Session, typed: str) -> Choices:
 
 
 def spells_or_schools(session: Session, typed: str) -> Choices:
-    levels = ((standing.of_level(level), "") for level in range(limits.MAX_SPELL_LEVEL + 1))
+    levels = ((modifiers.of_level(level), "") for level in range(limits.MAX_SPELL_LEVEL + 1))
     kinds = [*((school, "school") for school in spells.SCHOOLS), *levels]
     return [*matching(typed, kinds), *any_spells(session, typed)]
 
@@ -137,9 +137,9 @@ def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
     return matching(typed, ((what, "") for what in character.ledgers()))
 
 
-def standing_modifiers(session: Session, typed: str) -> Choices:
+def dm_modifiers(session: Session, typed: str) -> Choices:
     access.need_dm(session)
-    return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in standing.current(session)))
+    return matching(typed, ((f"#{key} {each.label}", f"{each.value:+}") for key, each in modifiers.current(session)))
 
 
 def open_wordings(session: Session, typed: str) -> Choices:

@@ -4,7 +4,7 @@ import re
 
 from bot.rules.core import limits, numberwords, terms
 from bot.rules.core.errors import Refusal
-from bot.rules.core.terms import Number, Pool, Product, Term
+from bot.rules.core.terms import DiceGroup, Number, Product, Term
 
 _HIGH, _LOW = "highest|higher|high|best|top", "lowest|lower|low|worst"
 _COUNT = rf"(?:[0-9]{{1,9}}|{numberwords.SPELT})\b"
@@ -41,7 +41,7 @@ def parse(text: str) -> Term:
 
 
 def _kept(count: int, words: str) -> int:
-    """`kh3`, `dl1`, `-L` or `drop the lowest`, as `Pool.keep`."""
+    """`kh3`, `dl1`, `-L` or `drop the lowest`, as `DiceGroup.keep`."""
     number = re.search(_COUNT, words)
     many = numberwords.value(number[0]) if number else 1
     drops = words[0] in "dp-"
@@ -57,7 +57,7 @@ def _kept(count: int, words: str) -> int:
     return keep if high != drops else -keep
 
 
-def _pool(token: str) -> Pool:
+def _pool(token: str) -> DiceGroup:
     match = _POOL.fullmatch(token)
     if not match:
         raise Refusal(f"“{token}” does two things to its dice. Choose one: keep, as in `4d6kh3`, or explode: `3d6!`.")
@@ -68,7 +68,7 @@ def _pool(token: str) -> Pool:
         raise Refusal("A die needs at least one side. Write it like `2d6+1`.")
     if match[3] and sides == 1:
         raise Refusal("A d1 would explode for ever. Leave out the `!`.")
-    return Pool(count, sides, _kept(count, match[4].lstrip(", ")) if match[4] else 0, bool(match[3]))
+    return DiceGroup(count, sides, _kept(count, match[4].lstrip(", ")) if match[4] else 0, bool(match[3]))
 
 
 def _copies(times: int, term: Term) -> Term:
@@ -78,8 +78,8 @@ def _copies(times: int, term: Term) -> Term:
         match each:
             case Number(value):
                 copies.append((sign, Number(times * value)))
-            case Pool(count, sides, keep=0, explodes=False):
-                copies.append((sign, Pool(times * count, sides)))
+            case DiceGroup(count, sides, keep=0, explodes=False):
+                copies.append((sign, DiceGroup(times * count, sides)))
             case _:
                 raise Refusal(f"For separate rolls write `{times}#{term}`, and to multiply one, `{times}*({term})`.")
     return terms.gathered(terms.series(copies))

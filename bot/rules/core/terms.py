@@ -22,7 +22,7 @@ class Number(Struct, frozen=True):
         return self.value, self.value
 
 
-class Pool(Struct, frozen=True):
+class DiceGroup(Struct, frozen=True):
     """Dice of one size. They explode, or some are kept, but not both."""
 
     count: int
@@ -100,7 +100,7 @@ class Series(Struct, frozen=True):
         return sum(low for low, _ in ends), sum(high for _, high in ends)
 
 
-Term = Number | Pool | Product | Series
+Term = Number | DiceGroup | Product | Series
 
 
 def signed(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
@@ -114,9 +114,9 @@ def series(terms: list[tuple[int, Term]]) -> Term:
     return terms[0][1] if len(terms) == 1 and terms[0][0] > 0 else Series(tuple(terms))
 
 
-def pools(term: Term) -> list[Pool]:
+def pools(term: Term) -> list[DiceGroup]:
     match term:
-        case Pool():
+        case DiceGroup():
             return [term]
         case Product(left, right):
             return pools(left) + pools(right)
@@ -133,10 +133,10 @@ def gathered(term: Term) -> Term:
         match each:
             case Number(value):
                 bonus += sign * value
-            case Pool(count, sides, keep=0, explodes=False):
+            case DiceGroup(count, sides, keep=0, explodes=False):
                 _, earlier = found.get((sign, sides), (sign, Number(0)))
-                found[sign, sides] = sign, Pool(count + earlier.bounds()[0], sides)
+                found[sign, sides] = sign, DiceGroup(count + earlier.bounds()[0], sides)
             case _:
                 found[place] = sign, each
-    terms = [(sign, each) for sign, each in found.values() if not isinstance(each, Pool) or each.count]
+    terms = [(sign, each) for sign, each in found.values() if not isinstance(each, DiceGroup) or each.count]
     return series([*terms, (1 if bonus > 0 else -1, Number(abs(bonus)))] if bonus else terms)

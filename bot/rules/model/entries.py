@@ -11,7 +11,7 @@ from bot.rules.model.audience import ALL, DMS, Audience, Line, own_key
 from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan, Tone
-from bot.rules.model.sheet import Count, Id, Stored
+from bot.rules.model.stored import Count, Id, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]

@@ -11,9 +11,9 @@ from bot.rules.core.formulas import Scale
 from bot.rules.core.options import DEFAULT, Value, numbers
 from bot.rules.core.tables import Table, TableKind, shipped
 from bot.rules.model.homebrew import Homebrew
-from bot.rules.model.sheet import Signed, Stored
 from bot.rules.model.slottables import SlotTable
 from bot.rules.model.spells import Spell
+from bot.rules.model.stored import Signed, Stored
 
 T = TypeVar("T")
 

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 from bot.rules.core import limits
 from bot.rules.model.facts import Facts
-from bot.rules.model.sheet import FIRST, Signed, Stored
+from bot.rules.model.sheet import FIRST
+from bot.rules.model.stored import Signed, Stored
 
 Tone = Literal["plain", "great", "good", "mixed", "bad", "dire"]
 DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.

@@ -3,31 +3,22 @@
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
-from msgspec import Meta, Struct, json, structs
+from msgspec import Meta, json, structs
 
 from bot.rules.core import limits
-
-Count = Annotated[int, Meta(ge=0, le=2**62)]
-Signed = Annotated[int, Meta(ge=-(2**62), le=2**62)]
-Points = Annotated[int, Meta(ge=0, le=limits.POINTS.most)]
-Charges = Annotated[int, Meta(ge=1, le=limits.POINTS.most)]
-Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
-ClassLevel = Annotated[int, Meta(ge=1, le=limits.MAX_LEVEL)]
+from bot.rules.model.item import Item
+from bot.rules.model.stored import ClassLevel, Count, Id, Points, Stored
 
 Rest = Literal["sleep", "rest", "study", "meditate", "cogitate"]  # It serves every casting that has a use for it.
-Work = Literal["bind", "prepare", "daily", "refresh", "cogitation"]  # One casting's own.
-TimerKind = Rest | Work
+WorkKind = Literal["bind", "prepare", "daily", "refresh", "cogitation"]  # One casting's own.
+TimerKind = Rest | WorkKind
 
-Part = Literal["body", "magic", "items"]  # Of a sheet, as far as secrets go. `body` is rolls, scores and HP.
+SheetPart = Literal["body", "magic", "items"]  # Of a sheet, as far as secrets go. `body` is rolls, scores and HP.
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 ENCUMBRANCE = ("none", "light", "heavy", "severe", "overloaded")
 CLOCK = "elapsed"  # The field of a sheet that a round changes.
 FIRST = "1"  # The key of a character's first casting.
-
-
-class Stored(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Defaults are left out on disk, so changing a default or a field's name is a change of format."""
 
 
 class Timer(Stored):
@@ -60,19 +51,6 @@ class Casting(Stored):
     states: dict[str, Any] = {}  # Of every system that it has been on, so that changing back rerolls nothing.
 
 
-class Item(Stored):
-    name: str
-    spells: Annotated[dict[str, Charges], Meta(min_length=1, max_length=limits.ITEM_SPELLS.most)]  # Each one's cost.
-    level: ClassLevel
-    charges: Charges = 1
-    spent: Points = 0
-    daily: bool = False
-
-    @property
-    def left(self) -> int:
-        return max(0, self.charges - self.spent)
-
-
 class Sheet(Stored):
     id: Annotated[int, Meta(ge=1, le=2**31)]  # The number of the entry that made it.
     name: str
@@ -88,7 +66,7 @@ class Sheet(Stored):
     npc: bool = False
     revealed: bool = False  # Players have met the NPC.
     met_since: Count = 0  # The entry that last renamed an NPC. Players cannot link them to an earlier one.
-    veiled: tuple[Part, ...] = ()  # What would give a secret cast away.
+    veiled: tuple[SheetPart, ...] = ()  # What would give a secret cast away.
     retired: bool = False
     elapsed: Count = 0  # Their own game time, in minutes.
     timer: Timer | None = None

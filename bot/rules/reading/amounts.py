@@ -18,7 +18,7 @@ _HURT, _HEALED = pattern(r"(?:\w+ )?(?:damage|dmg)\b(?! heal)"), pattern(r"heal(
 _SEVERAL_HITS = pattern(r"^[0-9]+[^-+0-9]*- ?[0-9]", r"[a-z], [0-9]+ [a-z]", r"[a-z] x ?[0-9]")  # `-3 -4`, `-6 bite x2`
 
 
-class Change(Struct, frozen=True):
+class HpChange(Struct, frozen=True):
     sign: str  # `-`, `+` or `=`, for the whole amount.
     amount: Sum
     reason: str = ""
@@ -28,7 +28,7 @@ class Change(Struct, frozen=True):
         return {"-": value - max(0, total), "+": value + max(0, total), "=": total}[self.sign]
 
 
-def read(typed: str) -> Change:
+def read(typed: str) -> HpChange:
     """`-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`."""
     match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
@@ -46,4 +46,4 @@ def read(typed: str) -> Change:
         raise Refusal(f"Say which way: `-{amount}` takes away, `+{amount}` adds, and `={amount}` sets it.")
     if _SEVERAL_HITS.search(match["amount"]) or (sign == "=" and "/" in match["amount"]):  # `=10/14`
         raise Refusal(f"Give one amount: `{sign}` is for the whole of it. {_HOW}")
-    return Change(sign, amount, reason)
+    return HpChange(sign, amount, reason)

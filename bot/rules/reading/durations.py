@@ -52,7 +52,7 @@ _PART = re.compile(rf"({_AMOUNT})(?![0-9])(?:[- ]?([a-z]+))?{_JOINT}")
 _DAYS_AND = re.compile(r"([0-9]+)d([0-9]+)([a-z]+)")
 _REAL_DICE = 2, 3, 4, 6, 8, 10, 12, 20, 100
 
-Part = tuple[Sum | Fraction, str]  # How many, and of which unit.
+Amount = tuple[Sum | Fraction, str]  # How many, and of which unit.
 
 
 def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECONDS) -> Length:
@@ -102,9 +102,9 @@ def _without_doing(typed: str) -> tuple[str, str]:
     return typed, ""
 
 
-def _parts(time: str) -> list[Part]:
+def _parts(time: str) -> list[Amount]:
     """None, unless all of it can be read."""
-    parts: list[Part] = []
+    parts: list[Amount] = []
     while time:
         part, amount = _next_part(time)
         after_hours = bool(parts) and parts[-1][1] == "hour" and amount in range(60)

@@ -10,7 +10,7 @@ from bot.rules.core import limits, numberwords, terms
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
-from bot.rules.core.terms import Pool, Term
+from bot.rules.core.terms import DiceGroup, Term
 from bot.rules.reading import labelled
 from bot.rules.reading.labelled import DIE, pattern
 
@@ -128,7 +128,11 @@ def _with_edge(term: Term, keep: int) -> Term:
     """Advantage is for the roll's d20, or else its only die. `2d20 adv` has the second die already."""
     parts, pools = terms.signed(term), terms.pools(term)
     meant = [pool for pool in pools if pool.sides == 20] or pools
-    if len(meant) != 1 or meant[0] not in (Pool(1, meant[0].sides), Pool(2, 20)) or (1, meant[0]) not in parts:
+    if (
+        len(meant) != 1
+        or meant[0] not in (DiceGroup(1, meant[0].sides), DiceGroup(2, 20))
+        or (1, meant[0]) not in parts
+    ):
         raise Refusal("`adv` and `dis` need one d20, or one die. For other dice say what to keep: `3d6kh2`, `2d8kl1`.")
-    parts[parts.index((1, meant[0]))] = 1, Pool(2, meant[0].sides, keep)
+    parts[parts.index((1, meant[0]))] = 1, DiceGroup(2, meant[0].sides, keep)
     return terms.series(parts)

@@ -7,7 +7,7 @@ from itertools import groupby
 from bot.rules.core import clock, limits, text
 from bot.rules.model.audience import DMS, Line
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.stored import Count, Stored
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.spellbook import Spellbook
 

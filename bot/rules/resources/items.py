@@ -3,7 +3,7 @@
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.sheet import Item
+from bot.rules.model.item import Item
 from bot.rules.model.spells import Spell
 from bot.rules.resources.ledger import Resource
 

@@ -8,7 +8,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Mod, Plan
-from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.stored import Count, Stored
 from bot.rules.resources.ledger import Resource
 
 CHEAPER = "Cast something cheaper, or `/rest` first."
@@ -47,7 +47,7 @@ class Pool(Resource):
     def refill(self) -> None:
         self.state.spent, self.state.cut = 0, None
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         """Points spent stay spent: those that a smaller pool could not hold come back as it grows."""
         state, maximum = self.state, self.maximum
         cut, held_then = state.cut or (0, maximum)

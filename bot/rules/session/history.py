@@ -28,25 +28,25 @@ class Past(Struct):
         """Undone ones included."""
         return [each for each in self.sequels if each.entry.kind == kind]
 
-    def standing(self, kind: EntryKind) -> list[Entry]:
+    def in_force(self, kind: EntryKind) -> list[Entry]:
         return [each.entry for each in self.every(kind) if not each.logged.undone]
 
     @property
     def cast(self) -> Cast | None:
         """As its latest amendment has it."""
-        return [self.entry, *self.standing("amend")][-1].cast
+        return [self.entry, *self.in_force("amend")][-1].cast
 
     def to_take_back(self) -> list[Line]:
         """For a cast that no longer works: the entries that applied it, each named to those who know of the link."""
         return [
             Line(f"It was applied by #{each.number}. `/undo entry:{each.number}` takes that back.", each.typed_to)
-            for each in self.standing("apply")
+            for each in self.in_force("apply")
         ]
 
     def as_it_stands(self) -> tuple[Entry, Post]:
-        amendments = [f"#{each.number}" for each in self.standing("amend")]
+        amendments = [f"#{each.number}" for each in self.in_force("amend")]
         marks = [f"Amended by {text.listed(amendments)}."] if amendments else []
-        marks += [f"Refunded by #{each.number}." for each in self.standing("refund")]
+        marks += [f"Refunded by #{each.number}." for each in self.in_force("refund")]
         entry = structs.replace(self.entry, cast=self.cast, remarks=[*self.entry.remarks, *map(Line, marks)])
         post = cards.post_of(entry)
         return entry, cards.headed("Undone", post, post.lines) if self.logged.undone else post

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import running, secrecy, standing
+from bot.rules.session import consequences, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.store.draft import NewEntry, pack
 
@@ -43,8 +43,8 @@ def record(
     session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, aside: str = "", channel: int = 0
 ) -> None:
     """Append the entry as the cause of all changes so far."""
-    standing.use_reserved(session)
-    running.before_record(session, entry)
+    modifiers.use_reserved(session)
+    consequences.before_record(session, entry)
     entry.dice = session.dice.hand_in()
     header, body = entry.header(), pack(entry)
     session.places[entry.number] = channel or session.channel

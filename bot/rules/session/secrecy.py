@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import get_args
 
 from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, narrowed
-from bot.rules.model.sheet import Part, Sheet
+from bot.rules.model.sheet import Sheet, SheetPart
 from bot.rules.session.session import Guards, Session
 from bot.rules.systems import SYSTEMS
 
-PARTS: tuple[Part, ...] = get_args(Part)
+PARTS: tuple[SheetPart, ...] = get_args(SheetPart)
 
 
 def _guards(session: Session, sheet: Sheet) -> Guards:
@@ -21,7 +21,7 @@ def _guards(session: Session, sheet: Sheet) -> Guards:
     return guards
 
 
-def guard(session: Session, sheet: Sheet, part: Part = "magic") -> Audience:
+def guard(session: Session, sheet: Sheet, part: SheetPart = "magic") -> Audience:
     """Who may see this part of the sheet. A command that lifts a guard is still under it."""
     return session.guards.get(sheet.id, {}).get(part, ALL) & _guards(session, sheet).get(part, ALL)
 
@@ -36,12 +36,12 @@ def drop_guard(session: Session, sheet: Sheet) -> None:
     del session.guards[sheet.id]
 
 
-def about(session: Session, sheet: Sheet, lines: Iterable[Line | str], part: Part = "magic") -> list[Line]:
+def about(session: Session, sheet: Sheet, lines: Iterable[Line | str], part: SheetPart = "magic") -> list[Line]:
     """Lines that show this part of the sheet."""
     return narrowed(lines, guard(session, sheet, part), sheet.id)
 
 
-def withheld(session: Session, sheet: Sheet, part: Part = "magic", words: str = "These are private.") -> Line:
+def withheld(session: Session, sheet: Sheet, part: SheetPart = "magic", words: str = "These are private.") -> Line:
     """What is said to those who may not see this part of the sheet."""
     return Line(words, ALL & ~guard(session, sheet, part), caster=sheet.id)
 

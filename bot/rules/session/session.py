@@ -15,7 +15,7 @@ from bot.rules.model.entries import Button, Entry
 from bot.rules.model.homebrew import ForPlayers
 from bot.rules.model.house import House
 from bot.rules.model.rows import CASTERS, ONLY
-from bot.rules.model.sheet import Part, Sheet, Timer
+from bot.rules.model.sheet import Sheet, SheetPart, Timer
 from bot.rules.reading import durations
 from bot.rules.systems import houserules
 from bot.store import places
@@ -41,7 +41,7 @@ class Who(Struct):
     aside: bool = False  # A private thread, which the rest of the table may not see.
 
 
-Guards = dict[Part, Audience]  # Who may see each part of a sheet. One that is left out is open to all.
+Guards = dict[SheetPart, Audience]  # Who may see each part of a sheet. One that is left out is open to all.
 
 
 _ID = attrgetter("id")

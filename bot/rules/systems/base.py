@@ -21,7 +21,7 @@ from bot.rules.model.catalog import Catalog
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
 from bot.rules.model.plan import Check, Mod, Plan
-from bot.rules.model.sheet import Casting, Rest, Timer, Work
+from bot.rules.model.sheet import Casting, Rest, Timer, WorkKind
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
@@ -32,7 +32,7 @@ from bot.rules.systems.spec import Spec
 
 S = TypeVar("S", bound=Struct)
 
-Standing = Callable[[Spell, Literal["roll", "cost"]], list[Mod]]  # Takes up the DM's modifiers on a spell.
+TakeModifiers = Callable[[Spell, Literal["roll", "cost"]], list[Mod]]  # Takes up the DM's modifiers on a spell.
 
 SUCCESS = "Success"
 
@@ -91,7 +91,7 @@ class System(ABC, Generic[S]):
         """The sheet was made or edited: check it, and roll what it needs. One `arriving` has just slept and studied."""
         return []
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         """Bring what is stored back within range. It runs after every change."""
 
     def need_able(self) -> None:
@@ -181,7 +181,7 @@ class System(ABC, Generic[S]):
     def line(self) -> str:
         return " · ".join(filter(None, [*map(str, self.summary()), self.condition()]))
 
-    def start(self, work: Work, minutes: int, bears_fruit: int = 0) -> None:
+    def start(self, work: WorkKind, minutes: int, bears_fruit: int = 0) -> None:
         self.body.start(Timer(work, minutes, self.key, bears_fruit=bears_fruit))
 
     def need_level_open(self, level: int, opens: Sequence[int], wording: str = "level {} spells open") -> None:

@@ -7,7 +7,7 @@ from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import Sheet
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger
-from bot.rules.systems import SYSTEMS, houserules, layman
+from bot.rules.systems import SYSTEMS, houserules, nomagic
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.houserules import HEALING
 
@@ -35,13 +35,13 @@ class Character:
 
     def payer_of(self, plan: Plan) -> AnySystem | None:
         """The casting that made the plan, if it is still on that system."""
-        if plan.system == layman.NONE:
-            return self.layman()
+        if plan.system == nomagic.NONE:
+            return self.without_magic()
         return next((each for each in self.systems if (each.key, each.spec.name) == (plan.casting, plan.system)), None)
 
-    def layman(self, edition: str = "") -> AnySystem:
+    def without_magic(self, edition: str = "") -> AnySystem:
         """It reads spells from this edition's list, or else the campaign's."""
-        return layman.of(self.body, self.house, edition or houserules.edition(self.house))
+        return nomagic.of(self.body, self.house, edition or houserules.edition(self.house))
 
     def ledgers(self) -> dict[str, tuple[Ledger, str]]:
         """All that a DM can adjust, by name: its ledger and address. With two castings, a class comes first."""
@@ -53,9 +53,9 @@ class Character:
             found |= {whose + address: (own, address) for address in own.addresses()}
         return found | {address: (body, address) for address in body.addresses()}
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         for system in self.systems:
-            system.settle()
+            system.normalize()
 
     def need_able(self) -> None:
         for system in self.systems:

@@ -12,7 +12,7 @@ from bot.rules.model.catalog import Catalog
 from bot.rules.model.homebrew import with_homebrew
 from bot.rules.model.house import House
 from bot.rules.model.plan import Outcome
-from bot.rules.model.sheet import Rest, Work
+from bot.rules.model.sheet import Rest, WorkKind
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Word
 
@@ -31,7 +31,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     words: Mapping[str, Word] = {}  # Of the cast line.
     rests: tuple[Rest, ...] = ("sleep",)
     rest_advice: Mapping[Rest, str] = {}  # What to add when a kind of rest is refused.
-    work: Mapping[Work, str] = {}  # Its own timers, and what each is called.
+    work: Mapping[WorkKind, str] = {}  # Its own timers, and what each is called.
     options: Mapping[str, Option] = {}
     table_kinds: Mapping[str, TableKind] = {}
 

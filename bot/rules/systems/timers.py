@@ -62,7 +62,7 @@ def _credit(character: Character, span: Span, casting: str = "") -> list[str]:
         character.body.items.recharge()
     for system in character.systems:
         notes += system.advance(span if casting in ("", system.key) else Span("awake", span.minutes))
-    character.settle()
+    character.normalize()
     return notes + joined
 
 
@@ -83,7 +83,7 @@ def _run_timer(character: Character, minutes: int, notes: list[str]) -> int:
             sheet.timer = None
             notes.append(f"Finished {clock.span(timer.length)} of {name(timer)}.")
             notes += _credit(character, Span(timer.kind, timer.length), timer.casting)
-        character.settle()
+        character.normalize()
     return minutes - used
 
 

@@ -76,7 +76,7 @@ class Reply(Struct):
     notices: list[Notice] = []
     form: Form | None = None
     turned: Card | None = None  # It takes the place of the message whose button was pressed.
-    settled: list[str] = []  # The actions of that message's buttons that go.
+    used_up: list[str] = []  # The actions of that message's buttons that go.
 
 
 def post_of(entry: Entry) -> Post:

@@ -15,7 +15,7 @@ from bot.rules.model.plan import HEALING, PLAIN_DAMAGE, Check, Mod, Outcome, Say
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
-from bot.rules.views import facts, rolls, sheets
+from bot.rules.views import factlines, rolls, sheets
 
 INTERRUPTED = "Interrupted"
 SHARED_OUTCOMES = {
@@ -189,8 +189,8 @@ def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
             if in_part and is_taken(cast, rolled):
                 yield _striking(f"{label}: {total(rolled)}", rolled, in_part)
     if plan.facts:
-        yield from narrowed([facts.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
-        yield from narrowed([facts.line_without_level(plan.facts)], in_part) if in_part else ()
+        yield from narrowed([factlines.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
+        yield from narrowed([factlines.line_without_level(plan.facts)], in_part) if in_part else ()
 
 
 def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.facts import Facts
 from bot.rules.model.plan import DAMAGE, HEALING
 from bot.rules.reading import targets
-from bot.rules.views import cards, castpost, facts
+from bot.rules.views import cards, castpost, factlines
 
 MOST_REMARKS = 3
 TARGET_ROOM = 40  # Characters.
@@ -27,7 +27,7 @@ def _results(cast: Cast, role: int) -> Iterator[str]:
         length = tuple(
             (amount if amount.isdigit() else next(totals, amount), unit) for amount, unit in plan.facts.length
         )
-        yield facts.line(Facts(length=length))
+        yield factlines.line(Facts(length=length))
 
 
 def _cast(cast: Cast, caster: int, role: int) -> str:

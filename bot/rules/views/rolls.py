@@ -7,12 +7,12 @@ from bot.rules.core import limits
 from bot.rules.core.clock import Length
 from bot.rules.core.dice import Rolled, Sum
 from bot.rules.core.tables import Drawn
-from bot.rules.core.terms import Number, Pool, Product, Series, Source, Term
+from bot.rules.core.terms import DiceGroup, Number, Product, Series, Source, Term
 
 _TITLE_ROOM = 60  # Characters of notation.
 
 
-def _faces(pool: Pool, source: Source) -> str:
+def _faces(pool: DiceGroup, source: Source) -> str:
     kept, dropped = pool.throw(source)
     if pool.explodes:
         return " ".join(f"{face}!" if face == pool.sides else str(face) for face in kept)
@@ -22,7 +22,7 @@ def _faces(pool: Pool, source: Source) -> str:
 
 def _worked(term: Term, source: Source) -> str:
     match term:
-        case Pool():
+        case DiceGroup():
             return _faces(term, source)
         case Product(left, right):
             first = _worked(left, source) if isinstance(left, Product) else _as_one(left, source)

@@ -3,7 +3,8 @@
 from bot.rules.core import armor, clock
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model.audience import Line, led
-from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Item, Sheet
+from bot.rules.model.item import Item
+from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Sheet
 from bot.rules.resources.items import charges
 from bot.rules.systems import SYSTEMS, timers
 from bot.rules.systems.character import Character

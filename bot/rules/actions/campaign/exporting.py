@@ -94,7 +94,7 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
     access.need_dm(session)
     name, newest = session.house.option("name"), session.draft.next_number - 1
     if confirm == newest:
-        await session.store.settled(session.draft)
+        await session.store.wait_until_saved(session.draft)
         session.store.need_current(session.draft)
         await upkeep.delete(session.store, session.id, "its DM asked for that")
         by = f"By <@{session.who.user}>. `/campaign restore` rebuilds it from its export."

@@ -60,7 +60,7 @@ class _Eraser:
         """The log goes first and the rows last, in a commit. If play has gone on meanwhile, that loses its race, and
         this runs again over the newer entries. So no undo can slip the id back in, and a crash leaves it findable.
         """
-        await session.store.settled(session.draft)
+        await session.store.wait_until_saved(session.draft)
         await upkeep.erase(session.store, session.id, range(self._next, session.draft.next_number), self)
         self._next = session.draft.next_number
         await chunks.over_rows(len(session.sheets()), _let_go, self.user, session)
@@ -100,7 +100,7 @@ async def forget(service: Service, user: int, confirm: bool) -> Reply:
         with suppress(NoCampaign):
             await service.run_in(partial(service.load, campaign), Who(0, 0, 0, 0), _Eraser(user).erase)
     await upkeep.clear_discarded(service.store, int(time.time()))
-    await service.store.writer.scrub()
+    await service.store.commits.scrub()
     return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id.")]))
 
 

@@ -7,7 +7,7 @@ from bot.rules.core.options import DEFAULT, Value
 from bot.rules.model.audience import Line, led
 from bot.rules.model.rows import CHANNELS, DM_CHANNEL, SETTINGS
 from bot.rules.reading import durations
-from bot.rules.session import access, answers, finding, journal, settling
+from bot.rules.session import access, answers, finding, journal, rulechanges
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.houserules import DEFAULTS, OPTIONS, TABLE_KINDS, round_seconds
@@ -70,9 +70,9 @@ def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line
 
 def _put(session: Session, name: str, new: Value) -> None:
     old = session.options[name]
-    before = settling.figures(session)
+    before = rulechanges.figures(session)
     session.draft.put(SETTINGS, name, new)
-    changed = settling.settle(session, before, spellbook.refile_all if name == "spell-list" else lambda _: [])
+    changed = rulechanges.apply(session, before, spellbook.refile_all if name == "spell-list" else lambda _: [])
     journal.log(session, "dm", f"House rule · {name}", [*_explained(session, name, old, new), *changed])
 
 

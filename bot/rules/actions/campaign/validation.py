@@ -18,16 +18,16 @@ from bot.rules.core import armor, clock, limits, tables, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
-from bot.rules.model import rows, running
+from bot.rules.model import rows, runningspell
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
 from bot.rules.model.plan import Say
-from bot.rules.model.running import Running
+from bot.rules.model.runningspell import RunningRow
 from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, houserules, layman, timers
+from bot.rules.systems import SYSTEMS, houserules, nomagic, timers
 from bot.rules.systems.character import Character
 from bot.rules.views import cards, castpost, rolls
 from bot.store import chunks
@@ -184,7 +184,7 @@ def row(kind: str, key: str, value: Any) -> None:
         case rows.Dms():
             need(key == rows.ONLY, "The DMs are misfiled.")
             limits.DMS.check(len(value.mentions()))
-        case Running():
+        case RunningRow():
             _inert(value)
             _fits(limits.LABEL, value.name)
         case _ if kind == rows.PASSED.name:
@@ -200,7 +200,7 @@ def row(kind: str, key: str, value: Any) -> None:
 
 def _cast(cast: Cast) -> None:
     system, check = SYSTEMS.get(cast.plan.system), cast.plan.check
-    need(system or (cast.plan.system == layman.NONE and not check), "The magic system is unknown.")
+    need(system or (cast.plan.system == nomagic.NONE and not check), "The magic system is unknown.")
     outcomes = system.spec.outcomes if system else {}
     need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
     if check:
@@ -272,6 +272,6 @@ async def campaign(session: Session) -> None:
     numbers += [modifier.caster for modifier in every(rows.MODIFIERS).values() if modifier.caster]
     need(all(0 < number < session.draft.next_number for number in numbers), "A row names an entry that is not there.")
     for key, each in every(rows.RUNNING).items():
-        running.need_sound(key, each, session.draft.next_number)
+        runningspell.need_sound(key, each, session.draft.next_number)
     async for sheet in chunks.paced(session.sheets()):
         _playable(session, sheet)

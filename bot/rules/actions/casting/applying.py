@@ -63,7 +63,7 @@ def _landed(session: Session, past: history.Past) -> Landed:
     if past.logged.undone or not castpost.meaning(cast).works:
         why = "was undone" if past.logged.undone else "did not work"
         raise Refusal(f"#{entry.number} {why}. To change HP, use `/hp`.")
-    applied = {each.caster: each.number for each in past.standing("apply")}
+    applied = {each.caster: each.number for each in past.in_force("apply")}
     return Landed(entry, cast, _targets(session, entry, cast), applied)
 
 

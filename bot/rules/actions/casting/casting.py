@@ -17,7 +17,7 @@ from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.resources.pool import Pool
-from bot.rules.session import access, answers, finding, inbox, journal, running, secrecy, standing
+from bot.rules.session import access, answers, consequences, finding, inbox, journal, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, timers
 from bot.rules.systems.base import AnySystem
@@ -92,9 +92,9 @@ def resolve(
     )
     if check:
         cast.faces = [session.dice.roll(check.sides) for _ in range(check.dice)]
-        standing.use_on_spell(session, sheet, request.spell, "roll", system)
+        modifiers.use_on_spell(session, sheet, request.spell, "roll", system)
     if "points" in plan.spend:
-        standing.use_on_spell(session, sheet, request.spell, "cost", system)
+        modifiers.use_on_spell(session, sheet, request.spell, "cost", system)
     cast.free, is_own = "free" in request.flags, "free" not in request.flags and not request.item
     if not sheet.npc and (cast.privacy == "secret" or plan.disguise):
         secrecy.veil(sheet)
@@ -102,7 +102,7 @@ def resolve(
     ledger.pay(plan.spend)
     after = system.after_cast(request, session.dice) if is_own else ()
     cast.told = list(filter(None, (*session.notes, *told, *after)))
-    character.settle()
+    character.normalize()
     if is_own:
         cast.left, cast.condition = gauges(system, plan), system.condition()
     else:
@@ -157,7 +157,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
-    running.begin(session, entry, cast)
+    consequences.begin(session, entry, cast)
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))

@@ -2,14 +2,14 @@
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.model.item import Item
 from bot.rules.model.plan import Plan
-from bot.rules.model.sheet import Item
 from bot.rules.model.spells import Spell
 from bot.rules.reading import itemnames
 from bot.rules.reading.request import Request
 from bot.rules.resources.items import Items, charges, cost_in
 from bot.rules.resources.spellbook import need_allowed
-from bot.rules.systems import layman
+from bot.rules.systems import nomagic
 from bot.rules.systems.base import SUCCESS, AnySystem
 
 MOST_OFFERED = 4
@@ -49,7 +49,7 @@ def plan(system: AnySystem, request: Request) -> Plan:
     else:
         item = _item_for(system, spell, request.item)
         made, cost = system.new_plan(spell, item.level), cost_in(item, spell)
-        made.system, made.spend = layman.NONE, {f"{Items.key} {item.name}": cost}
+        made.system, made.spend = nomagic.NONE, {f"{Items.key} {item.name}": cost}
         made.cost = f"{text.count(cost, 'charge')} of {item.name}"
     made.outcome = SUCCESS
     return made

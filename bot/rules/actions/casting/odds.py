@@ -12,7 +12,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import forecast, timers
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
-from bot.rules.views import castpost, facts, rolls
+from bot.rules.views import castpost, factlines, rolls
 from bot.rules.views.cards import Card
 
 
@@ -38,7 +38,7 @@ def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
     if then.scaling != now.scaling:
         gains.append(then.scaling)
     if then.facts and then.facts != now.facts:
-        gains.append(facts.line(then.facts))
+        gains.append(factlines.line(then.facts))
     return gains
 
 
@@ -90,7 +90,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
     lines += [
         "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {rolls.unrolled(dice)}" for label, dice in plan.effects),
-        facts.line(plan.facts) if plan.facts else "",
+        factlines.line(plan.facts) if plan.facts else "",
         plan.scaling,
         *plan.notes,
         plan.warning,

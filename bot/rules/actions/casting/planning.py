@@ -8,7 +8,7 @@ from bot.rules.model.plan import Plan
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import Grammar
-from bot.rules.session import finding, standing
+from bot.rules.session import finding, modifiers
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import AnySystem
@@ -50,7 +50,7 @@ def grammar(session: Session, system: AnySystem) -> Grammar:
 
 def speakers(character: Character) -> list[AnySystem]:
     """The castings that could read a line. One without magic reads from the campaign's list."""
-    return character.systems or [character.layman()]
+    return character.systems or [character.without_magic()]
 
 
 def can_cast(session: Session, system: AnySystem, request: Request) -> bool:
@@ -75,7 +75,7 @@ def _between_classes(session: Session, readings: list[Reading], line: str) -> Re
 def _from_another_list(session: Session, character: Character, line: str) -> Reading | None:
     """An item may hold a spell that its holder's list lacks."""
     for edition in editions.EDITIONS if character.sheet.items else ():
-        reader = character.layman(edition)
+        reader = character.without_magic(edition)
         request = unless_refused(castline.parse, line, grammar(session, reader))
         if request and character.body.items.holding(request.spell):
             return reader, request
@@ -119,10 +119,10 @@ def planned(session: Session, system: AnySystem, request: Request) -> Plan:
     if spell.banned or not system.book.knows(spell):
         itemcasts.offer_instead(system, spell)
         system.book.need_known(spell)
-    request.cost_mods = standing.as_mods(standing.on_spell(session, system.sheet, spell, "cost", system))
+    request.cost_mods = modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "cost", system))
     plan = system.plan(request)
     if plan.check:
-        plan.check.mods += standing.as_mods(standing.on_spell(session, system.sheet, spell, "roll"))
+        plan.check.mods += modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "roll"))
     else:
         plan.notes += [f"There is no roll for {mod.value:+} {mod.label} to change." for mod in request.mods]
     return plan

@@ -18,7 +18,7 @@ from bot.rules.session.session import Session
 from bot.rules.systems import ORDINARY, SYSTEMS, houserules
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
-from bot.rules.systems.layman import NONE
+from bot.rules.systems.nomagic import NONE
 
 _SPECIALISTS = {each.title: school for school, each in SCHOOLS.specialists.items()} | {"evoker": "invocation"}
 _SCHOOL_NAMES = {**{school: school for school in SCHOOLS.specialists}, **_SPECIALISTS, **spells.SAME_SCHOOL, "none": ""}
@@ -52,7 +52,7 @@ def _school(typed: str) -> str:
 
 
 def _set_funds(system: AnySystem, fields: Fields) -> None:
-    system.settle()
+    system.normalize()
     pool, purse = map(system.ledger().resources.get, (Pool.key, "gold"))
     if fields.points is not None:
         if not isinstance(pool, Pool):
@@ -60,7 +60,7 @@ def _set_funds(system: AnySystem, fields: Fields) -> None:
         if fields.points > pool.maximum:
             raise Refusal(f"The pool holds {pool.maximum} at most. Lower `points:`, or leave it out for a full pool.")
         pool.refill()
-        system.settle()
+        system.normalize()
         ledger = system.ledger()
         ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
     if fields.gold is not None:

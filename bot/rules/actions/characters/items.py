@@ -11,7 +11,8 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, Line, narrowed
 from bot.rules.model.entries import Post
-from bot.rules.model.sheet import Item, Sheet
+from bot.rules.model.item import Item
+from bot.rules.model.sheet import Sheet
 from bot.rules.model.spells import Spell
 from bot.rules.reading import itemnames, lists, names
 from bot.rules.resources.items import charges

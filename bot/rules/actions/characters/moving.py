@@ -34,7 +34,7 @@ def _carry(source: Session, target: Session, sheet: Sheet) -> None:
     source.draft.drop(CASTERS, str(sheet.id))
     arrived = Character(copy, target.house)
     lines = spellbook.refile_all(arrived)
-    arrived.settle()
+    arrived.normalize()
     target.draft.put(CASTERS, str(copy.id), copy)
     arriving = journal.post_entry(
         target, "move", f"{sheet.name} arrives from {source.house.option('name')}", [arrived.summary(), *lines], copy

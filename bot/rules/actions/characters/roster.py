@@ -86,7 +86,7 @@ def create(session: Session, fields: Fields) -> None:
     _fill(session, sheet, fields)
     lines = classes.put(session, sheet, fields, None)
     character = Character(sheet, session.house)
-    character.settle()
+    character.normalize()
     earlier = [other.name for other in session.sheets() if other.owner == sheet.owner and not other.npc]
     session.draft.put(CASTERS, str(sheet.id), sheet)
     session.draft.drop(ACTIVE, str(sheet.owner))  # With no choice on record, a player's newest caster is active.
@@ -122,7 +122,7 @@ def _edit(
         sheet.revealed, sheet.met_since = False, session.draft.next_number
     more = list(filter(None, reclass(old)))
     character = Character(sheet, session.house)
-    character.settle()
+    character.normalize()
     after = _parts(character)
     changes = [text.difference(before[part], after[part], "; ") for part in after if after[part] != before[part]]
     if not changes and not more:

@@ -19,8 +19,7 @@ from bot.rules.resources.spellbook import Spellbook
 from bot.rules.session import access, answers, finding, inbox, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
-from bot.rules.views import facts as spell_facts
-from bot.rules.views import rolls
+from bot.rules.views import factlines, rolls
 from bot.rules.views.cards import Card
 
 ACCEPT = "Accept the guesses"
@@ -140,7 +139,7 @@ def add(session: Session, typed: str, level: int | None, caster: finding.Named) 
     if not added:
         raise Refusal(" ".join(lines))
     _offer_on_post(session, books, guesses)
-    character.settle()
+    character.normalize()
     if level is not None and not new:
         lines.append("`level:` was not used: those spells are listed already.")
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
@@ -256,7 +255,7 @@ def facts(spell: Spell, level: int) -> list[str]:
     return [
         " · ".join(filter(None, kinds)),
         *(f"{label}: {value}" for label, value in parts.items() if value),
-        *spell_facts.info(spell, level),
+        *factlines.info(spell, level),
         formulas.scaled(spell.scaling, level),
         "Extra points make it stronger." if formulas.takes_points(spell.effect, spell.scaling) else "",
         f"Base cost here: {spell.cost:,}" if spell.cost is not None else "",

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from bot.rules.actions.characters import items
-from bot.rules.actions.dm import modifiers
+from bot.rules.actions.dm import modifiercommands
 from bot.rules.core import clock
 from bot.rules.model.audience import ALL, DMS, GAP, INNER, NOBODY, PUBLIC, Line, led, narrowed
 from bot.rules.model.entries import Post
-from bot.rules.session import access, answers, finding, ongoing, secrecy
+from bot.rules.session import access, answers, finding, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems.character import Character
 from bot.rules.views import cards, sheets
@@ -34,9 +34,9 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
         *secrecy.about(session, sheet, [parts.pop("health")] if sheet.max_hp else [], "body"),
         *secrecy.about(session, sheet, character.magic()),
         secrecy.withheld(session, sheet, words=private),
-        *ongoing.on_sheet(session, sheet),
+        *running.on_sheet(session, sheet),
         GAP,
-        *secrecy.about(session, sheet, [*magic, *modifiers.lines_for(session, sheet)]),
+        *secrecy.about(session, sheet, [*magic, *modifiercommands.lines_for(session, sheet)]),
         GAP,
         *items.lines_for(session, sheet),
         GAP,
@@ -65,10 +65,10 @@ def _member(session: Session, character: Character) -> Iterator[Line]:
 
 
 def party(session: Session, share: bool) -> Card | Reply:
-    lines, running = [Line(clock.date(session.date()))], ongoing.by_holder(session, ongoing.current(session))
+    lines, spells = [Line(clock.date(session.date()))], running.by_holder(session, running.current(session))
     for sheet in sorted(session.sheets(), key=lambda sheet: sheet.npc):
         if not sheet.retired:
-            lines += [GAP, *_member(session, access.read(session, sheet)), *running.get(sheet.id, [])]
+            lines += [GAP, *_member(session, access.read(session, sheet)), *spells.get(sheet.id, [])]
     if not session.party():
         lines += [GAP, Line("No casters yet. Make one with `/caster create`.")]
     title = session.house.option("name")

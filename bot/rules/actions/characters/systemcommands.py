@@ -12,10 +12,10 @@ from bot.rules.model import editions
 from bot.rules.model.plan import Mod
 from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
-from bot.rules.session import access, answers, finding, secrecy, standing
+from bot.rules.session import access, answers, finding, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
-from bot.rules.systems.base import AnySystem, Standing
+from bot.rules.systems.base import AnySystem, TakeModifiers
 from bot.rules.systems.character import Character
 from bot.rules.views.cards import Card
 
@@ -23,7 +23,7 @@ M = TypeVar("M", bound=AnySystem)
 
 # `sheet` is an edit that `sheets: dm` reserves; `cast` ends a timer as casting does; `view` changes nothing.
 Manner = Literal["play", "sheet", "cast", "view"]
-Do = Callable[[M, Dice, Standing], Report]
+Do = Callable[[M, Dice, TakeModifiers], Report]
 
 _WITH_CLASS = re.compile(r"(?:(?P<name>.+) )?as (?:an? )?(?P<class>.+)", re.IGNORECASE)
 
@@ -76,11 +76,11 @@ def perform(
 
     chosen = _one_of(systems, do)
 
-    def modifiers(spell: Spell, to: Literal["roll", "cost"]) -> list[Mod]:
-        rows = standing.on_spell(session, sheet, spell, to, chosen)
-        return standing.reserve(sheet.timer, rows) if sheet.timer else standing.use(session, sheet, rows)
+    def take_modifiers(spell: Spell, to: Literal["roll", "cost"]) -> list[Mod]:
+        rows = modifiers.on_spell(session, sheet, spell, to, chosen)
+        return modifiers.reserve(sheet.timer, rows) if sheet.timer else modifiers.use(session, sheet, rows)
 
-    report = do(chosen, session.dice, modifiers)
+    report = do(chosen, session.dice, take_modifiers)
     if manner == "view":
         return answers.show(session, f"{sheet.name} {report.title}", secrecy.about(session, sheet, report.lines))
     resting.announce(session, character, report)

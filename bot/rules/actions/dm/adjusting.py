@@ -66,7 +66,7 @@ def adjust(session: Session, by: str, what: str | None, caster: str | None, reas
     ledger, address = choices[found[0]]
     why, particulars = text.clean(reason or ""), _particulars(character, ledger, address)
     ledger.change(address, change)
-    character.settle()
+    character.normalize()
     if _particulars(character, ledger, address) == particulars:
         raise Refusal(f"That changes nothing: {character.sheet.name} has {before}.{_advice(choices, found[0], change)}")
     lines = [

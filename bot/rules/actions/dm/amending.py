@@ -5,7 +5,7 @@ from copy import deepcopy
 from msgspec import Struct
 
 from bot.rules.actions.casting import addressing, casting, planning
-from bot.rules.actions.dm import modifiers, rulings
+from bot.rules.actions.dm import modifiercommands, rulings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
@@ -13,7 +13,7 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
 from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS, Question
-from bot.rules.session import access, finding, history, inbox, journal, running, standing
+from bot.rules.session import access, consequences, finding, history, inbox, journal, modifiers
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
@@ -89,7 +89,7 @@ async def _record(session: Session, case: Case, remark: str, to: Audience = ALL,
     if retyped or not castpost.meaning(cast).works:
         entry.remarks += case.past.to_take_back()
     entry.pings = journal.player_of(session, sheet) if changed else []
-    running.follow(session, case.entry, entry)
+    consequences.follow(session, case.entry, entry)
     session.corrections.add(case.entry.number)
     journal.record(session, entry, channel=await history.beside(session, case.entry.number))
 
@@ -161,7 +161,7 @@ async def _modify(session: Session, case: Case, value: int, label: str, level: i
     if mod is None:
         mods.append(mod := Mod(label, value, "amended"))
         limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
-    hidden = mod.origin == "hidden" or (mod.origin == "amended" and standing.is_hidden(session, label))
+    hidden = mod.origin == "hidden" or (mod.origin == "amended" and modifiers.is_hidden(session, label))
     mod.value, mod.origin = value, "hidden" if hidden else "amended"
     casting.score(session, case.cast)
     await _record(session, case, f"{mod.label} {value:+}", DMS if hidden else ALL)
@@ -233,8 +233,10 @@ async def amend(
             caster = caster or name
         await _redo(session, await _chosen(session, entry, caster), spell)
     elif value and not spell:
-        label = modifiers.read_label(castpost.unmarked(label or "Amendment"))
-        await _modify(session, await _chosen(session, entry, caster, label), modifiers.read_value(value), label, level)
+        label = modifiercommands.read_label(castpost.unmarked(label or "Amendment"))
+        await _modify(
+            session, await _chosen(session, entry, caster, label), modifiercommands.read_value(value), label, level
+        )
     else:
         raise Refusal("Give `value:` and `label:` to change a modifier, or `spell:` alone to redo the cast.")
 

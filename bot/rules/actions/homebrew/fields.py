@@ -7,8 +7,7 @@ from typing import Any
 from bot.rules.core import formulas, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import editions, spells
-from bot.rules.reading import effects, levels
-from bot.rules.reading import facts as written
+from bot.rules.reading import effects, factparser, levels
 from bot.rules.systems.houserules import CLASSES
 
 MOST_ITEMS = 8
@@ -129,10 +128,10 @@ READERS: dict[str, Callable[[str], Any]] = {
     "components": _letters,
     "needs": _letters,
     "casting_time": lambda typed: text.clean(typed, limits.FACT),
-    "range": _fact(written.read_range),
-    "area": _fact(written.read_area),
-    "duration": _fact(written.read_duration),
-    "save": _fact(written.read_save),
+    "range": _fact(factparser.read_range),
+    "area": _fact(factparser.read_area),
+    "duration": _fact(factparser.read_duration),
+    "save": _fact(factparser.read_save),
     "cost": _cost,
     "effect": _effect,
     "scaling": _scaling,

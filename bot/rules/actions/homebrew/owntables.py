@@ -15,7 +15,7 @@ from bot.rules.model.audience import Line
 from bot.rules.model.rows import SLOT_TABLES, TABLES
 from bot.rules.model.slottables import SlotTable
 from bot.rules.reading import headings, slotfile, tablefile
-from bot.rules.session import access, answers, journal, settling
+from bot.rules.session import access, answers, journal, rulechanges
 from bot.rules.session.session import Session
 from bot.rules.systems import ORDINARY, SYSTEMS
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -100,12 +100,12 @@ def need_sound(stored: str, key: str, table: object) -> None:
 
 def replace(session: Session, kind: OwnTable[Any], table: object | None) -> list[Line]:
     """With None, go back to the shipped one. Returns what that does to each sheet."""
-    before = settling.figures(session) if kind.stored is SLOT_TABLES else None
+    before = rulechanges.figures(session) if kind.stored is SLOT_TABLES else None
     if table is None:
         session.draft.drop(kind.stored, kind.key)
     else:
         session.draft.put(kind.stored, kind.key, table)
-    return settling.settle(session, before) if before else []
+    return rulechanges.apply(session, before) if before else []
 
 
 async def hand_over(session: Session, what: str, reset: bool) -> Card | None:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from bot.rules.actions.casting import applying
-from bot.rules.actions.dm import modifiers
+from bot.rules.actions.dm import modifiercommands
 from bot.rules.actions.log import logbook
 from bot.rules.core import clock
 from bot.rules.model.audience import Line, led
 from bot.rules.model.entries import Button, read_entry
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, inbox, ongoing
+from bot.rules.session import access, answers, finding, inbox, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
-from bot.rules.views import digest, running, sheets
+from bot.rules.views import digest, runninglines, sheets
 from bot.rules.views.cards import Card
 
 LATEST = 10
@@ -46,24 +46,24 @@ async def _news(session: Session, own: list[Sheet]) -> tuple[list[Line | str], l
 
 def _running(session: Session, own: list[Sheet]) -> list[Line]:
     """The reader's own come first, if not all fit."""
-    spells, ids = ongoing.in_view(session), {sheet.id for sheet in own}
+    spells, ids = running.in_view(session), {sheet.id for sheet in own}
     spells.sort(key=lambda held: ids.isdisjoint((held.holder.id, held.row.by)))
     length = houserules.round_seconds(session.house)
-    groups = running.together(spells)
-    lines = [Line(running.with_holders(group, length, session.viewer.dm)) for group in groups[:MOST_RUNNING]]
+    groups = runninglines.together(spells)
+    lines = [Line(runninglines.with_holders(group, length, session.viewer.dm)) for group in groups[:MOST_RUNNING]]
     if len(groups) > MOST_RUNNING:
         lines.append(Line(f"{len(groups) - MOST_RUNNING} more: `/ongoing list`."))
     return lines
 
 
-async def _standing(session: Session, stored: Sheet) -> list[Line | str]:
+async def _character_section(session: Session, stored: Sheet) -> list[Line | str]:
     """Where one character stands, and what waits for them."""
     character = access.read(session, stored)
     ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
     lines: list[Line | str] = [
         " · ".join(filter(None, sheets.remaining(character))),
         sheets.timer(character) or ended,
-        *modifiers.lines_for(session, character.sheet),
+        *modifiercommands.lines_for(session, character.sheet),
         *await applying.waiting_for(session, stored),
     ]
     return _section(stored.name, [line for line in lines if line])
@@ -79,7 +79,7 @@ async def recap(session: Session, caster: str | None) -> Card:
     news, buttons = await _news(session, own)
     lines = [*news, *_section("Running", _running(session, own))]
     for sheet in own:
-        lines += await _standing(session, sheet)
+        lines += await _character_section(session, sheet)
     if session.is_dm:
         waiting = len(inbox.open_questions(session))
         lines += _section("Inbox", (await inbox.show(session)).lines)

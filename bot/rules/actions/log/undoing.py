@@ -7,10 +7,10 @@ from bot.rules.model.audience import ALL, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
 from bot.rules.model.sheet import CLOCK
-from bot.rules.session import access, answers, history, journal, running, secrecy
+from bot.rules.session import access, answers, consequences, history, journal, secrecy
 from bot.rules.session.history import Past
 from bot.rules.session.session import Session
-from bot.rules.systems import layman
+from bot.rules.systems import nomagic
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store import chunks
@@ -53,7 +53,7 @@ async def _built_on(session: Session, logged: Logged) -> list[int] | None:
 
 async def _later(session: Session, past: Past) -> list[int] | None:
     """What is in the way of undoing the entry or bringing it back, as far as it can be named. None if nothing is."""
-    amendments = (await history.original(session, past)).standing("amend")
+    amendments = (await history.original(session, past)).in_force("amend")
     numbers = {each.number for each in amendments if each.number > past.entry.number}
     built = await _built_on(session, _to_revert(past))
     return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
@@ -72,7 +72,7 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
     sequel = journal.new_entry(session, kind, sheet, entry.number)
     sequel.caster, sequel.typed_to = entry.caster, Audience(entry.header().audience)
     details = narrowed(secrecy.about(session, sheet, lines), post.to) if sheet else []
-    if sheet and entry.cast and entry.cast.plan.system == layman.NONE:
+    if sheet and entry.cast and entry.cast.plan.system == nomagic.NONE:
         details = secrecy.about(session, sheet, details, "items")
     if entry.kind == "amend":
         sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
@@ -88,7 +88,7 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
 
 def _tell_outcome(session: Session, sequel: Entry, amendment: Entry, original: Past) -> None:
     """Say where a cast stands once its latest amendment is undone or brought back."""
-    without = [original.entry, *(each for each in original.standing("amend") if each != amendment)][-1].cast
+    without = [original.entry, *(each for each in original.in_force("amend") if each != amendment)][-1].cast
     assert without and amendment.cast
     now = without if sequel.kind == "undo" else amendment.cast
     sequel.remarks = [Line(f"#{amendment.target} stands as {now.outcome}.")]
@@ -121,7 +121,7 @@ async def _rewind(session: Session, past: Past) -> None:
         _tell_outcome(session, sequel, entry, await history.original(session, past))
     if sequel.kind == "undo":
         sequel.remarks += past.to_take_back()
-    await running.after_rewind(session, entry, sequel, changes)
+    await consequences.after_rewind(session, entry, sequel, changes)
     channel = await history.beside(session, entry.number)
     await chunks.over_rows(session.draft.count_open(), journal.record, session, sequel, rewinds=True, channel=channel)
 
@@ -148,12 +148,12 @@ async def _refund(session: Session, past: Past) -> None:
     payer = access.edit(session, sheet).payer_of(cast.plan) if sheet and cast and cast.plan.spend else None
     if entry.kind != "cast" or not cast or not payer:
         raise Refusal(f"#{entry.number} has no cost that can be refunded. A DM can use `/dm adjust`.")
-    if past.standing("refund"):
+    if past.in_force("refund"):
         raise Refusal(f"#{entry.number} is refunded already. `/log` shows when.")
     if not session.is_dm:
         raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
     payer.ledger().refund(cast.plan.spend)
-    payer.settle()
+    payer.normalize()
     left = castpost.left(casting.gauges(payer, cast.plan), payer.condition())
     lines = ["The cast stands, and its cost is given back.", left]
     channel = await history.beside(session, entry.number)

@@ -9,13 +9,12 @@ from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narrowed
 from bot.rules.model.entries import Post
-from bot.rules.model.running import Held, Running
+from bot.rules.model.runningspell import RunningRow, RunningSpell
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, history, journal, ongoing, running
+from bot.rules.session import access, answers, consequences, finding, history, journal, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
-from bot.rules.views import rolls
-from bot.rules.views import running as views
+from bot.rules.views import rolls, runninglines
 from bot.rules.views.cards import Card
 
 MOST_AIMS = 30  # Targets whose words are looked up in the log, for one view.
@@ -23,21 +22,21 @@ _NO_END = ("untilended", "ended", "forever", "permanent", "untildispelled")
 _NUMBERED = re.compile(r"(?:#([0-9]{1,10})\b ?)?(.*)")
 
 
-async def _by_holder(session: Session, spells: list[Held]) -> list[Line]:
+async def _by_holder(session: Session, spells: list[RunningSpell]) -> list[Line]:
     """A line for each character, as this reader knows them, and under it one for each of these spells."""
     dm, length = session.viewer.dm, houserules.round_seconds(session.house)
     under = dict[tuple[bool, int, str], list[str]]()
     aimed = await history.several(session, [held.entry for held in spells if held.row.aim][-MOST_AIMS:])
     aims = {number: cast.target for number, past in aimed.items() if (cast := past.cast)}
     for held in spells:
-        name = views.name_of(held, held.holder, dm)
-        place = (held.holder.npc, held.holder.id, name) if name else (True, 2**63, views.SOMEONE.capitalize())
-        under.setdefault(place, []).append(views.on_holder(held, length, aims, dm))
+        name = runninglines.name_of(held, held.holder, dm)
+        place = (held.holder.npc, held.holder.id, name) if name else (True, 2**63, runninglines.SOMEONE.capitalize())
+        under.setdefault(place, []).append(runninglines.on_holder(held, length, aims, dm))
     return [line for place in sorted(under) for line in (led(place[2]), *map(Line, under[place]))]
 
 
 async def listing(session: Session, caster: str | None) -> Card:
-    spells = ongoing.in_view(session)
+    spells = running.in_view(session)
     if caster:
         sheet = finding.find(session, caster)
         spells = [held for held in spells if _is_about(session, held, sheet, held.holder, held.caster)]
@@ -45,7 +44,7 @@ async def listing(session: Session, caster: str | None) -> Card:
     return answers.show(session, "Running", shown or ["Nothing. `/ongoing add` keeps track of a torch or a potion."])
 
 
-def _is_about(session: Session, held: Held, sheet: Sheet, *roles: Sheet | None) -> bool:
+def _is_about(session: Session, held: RunningSpell, sheet: Sheet, *roles: Sheet | None) -> bool:
     """Whether the asker may know that the character has one of these parts in it."""
     return any(each and each.id == sheet.id for each in roles) and (session.viewer.dm or held.is_known(sheet))
 
@@ -56,21 +55,21 @@ def _holders(session: Session, typed: str) -> list[Sheet]:
     raise Refusal("Name a character with `on:`, like `on:Grunt`.")
 
 
-def _on(session: Session, spells: Iterable[Held], holders: list[Sheet]) -> list[Held]:
+def _on(session: Session, spells: Iterable[RunningSpell], holders: list[Sheet]) -> list[RunningSpell]:
     ids = {sheet.id for sheet in holders}
     return [held for held in spells if held.holder.id in ids and (session.viewer.dm or held.is_known(held.holder))]
 
 
-def _own_part(session: Session, held: Held) -> Sheet | None:
+def _own_part(session: Session, held: RunningSpell) -> Sheet | None:
     """The asker's character who cast it or holds it."""
     return next((each for each in (held.caster, held.holder) if each and each.owner == session.who.user), None)
 
 
-def _may_change(session: Session, held: Held) -> bool:
+def _may_change(session: Session, held: RunningSpell) -> bool:
     return session.is_dm or (not held.row.from_npc and _own_part(session, held) is not None)
 
 
-def _need_changeable(session: Session, spells: list[Held]) -> list[Held]:
+def _need_changeable(session: Session, spells: list[RunningSpell]) -> list[RunningSpell]:
     if allowed := [held for held in spells if _may_change(session, held)]:
         return allowed
     row = spells[0].row
@@ -78,14 +77,14 @@ def _need_changeable(session: Session, spells: list[Held]) -> list[Held]:
     raise Refusal(f"Only {who} can end or change that {row.name}. Ask them.")
 
 
-def _need_one(session: Session, spells: list[Held], fix: str) -> None:
-    groups = views.by_entry(spells)
+def _need_one(session: Session, spells: list[RunningSpell], fix: str) -> None:
+    groups = runninglines.by_entry(spells)
     if len(groups) > 1:
-        which = [f"#{group[0].entry} {views.what(group, session.viewer.dm)}" for group in groups]
-        raise Refusal(f"That could be {text.some(which, views.MOST_NAMED)}. {fix}")
+        which = [f"#{group[0].entry} {runninglines.what(group, session.viewer.dm)}" for group in groups]
+        raise Refusal(f"That could be {text.some(which, runninglines.MOST_NAMED)}. {fix}")
 
 
-def _log(session: Session, spells: list[Held], title: str, told: list[Line], to: Audience) -> None:
+def _log(session: Session, spells: list[RunningSpell], title: str, told: list[Line], to: Audience) -> None:
     """For no wider an audience than the spell's. What a DM typed may hold a stranger's name or an NPC's time."""
     first = spells[0]
     actor = first.caster if to == INNER else None if session.is_dm else _own_part(session, first)
@@ -94,12 +93,12 @@ def _log(session: Session, spells: list[Held], title: str, told: list[Line], to:
     tells_more = any(held.row.from_npc or not held.is_known(held.holder) for held in spells)
     entry.typed_to = DMS if session.is_dm and tells_more else to
     if to != INNER:
-        running.touch(entry, spells)
+        consequences.touch(entry, spells)
     journal.record(session, entry)
 
 
 def end(session: Session, name: str, on: str | None) -> None:
-    typed, spells = text.unhinted(name), ongoing.in_view(session)
+    typed, spells = text.unhinted(name), running.in_view(session)
     match = _NUMBERED.fullmatch(typed)
     assert match
     number, word = int(match[1] or 0), text.key(match[2])
@@ -114,14 +113,14 @@ def end(session: Session, name: str, on: str | None) -> None:
         raise Refusal(f"Nothing called “{typed}” is running{' on them' if on else ''}. `/ongoing list` shows what is.")
     found = _need_changeable(session, found)
     _need_one(session, found, f"Say which with `on:`, or by number, like `name:#{found[0].entry}`.")
-    running.end(session, found)
+    consequences.end(session, found)
     row = found[0].row
-    _log(session, found, f"{views.what(found, row.to == DMS)} ends", [], row.to)
+    _log(session, found, f"{runninglines.what(found, row.to == DMS)} ends", [], row.to)
 
 
-def _again(session: Session, name: str, holders: list[Sheet], *, named: bool, hidden: bool) -> list[Held]:
+def _again(session: Session, name: str, holders: list[Sheet], *, named: bool, hidden: bool) -> list[RunningSpell]:
     """What is running under that name already. Without `on:`, that takes in whomever the asker cast it on."""
-    alike = [held for held in ongoing.in_view(session) if text.key(held.row.name) == text.key(name)]
+    alike = [held for held in running.in_view(session) if text.key(held.row.name) == text.key(name)]
     if named or holders:
         cast = [] if named else [held for held in alike if held.row.by == holders[0].id and not held.row.added]
         alike = list({held.key: held for held in (*_on(session, alike, holders), *cast)}.values())
@@ -139,7 +138,7 @@ def _audience(session: Session, holders: list[Sheet], *, hidden: bool) -> Audien
 
 
 def _start(session: Session, name: str, length: clock.Length | None, holders: list[Sheet], to: Audience) -> None:
-    added = Counter(held.holder.id for held in _on(session, ongoing.in_view(session), holders) if held.row.added)
+    added = Counter(held.holder.id for held in _on(session, running.in_view(session), holders) if held.row.added)
     for sheet in holders:
         access.need_in_play(sheet)
         limits.ADDED.check(added[sheet.id] + 1)
@@ -147,14 +146,14 @@ def _start(session: Session, name: str, length: clock.Length | None, holders: li
     by = 0 if session.is_dm else (own[0] if own else access.controlled(session, None)).id
     seconds, in_rounds = (length.seconds, length.in_rounds) if length else (None, False)
     for npc in False, True:
-        row = Running(name, by, 0, seconds, to, in_rounds=in_rounds, added=True, from_npc=npc and session.is_dm)
-        running.start(session, session.draft.next_number, row, [sheet for sheet in holders if sheet.npc == npc])
+        row = RunningRow(name, by, 0, seconds, to, in_rounds=in_rounds, added=True, from_npc=npc and session.is_dm)
+        consequences.start(session, session.draft.next_number, row, [sheet for sheet in holders if sheet.npc == npc])
 
 
-def _retime(session: Session, held: Held, length: clock.Length | None) -> None:
-    began = ongoing.clock_of(session, held.holder) if length else 0
+def _retime(session: Session, held: RunningSpell, length: clock.Length | None) -> None:
+    began = running.clock_of(session, held.holder) if length else 0
     seconds, in_rounds = (length.seconds, length.in_rounds) if length else (None, False)
-    running.change(session, held, began=began, seconds=seconds, in_rounds=in_rounds, on_npc=held.holder.npc)
+    consequences.change(session, held, began=began, seconds=seconds, in_rounds=in_rounds, on_npc=held.holder.npc)
 
 
 def add(session: Session, *, name: str, lasts: str | None, on: str | None, hidden: bool) -> None:
@@ -178,11 +177,11 @@ def add(session: Session, *, name: str, lasts: str | None, on: str | None, hidde
     if new:
         _start(session, old[0].row.name if old else name, length, new, to)
     keys, number = {held.key for held in old}, session.draft.next_number
-    spells = [held for held in ongoing.stored(session) if held.key in keys or held.entry == number]
+    spells = [held for held in running.stored(session) if held.key in keys or held.entry == number]
     of_npcs = any(held.row.from_npc for held in spells)
     to = DMS if of_npcs and not new else to
-    time = views.time_left(spells[0], houserules.round_seconds(session.house), dm=True)
-    title, rolled = views.what(spells, to == DMS), rolls.rolled_time(length) if length else []
+    time = runninglines.time_left(spells[0], houserules.round_seconds(session.house), dm=True)
+    title, rolled = runninglines.what(spells, to == DMS), rolls.rolled_time(length) if length else []
     if of_npcs and to != DMS:
         told = narrowed([*rolled, f"Lasts {time}."], DMS)
     else:
@@ -192,17 +191,17 @@ def add(session: Session, *, name: str, lasts: str | None, on: str | None, hidde
 
 def names(session: Session, typed: str) -> completion.Choices:
     """For `end`: what the asker may end, by number where a name is not enough."""
-    groups = views.by_entry(held for held in ongoing.in_view(session) if _may_change(session, held))
+    groups = runninglines.by_entry(held for held in running.in_view(session) if _may_change(session, held))
     called = Counter(text.key(group[0].row.name) for group in groups)
 
-    def choice(group: list[Held]) -> tuple[str, str]:
+    def choice(group: list[RunningSpell]) -> tuple[str, str]:
         first = group[0]
         number = f"#{first.entry} " if called[text.key(first.row.name)] > 1 else ""
-        return number + first.row.name, views.holders(group, session.viewer.dm)
+        return number + first.row.name, runninglines.holders(group, session.viewer.dm)
 
     return completion.matching(typed, map(choice, reversed(groups)))
 
 
 def names_to_add(session: Session, typed: str) -> completion.Choices:
-    known = [held.row.name for held in ongoing.in_view(session) if _may_change(session, held)]
+    known = [held.row.name for held in running.in_view(session) if _may_change(session, held)]
     return completion.matching(typed, ((name, "") for name in dict.fromkeys([*reversed(known), "Torch", "Lantern"])))

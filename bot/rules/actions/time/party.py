@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from bot.rules.actions.dm import modifiers
+from bot.rules.actions.dm import modifiercommands
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, Line, led, narrowed
@@ -12,7 +12,7 @@ from bot.rules.model.entries import Button
 from bot.rules.model.rows import CASTERS, DATE, ONLY
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import durations
-from bot.rules.session import access, history, journal, running, secrecy
+from bot.rules.session import access, consequences, history, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
@@ -31,7 +31,7 @@ def _company(session: Session, only: str | None, npcs: str | None, without: str 
 def set_date(session: Session, date: int) -> str:
     limits.DATE.check(date // clock.DAY + 1)
     if date < session.date():
-        modifiers.turn_back(session, session.date() - date)
+        modifiercommands.turn_back(session, session.date() - date)
     session.draft.put(DATE, ONLY, date)
     return f"It is now {clock.date(date)}."
 
@@ -99,7 +99,7 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
     if passing.names_npc:
         entry.typed_to = DMS
     if passing.for_all:
-        running.pass_for_all(session, entry, clock.MINUTE_SECONDS * passing.for_all)
+        consequences.pass_for_all(session, entry, clock.MINUTE_SECONDS * passing.for_all)
     await chunks.over_rows(session.draft.count_open(), journal.record, session, entry)
 
 
@@ -198,6 +198,6 @@ def heal(session: Session, by: int | None, caster: str | None) -> None:
 async def heal_by_button(session: Session, number: int) -> None:
     access.need_dm(session)
     past = await history.fetch(session, number)
-    if past.logged.undone or not past.entry.wounded or past.standing("heal"):
+    if past.logged.undone or not past.entry.wounded or past.in_force("heal"):
         raise Refusal("That button has been used, or its rest undone. Use `/dm heal`.")
     _heal(session, list(filter(None, map(session.sheet, past.entry.wounded))), None, number)

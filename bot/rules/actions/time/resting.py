@@ -6,7 +6,7 @@ from bot.rules.model.entries import Button
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Rest, Sheet, Timer
 from bot.rules.reading import durations
-from bot.rules.session import access, finding, journal, standing
+from bot.rules.session import access, finding, journal, modifiers
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
@@ -18,7 +18,7 @@ _VERBS = {"sleep": "sleeps", "study": "studies"}
 def announce(session: Session, character: Character, report: Report) -> None:
     """Log what a caster did. If it started a timer, say what that will give."""
     sheet, timer = character.sheet, character.sheet.timer
-    character.settle()
+    character.normalize()
     lines, buttons = list(report.lines), []
     if timer and not timer.entry:
         timer.entry, timer.started = session.draft.next_number, session.now
@@ -49,7 +49,7 @@ def rest(session: Session, time: str, chosen: Rest | None, caster: str | None) -
         instead = " ".join(filter(None, (system.spec.rest_advice.get(kind) for system in character.systems)))
         raise Refusal(f"`kind:{kind}` does nothing for {character.sheet.name} now. Use {kinds}. {instead}".strip())
     character.body.start(Timer(kind, minutes))
-    mods = standing.as_mods([row for row in standing.on_caster(session, character.sheet) if not row[1].hidden])
+    mods = modifiers.as_mods([row for row in modifiers.on_caster(session, character.sheet) if not row[1].hidden])
     lines = [line for system in served for line in system.begin_rest(kind, mods, session.dice)]
     lines = [*rolls.rolled_time(length), *lines, f"Now: {character.summary()}" if character.systems else ""]
     announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."]))

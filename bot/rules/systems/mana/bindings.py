@@ -4,8 +4,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
-from bot.rules.model.sheet import Casting, Count
+from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
+from bot.rules.model.stored import Count
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool, PoolState

@@ -96,10 +96,10 @@ class Mana(System[State]):
         own = self.own("mana.pool")
         return (self.level if own is None else own) - sum(self.state.bound.values())
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         while self.state.bound and self._unbound() + self.state.offset < 0:
             self.state.unbind(next(reversed(self.state.bound)))
-        self.pool.settle()
+        self.pool.normalize()
 
     def bind(self, typed: str) -> Report:
         self.body.need_idle()

@@ -12,8 +12,9 @@ from bot.rules.model.audience import Line
 from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
-from bot.rules.model.sheet import Casting, Count, Stored
+from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
+from bot.rules.model.stored import Count, Stored
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
 from bot.rules.resources.doses import Dose, Doses, tally

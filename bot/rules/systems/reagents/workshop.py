@@ -11,7 +11,7 @@ from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
 from bot.rules.reading import lists
 from bot.rules.resources.doses import Dose, tally
-from bot.rules.systems.base import Standing
+from bot.rules.systems.base import TakeModifiers
 from bot.rules.systems.reagents.system import OPENS, Brewing, Reagents
 
 
@@ -58,13 +58,15 @@ def _field_check(dose: Dose, score: int, mods: list[Mod], dice: Dice) -> Line:
     return Line(f"{dose.spell}, d20: {face} against {needs} ({working}): {'dud' if dose.dud else 'good'}", DMS)
 
 
-def prepare(reagents: Reagents, typed: str, each: int | None, *, field: bool, standing: Standing, dice: Dice) -> Report:
+def prepare(
+    reagents: Reagents, typed: str, each: int | None, *, field: bool, take_modifiers: TakeModifiers, dice: Dice
+) -> Report:
     body, state = reagents.body, reagents.state
     body.need_idle()
     body.need_book("Preparing")
     wanted = _order(reagents, typed, each)
     reagents.start("prepare", sum(map(reagents.time, wanted)), bears_fruit=reagents.time(wanted[0]))
-    extras = {spell: standing(spell, "cost") for spell in dict.fromkeys(wanted)}
+    extras = {spell: take_modifiers(spell, "cost") for spell in dict.fromkeys(wanted)}
     prices = [max(0, reagents.price(spell) + sum(mod.value for mod in extras[spell])) for spell in wanted]
     if sum(prices) > reagents.gold.left + reagents.found.left:
         raise Refusal(
@@ -72,7 +74,7 @@ def prepare(reagents: Reagents, typed: str, each: int | None, *, field: bool, st
             "the purse with `/reagents gold`."
         )
     made, checks = body.sheet.elapsed, []
-    conditions = {spell: standing(spell, "roll") for spell in extras} if field else {}
+    conditions = {spell: take_modifiers(spell, "roll") for spell in extras} if field else {}
     for spell, price in zip(wanted, prices, strict=True):
         made += reagents.time(spell)
         dose = Dose(spell.name, spell.level, made)

@@ -11,7 +11,7 @@ from bot.rules.systems.slots.book import Book, Place
 from bot.rules.systems.slots.state import DayList
 
 
-class Held(Struct):
+class PreparedSpell(Struct):
     """The copies of a spell in one kind of slot."""
 
     name: str  # As the list has it.
@@ -22,7 +22,7 @@ class Held(Struct):
 
 
 class Fitted(Struct):
-    held: list[Held]
+    held: list[PreparedSpell]
     left_out: dict[str, int]
     empty: dict[Place, int]
 
@@ -35,13 +35,13 @@ def fit(
     A cast needs `only` the slots of one level. Where a domain gives a spell two levels, all of them matter.
     """
     empty, left_out = dict(room), dict(wanted)
-    held: list[Held] = []
+    held: list[PreparedSpell] = []
 
     def put(name: str, spell: Spell, places: list[Place]) -> None:
         gone = cast.get(name, 0)
         for place in places:
             if count := min(left_out[name], empty[place]):
-                held.append(Held(name, spell, place, count, max(0, count - gone)))
+                held.append(PreparedSpell(name, spell, place, count, max(0, count - gone)))
                 gone = max(0, gone - count)
                 empty[place] -= count
                 left_out[name] -= count

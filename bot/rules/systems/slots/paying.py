@@ -13,7 +13,7 @@ from bot.rules.resources.ledger import Resource
 from bot.rules.resources.slots import Slots
 from bot.rules.systems.slots import daylist
 from bot.rules.systems.slots.book import Book, Place
-from bot.rules.systems.slots.daylist import Held, Uses
+from bot.rules.systems.slots.daylist import PreparedSpell, Uses
 from bot.rules.systems.slots.state import DayList
 
 MOST_OFFERED = 4
@@ -59,7 +59,7 @@ class Day(Struct):
             raise Refusal(f"{none} Use `{other}`.")
         raise Amendable(f"{none} Add `{other}`, or `/rest`.", {f"Use a level {free[0].level} slot": other})
 
-    def _has_slot_back(self, level: int, held: list[Held]) -> bool:
+    def _has_slot_back(self, level: int, held: list[PreparedSpell]) -> bool:
         """A DM has given back a slot, and named no spell for it."""
         cast = sum([each.count - each.left for each in held if each.place.level == level])
         return cast > self.slots.most[level] - self.slots.free(level)
@@ -97,7 +97,7 @@ class Day(Struct):
         when = "" if at_once else ", to have it after a night's sleep"
         raise Refusal(f"{lacks} Put it in the list of `/slots prepare`{when}. `/status` shows what is prepared.")
 
-    def _swap(self, plan: Plan, typed: str, spare: list[Held]) -> None:
+    def _swap(self, plan: Plan, typed: str, spare: list[PreparedSpell]) -> None:
         if not spare:
             raise Refusal(f"{self.book.owner} has no spell left of that level or higher to give up. `/rest` first.")
         key = self.book.find(typed).key
@@ -114,7 +114,7 @@ class Recall(Resource):
 
     key = "prepared"
 
-    def __init__(self, copies: Uses, slots: Slots, held: Callable[[], list[Held]]) -> None:
+    def __init__(self, copies: Uses, slots: Slots, held: Callable[[], list[PreparedSpell]]) -> None:
         self.copies, self.slots, self.held = copies, slots, held
 
     def parts(self) -> list[str]:

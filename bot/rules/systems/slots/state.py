@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from bot.rules.core import limits
-from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.stored import Count, Stored
 from bot.rules.resources.slots import Offsets
 
 # Each spell's name, and how many of it. Which slots they take is worked out afresh, so any change of rules holds.

@@ -7,14 +7,14 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Plan
 from bot.rules.reading.request import Request
 from bot.rules.resources.scholar import percentile
-from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Part
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Subsystem
 
 
-def _save(part: Part) -> int:
+def _save(part: Subsystem) -> int:
     return at(part.calling.saves, part.caster.level - 1)
 
 
-def _shock(part: Part) -> int:
+def _shock(part: Subsystem) -> int:
     """The chance to live through a failed save."""
     if part.bard:
         return 0
@@ -22,7 +22,7 @@ def _shock(part: Part) -> int:
     return at(part.tables.shock, part.caster.body.score("con") - con_lost - 1)
 
 
-def draw(part: Part, request: Request, plan: Plan, cost: int, points: int) -> None:
+def draw(part: Subsystem, request: Request, plan: Plan, cost: int, points: int) -> None:
     """Check that the spell can be drawn, and say on the plan what it risks."""
     spell, name, level = request.spell, part.sheet.name, part.caster.level
     if not part.house.on("spellpoints.biomana"):
@@ -42,7 +42,7 @@ def draw(part: Part, request: Request, plan: Plan, cost: int, points: int) -> No
     plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(part)) / 100)} chance of death for {name}."
 
 
-def _coma_hours(part: Part, circle: int, dice: Dice, lines: list[str]) -> int | None:
+def _coma_hours(part: Subsystem, circle: int, dice: Dice, lines: list[str]) -> int | None:
     """Roll the save and whatever it leads to, telling each roll in `lines`. None is death."""
     face = dice.roll(20)
     saved = face - circle >= _save(part)
@@ -61,7 +61,7 @@ def _coma_hours(part: Part, circle: int, dice: Dice, lines: list[str]) -> int | 
     return face + circle
 
 
-def overload(part: Part, circle: int, dice: Dice) -> list[str]:
+def overload(part: Subsystem, circle: int, dice: Dice) -> list[str]:
     """Roll what follows the spell."""
     lines: list[str] = []
     name, hours = part.sheet.name, _coma_hours(part, circle, dice, lines)

@@ -9,13 +9,13 @@ from bot.rules.model.gauge import Gauge
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
 from bot.rules.systems.span import Span
-from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Part, State
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, State, Subsystem
 
 BODY = ("str", "dex", "con")
 RESTFUL = ("sleep", "rest", "cogitate", "day")  # The kinds of time that mend Biomana's harm.
 
 
-class Health(Part):
+class Health(Subsystem):
     def fatigue(self, pool: Pool) -> str:
         used, maximum = self.state.spent, pool.maximum - self.state.withheld
         if self.state.exhausted:

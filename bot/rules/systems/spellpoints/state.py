@@ -1,7 +1,7 @@
 """What a Spellpoints casting stores, and what each part of the system starts from. Times are the caster's own."""
 
 from bot.rules.core import clock
-from bot.rules.model.sheet import Count, Stored
+from bot.rules.model.stored import Count, Stored
 from bot.rules.resources.pool import PoolState
 from bot.rules.systems.base import System
 from bot.rules.systems.spellpoints.tables import Tables
@@ -33,7 +33,7 @@ class State(PoolState):
     overload: Overload | None = None
 
 
-class Part:
+class Subsystem:
     def __init__(self, caster: System[State]) -> None:
         self.caster, self.state, self.sheet, self.house = caster, caster.state, caster.sheet, caster.house
         self.tables = caster.house.figures("spellpoints", Tables)

@@ -11,14 +11,14 @@ from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting
 from bot.rules.resources.ledger import Resource
 from bot.rules.systems.span import SHORT_SLEEP, Span
-from bot.rules.systems.spellpoints.state import Part
+from bot.rules.systems.spellpoints.state import Subsystem
 
 
 def has_days(casting: Casting, house: House) -> bool:
     return house.on("spellpoints.cogitation-day") and casting.caster_class != "bard"
 
 
-class Study(Part, Resource):
+class Study(Subsystem, Resource):
     key = "cogitation day"
 
     def is_fresh(self) -> bool:
@@ -56,7 +56,7 @@ class Study(Part, Resource):
     def gauge(self, part: str = "") -> Gauge:
         return Gauge("time", "The next Cogitation Day is in", self._days_to_go() * clock.DAY)
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         if not self.has_days():
             self.state.cogitation_day = None
         elif self.state.cogitation_day is None:

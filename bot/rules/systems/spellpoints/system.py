@@ -78,10 +78,10 @@ class Spellpoints(System[State]):
             self.state.studied_at, self.state.cogitation_day = self.sheet.elapsed, None
         return []
 
-    def settle(self) -> None:
+    def normalize(self) -> None:
         state, pool = self.state, self.pool
-        pool.settle()
-        self.study.settle()
+        pool.normalize()
+        self.study.normalize()
         if not self.health.rest_to_mend():
             state.overload = None
         left, half = pool.maximum - state.spent, pool.maximum // 2

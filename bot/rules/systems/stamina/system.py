@@ -13,9 +13,9 @@ from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Outcome, Plan
 from bot.rules.model.report import Report
-from bot.rules.model.sheet import Count
 from bot.rules.model.slottables import bonus_spells
 from bot.rules.model.spells import Spell
+from bot.rules.model.stored import Count
 from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool, PoolState
@@ -148,8 +148,8 @@ class Stamina(System[State]):
             return []
         return [f"Pool by the {self.formula} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"]
 
-    def settle(self) -> None:
-        self.pool.settle()
+    def normalize(self) -> None:
+        self.pool.normalize()
 
     def _days_missed(self) -> int:
         return max(0, self.sheet.elapsed - self.state.studied_at) // clock.DAY

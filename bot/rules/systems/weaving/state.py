@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.rules.core import clock
-from bot.rules.model.sheet import Count
+from bot.rules.model.stored import Count
 from bot.rules.resources.pool import PoolState
 from bot.rules.resources.scholar import Mind
 from bot.rules.resources.slots import Offsets

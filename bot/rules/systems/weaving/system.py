@@ -70,8 +70,8 @@ class Weaving(System[State]):
         self.state.slept_at = self.sheet.elapsed
         return self.book.tidy()
 
-    def settle(self) -> None:
-        self.pool.settle()
+    def normalize(self) -> None:
+        self.pool.normalize()
 
     # Casting.
 

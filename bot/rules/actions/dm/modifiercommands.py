@@ -13,7 +13,7 @@ from bot.rules.model import spells
 from bot.rules.model.audience import ALL, DMS, Line, narrowed
 from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, finding, journal, standing
+from bot.rules.session import access, answers, finding, journal, modifiers
 from bot.rules.session.session import Session
 from bot.rules.views import rolls
 from bot.rules.views.cards import Card
@@ -21,7 +21,7 @@ from bot.rules.views.cards import Card
 _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
 _NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
 _NO_END = ("removed", "never", "forever", "permanent")
-_UNITS = {"gp": "gp", "gold": "gp", "mana": "mana", "sp": standing.POINTS}
+_UNITS = {"gp": "gp", "gold": "gp", "mana": "mana", "sp": modifiers.POINTS}
 _LEVEL = re.compile(r"(?:spell)?(?:levels?|lvl|circle|l)?([0-9]+)(?:st|nd|rd|th)?(?:level|lvl|circle)?(?:spells?)?")
 
 
@@ -38,7 +38,7 @@ def _unit(session: Session, value: str, to: str) -> str:
     if word in _UNITS:
         return _UNITS[word]
     if word == session.house.option("unit").lower() or (to == "cost" and word in ("point", "points", "pts")):
-        return standing.POINTS
+        return modifiers.POINTS
     if "%" in word or (word and to == "cost"):
         raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost `+4sp`, `+4mana` or `+4gp`.")
     return ""
@@ -52,7 +52,7 @@ def read_label(typed: str) -> str:
 
 
 def describe(session: Session, modifier: Modifier) -> Line:
-    sheet, left = session.sheet(modifier.caster), standing.minutes_left(session, modifier)
+    sheet, left = session.sheet(modifier.caster), modifiers.minutes_left(session, modifier)
     whose = f"{sheet.name}'s" if sheet else "every"
     amount = f"{modifier.value:+} {modifier.unit}".rstrip()
     parts = [
@@ -73,7 +73,7 @@ def _only(session: Session, typed: str) -> str:
     if level and not lookup.exact(session, typed):
         if int(level[1]) > limits.MAX_SPELL_LEVEL:
             raise Refusal(f"Spell levels run from 0 to {limits.MAX_SPELL_LEVEL}. Give one like `only:level 3`.")
-        return standing.of_level(int(level[1]))
+        return modifiers.of_level(int(level[1]))
     if text.key(typed) in (*spells.SCHOOLS, *spells.SAME_SCHOOL) or not lookup.exact(session, typed):
         with suppress(Refusal):
             schools = {spells.SAME_SCHOOL.get(name, name) for name in fields.read_schools(typed)}
@@ -116,7 +116,7 @@ def turn_back(session: Session, minutes: int) -> None:
     """The date is about to go back. Modifiers that run on it keep the time they have left, and ended ones stay so."""
     for key, modifier in session.draft.all(MODIFIERS).items():
         if modifier.ends is not None and not modifier.caster:
-            if standing.minutes_left(session, modifier):
+            if modifiers.minutes_left(session, modifier):
                 session.draft.edit(MODIFIERS, key).ends = modifier.ends - minutes
             else:
                 session.draft.drop(MODIFIERS, key)
@@ -165,7 +165,7 @@ def add(
         )
     rolled = _set_end(session, modifier, text.unhinted(until or "removed"))
     for key, old in session.draft.all(MODIFIERS).items():
-        if _identity(old) == _identity(modifier) or standing.minutes_left(session, old) == 0:
+        if _identity(old) == _identity(modifier) or modifiers.minutes_left(session, old) == 0:
             session.draft.drop(MODIFIERS, key)
     session.draft.put(MODIFIERS, str(session.draft.next_number), modifier)
     limits.MODIFIERS.check(session.draft.count(MODIFIERS))
@@ -179,7 +179,7 @@ def remove(session: Session, label: str, caster: str | None) -> None:
     sheet, typed = _whose(session, caster), text.unhinted(label)
     rows = [
         (key, each)
-        for key, each in standing.current(session)
+        for key, each in modifiers.current(session)
         if not caster or each.caster == (sheet.id if sheet else 0)
     ]
     found = [
@@ -199,9 +199,9 @@ def remove(session: Session, label: str, caster: str | None) -> None:
 
 def listing(session: Session) -> Card:
     access.need_dm(session)
-    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in standing.current(session)]
+    lines = [f"#{key} {describe(session, modifier).text}" for key, modifier in modifiers.current(session)]
     return answers.show(session, "Modifiers", lines or ["None. Add one with `/dm modifier add`."])
 
 
 def lines_for(session: Session, sheet: Sheet) -> Iterator[Line]:
-    yield from narrowed((describe(session, modifier) for _, modifier in standing.on_caster(session, sheet)), ALL)
+    yield from narrowed((describe(session, modifier) for _, modifier in modifiers.on_caster(session, sheet)), ALL)

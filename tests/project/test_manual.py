@@ -12,7 +12,7 @@ import pytest
 from scripts import reference
 from tests.harness import SAMPLE
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```play ?(empty|more|)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 

@@ -11,31 +11,31 @@ from msgspec import Struct
 from bot.store.database import Connection, is_locked, transaction
 from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
 
-Work = Callable[[sqlite3.Connection], object]
+Write = Callable[[sqlite3.Connection], object]
 
 LAZY_SECONDS = 1.0
 GATHER_SECONDS = 0.002  # In a crowd, a commit waits this long for company.
 
 
 class _Job(Struct):
-    work: Work
+    work: Write
     campaigns: frozenset[int]  # Each job is built on the earlier jobs of these campaigns.
     done: asyncio.Future[None]
 
 
-class Writer:
+class CommitQueue:
     def __init__(self, connection: Connection, discard: Callable[[int], object]) -> None:
         """`discard` is told of each campaign whose write failed, before anything else can run."""
         self._connection = connection
         self._discard = discard
         self._queue: list[_Job] = []
-        self._lazy: list[Work] = []
+        self._lazy: list[Write] = []
         self._alarm: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
         self._closed = False
         self._crowded = False
 
-    def write(self, work: Work, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
+    def write(self, work: Write, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
         """The future is done when the work is on disk, all of it or none."""
         if self._closed:
             raise Unavailable("the database is closed")
@@ -44,7 +44,7 @@ class Writer:
         self._start()
         return job.done
 
-    def write_later(self, work: Work) -> None:
+    def write_later(self, work: Write) -> None:
         """For work that a crash may lose: it rides with the next commit, or goes alone in a moment."""
         self._lazy.append(work)
         if self._alarm is None and not self._closed:
@@ -119,7 +119,7 @@ class Writer:
                 self._discard(campaign)
 
 
-def _commit(batch: list[_Job], lazy: list[Work], db: sqlite3.Connection) -> tuple[list[Exception | None], bool]:
+def _commit(batch: list[_Job], lazy: list[Write], db: sqlite3.Connection) -> tuple[list[Exception | None], bool]:
     """Try the whole batch; if that fails, each job alone, so that one failure takes no other with it."""
     error = _attempt(db, [*lazy, *(job.work for job in batch)])
     if error is None:
@@ -136,7 +136,7 @@ def _commit(batch: list[_Job], lazy: list[Work], db: sqlite3.Connection) -> tupl
     return errors, _attempt(db, lazy) is None
 
 
-def _attempt(db: sqlite3.Connection, works: list[Work]) -> Exception | None:
+def _attempt(db: sqlite3.Connection, works: list[Write]) -> Exception | None:
     try:
         if works:
             with transaction(db):

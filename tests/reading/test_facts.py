@@ -10,8 +10,8 @@ from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model import facts
 from bot.rules.model.spells import Spell
-from bot.rules.reading.facts import read_area, read_duration, read_range, read_save
-from bot.rules.views import facts as view
+from bot.rules.reading.factparser import read_area, read_duration, read_range, read_save
+from bot.rules.views import factlines
 
 
 def spell(**fields):
@@ -19,7 +19,7 @@ def spell(**fields):
 
 
 def line(level, **fields):
-    return view.line(facts.of(spell(**fields), level))
+    return factlines.line(facts.of(spell(**fields), level))
 
 
 def loaded(*faces):
@@ -142,7 +142,7 @@ def test_nothing_written_upsets_a_reader_or_a_cast():
         assert (read_range(stored.range), read_duration(stored.duration)) == (stored.range, stored.duration)
         worked = facts.of(stored, 20)
         lasting = facts.lasting(worked, Dice(lambda sides: sides), 6)
-        assert len(view.line(worked, lasting.rolls if lasting else ())) < 1000
+        assert len(factlines.line(worked, lasting.rolls if lasting else ())) < 1000
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_a_durations_dice_are_rolled_and_shown():
     worked = facts.of(spell(duration="1 hour + 2d4+{level} rounds"), 7)
     lasting = facts.lasting(worked, loaded(3, 1), 60)
     assert lasting.seconds == 71 * 60
-    assert view.line(worked, lasting.rolls) == "lasts 1 hour + 11 rounds (2d4+7: 3 1 + 7 = 11)"
+    assert factlines.line(worked, lasting.rolls) == "lasts 1 hour + 11 rounds (2d4+7: 3 1 + 7 = 11)"
 
 
 @pytest.mark.parametrize(
@@ -204,13 +204,15 @@ def test_the_longest_facts_take_a_third_of_a_casts_kilobyte():
 
 def test_info_says_which_facts_grow_with_the_caster():
     fireball = spell(range="{10+10*level} yards", area="20-foot radius", duration="instant", save="half")
-    assert view.info(fireball, 7) == [
+    assert factlines.info(fireball, 7) == [
         "Range at level 7: 80 yards",
         "Area: 20-foot radius",
         "Duration: instant",
         "Save: half",
     ]
-    assert view.info(spell(range="special", duration="special", runs="until ended"), 1) == ["Duration: until ended"]
+    assert factlines.info(spell(range="special", duration="special", runs="until ended"), 1) == [
+        "Duration: until ended"
+    ]
 
 
 @pytest.mark.parametrize(

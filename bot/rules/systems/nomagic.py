@@ -6,8 +6,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
 from bot.rules.model.plan import Plan
-from bot.rules.model.sheet import FIRST, Casting, Stored
+from bot.rules.model.sheet import FIRST, Casting
 from bot.rules.model.spells import Spell
+from bot.rules.model.stored import Stored
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Resource
@@ -18,7 +19,7 @@ from bot.rules.systems.spec import Spec
 NONE = "none"
 
 
-class Layman(System[Stored]):
+class NoMagic(System[Stored]):
     spec = Spec(name=NONE, edition="", lowest_level=0, outcomes={}, guide=())
     State = Stored
 
@@ -38,10 +39,10 @@ class Layman(System[Stored]):
         return []
 
 
-def of(body: Body, house: House, edition: str) -> Layman:
+def of(body: Body, house: House, edition: str) -> NoMagic:
     """It reads spells from this edition's list. Its casting is on no sheet."""
     casting = Casting(NONE, "wizard", max(1, body.sheet.other_level))
     house = structs.replace(house, options={**house.options, "spell-list": edition})
-    layman = Layman(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)
-    layman.body, layman.sheet = body, body.sheet
-    return layman
+    reader = NoMagic(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)
+    reader.body, reader.sheet = body, body.sheet
+    return reader

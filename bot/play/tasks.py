@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 PATIENCE = 60  # seconds
 
-_owner: ContextVar["Work | None"] = ContextVar("owner", default=None)
+_owner: ContextVar["TaskTracker | None"] = ContextVar("owner", default=None)
 
 
 def _make_task(loop: asyncio.AbstractEventLoop, coro: Any, **options: Any) -> asyncio.Task[Any]:
@@ -21,7 +21,7 @@ def _make_task(loop: asyncio.AbstractEventLoop, coro: Any, **options: Any) -> as
     return task
 
 
-class Work:
+class TaskTracker:
     """The tasks that descend from calls made through `run`. Timers keep real time and are not awaited."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Work:
     def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self.context.copy().run(function, *args, **kwargs)
 
-    async def settle(self) -> None:
+    async def wait_until_idle(self) -> None:
         await asyncio.sleep(0)
         while self.busy:
             done, stuck = await asyncio.wait(self.busy, timeout=PATIENCE)

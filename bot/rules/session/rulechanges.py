@@ -1,6 +1,6 @@
 """After any change of the rules: bring every sheet back within them, and say whose changed.
 
-Take `figures`, change the draft, then `settle`. Both visit every sheet, so call them off the event loop.
+Take `figures`, change the draft, then `apply`. Both visit every sheet, so call them off the event loop.
 """
 
 from collections.abc import Callable
@@ -20,14 +20,14 @@ def figures(session: Session) -> Figures:
     return [(character.sheet, character.lines(), character.lacking()) for character in characters]
 
 
-def settle(session: Session, before: Figures, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
+def apply(session: Session, before: Figures, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
     """`also` does whatever else the change asks of each character, and returns what to say of it."""
     session.refresh()
     lines: list[Line] = []
     for sheet, was, lacked in before:
         character = access.edit(session, sheet)
         notes = also(character)
-        character.settle()
+        character.normalize()
         if (now := character.lines()) != was:
             notes.append(text.difference(was, now, "; "))
         if (lacks := character.lacking()) != lacked:

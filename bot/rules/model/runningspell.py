@@ -12,10 +12,11 @@ from msgspec import Meta, Struct
 from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience
-from bot.rules.model.sheet import Count, Sheet, Signed
+from bot.rules.model.sheet import Sheet
+from bot.rules.model.stored import Count, Signed
 
 
-class Running(Struct, frozen=True, array_like=True, gc=False):
+class RunningRow(Struct, frozen=True, array_like=True, gc=False):
     """Every field is written, so that an undo's patch fits the row whatever has happened to it since."""
 
     name: str
@@ -36,7 +37,7 @@ class Running(Struct, frozen=True, array_like=True, gc=False):
     def is_the_dms(self) -> bool:
         return self.from_npc or self.to == DMS
 
-    def replaces(self, older: "Running") -> bool:
+    def replaces(self, older: "RunningRow") -> bool:
         """Of two on one character. Whoever could see the older one must see why it went, and no player ends a DM's."""
         in_sight = self.to == ALL or older.to == DMS or (self.to, self.by) == (older.to, older.by)
         may = self.is_the_dms() or not self.by or not older.is_the_dms()
@@ -59,11 +60,11 @@ def seconds_on_clock(elapsed: int, passed: int, *, npc: bool) -> int:
     return clock.MINUTE_SECONDS * elapsed + (passed if npc else passed % clock.MINUTE_SECONDS)
 
 
-class Held(Struct, gc=False):
+class RunningSpell(Struct, gc=False):
     """A row with all that it takes to judge it and to word it."""
 
     entry: int
-    row: Running
+    row: RunningRow
     holder: Sheet
     caster: Sheet | None
     left: int | None  # Seconds.
@@ -81,7 +82,7 @@ class Held(Struct, gc=False):
         return sheet is not None and sheet.is_known_in(self.entry)
 
 
-def need_sound(typed: str, row: Running, next_number: int) -> None:
+def need_sound(typed: str, row: RunningRow, next_number: int) -> None:
     """For a row from a file."""
     numbers = read_key(typed) if re.fullmatch("[1-9][0-9]{0,8}:[1-9][0-9]{0,8}", typed) else (next_number,)
     if max(*numbers, row.by) >= next_number or row.to not in (ALL, INNER, DMS) or not text.key(row.name):

@@ -1,0 +1,39 @@
+"""A character's hit points."""
+
+from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
+from bot.rules.model.sheet import Sheet
+from bot.rules.resources.ledger import Resource
+
+
+class HitPoints(Resource):
+    key = "hp"
+
+    def __init__(self, sheet: Sheet, floor: int) -> None:
+        self.sheet, self.floor = sheet, floor
+
+    @property
+    def missing(self) -> int:
+        return self.sheet.max_hp - self.left if self.sheet.max_hp else 0
+
+    @property
+    def left(self) -> int:
+        """Wounds outlast a lower maximum, so that lowering and raising it heals nobody."""
+        return max(self.floor, self.sheet.max_hp - self.sheet.wounds)
+
+    def need_tracked(self) -> int:
+        if not self.sheet.max_hp:
+            raise Refusal(f"HP are not tracked for {self.sheet.name}. Set the maximum with `/caster edit hp:` first.")
+        return self.left
+
+    def parts(self) -> list[str]:
+        return [""] if self.sheet.max_hp else []
+
+    def change(self, by: int, part: str = "") -> None:
+        self.sheet.wounds = self.sheet.max_hp - max(self.floor, min(self.sheet.max_hp, self.left + by))
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Gauge("share", "HP", self.left, self.sheet.max_hp)
+
+    def __str__(self) -> str:
+        return str(self.gauge()) if self.sheet.max_hp else "HP not tracked"
