@@ -83,7 +83,7 @@ class Saga:
             doses = f"{spell} x{self.random.randint(2, 6)}"
 
             def prepare(magic, dice, standing):
-                return workshop.prepare(magic, doses, None, field=False, standing=standing, dice=dice)
+                return workshop.prepare(magic, doses, None, field=False, take_modifiers=standing, dice=dice)
 
             action = partial(systemcommands.perform, system=SYSTEMS[system], caster=None, manner="play", do=prepare)
             await self.run(draft, player, f"/reagents prepare spell:{doses}", action)

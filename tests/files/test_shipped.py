@@ -56,7 +56,7 @@ async def test_every_spell_is_cast_and_shown(table, edition, level):
             assert casting.cast(session, f"{name} free", sheet.name) is None, name
             cast = session.logged[-1].cast
             assert (cast.outcome, cast.plan.spell, cast.plan.spend) == ("Success", shown.title, {})
-            called = shown.title, *access.read(session, sheet).systems[0].catalog.get(shown.title).aliases
+            called = shown.title, *access.read_unguarded(session, sheet).systems[0].catalog.get(shown.title).aliases
             assert editions.shown_name(name).lower() in map(str.lower, called)
             assert len(cast.rolls) == len(cast.plan.effects)
 

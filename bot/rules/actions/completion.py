@@ -63,7 +63,7 @@ def _listed(typed: str, found: Iterable[tuple[Spell, str]]) -> Choices:
 
 
 def _books(session: Session, caster: str | None) -> list[Spellbook]:
-    character = access.read(session, access.controlled(session, caster))
+    character = access.read_unguarded(session, access.controlled(session, caster))
     return [system.book for system in character.systems]
 
 
@@ -133,7 +133,7 @@ def option_values(session: Session, typed: str, option: str | None) -> Choices:
 
 def adjustables(session: Session, typed: str, caster: str | None) -> Choices:
     access.need_dm(session)
-    character = access.read(session, adjusting.to_adjust(session, caster))
+    character = access.read_unguarded(session, adjusting.to_adjust(session, caster))
     return matching(typed, ((what, "") for what in character.ledgers()))
 
 

@@ -6,6 +6,7 @@ from bot.rules.model.rows import CASTERS
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import finding, secrecy
 from bot.rules.session.session import Session
+from bot.rules.session.sheetview import SheetView
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
 
@@ -41,16 +42,27 @@ def controlled(session: Session, typed: finding.Named, *, retired: bool = False)
     return control(session, finding.find(session, typed), retired=retired)
 
 
-def _catch_up(session: Session, character: Character) -> list[str]:
-    """Under `timers: real`, their timer has been running."""
-    timer = character.sheet.timer
+def minutes_run(session: Session, sheet: Sheet) -> int:
+    """Return how long their timer has run under `timers: real` since the sheet was last written."""
+    timer = sheet.timer
     if not timer or session.options["timers"] != "real":
-        return []
-    return timers.pass_time(character, max(0, min(timer.length, (session.now - timer.started) // 60) - timer.done))
+        return 0
+    return max(0, min(timer.length, (session.now - timer.started) // 60) - timer.done)
 
 
-def read(session: Session, sheet: Sheet) -> Character:
-    """A copy of the character as they are now. Nothing that is done to it is kept."""
+def _catch_up(session: Session, character: Character) -> list[str]:
+    minutes = minutes_run(session, character.sheet)
+    return timers.pass_time(character, minutes) if minutes else []
+
+
+def read(session: Session, sheet: Sheet) -> SheetView:
+    """Return the character as they are now, as lines that carry their audience."""
+    return SheetView(session, read_unguarded(session, sheet))
+
+
+def read_unguarded(session: Session, sheet: Sheet) -> Character:
+    """Return a copy of the character as they are now, secrets and all. Nothing that is done to it is kept."""
+    secrecy.mind_guard(session, sheet)
     character = Character(sheet.scratch(), session.house)
     _catch_up(session, character)
     return character

@@ -4,15 +4,29 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import json
 
-from bot.rules.model.audience import ALL, Line, narrowed
+from bot.rules.model.audience import ALL, NOBODY, Line, narrowed
 from bot.rules.model.entries import Button, Post
+from bot.rules.session import secrecy
 from bot.rules.session.session import Session
 from bot.rules.views import cards
 from bot.rules.views.cards import Card
 
 
 def show(session: Session, title: str, lines: Iterable[Line | str], buttons: Iterable[Button] = ()) -> Card:
-    """A private answer that changes nothing."""
+    """Return a private answer, with only the lines that the asker may see.
+
+    A line with no audience is taken to tell of every character whom the command has named or read.
+    """
+    for caster, to in secrecy.guarded_in_hand(session).items():
+        sheet = session.sheet(caster)
+        if not to & session.viewer.role(caster) and not (sheet and sheet.owner == session.who.user):
+            lines = secrecy.closed(lines, NOBODY)
+            break
+    return show_unguarded(session, title, lines, buttons)
+
+
+def show_unguarded(session: Session, title: str, lines: Iterable[Line | str], buttons: Iterable[Button] = ()) -> Card:
+    """Return a private answer whose lines have been chosen for the asker already. Bare text is shown as it is."""
     shown = cards.card(Post(title, narrowed(lines, ALL), buttons=list(buttons)), session.viewer)
     assert shown
     return shown
@@ -22,7 +36,7 @@ def offer(session: Session, title: str, lines: Iterable[Line | str], choices: Ma
     """Ask before going on. Each choice names one of `buttons.OFFERS` and its arguments; one can be taken, once."""
     session.offered = json.encode(list(choices.values()))
     buttons = (Button(name, f"offer:{session.who.key}:{index}") for index, name in enumerate(choices))
-    return show(session, title, lines, buttons)
+    return show_unguarded(session, title, lines, buttons)
 
 
 def offer_on_post(session: Session, label: str, choice: Sequence[str]) -> None:

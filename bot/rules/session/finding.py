@@ -84,7 +84,13 @@ def with_names(session: Session, typed: str) -> str:
 
 
 def find(session: Session, typed: Named) -> Sheet:
-    """A caster to look at: the one named, or this player's active one."""
+    """Return the character who is named, or else the asker's active one. The command is then under their secrets."""
+    sheet = _find(session, typed)
+    session.named[sheet.id] = sheet
+    return sheet
+
+
+def _find(session: Session, typed: Named) -> Sheet:
     if isinstance(typed, Sheet):
         return typed
     if not typed:
@@ -114,7 +120,7 @@ def listed(session: Session, typed: str) -> list[Sheet]:
 
     def one(name: str) -> list[Sheet]:
         if len(found := exact.get(name.strip().lower(), [])) == 1:
-            return found
+            return [find(session, found[0])]
         word = targets.characters(name.strip(), ())
         return session.party() if word.party else [find(session, None if word.me else name)]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
-from bot.rules.model.sheet import Sheet
+from bot.rules.model.sheet import Sheet, SheetPart
 from bot.rules.session import consequences, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.store.draft import NewEntry, pack
@@ -40,9 +40,21 @@ def player_of(session: Session, sheet: Sheet | None) -> list[str]:
 
 
 def record(
-    session: Session, entry: Entry, *, undoable: bool = True, rewinds: bool = False, aside: str = "", channel: int = 0
+    session: Session,
+    entry: Entry,
+    *,
+    undoable: bool = True,
+    rewinds: bool = False,
+    aside: str = "",
+    channel: int = 0,
+    typed_about: SheetPart | None = "magic",
 ) -> None:
-    """Append the entry as the cause of all changes so far."""
+    """Append the entry as the cause of all changes so far.
+
+    The typed command is as private as the part of its character's sheet that it is `typed_about`. With None, it holds
+    nothing that the post does not.
+    """
+    entry.typed_to = secrecy.typed_to(session, entry, typed_about)
     modifiers.use_reserved(session)
     consequences.before_record(session, entry)
     entry.dice = session.dice.hand_in()
@@ -69,20 +81,24 @@ def post_entry(
     to: Audience = ALL,
     buttons: Iterable[Button] = (),
     granted: Iterable[str] = (),
+    for_everyone: Iterable[Line | str] = (),
 ) -> Entry:
-    """An entry with a post. One about a caster keeps to those who may see that caster's numbers.
+    """Make an entry with a post. One about a character keeps to those who may see that character's numbers.
 
-    The others see what is `granted`: a player cannot give themselves anything unseen.
+    The others see what is `granted`: a player cannot give themselves anything unseen. A line with no audience
+    could tell of any other character whom the command has read, so what tells of none goes in `for_everyone`.
     """
     guard = secrecy.guard(session, sheet) if sheet else ALL
     to &= DMS if guard == DMS else ALL
     entry = new_entry(session, kind, sheet)
+    lines = [*session.notes, *lines]
+    if secrecy.guarded_in_hand(session).keys() - {entry.caster}:
+        lines = list(secrecy.closed(lines, DMS))
     entry.post = Post(
-        title, narrowed([*session.notes, *lines], to & guard), to, buttons=[*buttons, *session.offers_on_post]
+        title, narrowed([*for_everyone, *lines], to & guard), to, buttons=[*buttons, *session.offers_on_post]
     )
     if guard == INNER:
         entry.post.lines += narrowed(granted, to & OTHERS) or [Line("The details are private.", to & OTHERS)]
-    entry.typed_to = to & guard
     return entry
 
 
@@ -93,5 +109,7 @@ def log(
     lines: Iterable[Line | str] = (),
     sheet: Sheet | None = None,
     to: Audience = ALL,
+    for_everyone: Iterable[Line | str] = (),
 ) -> None:
-    record(session, post_entry(session, kind, title, lines, sheet, to))
+    """Make an entry as `post_entry` does, and record it."""
+    record(session, post_entry(session, kind, title, lines, sheet, to, for_everyone=for_everyone))

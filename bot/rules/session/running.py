@@ -21,8 +21,7 @@ def passed(session: Session) -> int:
 
 def clock_of(session: Session, sheet: Sheet) -> int:
     """In seconds. Under `timers: real`, it counts the time that their timer has run."""
-    is_behind = sheet.timer and session.options["timers"] == "real"
-    elapsed = access.read(session, sheet).sheet.elapsed if is_behind else sheet.elapsed
+    elapsed = sheet.elapsed + access.minutes_run(session, sheet)
     return runningspell.seconds_on_clock(elapsed, passed(session), npc=sheet.npc)
 
 

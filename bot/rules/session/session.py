@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.rules.core import clock
 from bot.rules.core.dice import Dice
 from bot.rules.model import rows
-from bot.rules.model.audience import PUBLIC, Audience, Viewer, own_key
+from bot.rules.model.audience import ALL, PUBLIC, Audience, Viewer, own_key
 from bot.rules.model.entries import Button, Entry
 from bot.rules.model.homebrew import ForPlayers
 from bot.rules.model.house import House
@@ -68,6 +68,8 @@ class Session:
         self.edits_sheets = False  # It does what `sheets: dm` reserves.
         self.notes: list[str] = []  # What happened to the caster before the command itself.
         self.guards: dict[int, Guards] = {}  # As each character stood when this command took them up.
+        self.named: dict[int, Sheet] = {}  # The characters whom the command has looked up by name, or as the asker's.
+        self.typed_to = ALL  # Who may read what was typed, as far as the command's own secrets go.
         self.clocks: dict[int, int] = {}  # Their own time, likewise, or at the latest entry.
         self.timers: dict[int, Timer] = {}  # The timers that were then running.
         self.is_dm = self.dms().includes(who.user, who.roles)

@@ -89,7 +89,7 @@ def _does_damage(spell: Spell, level: int) -> bool:
 
 def _example(reader: _Reader, spec: Spec) -> str:
     """A cast of the reader's own, which is aimed at the ogre only if it would hurt."""
-    systems = access.read(reader.session, reader.sheet).systems if reader.session and reader.sheet else []
+    systems = access.read_unguarded(reader.session, reader.sheet).systems if reader.session and reader.sheet else []
     for system in systems:
         known = [spell for spell in system.book.entries() if spell.level and not spell.banned]
         if system.spec is spec and known:

@@ -73,7 +73,7 @@ def _put(session: Session, name: str, new: Value) -> None:
     before = rulechanges.figures(session)
     session.draft.put(SETTINGS, name, new)
     changed = rulechanges.apply(session, before, spellbook.refile_all if name == "spell-list" else lambda _: [])
-    journal.log(session, "dm", f"House rule · {name}", [*_explained(session, name, old, new), *changed])
+    journal.log(session, "dm", f"House rule · {name}", changed, for_everyone=_explained(session, name, old, new))
 
 
 async def set_option(session: Session, typed: str, value: str) -> None:

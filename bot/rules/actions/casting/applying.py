@@ -12,7 +12,7 @@ from bot.rules.model.audience import ALL, DMS, Line, led
 from bot.rules.model.entries import Cast, Entry, read_entry
 from bot.rules.model.plan import HEALING, PLAIN_DAMAGE
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import answers, finding, history, journal
+from bot.rules.session import answers, finding, history, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.views import castpost
 from bot.rules.views.cards import Card
@@ -149,8 +149,8 @@ def _apply(session: Session, landed: Landed, sheet: Sheet, amount: int, *, half:
     why = [Line(source, knowing, caster=landed.entry.caster)]
     entry = wounds.entry_for(session, "apply", [sheet], lambda hp: hp + change, why)
     entry.target, entry.proxy = number, False
-    entry.typed_to &= ALL if knowing == ALL else DMS
-    journal.record(session, entry)
+    secrecy.hide_typed(session, ALL if knowing == ALL else DMS)
+    journal.record(session, entry, typed_about=None)
     landed.applied[sheet.id] = entry.number
 
 

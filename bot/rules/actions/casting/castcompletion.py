@@ -140,7 +140,7 @@ def _is_theirs(system: AnySystem, line: str) -> bool:
 def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
     whole = text.unhinted(typed)
     sheet, line = addressing.addressed(session, whole, caster)
-    character = access.read(session, sheet)
+    character = access.read_unguarded(session, sheet)
     timers.cut_short(character)
     character.need_able()
     found: dict[str, str] = {}

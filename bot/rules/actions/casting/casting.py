@@ -117,7 +117,7 @@ def resolve(
 
 def cast_entry(session: Session, kind: EntryKind, sheet: Sheet | None, cast: Cast, target: int = 0) -> Entry:
     entry = journal.new_entry(session, kind, sheet, target)
-    entry.cast, entry.typed_to = cast, castpost.shown(cast).numbers
+    entry.cast = cast
     return entry
 
 
@@ -161,7 +161,7 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))
-    if castpost.could_change(cast) and entry.typed_to == ALL and not castpost.has_hidden(cast):
+    if castpost.could_change(cast) and castpost.shown(cast).numbers == ALL and not castpost.has_hidden(cast):
         entry.pings = session.dms().mentions()
     journal.record(session, entry)
     return None

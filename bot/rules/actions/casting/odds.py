@@ -67,7 +67,7 @@ def _now(system: AnySystem, request: Request, plan: Plan) -> str:
 
 def odds(session: Session, spell: str, caster: str | None) -> Card:
     sheet, line = addressing.addressed(session, text.unhinted(spell), caster)
-    character = access.read(session, sheet)
+    character = access.read_unguarded(session, sheet)
     system, request = _read(session, character, line)
     told = timers.cut_short(character)
     character.need_able()

@@ -42,6 +42,6 @@ def _roll(session: Session, sheet: Sheet | None, typed: str, secret: bool | None
         post.cover = f"{sheet.name} rolls in secret" if sheet else "A secret roll"
     if not sheet:
         post.lines += narrowed([f"By <@{session.who.user}>"], ALL if post.cover else post.to)
-    entry.rolls, entry.typed_to = rolled, post.to
-    journal.record(session, entry)
+    entry.rolls = rolled
+    journal.record(session, entry, typed_about=None)
     return None

@@ -9,7 +9,7 @@ from bot.rules.actions.casting import itemcasts, planning
 from bot.rules.actions.homebrew import editing, lookup
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, Line, narrowed
+from bot.rules.model.audience import ALL, DMS, narrowed
 from bot.rules.model.entries import Post
 from bot.rules.model.item import Item
 from bot.rules.model.sheet import Sheet
@@ -95,8 +95,8 @@ def _log(session: Session, sheet: Sheet, title: str, line: str, granted: str) ->
     guard = secrecy.guard(session, sheet, "items")
     entry, to = journal.new_entry(session, "sheet", sheet), DMS if sheet.npc else ALL
     lines = [*secrecy.about(session, sheet, session.notes), *narrowed([line], guard)]
-    entry.post, entry.typed_to = Post(f"{sheet.name} {title}", lines + narrowed([granted], to & ~guard), to), guard
-    journal.record(session, entry)
+    entry.post = Post(f"{sheet.name} {title}", lines + narrowed([granted], to & ~guard), to)
+    journal.record(session, entry, typed_about="items")
 
 
 def add(session: Session, fields: Fields, caster: str | None) -> None:
@@ -149,18 +149,14 @@ def give(session: Session, name: str, to: str, caster: str | None) -> None:
     entry = journal.new_entry(session, "sheet", taker if giver.npc else giver)
     entry.post = Post(title, lines, audience, "" if giver.npc and taker.npc else cover.get((seen[0], seen[1]), ""))
     entry.touched = [sheet.id for sheet in (giver, taker) if audience == ALL and sheet.id != entry.caster]
-    entry.typed_to, entry.pings = audience, journal.player_of(session, taker)
-    journal.record(session, entry)
-
-
-def lines_for(session: Session, sheet: Sheet) -> list[Line]:
-    return secrecy.about(session, sheet, [sheets.item(sheet.items[key]) for key in sorted(sheet.items)], "items")
+    entry.pings = journal.player_of(session, taker)
+    journal.record(session, entry, typed_about=None)
 
 
 def listing(session: Session, caster: str | None) -> Card:
-    sheet = access.read(session, finding.find(session, caster)).sheet
-    lines = lines_for(session, sheet) or secrecy.about(session, sheet, ["None. `/items add` records one."], "items")
-    return answers.show(session, f"{sheet.name}'s items", [*lines, secrecy.withheld(session, sheet, "items")])
+    view = access.read(session, finding.find(session, caster))
+    lines = [*view.items("None. `/items add` records one."), *view.withheld("These are private.", "items")]
+    return answers.show(session, f"{view.name}'s items", lines)
 
 
 def held(session: Session, typed: str, caster: str | None) -> completion.Choices:

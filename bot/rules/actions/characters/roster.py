@@ -8,7 +8,7 @@ from bot.rules.actions.characters import classes
 from bot.rules.actions.characters.classes import Fields
 from bot.rules.core import armor, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, narrowed
+from bot.rules.model.audience import ALL, narrowed
 from bot.rules.model.rows import ACTIVE, CASTERS
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, finding, journal, secrecy
@@ -132,7 +132,6 @@ def _edit(
         entry = journal.post_entry(
             session, "sheet", f"{sheet.name} joins", sheets.particulars(character).values(), sheet
         )
-        entry.typed_to = DMS
     else:
         title, granted = f"{sheet.name}'s sheet changes", _granted(fields, verb)
         entry = journal.post_entry(session, "sheet", title, [*lines, *changes, *more], sheet, granted=granted)
@@ -155,7 +154,7 @@ def use(session: Session, caster: str) -> None:
     title = f"{sheet.name} {'returns' if sheet.retired else 'steps forward'}"
     if sheet.retired:
         access.edit(session, sheet).sheet.retired = False
-    journal.log(session, "sheet", title, [access.read(session, sheet).summary()], sheet)
+    journal.log(session, "sheet", title, [access.read_unguarded(session, sheet).summary()], sheet)
 
 
 def retire(session: Session, caster: str | None) -> None:

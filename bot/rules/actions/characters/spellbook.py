@@ -230,7 +230,7 @@ def _contents(book: Spellbook) -> Iterator[str]:
 
 def listing(session: Session, caster: str | None) -> Card:
     sheet = finding.find(session, caster)
-    books = [system.book for system in access.read(session, sheet).systems]
+    books = [system.book for system in access.read_unguarded(session, sheet).systems]
     lines: list[Line | str] = []
     for book in books:
         lines += [led(book.casting.caster_class.title()) if len(books) > 1 else "", *_contents(book)]
@@ -269,7 +269,7 @@ def info(session: Session, typed: str, caster: str | None) -> Card:
         spell = lookup.any_spell(session, typed)
         return answers.show(session, spell.name, facts(spell, itemcasts.least_level(spell)))
     name = text.unhinted(typed)
-    system = access.read(session, sheet).system_for(name)
+    system = access.read_unguarded(session, sheet).system_for(name)
     book = system.book
     spell = book.catalog.get(name) or lookup.exact(session, name) or book.find(typed)
     known = f"{sheet.name} {'knows' if book.knows(spell) else 'does not know'} it."

@@ -12,7 +12,7 @@ from bot.rules.model import editions
 from bot.rules.model.plan import Mod
 from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
-from bot.rules.session import access, answers, finding, secrecy
+from bot.rules.session import access, answers, finding, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.base import AnySystem, TakeModifiers

@@ -47,7 +47,6 @@ def entry_for(
     entry.post = Post(f"{text.some(named, 4)} {'is' if len(named) == 1 else 'are'} {verb}", narrowed(lines, to), to)
     entry.gist = len(why) + (1 if one else 0)
     entry.touched = [] if one else [sheet.id for sheet in players]
-    entry.typed_to = ALL if len(players) == len(sheets) else DMS
     return entry
 
 
@@ -57,7 +56,7 @@ def hp(session: Session, typed: str, caster: str | None) -> None:
     change = amounts.read(finding.with_names(session, typed))
     rolled = change.amount.roll(session.dice)
     if len(sheets) == 1 and not rolled.faces:
-        left = access.read(session, sheets[0]).body.hp
+        left = access.read_unguarded(session, sheets[0]).body.hp
         before = left.need_tracked()
         left.change(change.applied(before, rolled.total) - before)
         if left.left == before:
@@ -65,4 +64,5 @@ def hp(session: Session, typed: str, caster: str | None) -> None:
     amount = f"{change.sign}{rolls.told(rolled) if rolled.faces else rolled.total}"
     is_plain = not (rolled.faces or change.reason) and all(secrecy.guard(session, s, "body") != INNER for s in sheets)
     why = [] if is_plain else [" · ".join(filter(None, [amount, change.reason]))]
-    journal.record(session, entry_for(session, "play", sheets, lambda hp: change.applied(hp, rolled.total), why))
+    entry = entry_for(session, "play", sheets, lambda hp: change.applied(hp, rolled.total), why)
+    journal.record(session, entry, typed_about=None)

@@ -13,7 +13,7 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import Mod
 from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS, Question
-from bot.rules.session import access, consequences, finding, history, inbox, journal, modifiers
+from bot.rules.session import access, consequences, finding, history, inbox, journal, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
@@ -80,11 +80,12 @@ async def _record(session: Session, case: Case, remark: str, to: Audience = ALL,
     cast, sheet = case.cast, session.sheet(case.entry.caster)
     entry = casting.cast_entry(session, "amend", sheet, cast, case.entry.number)
     entry.caster, entry.retyped = case.entry.caster, retyped
-    entry.typed_to &= to
+    secrecy.hide_typed(session, to)
+    to &= castpost.shown(cast).numbers
     changed = cast.outcome != case.was
     verdict = f"it was {case.was}" if changed else "the outcome stands"
-    entry.remarks = [Line(f"The DM amends #{case.entry.number}: {verdict}."), *narrowed([remark], entry.typed_to)]
-    if entry.typed_to == INNER:
+    entry.remarks = [Line(f"The DM amends #{case.entry.number}: {verdict}."), *narrowed([remark], to)]
+    if to == INNER:
         entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{case.entry.number}`.", OTHERS))
     if retyped or not castpost.meaning(cast).works:
         entry.remarks += case.past.to_take_back()

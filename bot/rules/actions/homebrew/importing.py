@@ -79,17 +79,16 @@ def _put_spells(session: Session, payload: str) -> list[str]:
 
 
 def _put(session: Session, what: str, payload: str, notes: list[str]) -> None:
-    settled: list[Line] = []
+    sheets_changed: list[Line] = []
     if what == SPELLS:
         (first, *rest), to = _put_spells(session, payload), ALL
     else:
         kind = owntables.KINDS[what]
         table = kind.stored.decode(payload)
-        settled = owntables.replace(session, kind, table)
+        sheets_changed = owntables.replace(session, kind, table)
         (first, *rest), to = kind.lines(table), DMS if kind.secret else ALL
-    journal.log(
-        session, "dm", f"Imported · {_title(what)}", [first, *narrowed(rest, to), *narrowed(notes, DMS), *settled]
-    )
+    told: list[Line | str] = [first, *narrowed(rest, to), *narrowed(notes, DMS)]
+    journal.log(session, "dm", f"Imported · {_title(what)}", sheets_changed, for_everyone=told)
 
 
 async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | Reply:

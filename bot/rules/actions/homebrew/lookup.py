@@ -13,9 +13,10 @@ from bot.rules.model.homebrew import Brewed, Homebrew
 from bot.rules.model.house import House
 from bot.rules.model.spells import Spell
 from bot.rules.reading import names
-from bot.rules.session import access, finding
+from bot.rules.session import finding
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS
+from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import CLASSES
 
 
@@ -45,7 +46,7 @@ def in_use(session: Session) -> Iterator[Played]:
     yield (first := Played(default.name, default.classes[0]))
     seen = {first}
     for sheet in finding.open_sheets(session):
-        for system in access.read(session, sheet).systems:
+        for system in Character(sheet.scratch(), session.house).systems:
             if (played := Played(system.spec.name, system.casting.caster_class, system.kept_list)) not in seen:
                 seen.add(played)
                 yield played

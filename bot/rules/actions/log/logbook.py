@@ -83,7 +83,7 @@ async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
         buttons += [Button("Newer", f"log:{-max(1, before - 1)}:{caster}"), Button("Newest", f"log:0:{caster}")]
     told = await lines(session, [each for each in entries[:PAGE] if _is_linked(read_entry(each.body), since)])
     title = f"Log · {sheet.name if sheet else session.house.option('name')}"
-    card = answers.show(session, title, told or ["Nothing yet."], buttons)
+    card = answers.show_unguarded(session, title, told or ["Nothing yet."], buttons)
     card.footer = "Newest first · /log entry: shows one in full"
     return card
 

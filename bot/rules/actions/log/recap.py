@@ -58,7 +58,7 @@ def _running(session: Session, own: list[Sheet]) -> list[Line]:
 
 async def _character_section(session: Session, stored: Sheet) -> list[Line | str]:
     """Where one character stands, and what waits for them."""
-    character = access.read(session, stored)
+    character = access.read_unguarded(session, stored)
     ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
     lines: list[Line | str] = [
         " · ".join(filter(None, sheets.remaining(character))),

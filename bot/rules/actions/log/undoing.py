@@ -70,12 +70,12 @@ def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -
     """An entry about an earlier one, and no more public than that was."""
     post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
     sequel = journal.new_entry(session, kind, sheet, entry.number)
-    sequel.caster, sequel.typed_to = entry.caster, Audience(entry.header().audience)
+    sequel.caster = entry.caster
     details = narrowed(secrecy.about(session, sheet, lines), post.to) if sheet else []
     if sheet and entry.cast and entry.cast.plan.system == nomagic.NONE:
         details = secrecy.about(session, sheet, details, "items")
     if entry.kind == "amend":
-        sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, sequel.typed_to)
+        sequel.post = Post(f"{lead} · The DM amends #{entry.target}", details, Audience(entry.header().audience))
         sequel.root = entry.target
         session.corrections.add(entry.target)
     else:
@@ -115,7 +115,7 @@ async def _rewind(session: Session, past: Past) -> None:
     session.refresh()
     sheet = session.sheet(entry.caster)
     touched = sheet and any(change.kind == CASTERS.name for change in changes)
-    lines = sheets.remaining(access.read(session, sheet)) if sheet and touched else []
+    lines = sheets.remaining(access.read_unguarded(session, sheet)) if sheet and touched else []
     sequel = _sequel(session, "redo" if past.logged.undone else "undo", entry, lines)
     if entry.kind == "amend":
         _tell_outcome(session, sequel, entry, await history.original(session, past))

@@ -11,7 +11,7 @@ from bot.rules.model.audience import ALL, DMS, INNER, Audience, Line, led, narro
 from bot.rules.model.entries import Post
 from bot.rules.model.runningspell import RunningRow, RunningSpell
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access, answers, consequences, finding, history, journal, running
+from bot.rules.session import access, answers, consequences, finding, history, journal, running, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import rolls, runninglines
@@ -41,7 +41,9 @@ async def listing(session: Session, caster: str | None) -> Card:
         sheet = finding.find(session, caster)
         spells = [held for held in spells if _is_about(session, held, sheet, held.holder, held.caster)]
     shown = await _by_holder(session, spells)
-    return answers.show(session, "Running", shown or ["Nothing. `/ongoing add` keeps track of a torch or a potion."])
+    return answers.show_unguarded(
+        session, "Running", shown or ["Nothing. `/ongoing add` keeps track of a torch or a potion."]
+    )
 
 
 def _is_about(session: Session, held: RunningSpell, sheet: Sheet, *roles: Sheet | None) -> bool:
@@ -91,10 +93,10 @@ def _log(session: Session, spells: list[RunningSpell], title: str, told: list[Li
     entry = journal.new_entry(session, "ongoing", actor)
     entry.post, entry.proxy = Post(title, narrowed(told, to), to), False
     tells_more = any(held.row.from_npc or not held.is_known(held.holder) for held in spells)
-    entry.typed_to = DMS if session.is_dm and tells_more else to
+    secrecy.hide_typed(session, DMS if session.is_dm and tells_more else ALL)
     if to != INNER:
         consequences.touch(entry, spells)
-    journal.record(session, entry)
+    journal.record(session, entry, typed_about=None)
 
 
 def end(session: Session, name: str, on: str | None) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.rules.actions.dm import modifiercommands
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, Line, led, narrowed
+from bot.rules.model.audience import ALL, DMS, Line, led
 from bot.rules.model.entries import Button
 from bot.rules.model.rows import CASTERS, DATE, ONLY
 from bot.rules.model.sheet import Sheet
@@ -65,7 +65,6 @@ class Passing(Struct):
     length: clock.Length
     sheets: list[Sheet]
     for_all: int  # The minutes that the date moves on: 0 if the time is only for some.
-    names_npc: bool
     heals: bool
     remark: str = ""
 
@@ -85,7 +84,7 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
         head = f"{set_date(session, session.date() + passing.for_all)} {passing.remark}".strip()
     else:
         head = f"For {text.some([sheet.name for sheet in players or passing.sheets])}."
-    lines = narrowed([*rolls.rolled_time(passing.length), head], ALL) + await changes(session, passing.sheets, each)
+    lines = await changes(session, passing.sheets, each)
     for sheet in passing.sheets:
         session.draft.edit(CASTERS, str(sheet.id)).night = None
     wounded, buttons = _wounded(session, passing.sheets) if passing.heals else [], []
@@ -93,18 +92,20 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
         to = ALL if any(line.to == ALL for line in wounded) else DMS
         buttons.append(Button("Heal the wounded", f"heal:{session.draft.next_number}", to))
     to = ALL if players or passing.for_all else DMS
-    entry = journal.post_entry(session, "dm", passing.title, [*lines, *wounded], to=to, buttons=buttons)
+    entry = journal.post_entry(
+        session,
+        "dm",
+        passing.title,
+        [*lines, *wounded],
+        to=to,
+        buttons=buttons,
+        for_everyone=[*rolls.rolled_time(passing.length), head],
+    )
     entry.wounded = [line.caster for line in wounded]
     entry.touched = [sheet.id for sheet in (players if to == ALL else passing.sheets)]
-    if passing.names_npc:
-        entry.typed_to = DMS
     if passing.for_all:
         consequences.pass_for_all(session, entry, clock.MINUTE_SECONDS * passing.for_all)
     await chunks.over_rows(session.draft.count_open(), journal.record, session, entry)
-
-
-def _names_npc(session: Session, *lists: str | None) -> bool:
-    return any(sheet.npc for typed in lists for sheet in access.several(session, typed))
 
 
 async def pass_time(
@@ -132,7 +133,6 @@ async def pass_time(
         length,
         _company(session, caster, npcs),
         0 if caster else minutes,
-        _names_npc(session, caster, npcs),
         heals=minutes >= clock.DAY,
         remark="They slept and studied each day." if ordinary else "",
     )
@@ -165,7 +165,6 @@ async def rest(
         length,
         [*sheets, *awake.values()],
         0 if caster else before + minutes,
-        _names_npc(session, caster, npcs, without),
         heals=True,
     )
     await _pass(session, passing, each)
@@ -185,8 +184,6 @@ def _heal(session: Session, sheets: list[Sheet], by: int | None, rest_entry: int
     )
     entry.gist = 1 if len(lines) == 1 else 0
     entry.target, entry.touched = rest_entry, [line.caster for line in lines if line.to == ALL]
-    if any(sheet.npc for sheet in sheets):
-        entry.typed_to = DMS
     journal.record(session, entry)
 
 
