@@ -105,6 +105,7 @@ class Casters(Cog):
         shield="Whether they carry a shield",
         encumbrance=", ".join(f"{step} {name}" for step, name in enumerate(ENCUMBRANCE)),
         book="Whether their spellbook is to hand",
+        trained="Whether they have the Meditation or Cogitation proficiency",
     )
     @app_commands.autocomplete(armor=suggestions(armor.CLASSES))
     @with_caster
@@ -133,6 +134,7 @@ class Casters(Cog):
         shield: bool | None = None,
         encumbrance: Range[int, 0, len(ENCUMBRANCE) - 1] | None = None,
         book: bool | None = None,
+        trained: bool | None = None,
     ) -> None:
         given = locals()
         await self.desk.run(interaction, lambda session: roster.edit(session, _fields(given), caster))

@@ -77,6 +77,7 @@ class Sheet(Stored):
     castings: dict[str, Casting] = {}  # By number. In a list, undo would have to keep each one whole.
     former: dict[str, Casting] = {}  # By class, so that taking one up again refills and rerolls nothing.
     items: Annotated[dict[str, Item], Meta(max_length=limits.ITEMS.most)] = {}  # By the key of each one's name.
+    trained: bool = False  # They have the Meditation or Cogitation proficiency.
 
     @property
     def is_met(self) -> bool:

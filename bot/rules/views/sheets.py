@@ -34,6 +34,7 @@ def particulars(character: Character) -> dict[str, str]:
         "shield" if sheet.shield else "",
         f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" if sheet.encumbrance else "",
         "no spellbook to hand" if not sheet.book else "",
+        "trained to meditate or cogitate" if sheet.trained else "",
     ]
     player = "an NPC" if sheet.npc else f"played by <@{sheet.owner}>" if sheet.owner else "with no player"
     return {

@@ -43,6 +43,7 @@ class Fields(Struct):
     shield: bool | None = None
     encumbrance: int | None = None
     book: bool | None = None
+    trained: bool | None = None
 
 
 def _school(typed: str) -> str:

@@ -47,7 +47,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
         sheet.name = text.name(fields.name)
     if fields.name is not None or fields.npc is not None:
         admit(session, sheet)
-    for field in "shield", "encumbrance", "book":
+    for field in "shield", "encumbrance", "book", "trained":
         if (value := getattr(fields, field)) is not None:
             setattr(sheet, field, value)
     sheet.scores |= fields.scores
