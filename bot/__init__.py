@@ -1,1 +1,3 @@
 """Spellwright, the application."""
+
+__version__ = "0.3.0"

@@ -37,27 +37,35 @@ class Converter(Protocol):
         """All the campaign's rows, to replace those that it had."""
 
 
-Convert = Callable[[int, Rows], Converter]  # From the old format's number and a campaign's rows as they now stand.
+# Takes the old format's number and a campaign's rows. Returns None if that format's documents can be read as they are.
+Convert = Callable[[int, Rows], Converter | None]
 
 
-def convert_all(db: sqlite3.Connection, version: int, convert: Convert) -> None:
-    """Within the migration's transaction, and after its scripts. Discarded campaigns are never read again."""
+def convert_all(db: sqlite3.Connection, version: int, convert: Convert) -> bool:
+    """Convert every campaign that is not discarded, and return whether any was rewritten.
+
+    Call it within the migration's transaction, after its scripts.
+    """
+    rewritten = False
     [(trigger,)] = db.execute("SELECT sql FROM sqlite_master WHERE name = 'entries_are_append_only'").fetchall()
     db.execute("DROP TRIGGER entries_are_append_only")
     for (campaign,) in db.execute("SELECT id FROM campaigns WHERE discard_at IS NULL").fetchall():
         try:
-            _convert(db, campaign, version, convert)
+            rewritten |= _convert(db, campaign, version, convert)
         except sqlite3.Error:
             raise
         except Exception as error:
             problem = f"Campaign {campaign} cannot be upgraded ({error!r}), so the database was left as it was"
             raise Unusable(f"{problem}. Go back to the earlier release, and report this.") from error
     db.execute(trigger)
+    return rewritten
 
 
-def _convert(db: sqlite3.Connection, campaign: int, version: int, convert: Convert) -> None:
+def _convert(db: sqlite3.Connection, campaign: int, version: int, convert: Convert) -> bool:
     stored = db.execute("SELECT kind, key, last, doc FROM rows WHERE campaign = ?", (campaign,))
     converter = convert(version, {(kind, key): Row(last, doc) for kind, key, last, doc in stored})
+    if converter is None:
+        return False
     for old in _newest_first(db, campaign):
         number, new = old.number, converter.entry(old)
         db.execute(
@@ -74,6 +82,7 @@ def _convert(db: sqlite3.Connection, campaign: int, version: int, convert: Conve
     db.execute("DELETE FROM rows WHERE campaign = ?", (campaign,))
     for (kind, key), row in converter.rows().items():
         saving.write_row(campaign, kind, key, row.last, row.doc, db)
+    return True
 
 
 def _newest_first(db: sqlite3.Connection, campaign: int) -> Iterator[NewEntry]:

@@ -150,24 +150,26 @@ def _migrate(path: Path, convert: Convert | None) -> None:
             copy = path.with_name(f"{path.stem}.format{version}.{int(time.time())}{path.suffix}")
             _copy(db, copy)
             try:
-                _upgrade(db, path, scripts, version, convert)
+                rewritten = _upgrade(db, path, scripts, version, convert)
             except (Unusable, sqlite3.Error):
                 copy.unlink()  # Nothing has changed, and a host that keeps retrying would fill its disk.
                 raise
-            _compact(db)
+            if rewritten:
+                _compact(db)
         db.execute("PRAGMA journal_mode=WAL")
 
 
-def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: int, convert: Convert | None) -> None:
+def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: int, convert: Convert | None) -> bool:
+    """Run the missing scripts and the conversion in one transaction, and return whether a campaign was rewritten."""
     db.execute("PRAGMA foreign_keys=OFF")  # Or a script that rebuilds a table would empty its dependants.
     db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:]]))
-    if convert:
-        convert_all(db, version, convert)
+    rewritten = convert is not None and convert_all(db, version, convert)
     if db.execute("PRAGMA foreign_key_check").fetchone():
         raise Unusable(f"Upgrading {path} would leave it damaged, so it was left as it was.")
     db.execute(f"PRAGMA application_id={APPLICATION_ID}")
     db.execute(f"PRAGMA user_version={len(scripts)}")
     db.commit()
+    return rewritten
 
 
 def _compact(db: sqlite3.Connection) -> None:

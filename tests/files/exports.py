@@ -8,11 +8,10 @@ from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
 
-from bot.rules.actions.campaign.archive import VERSION
 from tests.fixtures.make import FOLDER
 from tests.harness import Answer, Harness
 
-SAMPLE = FOLDER / f"format-{VERSION}.jsonl.gz"
+SAMPLE = max(FOLDER.glob("format-*.jsonl.gz"))
 
 
 def records(path: Path = SAMPLE) -> list[dict]:

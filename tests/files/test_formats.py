@@ -6,14 +6,17 @@ from typing import get_args
 
 import pytest
 
+from bot import formats
+from bot.rules.actions.campaign.archive import VERSION
 from bot.rules.model import rows
 from bot.rules.model.entries import EntryKind
 from bot.rules.systems import SYSTEMS
 from bot.store import database
-from tests.files.exports import SAMPLE, restore, stored
+from tests.files.exports import restore, stored
 from tests.fixtures import make
 from tests.harness import new_table
 from tests.improv import newest, query
+from tests.store.shelf import sql
 
 DATABASES = sorted(make.FOLDER.glob("format-*.db"))
 EXPORTS = sorted(make.FOLDER.glob("format-*.jsonl.gz"))
@@ -60,7 +63,7 @@ async def check_and_play_on(table, path):
 
 def test_this_release_has_its_fixtures():
     assert make.FOLDER / f"format-{len(database.migrations())}.db" in DATABASES
-    assert SAMPLE in EXPORTS
+    assert make.FOLDER / f"format-{VERSION}.jsonl.gz" in EXPORTS
 
 
 async def test_the_newest_fixture_holds_every_kind_of_row_entry_and_system(tmp_path):
@@ -97,6 +100,15 @@ async def test_a_released_database(path, tmp_path):
         assert "Finn arrives" in await table("/dm inbox accept:54")
     async with new_table(shutil.copy(path, tmp_path / "again.db")) as table:
         assert "2/2 mana" in await table.press_id(buttons["wait"], who="zed")
+
+
+def test_format_2_is_upgraded_without_rewriting_and_its_old_copy_is_kept(tmp_path):
+    old = make.FOLDER / "format-2.db"
+    path = shutil.copy(old, tmp_path / "copy.db")
+    database.claim(path, formats.convert)()
+    [kept] = tmp_path.glob("copy.format2.*.db")
+    assert stored(path) == stored(kept) == stored(shutil.copy(old, tmp_path / "again.db"))
+    assert [sql(file, "PRAGMA user_version") for file in (kept, path)] == [[(2,)], [(len(database.migrations()),)]]
 
 
 @pytest.mark.parametrize("path", EXPORTS, ids=lambda path: path.name)

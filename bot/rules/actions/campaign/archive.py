@@ -24,7 +24,7 @@ from bot.store.draft import Address, Header, NewEntry
 T = TypeVar("T")
 
 FORMAT = "spellwright"
-VERSION = 2
+VERSION = 3
 KINDS = {kind.name: kind for kind in rows.KINDS if kind is not rows.CHANNELS}
 
 MOST_ROWS = 2 * sum(limit.most for limit in rows.MOST.values())  # Bounds memory until each kind is counted.

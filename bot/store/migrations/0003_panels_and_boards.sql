@@ -1,0 +1,1 @@
+-- Rows and entries have new fields, which a release that reads format 2 would refuse.
