@@ -24,7 +24,7 @@ class Gauge(Struct, array_like=True, omit_defaults=True):
             case "slots":
                 return f"level {self.label} slots {self.left}/{self.most}"
             case "score":
-                return f"{self.label} {self.left}"
+                return f"{self.label} {self.left}" + (f" (of {self.most})" if self.most else "")
             case "amount":
                 return f"{self.left:,} {self.label}"
             case "stock":

@@ -35,6 +35,10 @@ class Body:
             raise Refusal(f"That needs {self.sheet.name}'s {name.upper()}. Set it with `/caster edit {name}:`.")
         return self.sheet.scores[name]
 
+    def gauge(self, name: str) -> Gauge:
+        """Return a score as a sheet shows it."""
+        return Score(self.sheet, name).gauge()
+
     def sacrifice(self, plan: Plan, what: str, amount: int) -> None:
         """Add hit points or a score to the price. One point must be left."""
         left = self.hp.need_tracked() if what == "hp" else self.score(what)

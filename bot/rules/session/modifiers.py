@@ -8,10 +8,9 @@ from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet, Timer
 from bot.rules.model.spells import Spell
 from bot.rules.session.session import Session
+from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import AnySystem
-from bot.rules.systems.character import Character
 
-POINTS = "SP"
 _ONCE = attrgetter("once")
 
 
@@ -59,10 +58,10 @@ def on_spell(
 
 
 def _pays_in(session: Session, sheet: Sheet, unit: str, system: AnySystem | None) -> bool:
-    """Spell points are the same, whatever the campaign calls them."""
-    names = {unit.lower(), session.house.option("unit").lower()} if unit == POINTS else {unit}
-    systems = [system] if system else Character(sheet.scratch(), session.house).systems
-    return any(each.unit.lower() in names for each in systems)
+    """Return whether the casting, or else any of the character's, counts its prices in this unit."""
+    specs = [system.spec] if system else [SYSTEMS[casting.system].spec for casting in sheet.castings.values()]
+    renamed = (session.house.option(spec.unit_option).lower() for spec in specs if spec.unit_option)
+    return any(spec.unit == unit for spec in specs) or unit in renamed
 
 
 def of_level(level: int) -> str:

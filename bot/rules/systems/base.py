@@ -5,7 +5,7 @@ sheet that it was given, which is the command's own copy. It has resources and m
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from sys import intern
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
@@ -26,6 +26,7 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger, Resource
+from bot.rules.resources.pool import Pool
 from bot.rules.resources.spellbook import Spellbook
 from bot.rules.systems.span import Span
 from bot.rules.systems.spec import Spec
@@ -40,6 +41,7 @@ SUCCESS = "Success"
 class System(ABC, Generic[S]):
     spec: ClassVar[Spec]
     State: ClassVar[type[Struct]]  # What it stores on a casting.
+    running: Callable[[], Collection[str]] = tuple  # Gives the keys of the character's own spells that still run.
 
     def __init__(self, body: Body, key: str, house: House) -> None:
         self.body, self.sheet, self.house = body, body.sheet, house
@@ -101,6 +103,46 @@ class System(ABC, Generic[S]):
         """The plan is paid. Returns whatever follows the spell."""
         return []
 
+    def saw_cast(self, spell: Spell) -> None:
+        """Note that the character has cast a spell, by this class or by another."""
+
+    def spell_began(self, entry: int, seconds: int) -> None:
+        """Note the entry of a cast whose plan has `most_rounds`, and when it runs out, from this minute's start."""
+
+    def awaits(self) -> int:
+        """Return the entry of the spell whose end the casting is waiting for, or 0."""
+        return 0
+
+    def spell_ended(self) -> list[str]:
+        """Bring on whatever waited for that spell to end, and return the news."""
+        return []
+
+    def is_affected_by(self, spell: str) -> bool:
+        """Return whether a spell of this name would change the casting, if it were cast on the character."""
+        return False
+
+    def receive(self, spell: str) -> list[str]:
+        """Take the effect of a spell that was cast on the character, and return the news."""
+        return []
+
+    def applies_effects(self) -> bool:
+        """Return whether an outcome's suggested effect is applied as the spell is cast, with no word from a DM."""
+        return False
+
+    @classmethod
+    def mend(cls, body: Body, house: House) -> None:
+        """Give back sacrificed scores as time passes. It is called whichever system the character now uses."""
+
+    def is_priced(self, plan: Plan) -> bool:
+        """Return whether the plan has a price that took the DM's cost modifiers, as any paid from a `Pool` does."""
+        return any(isinstance(each, Pool) and each.key in plan.spend for each in self.resources())
+
+    def unpriced(self, plan: Plan, mods: list[Mod]) -> list[str]:
+        """Return a note for each of the DM's cost modifiers that had no price to change."""
+        if self.is_priced(plan):
+            return []
+        return [f"The DM's {mod.value:+} for {mod.label} does not change this cost." for mod in mods]
+
     def rests(self) -> tuple[Rest, ...]:
         """Those of `spec.rests` that do something for the caster now."""
         return self.spec.rests
@@ -140,11 +182,11 @@ class System(ABC, Generic[S]):
 
     def hint(self, plan: Plan) -> str:
         """The cost in a word or two, for autocomplete."""
-        return f"{plan.spend['points']} {self.unit}" if "points" in plan.spend else plan.cost
+        return f"{plan.spend[Pool.key]} {self.unit}" if Pool.key in plan.spend else plan.cost
 
     @property
     def unit(self) -> str:
-        return "SP"
+        return self.house.option(self.spec.unit_option) if self.spec.unit_option else self.spec.unit
 
     @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:

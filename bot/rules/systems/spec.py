@@ -1,7 +1,9 @@
 """What a magic system declares about itself."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
+from typing import get_args
 
 from msgspec import Struct, structs
 
@@ -16,6 +18,8 @@ from bot.rules.model.sheet import Rest, WorkKind
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Word
 
+POINTS = "SP"
+
 _OWN_LISTS: dict[str, str] = {}  # Of every system that is declared.
 
 
@@ -24,6 +28,8 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     edition: str  # Its own spell list.
     outcomes: Mapping[str, Outcome]  # Worst first, if a check reads them on its bands.
     guide: tuple[str, ...]  # For `/help`.
+    unit: str = ""  # What its prices are counted in. A DM's cost modifier may be limited to one unit.
+    unit_option: str = ""  # One of its options, with which a DM renames `POINTS`.
     classes: tuple[str, ...] = ("wizard",)
     classes_by_list: Mapping[str, Collection[str]] = {}  # With these, it borrows the campaign's list and its classes.
     lowest_level: int = 1  # A spell listed below it counts as this level.
@@ -36,6 +42,13 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     table_kinds: Mapping[str, TableKind] = {}
 
     def __post_init__(self) -> None:
+        strays = [name for name in self.options if not name.startswith(f"{self.name}.") and name != self.unit_option]
+        if strays:
+            raise ValueError(f"An option of {self.name} must be named `{self.name}.…`: {strays}")
+        if missing := {outcome.table for outcome in self.outcomes.values()} - {"", *self.table_kinds}:
+            raise ValueError(f"An outcome of {self.name} rolls on a table that it does not declare: {missing}")
+        if unknown := set(self.work) - set(get_args(WorkKind)):
+            raise ValueError(f"The work of {self.name} must be named in `WorkKind`: {unknown}")
         _OWN_LISTS[self.name] = self.edition
 
     @property
@@ -43,11 +56,11 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
         return self.name.title()
 
     def default_list(self, house: House) -> str:
-        """The list while the DM has set none."""
+        """Return the spell list that the system uses while the DM has set none."""
         return _OWN_LISTS[house.option("system")] if self.classes_by_list else self.edition
 
     def campaign_list(self, house: House) -> str:
-        """The list that a new caster is offered."""
+        """Return the spell list that a new character is offered."""
         chosen = house.option("spell-list")
         return chosen if chosen in editions.EDITIONS else self.default_list(house)
 
@@ -55,7 +68,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
         return [name for name, classes in self.classes_by_list.items() if caster_class in classes]
 
     def list_for(self, caster_class: str, house: House, kept: str = "") -> str:
-        """`kept` is the list that a casting took. One that lacks their class is passed over."""
+        """Return a class's spell list. `kept` is the list that a casting took, which counts if it has the class."""
         if self.classes_by_list:
             for name in house.option("spell-list"), kept, self.default_list(house), *self.classes_by_list:
                 if caster_class in self.classes_by_list.get(name, ()):
@@ -67,6 +80,23 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
 
     def catalog_of(self, edition: str, caster_class: str, house: House) -> Catalog:
         return with_homebrew(_listed(self, edition, caster_class), house.homebrew, caster_class, self.lowest_level)
+
+
+def check_together(specs: Sequence[Spec]) -> None:
+    """Raise if two systems use one name for a system, an option, a table or a timer, since one would hide the other."""
+    names = Counter(
+        f"{kind} `{name}`"
+        for spec in specs
+        for kind, names in (
+            ("system", [spec.name]),
+            ("option", spec.options),
+            ("table", spec.table_kinds),
+            ("timer", spec.work),
+        )
+        for name in names
+    )
+    if shared := [name for name, count in names.items() if count > 1]:
+        raise ValueError(f"More than one magic system declares the {', '.join(shared)}.")
 
 
 @cache

@@ -15,13 +15,15 @@ from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, answers, finding, journal, modifiers
 from bot.rules.session.session import Session
+from bot.rules.systems import units
+from bot.rules.systems.spec import POINTS
 from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
 _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
 _NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
 _NO_END = ("removed", "never", "forever", "permanent")
-_UNITS = {"gp": "gp", "gold": "gp", "mana": "mana", "sp": modifiers.POINTS}
+_UNITS = {unit.lower(): unit for unit in units.UNITS} | {"gold": "gp"}
 _LEVEL = re.compile(r"(?:spell)?(?:levels?|lvl|circle|l)?([0-9]+)(?:st|nd|rd|th)?(?:level|lvl|circle)?(?:spells?)?")
 
 
@@ -32,15 +34,19 @@ def read_value(typed: str) -> int:
     return -size if sign == "-" else size
 
 
+def _in_each_unit(value: int) -> str:
+    return text.listed((f"`{value:+}{unit.lower()}`" for unit in units.UNITS), "or")
+
+
 def _unit(session: Session, value: str, to: str) -> str:
     """The unit after a value, which limits a change of cost to those who pay in it."""
     word = text.clean(value, limits.LABEL).lower().lstrip("+-=0123456789, ").rstrip(".")
     if word in _UNITS:
         return _UNITS[word]
-    if word == session.house.option("unit").lower() or (to == "cost" and word in ("point", "points", "pts")):
-        return modifiers.POINTS
+    if word == units.points_name(session.house).lower() or (to == "cost" and word in ("point", "points", "pts")):
+        return POINTS
     if "%" in word or (word and to == "cost"):
-        raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost `+4sp`, `+4mana` or `+4gp`.")
+        raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost {_in_each_unit(4)}.")
     return ""
 
 
@@ -132,8 +138,8 @@ def _reach(modifier: Modifier) -> list[str]:
         return [f"It changes only costs in {modifier.unit}."]
     if modifier.to == "cost":
         return [
-            f"That is points or mana for a cast, and gp for a dose. A unit limits it to one: `{modifier.value:+}sp`, "
-            f"`{modifier.value:+}mana` or `{modifier.value:+}gp`."
+            "It changes the points or mana for a cast, and the gp for a dose. To change only one of those, write "
+            f"{_in_each_unit(modifier.value)}."
         ]
     return []
 

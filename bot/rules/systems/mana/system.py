@@ -39,6 +39,8 @@ CONDUIT = TableKind("Chaos Conduit", "tables/conduit.csv", tuple(reversed(OUTCOM
 SPEC = Spec(
     name="mana",
     edition="classic",
+    unit="mana",
+    classes=("wizard", "elf"),
     outcomes=OUTCOMES,
     rests=("sleep", "rest"),
     options={
@@ -75,10 +77,6 @@ class Tables(Struct):
 class Mana(System[State]):
     spec = SPEC
     State = State
-
-    @property
-    def unit(self) -> str:
-        return "mana"
 
     @property
     def pool(self) -> Pool:

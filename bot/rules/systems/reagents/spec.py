@@ -65,6 +65,7 @@ def _length(minutes: int) -> str:
 SPEC = Spec(
     name="reagents",
     edition="classic",
+    unit="gp",
     lowest_level=0,
     own_spells=lambda *_: cantrips.as_spells(),
     work={"prepare": "preparation"},

@@ -11,7 +11,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
 from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import Plan
+from bot.rules.model.plan import Mod, Plan
 from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
 from bot.rules.model.stored import Count, Stored
@@ -67,10 +67,6 @@ class Reagents(System[State]):
     @property
     def tables(self) -> Tables:
         return self.house.figures("reagents", Tables)
-
-    @property
-    def unit(self) -> str:
-        return "gp"
 
     @property
     def gold(self) -> Purse:
@@ -131,6 +127,10 @@ class Reagents(System[State]):
             if doses[0].dud:
                 plan.outcome = "Dud"
         return plan
+
+    def unpriced(self, plan: Plan, mods: list[Mod]) -> list[str]:
+        """Return no notes, since the modifiers change the price of preparing a dose."""
+        return []
 
     def advance(self, span: Span) -> list[str]:
         if span.kind != "prepare":

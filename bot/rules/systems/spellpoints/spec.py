@@ -13,7 +13,7 @@ from bot.rules.reading import castline
 from bot.rules.reading.request import Word
 from bot.rules.systems import tuning
 from bot.rules.systems.base import SUCCESS
-from bot.rules.systems.spec import Spec
+from bot.rules.systems.spec import POINTS, Spec
 
 FAILURES = {"table": "Wild Surge", "fizzle": "Fizzle"}
 NOT_UNITS = ("hp", "lvl", "level", "levels", "str", "con", "at", "on")
@@ -35,6 +35,8 @@ def _own_spells(edition: str, caster_class: str) -> Iterator[Spell]:
 SPEC = Spec(
     name="spellpoints",
     edition="adnd",
+    unit=POINTS,
+    unit_option="unit",
     classes=("wizard", "bard"),
     own_spells=_own_spells,
     outcomes={
@@ -67,7 +69,7 @@ SPEC = Spec(
         "spellpoints.spelltrips": Option(
             "Cantrip is cheap, or free, with Major Effects", ("off", "on", "free"), words=("major",)
         ),
-        "unit": Option("what Spellpoints casters call a point", ("SP", "Gilves"), _unit),
+        "unit": Option("what Spellpoints casters call a point", (POINTS, "Gilves"), _unit),
     },
     words={
         "lvl": Word("amount", "+1lvl", "cast as if of higher level, with a Wisdom check"),

@@ -44,10 +44,6 @@ class Spellpoints(System[State]):
         self.study, self.health = Study(self), Health(self)
 
     @property
-    def unit(self) -> str:
-        return self.house.option("unit")
-
-    @property
     def pool(self) -> Pool:
         earned = self.own("spellpoints.pool")
         if earned is None:

@@ -23,7 +23,7 @@ from bot.rules.resources.spellbook import Spellbook, on_own_list
 from bot.rules.systems import forecast, tuning
 from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.span import FULL_SLEEP, SHORT_SLEEP, Span
-from bot.rules.systems.spec import Spec
+from bot.rules.systems.spec import POINTS, Spec
 
 DANGEROUS = "Dangerous"
 
@@ -35,6 +35,7 @@ def _article_rate(options: Options) -> int:
 SPEC = Spec(
     name="stamina",
     edition="srd35",
+    unit=POINTS,
     classes=("wizard", "sorcerer", "bard", "cleric", "druid", "paladin", "ranger"),
     lowest_level=0,
     outcomes={DANGEROUS: Outcome("mixed", works=True, table="dangerous"), SUCCESS: Outcome("good", works=True)},

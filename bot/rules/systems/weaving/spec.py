@@ -6,7 +6,7 @@ from bot.rules.model.plan import Outcome
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
 from bot.rules.systems import tuning
-from bot.rules.systems.spec import Spec
+from bot.rules.systems.spec import POINTS, Spec
 from bot.rules.systems.weaving.state import Tables
 
 _ARTICLE = data.toml("systems/weaving.toml", Tables)
@@ -32,6 +32,7 @@ OUTCOMES = {
 SPEC = Spec(
     name="weaving",
     edition="adnd",
+    unit=POINTS,
     outcomes=OUTCOMES,
     rests=("sleep", "study", "meditate"),
     rest_advice={"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."},
