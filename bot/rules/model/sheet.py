@@ -14,6 +14,7 @@ WorkKind = Literal["bind", "prepare", "daily", "refresh", "cogitation"]  # One c
 TimerKind = Rest | WorkKind
 
 SheetPart = Literal["body", "magic", "items"]  # Of a sheet, as far as secrets go. `body` is rolls, scores and HP.
+Score = Annotated[int, Meta(ge=1, le=limits.MAX_SCORE)]
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
 ENCUMBRANCE = ("none", "light", "heavy", "severe", "overloaded")
@@ -49,13 +50,15 @@ class Casting(Stored):
     known: Annotated[dict[str, str], Meta(max_length=limits.KNOWN.most)] = {}  # Spells' names, by key.
     failed: dict[str, int] = {}  # Spells that they could not learn, and their level at the time.
     states: dict[str, Any] = {}  # Of every system that it has been on, so that changing back rerolls nothing.
+    closed: Annotated[dict[str, str], Meta(max_length=limits.KNOWN.most)] = {}  # Spells denied to a priest, by key.
+    earlier: dict[str, str] = {}  # The system that it was on as each earlier class.
 
 
 class Sheet(Stored):
     id: Annotated[int, Meta(ge=1, le=2**31)]  # The number of the entry that made it.
     name: str
     owner: Id = 0
-    scores: dict[str, Annotated[int, Meta(ge=1, le=limits.MAX_SCORE)]] = {}
+    scores: dict[str, Score] = {}
     max_hp: Points = 0  # 0: not tracked.
     wounds: Count = 0
     armor: str = ""
@@ -78,6 +81,8 @@ class Sheet(Stored):
     former: dict[str, Casting] = {}  # By class, so that taking one up again refills and rerolls nothing.
     items: Annotated[dict[str, Item], Meta(max_length=limits.ITEMS.most)] = {}  # By the key of each one's name.
     trained: bool = False  # They have the Meditation or Cogitation proficiency.
+    sacrificed: dict[str, tuple[Score, Count]] = {}  # By score: the points to come back, and when the wait began.
+    mending: Annotated[int, Meta(ge=0, lt=24 * 60)] = 0  # Minutes toward their next day of the `healing` rule.
 
     @property
     def is_met(self) -> bool:
@@ -87,6 +92,11 @@ class Sheet(Stored):
     @property
     def classes(self) -> list[str]:
         return [*filter(None, [self.other_class]), *(self.castings[key].caster_class for key in sorted(self.castings))]
+
+    @property
+    def level(self) -> int:
+        """Their highest level in any class."""
+        return max([self.other_level, *(casting.level for casting in self.castings.values())])
 
     def is_known_in(self, entry: int) -> bool:
         """Whether players may link the character to that entry."""

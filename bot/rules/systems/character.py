@@ -1,6 +1,7 @@
 """A sheet under the house rules: its body, and each of its castings under its own system."""
 
 from bot.rules.core import text
+from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.model.house import House
 from bot.rules.model.plan import Plan
@@ -15,7 +16,9 @@ DEATHS_DOOR = -10
 
 
 class Character:
-    def __init__(self, sheet: Sheet, house: House) -> None:
+    def __init__(self, sheet: Sheet, house: House, dice: Dice | None = None) -> None:
+        """Only a character whose changes are kept is given `dice`, for what passing time may roll."""
+        self.dice = dice
         self.sheet, self.house, self.body = sheet, house, Body(sheet, DEATHS_DOOR if house.on("deaths-door") else 0)
         self.systems = [SYSTEMS[sheet.castings[key].system](self.body, key, house) for key in sorted(sheet.castings)]
 

@@ -51,6 +51,8 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
         if (value := getattr(fields, field)) is not None:
             setattr(sheet, field, value)
     sheet.scores |= fields.scores
+    for score in fields.scores:
+        sheet.sacrificed.pop(score, None)
     if fields.hp is not None:
         sheet.max_hp = fields.hp
     if fields.armor is not None:
