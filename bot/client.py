@@ -16,7 +16,6 @@ from bot.rules.service import Service
 from bot.settings import Shards
 from bot.store import copies
 from bot.ui import lengths, origin
-from bot.ui.buttons import Press
 from bot.ui.desk import OUT_OF_STEP, Desk
 from bot.ui.failures import SEND_ERRORS
 
@@ -66,7 +65,6 @@ class Spellwright(commands.AutoShardedBot):
         self.desk.lost = await copies.lost_spans(self._service.store)
         await self.desk.courier.debts.recall()
         origin.watch_interactions(self)
-        self.add_dynamic_items(Press)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
         lengths.limit_text(self.tree.walk_commands())

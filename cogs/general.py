@@ -6,15 +6,16 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.rules.actions import buttons, contextmenus
+from bot.rules.actions import contextmenus
 from bot.rules.actions.campaign import guide, privacy
 from bot.rules.actions.characters import status
 from bot.rules.actions.log import logbook, undoing
+from bot.rules.actions.taps import routing
 from bot.rules.core import limits
 from bot.rules.service import NoCampaign
 from bot.rules.session.session import Who
 from bot.rules.views.cards import Reply
-from bot.ui import forms, origin
+from bot.ui import components
 from cogs.base import Cog, EntryNumber, choices, with_caster
 
 SHARE = "Post it for everyone, less whatever is secret"
@@ -100,18 +101,13 @@ class General(Cog):
         await self.desk.respond(interaction, lambda who: contextmenus.ask_amendment(self.desk.service, who, message.id))
 
     @commands.Cog.listener()
-    async def on_form(self, interaction: discord.Interaction) -> None:
-        campaign, entry, filled = forms.read(interaction)
-        await self.desk.respond(
-            interaction,
-            lambda who: self.desk.service.run(who, contextmenus.amend, campaign, entry, filled),
-            origin.as_command(f"/dm amend entry:{entry}", filled),
-        )
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Answer a button, a menu or a form. discord.py's own views would be forgotten at a restart."""
+        if not (pressed := components.read(interaction)):
+            return
 
-    @commands.Cog.listener()
-    async def on_press(self, interaction: discord.Interaction, pressed: buttons.Pressed) -> None:
-        async def press(who: Who) -> Reply:
+        async def use(who: Who) -> Reply:
             self.desk.need_remembered(interaction.message)
-            return await buttons.press(self.desk.service, who, pressed)
+            return await routing.use(self.desk.service, who, pressed)
 
-        await self.desk.respond(interaction, press, "a button")
+        await self.desk.respond(interaction, use, "a button")

@@ -19,7 +19,7 @@ from bot.ui.render import BLANK
 SAMPLE = "\n".join(tomllib.loads(data.read("sample.toml"))["lines"])
 CHOICES_LIMIT = 25
 CHOICE_LENGTH_LIMIT = 100
-NOT_SHOWN = {"type", "url", "icon_url", "timestamp", "files"}
+NOT_SHOWN = {"choices", "form", "type", "url", "icon_url", "timestamp", "files"}
 PLACES = {"title": -2, "description": -1, "footer": 1}  # Reading order; discord.py's JSON has another.
 
 
@@ -89,6 +89,14 @@ class Answer:
     @property
     def buttons(self) -> list[str]:
         return [label for message in self.messages for label in message.buttons]
+
+    @property
+    def choices(self) -> list[str]:
+        return [label for message in self.messages for label in message.choices]
+
+    @property
+    def form(self) -> list[str]:
+        return [name for message in self.messages for name in message.form]
 
     @property
     def custom_ids(self) -> list[str]:

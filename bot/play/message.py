@@ -19,6 +19,8 @@ class Message:
     embeds: list[Json] = field(default_factory=list)
     buttons: list[str] = field(default_factory=list)
     custom_ids: list[str] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)  # The labels in its menus, or the suggestions.
+    form: list[str] = field(default_factory=list)  # The names of the fields of a form that is open.
     files: list[Path] = field(default_factory=list)
     edit: bool = False
     from_table: bool = False  # The table's own words, not the bot's.
@@ -29,5 +31,7 @@ class Message:
             "content": self.content,
             "embeds": self.embeds,
             "buttons": self.buttons,
+            "choices": self.choices,
+            "form": self.form,
             "files": [str(path) for path in self.files],
         }

@@ -11,7 +11,7 @@ from bot.play.message import Blocked
 from bot.play.server import BOT_NAME
 from bot.play.table import Table
 
-WORDS = ("as ", "in ", "role ", "dice ", "press ", "help", "quit", f"@{BOT_NAME} ")
+WORDS = ("as ", "in ", "role ", "dice ", "press ", "pick ", "fill ", "suggest /", "help", "quit", f"@{BOT_NAME} ")
 
 
 def _starting(typed: str, offers: Iterable[tuple[str, str]]) -> Iterator[Completion]:

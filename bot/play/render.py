@@ -45,6 +45,7 @@ class Renderer:
             bar = self._styled("▌", f"38;2;{red};{green};{blue}") if self._colour else "|"
             lines += [f"{bar} {line}".rstrip() for line in self._embed(embed)]
         lines += [f"Saved {path}" for path in message.files]
+        lines += self._lines("\n".join(f"▸ {label}" for label in message.choices), CYAN)
         lines += self._lines(" ".join(f"[{label}]" for label in message.buttons), CYAN)
         return "\n".join(lines)
 

@@ -45,6 +45,10 @@ def buttons(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 2]
 
 
+def menus(post: Post) -> list[Json]:
+    return [part for part in walk_components(post.components) if part["type"] == 3]
+
+
 def _as_typed(text: str) -> str:
     return _COMMAND.sub(lambda mention: f"`{' '.join(filter(None, mention.groups()))}`", text)
 
@@ -81,6 +85,19 @@ class _Backend(Backend):
         return message
 
 
+@dataclass(frozen=True, slots=True)
+class OpenForm:
+    """A form that the bot has opened, and the post whose button or menu opened it."""
+
+    modal: Json
+    channel: int
+    post: Post | None
+
+    @property
+    def boxes(self) -> dict[str, Json]:
+        return {label["component"]["custom_id"]: label["component"] for label in self.modal["components"]}
+
+
 class Server:
     def __init__(self) -> None:
         self._backend = backend = _Backend()
@@ -88,6 +105,7 @@ class Server:
         self.bot_id = backend.bot_user.id
         self._guild = backend.create_guild("The terminal table", id=GUILD_ID)
         self._work = TaskTracker()
+        self.forms: dict[int, OpenForm] = {}  # By user. Doing anything else closes it.
         adapter = FakeWebhookAdapter(backend, message_content_access=False)
         self._work.context.run(internals.set_webhook_adapter, adapter)
 
@@ -195,6 +213,7 @@ class Server:
 
     async def say(self, user: int, channel: int, content: str) -> None:
         self._begin()
+        self.forms.pop(user, None)
         self._backend.create_message(channel, user, content)
         await self._work.wait_until_idle()
 
@@ -217,22 +236,27 @@ class Server:
         record = await self._interact(InteractionType.component, user, post.channel_id, data, post)
         return record.responded and not record.loading
 
-    async def long_press(self, user: int, post: Post, menu: str) -> tuple[bool, Json | None]:
-        """Choose from a post's menu. Returns whether the bot answered, and the form that it opened."""
+    async def pick(self, user: int, post: Post, custom_id: str, values: list[str]) -> bool:
+        """Choose from a menu under a post, and say whether the bot answered."""
+        data = {"custom_id": custom_id, "component_type": 3, "values": values}
+        record = await self._interact(InteractionType.component, user, post.channel_id, data, post)
+        return record.responded and not record.loading
+
+    async def long_press(self, user: int, post: Post, menu: str) -> bool:
+        """Choose from what a long press on a post offers, and say whether the bot answered."""
         command = self._synced(AppCommandType.message)[menu]
         resolved = {"messages": {str(post.id): serializers.message_payload(self._backend, post)}}
         data = {key: command[key] for key in ("id", "name", "type")} | {"target_id": str(post.id), "resolved": resolved}
         record = await self._interact(InteractionType.application_command, user, post.channel_id, data)
-        return record.responded and not record.loading, record.modal
+        return record.responded and not record.loading
 
-    async def submit(self, user: int, channel: int, form: Json, filled: dict[str, str]) -> bool:
+    async def submit(self, user: int, form: OpenForm, filled: dict[str, str]) -> bool:
         """Send in a form, and say whether the bot answered."""
-        boxes = (label["component"]["custom_id"] for label in form["components"])
         labels = [
-            {"type": 18, "component": {"type": 4, "custom_id": box, "value": filled.get(box, "")}} for box in boxes
+            {"type": 18, "component": {"type": 4, "custom_id": box, "value": filled.get(box, "")}} for box in form.boxes
         ]
-        data = {"custom_id": form["custom_id"], "components": labels}
-        record = await self._interact(InteractionType.modal_submit, user, channel, data)
+        data = {"custom_id": form.modal["custom_id"], "components": labels}
+        record = await self._interact(InteractionType.modal_submit, user, form.channel, data, form.post)
         return record.responded and not record.loading
 
     def _begin(self) -> None:
@@ -255,6 +279,9 @@ class Server:
             payload["message"] = serializers.message_payload(self._backend, post)
         self._backend.emit("INTERACTION_CREATE", payload)
         await self._work.wait_until_idle()
+        self.forms.pop(user, None)
+        if record.modal:
+            self.forms[user] = OpenForm(record.modal, channel, post)
         return record
 
     def _command_data(self, name: str, options: list[Json]) -> Json:

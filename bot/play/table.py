@@ -1,21 +1,25 @@
 """The table itself: takes a line, acts it out on the simulated server, and returns the answer."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from discord import ChannelType
 
 from bot.client import Spellwright
-from bot.play import menus
+from bot.play import forms, longpress
 from bot.play.commands import parse
 from bot.play.dice import LoadedDice
 from bot.play.downloads import Downloads
 from bot.play.message import Blocked, Json, Message
 from bot.play.options import Options, fixed_choices
-from bot.play.server import BOT_NAME, GUILD_ID, Post, Server, buttons
+from bot.play.server import BOT_NAME, GUILD_ID, Post, Server, buttons, menus
 from bot.play.world import World
+
+T = TypeVar("T")
 
 CONTENT_LIMIT = 2000
 NO_ANSWER = "The application did not respond."
@@ -31,6 +35,9 @@ EXAMPLES = {
     "one named ...-forum is a forum.",
     "dice 14 3": "Set the first dice of the next command, message or press.",
     "press Confirm": "Press the newest button whose label starts so.",
+    "pick Fireball": "Choose the option that starts so, in the newest menu that has one.",
+    "fill int:17 wis:12": "Send the form that is open.",
+    "suggest /cast spell:fi": "See what autocomplete offers for the last option.",
     "menu Amend #5 value:+2": "Long-press a post, the newest if no number is given. `menu Undo` is the other choice.",
     "quit": "Leave the table.",
 }
@@ -124,8 +131,15 @@ class Table:
                 return [self._notice(HELP)]
             case "press" if rest:
                 return await self._press(rest)
+            case "pick" if rest:
+                return await self._pick(rest)
+            case "fill" if rest:
+                return self._answer(await forms.fill(self._server, self._person, rest))
+            case "suggest" if rest:
+                labels = [label for label, _ in await self.complete(rest)]
+                return [replace(self._notice("" if labels else "Nothing is suggested."), choices=labels)]
             case "menu" if rest:
-                return self._answer(await menus.choose(self._server, self._person, self._channel, rest))
+                return self._answer(await longpress.choose(self._server, self._person, self._channel, rest))
             case "as" if rest:
                 self._become(rest)
             case "in" if rest:
@@ -134,7 +148,7 @@ class Table:
                 self._take_role(rest)
             case "dice" if re.fullmatch(r"([1-9][0-9]{0,8}([\s,]+|$))+", rest):
                 self.dice.load(map(int, re.findall("[0-9]+", rest)))
-            case "as" | "in" | "role" | "dice" | "press" | "menu":
+            case "as" | "in" | "role" | "dice" | "press" | "menu" | "pick" | "fill" | "suggest":
                 example = next(each for each in EXAMPLES if each.startswith(word))
                 raise Blocked(f"Type it like this: `{example}`.")
             case _:
@@ -184,15 +198,36 @@ class Table:
             )
         return self._answer(await self._server.press(self._person, *found))
 
-    def _find_button(self, wanted: Callable[[Json], bool]) -> tuple[Post, str] | None:
-        """The newest such button here, or failing that anywhere, as its post and its id."""
+    async def _pick(self, label: str) -> list[Message]:
+        """Choose from a menu. Where several can be chosen, choosing one again takes it out."""
 
-        def newest(channel: int) -> tuple[Post, str] | None:
-            for post in self._server.history(self._person, channel):
-                for button in buttons(post):
-                    if "custom_id" in button and not button.get("disabled") and wanted(button):
-                        return post, button["custom_id"]
-            return None
+        def matching(post: Post) -> Iterator[tuple[Json, str]]:
+            options = [(menu, option) for menu in menus(post) for option in menu["options"]]
+            options.sort(key=lambda pair: _label(pair[1]).casefold().split(" · ")[0] != label.casefold())
+            return (
+                (menu, each["value"]) for menu, each in options if _label(each).casefold().startswith(label.casefold())
+            )
+
+        if not (found := self._newest(matching)):
+            raise Blocked(
+                f"{self.person} sees no menu with a choice that starts with `{label[:80]}`. `/status` has menus."
+            )
+        post, (menu, value) = found
+        chosen = [each["value"] for each in menu["options"] if each.get("default") and not menu["min_values"]]
+        values = [each for each in chosen if each != value] if value in chosen else [*chosen, value]
+        return self._answer(await self._server.pick(self._person, post, menu["custom_id"], values))
+
+    def _find_button(self, wanted: Callable[[Json], bool]) -> tuple[Post, str] | None:
+        """Return the newest such button, as its post and its id."""
+        return self._newest(lambda post: (button["custom_id"] for button in buttons(post) if wanted(button)))
+
+    def _newest(self, find: Callable[[Post], Iterator[T]]) -> tuple[Post, T] | None:
+        """Return the newest post in which something is found, here or failing that anywhere, and what was found."""
+
+        def newest(channel: int) -> tuple[Post, T] | None:
+            return next(
+                ((post, each) for post in self._server.history(self._person, channel) for each in find(post)), None
+            )
 
         anywhere = filter(None, map(newest, self.world.channels))
         return newest(self._channel) or max(anywhere, key=lambda found: found[0].id, default=None)
@@ -200,6 +235,10 @@ class Table:
     def _answer(self, answered: bool) -> list[Message]:
         self.dice.load(())
         messages = [self._message(post, edit) for post, edit in self._server.news(self._person)]
+        if form := self._server.forms.get(self._person):
+            asks = (f"`{label['component']['custom_id']}:` {label['label']}" for label in form.modal["components"])
+            words = "\n".join([f"**{form.modal['title']}**", *asks])
+            messages.append(Message(private=True, content=words, channel=self.channel, form=list(form.boxes)))
         return messages if answered else [*messages, self._notice(NO_ANSWER)]
 
     def _message(self, post: Post, edit: bool) -> Message:
@@ -211,6 +250,7 @@ class Table:
             embeds=post.embeds,
             buttons=[_label(button) for button in shown],
             custom_ids=[button.get("custom_id", "") for button in shown],
+            choices=[_label(option) for menu in menus(post) for option in menu["options"]],
             files=[
                 self._downloads.save(file["url"], file["filename"], self._server.download(file["url"]))
                 for file in post.attachments

@@ -7,7 +7,7 @@ from inspect import isawaitable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice, Source
@@ -151,7 +151,7 @@ class Service:
         if not changed:
             await self.store.wait_until_saved(session.draft)
             if session.offered:
-                await session.history.keep_offer(session.who.key, session.who.user, session.offered)
+                await session.history.keep_offer(session.who.key, session.who.user, json.encode(session.offered))
             return reply
         for each in changed:
             for entry in each.draft.entries:
@@ -162,7 +162,7 @@ class Service:
             session.draft.played_in(who.channel, who.parent)
         await self.store.commit([each.draft for each in changed])
         if session.offered:
-            await session.history.keep_offer(-who.key, who.user, session.offered)
+            await session.history.keep_offer(-who.key, who.user, json.encode(session.offered))
         for each in changed:
             if each.corrections:
                 reply.notices += await self._corrections(each)

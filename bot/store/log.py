@@ -95,6 +95,18 @@ class Log:
             found = await self._select(f"number > ? AND {where}", self._draft.base.next_number - RECENT, actor, kind)
         return next(iter(found), None)
 
+    async def newest_of(self, caster: int, kinds: Collection[str], count: int, within: int) -> list[bytes]:
+        """Return the bodies of the newest entries of these kinds, among the caster's latest `within`."""
+        await self._store.wait_until_saved(self._draft)
+        rows = await self._store.query(
+            "SELECT body FROM (SELECT id FROM entries INDEXED BY entries_by_caster"
+            " WHERE campaign = ? AND caster = ? AND number < ? ORDER BY number DESC LIMIT ?)"
+            " CROSS JOIN entries USING (id) WHERE kind IN (SELECT value FROM json_each(?))"
+            " ORDER BY number DESC LIMIT ?",
+            *(self._campaign, caster, self._draft.base.next_number, within, json.encode(list(kinds)).decode(), count),
+        )
+        return [body for (body,) in rows]
+
     async def touching(self, changes: list[RowChange], after: int, count: int) -> list[int]:
         """The newest standing entries since `after` that changed one of these rows."""
         found = await self._select(
@@ -132,6 +144,10 @@ class Log:
 
     async def keep_offer(self, interaction: int, user: int, body: bytes) -> None:
         await self._store.write(partial(_keep_offer, interaction, self._campaign, user, body))
+
+    async def drop_offer(self, interaction: int, user: int) -> None:
+        sql = "DELETE FROM offers WHERE interaction = ? AND campaign = ? AND user = ?"
+        await self._store.execute(sql, interaction, self._campaign, user)
 
     async def offer(self, interaction: int, user: int) -> tuple[bytes, bool] | None:
         """What was offered to this user, and whether they have taken it up."""

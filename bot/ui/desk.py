@@ -16,7 +16,7 @@ from bot.rules.session.session import Who
 from bot.rules.views.cards import Card, Form, Notice, Reply, note
 from bot.store.copies import Period
 from bot.store.errors import Unavailable
-from bot.ui import buttons, forms, origin
+from bot.ui import components, origin
 from bot.ui.compose import Composer
 from bot.ui.courier import Courier
 from bot.ui.exchange import Exchange
@@ -155,7 +155,7 @@ class Desk:
                 await exchange.update(partial(self.composer.edit, reply.turned, reply.campaign, reply.plain))
                 exchange.shown = True
             elif message:
-                await exchange.update(lambda: {"view": buttons.without(message, reply.used_up, reply.campaign)})
+                await exchange.update(lambda: {"view": components.without(message, reply.used_up, reply.campaign)})
         except SEND_ERRORS as error:
             log.warning("Could not change a pressed message: %s", error)
             if reply.turned:
@@ -164,7 +164,7 @@ class Desk:
     async def _ask(self, exchange: Exchange, form: Form, reply: Reply) -> None:
         if not exchange.heard:
             with suppress(*SEND_ERRORS):
-                await exchange.ask(forms.modal(form, reply.campaign))
+                await exchange.ask(components.modal(form, reply.campaign))
         if not exchange.shown:
             await self._tell(exchange, note(form.instead), reply)
 

@@ -27,7 +27,7 @@ class Exchange:
 
     def __init__(self, interaction: discord.Interaction, lateness: Lateness) -> None:
         self.interaction, self._lateness = interaction, lateness
-        self.pressed = interaction.type is discord.InteractionType.component
+        self.pressed = interaction.message is not None  # A button or a menu, or a form that one of those opened.
         self.heard = False  # Discord has taken a first response.
         self.shown = False  # The person has something to look at.
         self.expired = False

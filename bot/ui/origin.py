@@ -9,7 +9,6 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.session.session import Who
 
-_FORM = discord.InteractionType.modal_submit.value
 _GROUPS = Kind.subcommand.value, Kind.subcommand_group.value
 _MENTIONS = {
     Kind.user.value: "<@{}>",
@@ -42,26 +41,14 @@ def typed(interaction: discord.Interaction) -> str:
     return " ".join([f"/{name}", *map(_shown, given)])
 
 
-def as_command(name: str, texts: dict[str, str]) -> str:
-    """What would have been typed to do the same."""
-    return " ".join([name, *(f"{option}:{_as_typed(value)}" for option, value in texts.items())])
-
-
 def watch_interactions(client: discord.Client) -> None:
-    """Keep two things that discord.py would drop.
-
-    It prefers its cache to an interaction's own word on its channel, and there a private one has no name. And it
-    forgets a form at a restart, so each that is sent in becomes a `form` event.
-    """
+    """Keep the channel's name that an interaction gives. discord.py prefers its cache, where a hidden one has none."""
     state = client._connection
     parse = state.parsers["INTERACTION_CREATE"]
 
     def parse_whole(event: Any) -> None:
         event["data"]["channel_name"] = event.get("channel", {}).get("name")
-        if event["type"] == _FORM:
-            client.dispatch("form", discord.Interaction(data=event, state=state))
-        else:
-            parse(event)
+        parse(event)
 
     state.parsers["INTERACTION_CREATE"] = parse_whole
 

@@ -11,7 +11,7 @@ import discord
 
 from bot.rules.model.audience import Line
 from bot.rules.views.cards import Card
-from bot.ui.buttons import view
+from bot.ui.components import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
 LABEL_WIDTH = 19  # With a value and its band, what a phone shows of a code block.
@@ -127,11 +127,13 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
     files = [discord.File(io.BytesIO(card.file.content), card.file.name)] if card.file else []
     pings, title = " ".join(card.pings), escape(card.title)[:TITLE]
     parts: dict[str, Any]
-    if plain or not title:
+    if plain or card.as_text or not title:
         head = f"{pings} **{title}**\n".lstrip() if title else ""
         foot = f"\n{escape(_aloud(card.footer))}" if card.footer else ""
-        body = _aloud(_as_text(card.lines)) if title else _as_text(card.lines)
-        parts = {"content": head + _fit(escape(body), CONTENT - len(head + foot), card, files) + foot}
+        body = escape(_aloud(_as_text(card.lines)) if title else _as_text(card.lines))
+        if card.as_text and not plain:
+            body = "\n".join(_blocks(card.lines))
+        parts = {"content": head + _fit(body, CONTENT - len(head + foot), card, files) + foot}
     else:
         body = _fit("\n".join(_blocks(card.lines)), DESCRIPTION, card, files)
         embed = discord.Embed(title=title, description=body or None, colour=_COLOURS[card.tone])
@@ -142,8 +144,8 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
         parts["allowed_mentions"] = _mentions(card.pings)
     if files:
         parts["files"] = files
-    if card.buttons:
-        parts["view"] = view(card.buttons, campaign)
+    if card.buttons or card.menus:
+        parts["view"] = view(card.buttons, card.menus, campaign)
     return parts
 
 

@@ -125,12 +125,13 @@ async def test_a_long_press_amends_by_a_form(game):
 
 async def test_a_form_outlives_a_restart_but_not_its_senders_rights(game):
     await game("/cast Dave: fireball\n/campaign dm user:kim")
-    server, channel, kim = game.raw._server, game.channel_id("table"), game.person_id("kim")
-    _, form = await server.long_press(kim, on_screen(game)[1], "Amend")
+    server, kim = game.raw._server, game.person_id("kim")
+    await server.long_press(kim, on_screen(game)[1], "Amend")
+    form = server.forms[kim]
     await game.restart()
-    assert await server.submit(kim, channel, form, {"value": "+1"})
+    assert await server.submit(kim, form, {"value": "+1"})
     assert "Amended by #7" in await game("/campaign dm user:kim remove:true\n/log entry:5")
-    assert await server.submit(kim, channel, form, {"value": "+5"})
+    assert await server.submit(kim, form, {"value": "+5"})
     assert "no entry #9" in await game("/log entry:9")
 
 

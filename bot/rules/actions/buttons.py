@@ -1,6 +1,7 @@
 """What each button does. A button carries its campaign, an action and numbers, so it outlives any restart."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -20,7 +21,7 @@ from bot.rules.actions.time import party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import QUESTIONS
 from bot.rules.service import Answer, Done, Service
-from bot.rules.session import access, finding, inbox
+from bot.rules.session import access, controls, finding, inbox
 from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.views.cards import Card, Reply, note
 from bot.store.draft import Draft
@@ -28,6 +29,9 @@ from bot.store.draft import Draft
 log = logging.getLogger(__name__)
 
 Handler = Callable[..., Answer | Awaitable[Answer]]
+
+_NUMBERED = re.compile(r"[a-z]+(?::-?[0-9]+)*")
+CANCELLED = "Cancelled. Nothing was changed."
 
 OFFERS: dict[str, Handler] = {
     "cast": casting.cast_offered,
@@ -61,6 +65,8 @@ class Pressed(Struct):
     action: str
     beside: list[str]  # The action of every button on its message.
     private: bool
+    picked: list[str] = []  # From a menu.
+    filled: dict[str, str] = {}  # In a form.
 
 
 async def _offer_stands(session: Session, offer: int) -> bool:
@@ -83,14 +89,25 @@ async def _timer_runs(session: Session, caster: int, entry: int) -> bool:
 async def _take_offer(session: Session, offer: int, index: int) -> Answer:
     found = await session.history.offer(offer, session.who.user)
     choices = json.decode(found[0], type=list[list[str]]) if found else []
-    if not found or not 0 <= index < len(choices):
-        raise Refusal("That button is not yours, or is too old. Use the command again.")
+    if not found or not 0 <= index < len(choices) or choices[index][0] not in OFFERS:
+        raise Refusal(controls.TOO_OLD)
     if found[1]:
         raise Done
     session.key = offer  # The entry takes the id of the command that asked, so two presses make one entry.
     name, *arguments = choices[index]
     answer = OFFERS[name](session, *arguments)
     return await answer if isawaitable(answer) else answer
+
+
+async def _cancel(session: Session, offer: int) -> Reply:
+    """Withdraw an offer, and say so in place of the question."""
+    found = await session.history.offer(offer, session.who.user)
+    if not found:
+        raise Refusal(controls.TOO_OLD)
+    if found[1]:
+        raise Done
+    await session.history.drop_offer(offer, session.who.user)
+    return Reply(turned=note(CANCELLED))
 
 
 async def _refund(session: Session, entry: int) -> Answer:
@@ -100,6 +117,7 @@ async def _refund(session: Session, entry: int) -> Answer:
 
 ACTIONS = {
     "offer": Behaviour(_take_offer, "goes", _offer_stands),
+    "cancel": Behaviour(_cancel, "stays", _offer_stands),
     "wait": Behaviour(resting.wait_by_button, "goes", _timer_runs),
     "log": Behaviour(logbook.page, "turns"),
     "inbox": Behaviour(inbox.show, "turns"),
@@ -121,13 +139,15 @@ def _numbers_for(function: Callable[..., object]) -> int:
 
 def _read(action: str) -> tuple[Behaviour | None, list[int]]:
     """None for a button that this release does not have."""
+    if not _NUMBERED.fullmatch(action):
+        return None, []
     name, *typed = action.split(":")
     behaviour, numbers = ACTIONS.get(name), list(map(int, typed))
     fits = behaviour and _numbers_for(behaviour.handler) == len(numbers) and all(abs(n) < 2**63 for n in numbers)
     return behaviour if fits else None, numbers
 
 
-async def _load(service: Service, who: Who, campaign: int) -> Draft:
+async def load(service: Service, who: Who, campaign: int) -> Draft:
     """Buttons work in the campaign's own channels, and in its `dm-channel`."""
     draft = await service.store.draft(campaign)
     if draft and (dm_channel(draft) == who.channel or (await service.locate(who)).base.id == campaign):
@@ -158,7 +178,7 @@ async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
     behaviour, numbers = _read(pressed.action)
     if behaviour is None or pressed.campaign >= 2**63:
         raise Refusal("That button no longer works. Use its command.")
-    run = partial(service.run_in, partial(_load, service, who, pressed.campaign), who)
+    run = partial(service.run_in, partial(load, service, who, pressed.campaign), who)
     try:
         reply = await run(lambda session: behaviour.handler(session, *numbers))
     except Refusal as refusal:
@@ -177,5 +197,5 @@ async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
             log.exception("Campaign %s: could not tidy a pressed message", pressed.campaign)
         else:
             reply.campaign, reply.plain = after.campaign, after.plain
-            reply.turned, reply.used_up = after.turned, after.used_up
+            reply.turned, reply.used_up = reply.turned or after.turned, after.used_up
     return reply

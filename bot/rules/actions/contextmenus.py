@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from bot.rules.actions.dm import amending
 from bot.rules.actions.log import undoing
-from bot.rules.core import limits
+from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.service import Answer, Service
-from bot.rules.session import access, history
+from bot.rules.session import access, controls, history
 from bot.rules.session.session import Session, Who
-from bot.rules.views.cards import Field, Form, Reply
+from bot.rules.views.cards import Field, Reply
 
 _AMENDMENT = [
     Field("value", "Modifier", "+2 or -3", limits.LABEL.most),
@@ -48,13 +48,15 @@ async def ask_amendment(service: Service, who: Who, message: int) -> Reply:
         access.need_dm(session)
         if (await history.fetch(session, number)).cast is None:
             raise Refusal(f"#{number} is not a cast, so it cannot be amended. `/undo entry:{number}` takes it back.")
-        instead = f"I was too slow to open the form. Try again, or use `/dm amend entry:{number}`."
-        return Reply(form=Form(f"Amend #{number}", number, _AMENDMENT, instead))
+        typed = f"/dm amend entry:{number}"
+        return Reply(form=controls.form(session, f"Amend #{number}", ("amend", number), _AMENDMENT, typed))
 
     return await service.run(who, ask)
 
 
-async def amend(session: Session, campaign: int, number: int, filled: Mapping[str, str]) -> None:
-    _need_here(session, campaign)
+async def amend(session: Session, entry: str, *, filled: Mapping[str, str]) -> None:
+    """Amend a cast as its form says."""
+    number = controls.number(entry)
+    session.typed = text.command("/dm amend", {"entry": number, **filled})
     value, label, spell = (filled.get(field.name) for field in _AMENDMENT)
     await amending.amend(session, value=value, label=label, spell=spell, entry=number, caster=None, level=None)

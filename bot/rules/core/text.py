@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -100,6 +100,14 @@ def pick(text: str, choices: Iterable[str], what: str) -> str:
     if len(near) > 12:
         near = [choice for choice, _, _ in process.extract(typed, near, scorer=fuzz.WRatio, processor=key, limit=5)]
     raise Refusal(f"“{unhinted(text)}” is not {what}. Choose {listed(map(code, near), 'or')}.")
+
+
+def command(name: str, options: Mapping[str, object]) -> str:
+    """Return a command as it would be typed, without the options that have no value."""
+    given = (
+        (option, unhinted(str(value), limits.LIST)) for option, value in options.items() if value not in (None, "")
+    )
+    return " ".join([name, *(f"{option}:{value}" for option, value in given)])
 
 
 def code(text: str) -> str:

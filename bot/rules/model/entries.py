@@ -40,6 +40,7 @@ class Button(Struct, array_like=True, omit_defaults=True):
     action: str  # A name in `buttons.ACTIONS`, and its numbers: `wait:3:14`.
     to: Audience = ALL
     row: int | None = None
+    main: bool = False  # It is the one that most people want, and is coloured.
 
 
 class Post(Stored):

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from msgspec import json
-
 from bot.rules.model.audience import ALL, NOBODY, Line, narrowed
 from bot.rules.model.entries import Button, Post
 from bot.rules.session import secrecy
 from bot.rules.session.session import Session
 from bot.rules.views import cards
 from bot.rules.views.cards import Card
+
+CONFIRM = "Confirm"
+
+
+def keep(session: Session, choice: Sequence[str]) -> int:
+    """Store what a control stands for, and return its place among this command's offers."""
+    session.offered.append(choice)
+    return len(session.offered) - 1
 
 
 def show(session: Session, title: str, lines: Iterable[Line | str], buttons: Iterable[Button] = ()) -> Card:
@@ -34,12 +40,14 @@ def show_unguarded(session: Session, title: str, lines: Iterable[Line | str], bu
 
 def offer(session: Session, title: str, lines: Iterable[Line | str], choices: Mapping[str, Sequence[str]]) -> Card:
     """Ask before going on. Each choice names one of `buttons.OFFERS` and its arguments; one can be taken, once."""
-    session.offered = json.encode(list(choices.values()))
-    buttons = (Button(name, f"offer:{session.who.key}:{index}") for index, name in enumerate(choices))
+    key = session.who.key
+    buttons = [
+        Button(name, f"offer:{key}:{keep(session, choice)}", main=name == CONFIRM) for name, choice in choices.items()
+    ]
+    buttons += [Button("Cancel", f"cancel:{key}")] if CONFIRM in choices else []
     return show_unguarded(session, title, lines, buttons)
 
 
 def offer_on_post(session: Session, label: str, choice: Sequence[str]) -> None:
     """As `offer`, under the command's post. Its entry takes the command's id, so the offer takes the negative."""
-    session.offered = json.encode([choice])
-    session.offers_on_post = [Button(label, f"offer:{-session.who.key}:0")]
+    session.offers_on_post = [Button(label, f"offer:{-session.who.key}:{keep(session, choice)}")]

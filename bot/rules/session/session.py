@@ -62,7 +62,7 @@ class Session:
         self.logged: list[Entry] = []
         self.places: dict[int, int] = {}  # The channel for each logged entry's post.
         self.corrections: set[int] = set()  # Entries whose posts are out of date once this commits.
-        self.offered: bytes | None = None
+        self.offered: list[Sequence[str]] = []  # What its buttons stand for, where that is too long for their ids.
         self.offers_on_post: list[Button] = []
         self.other: Session | None = None  # A second campaign, committed with this one.
         self.edits_sheets = False  # It does what `sheets: dm` reserves.

@@ -14,6 +14,22 @@ class File(Struct):
     content: bytes
 
 
+class Option(Struct):
+    label: str
+    value: str
+    hint: str = ""
+    chosen: bool = False
+
+
+class Menu(Struct):
+    """A list to pick from. Its action is given the values that were picked."""
+
+    prompt: str
+    action: str
+    options: list[Option]
+    several: bool = False
+
+
 class Card(Struct):
     title: str
     lines: list[Line] = []
@@ -23,6 +39,8 @@ class Card(Struct):
     pings: list[str] = []
     file: File | None = None
     link: str = ""  # A web address of the bot's own. One in a line would be shown as text.
+    menus: list[Menu] = []
+    as_text: bool = False  # It is sent as message text, where commands can be tapped on every phone.
 
 
 def note(words: str) -> Card:
@@ -56,13 +74,14 @@ class Field(Struct):
     label: str
     example: str
     most: int  # Characters.
+    required: bool = False
 
 
 class Form(Struct):
-    """Questions about an entry."""
+    """Boxes to type in. Its action is given what was filled in."""
 
     title: str
-    entry: int
+    action: str
     fields: list[Field]
     instead: str  # What to say if it can no longer be opened.
 

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.play.commands import listing, parse
+from bot.play import forms
+from bot.play.commands import listing
 from bot.play.message import Blocked
 from bot.play.server import Post, Server
 
@@ -27,11 +28,5 @@ async def choose(server: Server, person: int, channel: int, line: str) -> bool:
     if not typed or typed["menu"].casefold() not in menus:
         raise Blocked(f"A post's menu has {listing(menus.values())}.")
     name = menus[typed["menu"].casefold()]
-    answered, form = await server.long_press(person, _post(server, person, channel, typed["entry"]), name)
-    if form is None:
-        return answered
-    fields = [{"name": label["component"]["custom_id"]} for label in form["components"]]
-    filled = parse(f"form {typed['fields']}", {"form": {"options": fields}}).texts
-    if not filled:
-        raise Blocked(f"That opens a form. Add its fields to the line: {listing((f['name'] for f in fields), '{}:')}.")
-    return await server.submit(person, channel, form, {field: text.strip() for field, text in filled.items()})
+    answered = await server.long_press(person, _post(server, person, channel, typed["entry"]), name)
+    return await forms.fill(server, person, typed["fields"]) if person in server.forms else answered

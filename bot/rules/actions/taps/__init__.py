@@ -1,0 +1,1 @@
+"""Playing by tapping: the character's panel, and the screens that it leads to."""
