@@ -16,11 +16,13 @@ CAST_LINE = completer(castcompletion.cast_line, "caster")
 
 class Cast(Cog):
     @app_commands.command(description="Cast a spell")
-    @app_commands.describe(spell=LINE)
+    @app_commands.describe(spell=LINE, secret="Show the spell only to you and the DMs")
     @app_commands.autocomplete(spell=CAST_LINE)
     @with_caster
-    async def cast(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, casting.cast, spell, caster)
+    async def cast(
+        self, interaction: discord.Interaction, spell: str, caster: str | None = None, secret: bool = False
+    ) -> None:
+        await self.desk.run(interaction, casting.cast, spell, caster, secret)
 
     @app_commands.command(description="See a cast's cost and exact chances, privately")
     @app_commands.describe(spell=LINE)

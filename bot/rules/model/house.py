@@ -1,6 +1,6 @@
 """A campaign's house rules, as a magic system sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -11,9 +11,10 @@ from bot.rules.core.formulas import Scale
 from bot.rules.core.options import DEFAULT, Value, numbers
 from bot.rules.core.tables import Table, TableKind, shipped
 from bot.rules.model.homebrew import Homebrew
+from bot.rules.model.sheet import Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.model.spells import Spell
-from bot.rules.model.stored import Signed, Stored
+from bot.rules.model.stored import Count, Signed, Stored
 
 T = TypeVar("T")
 
@@ -28,20 +29,26 @@ class Ruling(Stored):
     words: str
     value: Signed
     level: Signed = 0  # The spell's level with this variation, if the DM raised it.
+    caster: Count = 0  # One that was made on a secret cast holds for that character alone.
 
 
-def ruling_key(spell: str, words: str) -> str:
-    return f"{text.key(spell)} {text.key(words)}"
+def ruling_key(spell: str, words: str, caster: int = 0) -> str:
+    return f"{text.key(spell)} {text.key(words)}" + (f" {caster}" if caster else "")
 
 
 class House(Struct):
-    """The campaign's rules."""
+    """The campaign's rules, and the little else of it that a system may ask about."""
 
     options: Mapping[str, Value]
     homebrew: Mapping[str, Homebrew] = {}
     tables: Mapping[str, Table] = {}
     rulings: Mapping[str, Ruling] = {}
     slot_tables: Mapping[str, SlotTable] = {}  # The campaign's own, by system or class.
+    is_running: Callable[[Sheet, str], bool] = lambda *_: False  # Whether the character's cast of this spell runs.
+
+    def ruling(self, caster: int, spell: str, words: str) -> Ruling | None:
+        """Return the ruling on these words that holds for this character."""
+        return self.rulings.get(ruling_key(spell, words, caster)) or self.rulings.get(ruling_key(spell, words))
 
     def option(self, name: str) -> str:
         return str(self.options[name])

@@ -7,8 +7,9 @@ from msgspec import Meta, Struct
 
 from bot.rules.core import limits
 from bot.rules.model.facts import Facts
+from bot.rules.model.item import Item
 from bot.rules.model.sheet import FIRST
-from bot.rules.model.stored import Signed, Stored
+from bot.rules.model.stored import Count, Signed, Stored
 
 Tone = Literal["plain", "great", "good", "mixed", "bad", "dire"]
 DAMAGE, HEALING = "Damage", "Healing"  # The labels of the effects that can be applied to hit points.
@@ -18,6 +19,7 @@ _HARMS = (
 )
 PLAIN_DAMAGE = {"damage", *_HARMS, *(f"{kind} damage" for kind in _HARMS)}  # Labels, in lower case.
 Origin = Literal["rule", "player", "dm", "hidden", "amended"]
+Strength = Literal["", "half", "+2 a die", "double", "as rolled"]  # What a DM makes of a cast. Empty until they say.
 
 
 class Outcome(Struct, frozen=True):
@@ -25,6 +27,8 @@ class Outcome(Struct, frozen=True):
     works: bool = False  # Effect dice are rolled.
     table: str = ""
     advice: str = ""
+    suggests: Strength = ""  # Its post offers this to a DM.
+    drains: str = ""  # The address of a resource. Its post offers a DM to take as much of it as the spell's level.
 
 
 class Say(Struct, array_like=True):
@@ -85,6 +89,12 @@ class Plan(Stored):
     disguise: tuple[str, int] | None = None  # The spell that others see, and the penalty to see through it.
     many: bool = False  # Its healing goes to each target.
     casting: str = FIRST
+    level: Count = 0  # The caster level that it is cast at. 0 if that was not kept.
+    spell_level: Count = 0  # Needed only where an outcome `drains`.
+    follows_advice: bool = False  # What the outcome `suggests` happens without waiting for a DM.
+    most_rounds: Count | None = None  # It runs for no longer, whatever its own duration. Its system is told when it ends.
+    power: bool = False  # It is an item's own power, and `spell` is the item's name.
+    consumed: Item | None = None  # An item that is gone once it is used up, so that a refund can bring it back.
 
     def subject(self) -> str:
         return ruled_as(self.spell, self.disguise[0] if self.disguise else "")

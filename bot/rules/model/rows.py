@@ -11,7 +11,7 @@ from bot.rules.core.tables import Table
 from bot.rules.model.homebrew import Homebrew
 from bot.rules.model.house import Ruling
 from bot.rules.model.plan import Say
-from bot.rules.model.runningspell import RunningRow
+from bot.rules.model.runningspell import Apart, RunningRow
 from bot.rules.model.sheet import Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.model.stored import Count, Id, Stored
@@ -60,6 +60,7 @@ ACTIVE = Kind("active", int)  # The caster that a player has chosen, by user.
 DMS = Kind("dms", Dms)
 DATE = Kind("date", int)
 PASSED = Kind("passed", int)  # The seconds that DMs have passed for everyone. Unlike the date, it is never set.
+APART = Kind("apart", Apart)  # By character.
 RUNNING = Kind("running", RunningRow, loose=True)
 SETTINGS = Kind[Value]("option", Value)  # type: ignore[arg-type]
 MODIFIERS = Kind("modifier", Modifier)
@@ -74,6 +75,7 @@ KINDS: tuple[Kind[Any], ...] = (
     DMS,
     DATE,
     PASSED,
+    APART,
     RUNNING,
     SETTINGS,
     MODIFIERS,

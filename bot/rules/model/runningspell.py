@@ -13,7 +13,7 @@ from bot.rules.core import clock, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, Audience
 from bot.rules.model.sheet import Sheet
-from bot.rules.model.stored import Count, Signed
+from bot.rules.model.stored import Count, Signed, Stored
 
 
 class RunningRow(Struct, frozen=True, array_like=True, gc=False):
@@ -42,6 +42,13 @@ class RunningRow(Struct, frozen=True, array_like=True, gc=False):
         in_sight = self.to == ALL or older.to == DMS or (self.to, self.by) == (older.to, older.by)
         may = self.is_the_dms() or not self.by or not older.is_the_dms()
         return in_sight and may and not self.dormant and self.subject() == older.subject()
+
+
+class Apart(Stored):
+    """The time that DMs have passed for one character and not for everyone, in seconds."""
+
+    spare: Annotated[int, Meta(ge=0, lt=clock.MINUTE_SECONDS)] = 0  # What has not yet made a minute on their sheet.
+    ahead: Count = 0  # Of whoever in the party has had least.
 
 
 def key(entry: int, holder: int) -> str:

@@ -21,6 +21,11 @@ class HitPoints(Resource):
         """Wounds outlast a lower maximum, so that lowering and raising it heals nobody."""
         return max(self.floor, self.sheet.max_hp - self.sheet.wounds)
 
+    @property
+    def is_dead(self) -> bool:
+        """Whether they have reached a floor below zero. Without such a floor, the table says who is dead."""
+        return bool(self.sheet.max_hp) and self.left == self.floor < 0
+
     def need_tracked(self) -> int:
         if not self.sheet.max_hp:
             raise Refusal(f"HP are not tracked for {self.sheet.name}. Set the maximum with `/caster edit hp:` first.")
@@ -30,7 +35,13 @@ class HitPoints(Resource):
         return [""] if self.sheet.max_hp else []
 
     def change(self, by: int, part: str = "") -> None:
-        self.sheet.wounds = self.sheet.max_hp - max(self.floor, min(self.sheet.max_hp, self.left + by))
+        """Hurt or heal them. Healing does nothing for the dead."""
+        if not self.is_dead:
+            self.set(self.left + by)
+
+    def set(self, left: int) -> None:
+        """Put their hit points at this figure, as far as their range allows. It is the only way back from death."""
+        self.sheet.wounds = self.sheet.max_hp - max(self.floor, min(self.sheet.max_hp, left))
 
     def gauge(self, part: str = "") -> Gauge:
         return Gauge("share", "HP", self.left, self.sheet.max_hp)

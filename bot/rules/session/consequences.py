@@ -12,10 +12,10 @@ from bot.rules.core.dice import Dice
 from bot.rules.model import facts, runningspell
 from bot.rules.model.audience import ALL, DMS
 from bot.rules.model.entries import Cast, Entry
-from bot.rules.model.rows import ONLY, PASSED, RUNNING
+from bot.rules.model.rows import RUNNING
 from bot.rules.model.runningspell import RunningRow, RunningSpell
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import history, running
+from bot.rules.session import clocks, history, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import castpost, runninglines
@@ -130,7 +130,7 @@ def follow(session: Session, entry: Entry, amendment: Entry) -> None:
 
 def pass_for_all(session: Session, entry: Entry, seconds: int) -> None:
     """Call it once each character has had their own time. An NPC who had some does not age twice over."""
-    session.draft.put(PASSED, ONLY, running.passed(session) + seconds)
+    clocks.advance_all(session.draft, seconds)
     for held in running.stored(session, session.clocks):
         if held.row.on_npc and held.row.seconds:
             own = clock.MINUTE_SECONDS * (held.holder.elapsed - session.clocks[held.holder.id])
@@ -139,9 +139,15 @@ def pass_for_all(session: Session, entry: Entry, seconds: int) -> None:
     sweep(session, entry)
 
 
+def pass_for_some(session: Session, entry: Entry, sheets: Collection[Sheet], seconds: int) -> None:
+    """Pass seconds for part of the party. Call it once each of them has had their `clocks.whole_minutes`."""
+    clocks.advance_some(session.draft, sheets, seconds, session.party())
+    sweep(session, entry, {sheet.id for sheet in sheets})
+
+
 def _reset_clocks(session: Session, holders: Collection[int] | None) -> None:
     """A character may have become an NPC, or ceased to be one. An undo may put their clock before a spell's start."""
-    passed = running.passed(session)
+    passed = clocks.passed(session.draft)
     gap = runningspell.seconds_on_clock(0, passed, npc=True) - runningspell.seconds_on_clock(0, passed, npc=False)
     for held in running.stored(session, holders):
         row, npc = held.row, held.holder.npc

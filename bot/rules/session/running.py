@@ -4,39 +4,35 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
 
+from bot.rules.core import clock
 from bot.rules.model import runningspell
 from bot.rules.model.audience import Line
-from bot.rules.model.rows import ONLY, PASSED, RUNNING
+from bot.rules.model.rows import RUNNING
 from bot.rules.model.runningspell import RunningSpell
 from bot.rules.model.sheet import Sheet
-from bot.rules.session import access
+from bot.rules.session import access, clocks
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import runninglines
 
 
-def passed(session: Session) -> int:
-    return session.draft.get(PASSED, ONLY) or 0
-
-
 def clock_of(session: Session, sheet: Sheet) -> int:
-    """In seconds. Under `timers: real`, it counts the time that their timer has run."""
-    elapsed = sheet.elapsed + access.minutes_run(session, sheet)
-    return runningspell.seconds_on_clock(elapsed, passed(session), npc=sheet.npc)
+    """Return the time on their clock, in seconds. Under `timers: real`, it counts the time that their timer has run."""
+    return clocks.seconds(session.draft, sheet) + clock.MINUTE_SECONDS * access.minutes_run(session, sheet)
 
 
 def stored(
     session: Session, holders: Collection[int] | None = None, entries: Collection[int] = ()
 ) -> list[RunningSpell]:
     """Every row on these characters, or on anyone, oldest first. With `entries`, only those that they started."""
-    found, clocks, sheets = [], {}, {sheet.id: sheet for sheet in session.sheets()}
+    found, times, sheets = [], {}, {sheet.id: sheet for sheet in session.sheets()}
     for key, row in session.draft.all(RUNNING).items():
         entry, holder = runningspell.read_key(key)
         is_wanted = (holders is None or holder in holders) and (not entries or entry in entries)
         if is_wanted and (sheet := sheets.get(holder)):
-            if holder not in clocks:
-                clocks[holder] = clock_of(session, sheet)
-            left = row.seconds and row.began + row.seconds - clocks[holder]
+            if holder not in times:
+                times[holder] = clock_of(session, sheet)
+            left = row.seconds and row.began + row.seconds - times[holder]
             found.append(RunningSpell(entry, row, sheet, sheets.get(row.by), left))
     return sorted(found, key=attrgetter("entry", "holder.id"))
 

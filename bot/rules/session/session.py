@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from bot.rules.model.house import House
 from bot.rules.model.rows import CASTERS, ONLY
 from bot.rules.model.sheet import Sheet, SheetPart, Timer
 from bot.rules.reading import durations
+from bot.rules.session import clocks
 from bot.rules.systems import houserules
 from bot.store import places
 from bot.store.draft import Draft
@@ -83,7 +84,8 @@ class Session:
         self.options = {**houserules.DEFAULTS, **every(rows.SETTINGS)}
         homebrew = every(rows.HOMEBREW)
         homebrew = homebrew if self.is_dm or not homebrew else ForPlayers(homebrew)
-        self.house = House(self.options, homebrew, every(rows.TABLES), every(rows.RULINGS), every(rows.SLOT_TABLES))
+        own_rules = every(rows.TABLES), every(rows.RULINGS), every(rows.SLOT_TABLES)
+        self.house = House(self.options, homebrew, *own_rules, partial(clocks.is_running, self.draft))
 
     @cached_property
     def history(self) -> Log:

@@ -23,7 +23,7 @@ from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.homebrew import Details, Homebrew
 from bot.rules.model.house import House, Ruling, ruling_key
 from bot.rules.model.plan import Say
-from bot.rules.model.runningspell import RunningRow
+from bot.rules.model.runningspell import Apart, RunningRow
 from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.model.slottables import SlotTable
 from bot.rules.session.session import Session
@@ -173,7 +173,7 @@ def row(kind: str, key: str, value: Any) -> None:
             _inert(value)
             limits.MODIFIER.check(abs(value.value))
             need(0 <= value.level <= limits.MAX_SPELL_LEVEL, "The ruling's level is wrong.")
-            need(key == ruling_key(value.spell, value.words), "The ruling is misfiled.")
+            need(key == ruling_key(value.spell, value.words, value.caster), "The ruling is misfiled.")
         case rows.Question():
             _printable(value)
             _inert((value.spell, value.say))
@@ -187,6 +187,9 @@ def row(kind: str, key: str, value: Any) -> None:
         case RunningRow():
             _inert(value)
             _fits(limits.LABEL, value.name)
+        case Apart():
+            _inert(value)
+            need(re.fullmatch("[1-9][0-9]{0,8}", key), "A character's time is misfiled.")
         case _ if kind == rows.PASSED.name:
             need(key == rows.ONLY and 0 <= value <= 2**60, "The time passed is out of range.")
         case _ if kind == rows.SETTINGS.name:
@@ -266,7 +269,7 @@ async def campaign(session: Session) -> None:
     """What only the whole can show. Rows are named for entries, so a higher number would clash with a later one."""
     every = session.draft.all
     rows.check_counts(every)
-    keys = [*every(rows.CASTERS), *every(rows.MODIFIERS), *every(rows.QUESTIONS)]
+    keys = [*every(rows.CASTERS), *every(rows.MODIFIERS), *every(rows.QUESTIONS), *every(rows.APART)]
     numbers = [int(key.partition(":")[0]) for key in keys]
     numbers += [question.entry for question in every(rows.QUESTIONS).values()]
     numbers += [modifier.caster for modifier in every(rows.MODIFIERS).values() if modifier.caster]

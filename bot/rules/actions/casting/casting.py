@@ -133,12 +133,16 @@ def _warning(session: Session, character: Character, plan: Plan) -> str:
     return f"{down} {plan.warning}".strip()
 
 
-def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
+def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False) -> Card | None:
+    """Cast the line for this character, or return the question that must be answered first."""
     character = access.take_up(session, sheet)
+    line = castline.with_modifier(line, "secret") if secret else line  # So that every button's line has it too.
     try:
         system, request = planning.read(session, character, line)
     except Choice as choice:
         return _ask(session, sheet, "Which did you mean?", str(choice), choice.lines)
+    if secret:  # An open quotation mark could have swallowed the word.
+        request.flags.add("secret")
     if session.who.aloud and (request.disguise or "secret" in request.flags):
         raise Refusal(_NEEDS_PRIVACY)
     told = timers.break_off(character)
@@ -167,8 +171,9 @@ def cast_line(session: Session, sheet: Sheet, line: str) -> Card | None:
     return None
 
 
-def cast(session: Session, spell: str, caster: str | None = None) -> Card | None:
-    return cast_line(session, *addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster))
+def cast(session: Session, spell: str, caster: str | None = None, secret: bool = False) -> Card | None:
+    sheet, line = addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster)
+    return cast_line(session, sheet, line, secret=secret)
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:

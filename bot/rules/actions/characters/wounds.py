@@ -20,7 +20,7 @@ def _change(session: Session, sheet: Sheet, asked: Callable[[int], int], name: s
     hp, notes, session.notes = character.body.hp, session.notes, []
     before = hp.need_tracked()
     by = asked(before) - before
-    hp.change(by)
+    hp.set(before + by)
     past = hp.left - before - by
     line = f"{name}{before} → {hp}" + (f" ({past} past {'the floor' if hp.floor else 'zero'})" if past > 0 else "")
     if by < 0:

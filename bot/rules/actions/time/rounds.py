@@ -1,9 +1,8 @@
 """`/dm round`. Clocks keep whole minutes, so the spare seconds are carried until they make one."""
 
 from bot.rules.actions.time import party
-from bot.rules.core import clock
 from bot.rules.model.sheet import CLOCK
-from bot.rules.session import access, consequences, journal, running
+from bot.rules.session import access, clocks, consequences, journal, running
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.views import runninglines
@@ -13,7 +12,7 @@ from bot.store import chunks
 async def pass_rounds(session: Session, count: int) -> None:
     access.need_dm(session)
     length, lines = houserules.round_seconds(session.house), []
-    if minutes := (running.passed(session) % clock.MINUTE_SECONDS + count * length) // clock.MINUTE_SECONDS:
+    if minutes := clocks.whole_minutes(session.draft, count * length):
         party.set_date(session, session.date() + minutes)
         lines = await party.changes(session, session.party(), lambda character: party.live(character, minutes))
     entry = journal.post_entry(session, "dm", "A round passes" if count == 1 else f"{count:,} rounds pass", lines)
