@@ -64,7 +64,7 @@ class Spellwright(commands.AutoShardedBot):
         self.desk.privacy_url = self._privacy_url or in_portal or ""
         self.desk.lost = await copies.lost_spans(self._service.store)
         await self.desk.courier.debts.recall()
-        origin.watch_interactions(self)
+        origin.keep_channel_names(self)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
         lengths.limit_text(self.tree.walk_commands())

@@ -7,7 +7,7 @@ from contextlib import suppress
 import discord
 
 from bot.rules.views.cards import Outsiders
-from bot.ui.failures import SEND_ERRORS, UNKNOWN_CHANNEL, code
+from bot.ui.failures import LOOKUP_ERRORS, UNKNOWN_CHANNEL, code
 
 NEEDED = {
     "view_channel": "View Channel",
@@ -28,6 +28,11 @@ def lacking(held: discord.Permissions, *, but: str = "") -> list[str]:
     """The permissions that the bot needs and these are without, as Discord's settings name them."""
     wanted = () if held.administrator else NEEDED
     return [NEEDED[flag] for flag in wanted if flag != but and not getattr(held, flag)]
+
+
+async def find(client: discord.Client, channel: int) -> object:
+    """Return a channel or thread, asking Discord if it is not cached. Raises one of `LOOKUP_ERRORS`."""
+    return client.get_channel(channel) or await client.fetch_channel(channel)
 
 
 async def readers(channel: discord.TextChannel, outsiders: Outsiders) -> list[str]:
@@ -54,10 +59,10 @@ async def harmless_pings(client: discord.Client, channel: object, pings: list[st
     `channel` is a channel, or its id.
     """
     kept = []
-    with suppress(*SEND_ERRORS, discord.InvalidData):
+    with suppress(*LOOKUP_ERRORS):
         async with asyncio.timeout(LOOKUP_SECONDS):
             if isinstance(channel, int):
-                channel = client.get_channel(channel) or await client.fetch_channel(channel)
+                channel = await find(client, channel)
             if not (isinstance(channel, discord.Thread) and channel.is_private()):
                 return pings
             for ping in (ping for ping in pings if not ping.startswith("<@&")):
@@ -72,9 +77,8 @@ async def deleted(client: discord.Client, channels: Iterable[int]) -> set[int]:
     gone = set()
     for channel in channels:
         try:
-            if client.get_channel(channel) is None:
-                await client.http.get_channel(channel)
-        except SEND_ERRORS as error:
+            await find(client, channel)
+        except LOOKUP_ERRORS as error:
             if code(error) == UNKNOWN_CHANNEL:
                 gone.add(channel)
     return gone

@@ -29,7 +29,6 @@ Handler = Callable[[Who], Awaitable[Reply]]
 log = logging.getLogger(__name__)
 
 QUICK_UPLOAD = 2**16  # Bytes. A larger file might still be on its way when the three seconds are up.
-POLL_SECONDS = 0.02
 CANNOT_POST = (
     "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds there."
 )
@@ -68,16 +67,16 @@ class Desk:
         self.privacy_url = ""
         self.lost: list[Period] = []
         self.closing = False
-        self._busy: set[int] = set()
+        self._busy: dict[int, asyncio.Task[object]] = {}  # By interaction or message.
 
     def take_on(self, key: int) -> bool:
         """False if it was delivered twice, and the first is being answered. Otherwise `done_with` must follow."""
-        is_new = key not in self._busy
-        self._busy.add(key)
-        return is_new
+        task = asyncio.current_task()
+        assert task
+        return self._busy.setdefault(key, task) is task
 
     def done_with(self, key: int) -> None:
-        self._busy.discard(key)
+        del self._busy[key]
 
     def need_remembered(self, message: discord.Message | None) -> None:
         """A backup that is put back gives out its entry numbers again, so a lost post's would mean something else."""
@@ -87,11 +86,12 @@ class Desk:
     async def finish(self, seconds: float) -> None:
         """Take no new work, and give what is in flight this long."""
         self.closing = True
-        in_flight = set(self._busy)  # Refusals of new work must not keep the bot up.
-        for _ in range(int(seconds / POLL_SECONDS)):
-            if in_flight.isdisjoint(self._busy):
-                return
-            await asyncio.sleep(POLL_SECONDS)
+        await self.wait_for_commands(seconds)
+
+    async def wait_for_commands(self, seconds: float) -> None:
+        """Wait at most this long for the commands that are in flight now. Later ones are not waited for."""
+        if self._busy:
+            await asyncio.wait(self._busy.values(), timeout=seconds)
 
     async def decide(self, who: Callable[[], Who], work: Handler) -> Reply:
         try:

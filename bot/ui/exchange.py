@@ -4,10 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import discord
-from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.ui.compose import Parts
 from bot.ui.failures import ALREADY_ANSWERED, CONNECTION_ERRORS, DEAD_TOKEN, SEND_ERRORS, code
@@ -18,7 +17,6 @@ Draw = Callable[[], Parts]  # Called for each try, since sending uses up a messa
 
 log = logging.getLogger(__name__)
 
-_PRIVATE = {"flags": discord.MessageFlags(ephemeral=True)}
 RETRY_WAITS = 0.05, 0.5  # Seconds.
 
 
@@ -32,21 +30,23 @@ class Exchange:
         self.shown = False  # The person has something to look at.
         self.expired = False
         self._thinking = False  # A private placeholder waits to be filled.
+        self._timer: asyncio.TimerHandle | None = None
         self._deferring: asyncio.Task[None] | None = None
 
     async def begin(self) -> bool:
         """Buy time when it runs short. False if it has run out, and the person has been told of a failure."""
         if (spare := self._lateness.spare(self.interaction)) > 0:
-            self._lateness.alarms.set(self._ring, spare)
+            self._timer = asyncio.get_running_loop().call_later(spare, self._start_deferring)
             return True
         await self.defer()
         return self.heard
 
-    def _ring(self) -> None:
+    def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
 
     async def stop_waiting(self) -> None:
-        self._lateness.alarms.call_off(self._ring)
+        if self._timer:
+            self._timer.cancel()
         if self._deferring:
             await self._deferring
 
@@ -74,8 +74,8 @@ class Exchange:
         if self.heard:
             sent = await self._call(lambda: self.interaction.followup.send(wait=True, **draw()))
             message = 0 if sent.flags.ephemeral else sent.id
-        elif taken := await self._first(lambda: self._answer(draw())):
-            message = int(taken["interaction"].get("response_message_id") or 0)
+        elif taken := await self._first(lambda: self.interaction.response.send_message(**draw())):
+            message = taken.message_id or 0
         else:
             original = await self._original()
             message = 0 if original.flags.ephemeral else original.id
@@ -90,7 +90,7 @@ class Exchange:
         elif self.heard:
             await self._call(lambda: self.interaction.followup.send(ephemeral=True, **draw()))
         else:
-            await self._first(lambda: self._answer(draw() | _PRIVATE))
+            await self._first(lambda: self.interaction.response.send_message(ephemeral=True, **draw()))
         self.shown = True
 
     async def update(self, draw: Draw) -> None:
@@ -104,16 +104,6 @@ class Exchange:
         """Open a form, which only a first response can."""
         await self._first(lambda: self.interaction.response.send_modal(modal))
         self.shown = True
-
-    def _answer(self, parts: Parts) -> Awaitable[Any]:
-        """The request of `response.send_message`, which goes on to build the message again from Discord's reply."""
-        interaction, kind = self.interaction, discord.InteractionResponseType.channel_message.value
-        params = interaction_message_response_params(
-            type=kind, previous_allowed_mentions=interaction.client.allowed_mentions, **parts
-        )
-        return async_context.get().create_interaction_response(
-            interaction.id, interaction.token, session=interaction._session, params=params
-        )
 
     async def _original(self) -> discord.InteractionMessage:
         return await self._call(self.interaction.original_response)

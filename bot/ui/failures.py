@@ -5,6 +5,7 @@ import discord
 
 CONNECTION_ERRORS = (aiohttp.ClientError, OSError)
 SEND_ERRORS = (discord.HTTPException, *CONNECTION_ERRORS)
+LOOKUP_ERRORS = (*SEND_ERRORS, discord.InvalidData)  # That is a kind of channel which discord.py does not know.
 
 # Discord's error codes.
 UNKNOWN_CHANNEL = 10003

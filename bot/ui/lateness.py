@@ -8,7 +8,6 @@ import aiohttp
 import discord
 from discord.http import Route
 
-from bot.ui.alarms import Alarms
 from bot.ui.failures import CONNECTION_ERRORS
 
 log = logging.getLogger(__name__)
@@ -28,7 +27,6 @@ class Lateness:
     def __init__(self) -> None:
         self._offset: float | None = None  # Discord's clock less ours. None at the terminal, where nothing is late.
         self._unanswered: dict[int, float] = {}  # Since when, by user.
-        self.alarms = Alarms()
 
     async def set_clock(self) -> None:
         self._offset, asked = 0, time.time()

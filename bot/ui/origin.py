@@ -41,16 +41,19 @@ def typed(interaction: discord.Interaction) -> str:
     return " ".join([f"/{name}", *map(_shown, given)])
 
 
-def watch_interactions(client: discord.Client) -> None:
-    """Keep the channel's name that an interaction gives. discord.py prefers its cache, where a hidden one has none."""
-    state = client._connection
-    parse = state.parsers["INTERACTION_CREATE"]
+def keep_channel_names(client: discord.Client) -> None:
+    """Copy the channel's name into each interaction's data, for `channel_name`.
 
-    def parse_whole(event: Any) -> None:
+    discord.py prefers its cache to the interaction, and there a channel that the bot cannot view has no name.
+    """
+    parsers = client._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+
+    def parse_with_name(event: Any) -> None:
         event["data"]["channel_name"] = event.get("channel", {}).get("name")
         parse(event)
 
-    state.parsers["INTERACTION_CREATE"] = parse_whole
+    parsers["INTERACTION_CREATE"] = parse_with_name
 
 
 def channel_name(interaction: discord.Interaction) -> str:

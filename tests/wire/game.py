@@ -63,8 +63,8 @@ class Host:
 
 
 @asynccontextmanager
-async def new_host(folder: Path) -> AsyncIterator[Host]:
-    async with StandIn(deadline=PATIENCE) as discord:
+async def new_host(folder: Path, stand_in: StandIn | None = None) -> AsyncIterator[Host]:
+    async with stand_in or StandIn(deadline=PATIENCE) as discord:
         yield Host(discord, folder / "spellwright.db")
 
 
