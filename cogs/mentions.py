@@ -24,6 +24,7 @@ from cogs.base import Cog
 
 _ALOUD: dict[str, Callable[[Session, str], Answer]] = {
     "cast": casting.cast,
+    "use": lambda session, words: casting.cast(session, f"use {words}"),
     "roll": rolling.roll,
     "hp": lambda session, words: wounds.hp(session, words, None),
     "rest": lambda session, words: resting.rest(session, words, None, None),
