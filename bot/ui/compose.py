@@ -42,21 +42,17 @@ class Composer:
         if (content := parts.get("content") or "") or link:
             room = render.CONTENT - len(link)
             parts["content"] = (self._tappable(content, room)[:room] + link).lstrip("\n")
-        if (embed := parts.get("embed")) is not None and embed.description:
-            embed.description = self._tappable(embed.description, render.DESCRIPTION)
         return parts
 
-    def _tappable(self, text: str, room: int) -> str:
-        if "`/" not in text:
-            return text
-        longer = _CODE.sub(self._mention, text)
-        return longer if len(longer) <= room else text
+    def _tappable(self, content: str, room: int) -> str:
+        """Turn each bare command in a message's text into a mention, if there is room.
+
+        One with options stays whole, so that it can be copied. An embed gets none, as Android cannot tap them there.
+        """
+        if "`/" not in content:
+            return content
+        longer = _CODE.sub(self._mention, content)
+        return longer if len(longer) <= room else content
 
     def _mention(self, code: re.Match[str]) -> str:
-        """A mention fills no options, so they follow it."""
-        words = code[1].split(" ")
-        for length in 1, 2, 3:
-            name, options = " ".join(words[:length]), " ".join(words[length:])
-            if name in self._ids:
-                return f"<{name}:{self._ids[name]}>" + (f"{JOINER}`{options}`" if options else "")
-        return code[0]
+        return f"<{code[1]}:{self._ids[code[1]]}>" if code[1] in self._ids else code[0]
