@@ -164,3 +164,11 @@ async def test_a_redo_never_unmasks_a_disguised_spell(game, again, seen):
     assert seen in redone.public
     assert "Fireball" not in redone.public
     assert "Fireball" not in await game("/log entry:5", who="mira")
+
+
+async def test_an_amendment_never_rolls_on_a_table_again(game):
+    """The surge is first drawn by an amendment that is then undone, so only the log remembers it."""
+    await game("/cast fireball +1lvl", dice=[10], who="morg")
+    assert "(d100: 37)" in await game("/dm amend value:-9 label:storm", dice=[37], who="dm")
+    await game("/undo")
+    assert "(d100: 37)" in await game("/dm amend value:-8 label:gale", dice=[80])

@@ -2,7 +2,9 @@
 
 import pytest
 
+from bot.rules.model.entries import read_entry
 from tests.dm.seen import edits, pinged, posts, refused
+from tests.improv import query
 
 SCALE = "/cast fireball with red dragon scale"
 
@@ -184,3 +186,20 @@ async def test_a_ruling_is_dropped_by_any_name_that_picks_it_out(game, name):
     assert "Ruling dropped" in await game(f"/dm rulings drop:{name}")
     left = await game("/dm rulings")
     assert [words in left for words in ("ash", "soot", "sand")] == ["ash" not in name, True, "ash" in name]
+
+
+async def test_a_ruling_is_held_to_the_range_of_each_cast_that_waits_for_it(game):
+    """A component runs from 0 to +3, and a minor variation from -6 to 0."""
+    await game("/cast fireball minor sparks", dice=[10], who="mira")
+    await game("/cast fireball with sparks", dice=[10], who="dave")
+    await game("/dm amend entry:6 value:+3 label:sparks", who="dm")
+    assert "sparks (ruled) +0" in await game("/log entry:5")
+    assert "sparks (ruled) +3" in await game("/log entry:6")
+
+
+async def test_a_command_is_logged_with_its_first_entry_alone(game):
+    await game("/cast fireball with sparks", dice=[10], who="mira")
+    await game("/cast fireball with sparks", dice=[10], who="dave")
+    await game("/dm amend entry:6 value:+3 label:sparks", who="dm")
+    first, second = (read_entry(body) for (body,) in query(game, "SELECT body FROM entries WHERE number IN (7, 8)"))
+    assert (first.typed, second.typed) == ("/dm amend entry:6 value:+3 label:sparks", "")

@@ -187,3 +187,11 @@ async def test_a_round_blocks_no_undo_in_any_system(party, name):
     await party(f"/hp change:-1 caster:{name}", who="dm")
     hurt = newest(party)
     assert f"Undone #{hurt}" in await party(f"/dm round\n/undo entry:{hurt}")
+
+
+async def test_an_npc_who_spends_longer_than_everyone_else_ages_by_their_own_time(game):
+    """The Lich finishes an hour's rest before the party's ten minutes of sleep."""
+    await game(
+        "as dm\n/ongoing add name:Ward lasts:2h on:Lich\n/rest 1h kind:study caster:Lich\n/dm rest 10m npcs:Lich"
+    )
+    assert await running(game) == ["Lich: Ward · 50 minutes · secret"]

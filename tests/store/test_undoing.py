@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.store.draft import Draft, Header, Kind, NewEntry, Snapshot, read_changes
 from tests.improv import newest
 
 EDITS = {"dave": ["/caster edit level:9", "/spells forget fireball"], "ash": ["/reagents gold +300"]}
@@ -35,3 +36,18 @@ async def test_a_player_cannot_take_a_caster_to_their_own_campaign_and_undo_the_
     assert "only by a DM of both campaigns" in await party("in den\n/undo")
     assert "Undone" in await party("/undo", who="dm")
     assert "only by a DM of both campaigns" in await party(f"/undo entry:{newest(party, 2)}", who="ash")
+
+
+def test_a_change_made_aside_is_blocked_by_a_later_change_and_blocks_no_earlier_one():
+    watch = Kind("watch", dict[str, int])
+    draft = Draft(Snapshot(1, 1, {}, {}, 1), {watch.name: watch})
+
+    def logged(**fields):
+        draft.put(watch, "", fields)
+        draft.append(entry := NewEntry(draft.next_number, Header("dm", 1, 0, 0, None), b""), aside="time")
+        return read_changes(entry.undo)
+
+    made, passed = logged(time=0, wear=0), logged(time=1, wear=0)
+    assert draft.blocked(made) == draft.blocked(passed) == []
+    logged(time=1, wear=1)
+    assert draft.blocked(passed) == passed
