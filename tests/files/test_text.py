@@ -5,6 +5,7 @@ import random
 import pytest
 
 from bot.rules.core import limits, text
+from bot.rules.core.errors import Refusal
 
 ODD = [*"ae <@#!1>`’–\n\u200b\u200d\u0301\u0345\u00a0¨№ßİΐᾳ김\u1100\u1161ズ½＜＠\x00", "<@1>"]
 
@@ -28,3 +29,10 @@ def test_what_could_ping_or_break_a_post_is_not_inert(odd):
 )
 def test_mentions_are_inert_and_name_nobody(typed, kept):
     assert text.clean(typed) == kept
+
+
+def test_an_amount_takes_only_its_own_units():
+    assert text.amount("+1,035 gold pieces", "`+5`", units=text.GOLD_UNITS) == ("+", 1035)
+    for typed, units in ("+35sp", text.GOLD_UNITS), ("2k", text.GOLD_UNITS), ("+2%", ()):
+        with pytest.raises(Refusal, match="not in"):
+            text.amount(typed, "`+5`", units=units)

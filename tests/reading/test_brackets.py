@@ -70,3 +70,8 @@ async def test_talk_about_the_bot_is_not_answered(party):
 async def test_a_verb_after_the_mention_is_the_command_unless_it_begins_prose(party):
     assert "Dave rolls 1d6" in await party("@Spellwright roll d6 [luck]")
     assert "Dave casts Sleep" in await party("@Spellwright Wait! he cries. [cast sleep]")
+
+
+def test_dice_in_double_brackets_are_a_roll():
+    found = brackets.commands('[[d20+5 attack]] [1d20] [[ooc: hi]] "[[d6]]" [OOC: roll on]', ["roll"])
+    assert [command.line for command in found] == ["roll d20+5 attack"]

@@ -145,7 +145,13 @@ def test_other_systems_words(system, rest, expected):
         ("weaving", "fireball at the ogre and sleep on the orc", "one spell"),
         ("weaving", "firebal x3", "one spell, once"),
         ("weaving", "fireball (no verbal)", "`silent`"),
-        ("weaving", "fireball at Bob and then I run", "`# then I run`"),
+        ("weaving", "fireball, then I run", "`# then I run`"),
+        ("weaving", "fireball -i", "“-i” is not a modifier"),
+        ("weaving", "fireball empowered", "not supported"),
+        ("weaving", "fireball at the ogre maximized", "not supported"),
+        ("weaving", "empowered fireball", "not supported"),
+        ("stamina", "I cast a quickened magic missile at Bob", "not supported"),
+        ("mana", "maximised, empowered firebal", "not supported"),
         ("weaving", "fireball, sleep", "one spell"),
         ("weaving", "Bob casts fireball", "`Bob: fireball`"),
         ("weaving", "fireball reversed", "Fireball has no reverse"),
@@ -268,7 +274,7 @@ async def test_a_colon_need_not_follow_a_caster(table):
     assert "casts Power Word Kill" in await table("/cast Power Word: Kill free")
     assert "Target: Bob" in await table("/cast sleep: at Bob")
     assert "Extra time +2" in await table("/cast sleep slow: 2")
-    assert "No caster here is called “Young Tim”" in await table("/cast Young Tim: sleep")
+    assert "No character here is called “Young Tim”" in await table("/cast Young Tim: sleep")
 
 
 async def test_a_spells_own_name_comes_before_any_other_reading(table):

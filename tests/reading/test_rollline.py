@@ -139,3 +139,35 @@ def test_an_unclear_change_is_refused(typed):
 
 def test_a_blow_never_heals():
     assert [amounts.read("-1d4-2").applied(10, total) for total in (-1, 2)] == [10, 8]
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        *((line, "`4d6!`") for line in ("4d6 e6", "4d6 ie6", "4d6 e", "4d6 e6 damage")),
+        *((line, "I do not compare") for line in ("5d10 t7", "5d10 t7 f1", "4d6 ir1", "4d6 r2")),
+        ("+d20+5", "`d20+5 adv`"),
+        ("-d20+5", "`d20+5 dis`"),
+        ("stealth -d20", "`d20 dis`"),
+    ],
+)
+def test_other_bots_operators_are_refused(line, fix):
+    with pytest.raises(Refusal) as refusal:
+        rollline.read(line)
+    assert fix in str(refusal.value)
+
+
+def test_a_leading_minus_on_other_dice_is_a_sum():
+    assert [str(rollline.read(line).rolls[0].dice) for line in ("-1d6", "-1d20+5")] == ["-1d6", "-1d20+5"]
+
+
+@pytest.mark.parametrize("typed", ["-3 str", "+35gp", "-2 sp", "+5 max", "+5 max hp"])
+def test_an_amount_of_something_else_is_no_change_of_hit_points(typed):
+    with pytest.raises(Refusal):
+        amounts.read(typed, temporary=True)
+
+
+@pytest.mark.parametrize("typed", ["+5 temp aid", "5 temporary hit points, aid", "+5thp aid", "+5 hp temp aid"])
+def test_temporary_hit_points(typed):
+    change = amounts.read(typed, temporary=True)
+    assert (change.sign, str(change.amount), change.reason, change.temporary) == ("+", "5", "aid", True)

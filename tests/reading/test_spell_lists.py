@@ -134,3 +134,40 @@ def test_any_scraps_are_read_or_refused_and_no_plain_word_is_lost():
             assert all(each.name and each.count != 0 for each in found), typed
             assert " ".join(each.name for each in found).count("zork") == typed.count("zork"), typed
     assert lists_read > 1500
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(
+            "fireball (2 charges), web",
+            "fireball 2 charges, web",
+            "fireball: 2 charges; web",
+            "fireball (costs 2), web",
+        ),
+        *("fireball - two charges, web", "fireball [uses 2 charges each], web", "2 doses of fireball, web"),
+        *("fireball (DC 14, 2 charges), web", "fireball, 2 charges, web"),
+    ],
+)
+def test_a_count_may_name_its_unit(typed):
+    assert read(typed) == "Fireball*2 | Web"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("+aid, -bless", [("+", "aid", None), ("-", "bless", None)]),
+        ("+aid x2 -2 bless", [("+", "aid", 2), ("-", "bless", 2)]),
+        ("- aid - bless", [("", "aid", None), ("", "bless", None)]),
+        ("anti-magic shell, +web", [("", "anti-magic shell", None), ("+", "web", None)]),
+    ],
+)
+def test_a_sign_counts_only_where_it_touches_its_name(typed, expected):
+    assert [(each.sign, each.name, each.count) for each in lists.read(typed, ADND, signed=True)] == expected
+
+
+def test_a_minus_is_never_dropped():
+    for typed in "-sleep", "+web, -sleep":
+        with pytest.raises(Refusal, match="`-sleep`"):
+            lists.read(typed, ADND)
+    assert read("-sleep\n-web") == "Sleep | Web"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
@@ -17,7 +17,9 @@ _POWER = re.compile(r"(?<=[0-9])(?=[²³¹⁰⁴-⁹])")  # Or 1d6² would becom
 _MENTION = re.compile(r"<(?=[@#:/]|[at]:)")
 _PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
-_NUMBER = re.compile(r"([-+=]?) ?(\d{1,3}(?:[, ]\d{3})+|\d+)")
+_AMOUNT = re.compile(r"([-+=]?) ?(\d{1,3}(?:[, ]\d{3})+|\d+) ?([a-z]+(?: [a-z]+)?|%|)\.?")
+
+GOLD_UNITS = ("gp", "g", "gps", "gold", "gold piece", "gold pieces")
 
 
 def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
@@ -71,19 +73,32 @@ def name(text: str, limit: limits.Limit = limits.NAME) -> str:
     return text
 
 
-def amount(text: str, example: str, limit: limits.Limit = limits.POINTS) -> tuple[str, int]:
-    """The sign (`+`, `-`, `=` or none) and size of a typed amount. A unit may follow."""
-    match = _NUMBER.fullmatch(re.sub(r" ?[a-z%]*\.?$", "", clean(text, limits.LABEL).lower()))
+def measured(text: str, example: str, limit: limits.Limit = limits.POINTS) -> tuple[str, int, str]:
+    """Return the sign (`+`, `-`, `=` or none), size and unit (in lower case, or none) of a typed amount."""
+    match = _AMOUNT.fullmatch(clean(text, limits.LABEL).lower())
     if not match:
         raise Refusal(f"That is not a whole number. Write it like {example}.")
     size = int(re.sub("[, ]", "", match[2]))
     limit.check(size)
-    return match[1], size
+    return match[1], size, match[3]
 
 
-def changed(value: int, change: str, example: str, limit: limits.Limit = limits.POINTS) -> int:
-    """The value after `-3`, `+2` or `=10`."""
-    sign, size = amount(change, example, limit)
+def amount(
+    text: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] | None = None
+) -> tuple[str, int]:
+    """Return the sign and size of a typed amount. Refuse any unit after it that is not one of `units`."""
+    sign, size, unit = measured(text, example, limit)
+    if unit and units is not None and unit not in units:
+        counted = f"This is counted in {next(iter(units))}, and not" if units else "This is a plain number, and is not"
+        raise Refusal(f"{counted} in “{unit}”. Write it like {example}.")
+    return sign, size
+
+
+def changed(
+    value: int, change: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] | None = None
+) -> int:
+    """Return the value after a change like `-3`, `+2` or `=10`."""
+    sign, size = amount(change, example, limit, units)
     if not sign:
         raise Refusal(f"Say which way: `-{size}` takes away, `+{size}` adds, and `={size}` sets it.")
     return {"+": value + size, "-": value - size, "=": size}[sign]

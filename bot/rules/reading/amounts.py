@@ -14,6 +14,9 @@ _CHANGE = pattern(
     r" ?(?P<amount>(?:(?<==)-|(?<== )-)?(?:[0-9(]|d[0-9%]).*)"
 )
 _UNIT = pattern(r"^(?:hps?|hit ?points?|points?|pts?)\b(?: of\b)?[ ,:.-]*")
+_TEMPORARY = pattern(r"(?:temp(?:orary)?|thp)\b\.?(?: ?(?:hps?|hit ?points?|points?|pts?)\b)?[ ,:-]*")
+_OTHER_UNIT = pattern(r"(?:[cseg]p|pp|mp|xp|gold|mana|spell ?points?|str|dex|con|int|wis|cha|levels?)(?: damage)?$")
+_MAXIMUM = pattern(r"(?:to )?max(?:imum)?\b(?: ?hps?\b| hit ?points\b|$)")
 _HURT, _HEALED = pattern(r"(?:\w+ )?(?:damage|dmg)\b(?! heal)"), pattern(r"heal(?:ing|ed)?$")
 _SEVERAL_HITS = pattern(r"^[0-9]+[^-+0-9]*- ?[0-9]", r"[a-z], [0-9]+ [a-z]", r"[a-z] x ?[0-9]")  # `-3 -4`, `-6 bite x2`
 
@@ -22,14 +25,18 @@ class HpChange(Struct, frozen=True):
     sign: str  # `-`, `+` or `=`, for the whole amount.
     amount: Sum
     reason: str = ""
+    temporary: bool = False  # Temporary hit points: `+5 temp`.
 
     def applied(self, value: int, total: int) -> int:
-        """The value after the amount came to `total`. Dice that come to less than nothing turn no blow into a cure."""
+        """Return the value after the amount came to `total`. A total below 0 never turns damage into healing."""
         return {"-": value - max(0, total), "+": value + max(0, total), "=": total}[self.sign]
 
 
-def read(typed: str) -> HpChange:
-    """`-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`."""
+def read(typed: str, *, temporary: bool = False) -> HpChange:
+    """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`.
+
+    `+5 temp` is refused unless the caller takes `temporary` hit points.
+    """
     match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
         raise Refusal(_HOW)
@@ -38,8 +45,14 @@ def read(typed: str) -> HpChange:
     limits.POINTS.check(max(amount.most, -amount.least))
     if not amount.count and "%" in match["amount"]:
         raise Refusal(f"Give points, and not a share. {_HOW}")
-    if reason.lower().startswith(("temp ", "temporary")) or reason.lower() == "temp":
-        raise Refusal("I keep no temporary hit points. To raise the maximum, use `/caster edit hp:`.")
+    if _OTHER_UNIT.match(reason):
+        raise Refusal(f"This command changes hit points, and not “{reason}”. {_HOW}")
+    if _MAXIMUM.match(reason):
+        raise Refusal("To change the maximum hit points, use `/caster edit hp:`.")
+    if temp := _TEMPORARY.match(reason):
+        if not temporary:
+            raise Refusal(f"Temporary hit points cannot be given here. {_HOW}")
+        return HpChange(match["sign"] or ("-" if match["hurt"] else "+"), amount, reason[temp.end() :], temporary=True)
     said = "-" if match["hurt"] or _HURT.match(reason) else "+" if match["healed"] or _HEALED.match(reason) else ""
     sign = match["sign"] or said
     if not sign or said not in ("", sign):

@@ -1,6 +1,7 @@
 """The cast line: `spell [modifiers] [at|on target] [# note]`. Nothing typed is dropped."""
 
 import re
+from itertools import pairwise
 
 from msgspec import structs
 
@@ -8,15 +9,15 @@ from bot.rules.core import limits, text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.plan import Mod
 from bot.rules.model.spells import Spell
-from bot.rules.reading import advice, freetext, itemnames, names, phrases, prose, tidying
+from bot.rules.reading import advice, freetext, itemnames, leftovers, names, phrases, prose, tidying
 from bot.rules.reading.castname import NameReader, name_first
 from bot.rules.reading.request import Request, Word
-from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, PAUSES, REVERSED, Grammar, joined
+from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, PAUSES, REVERSED, Grammar, in_quotes, joined
 
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
     "secret": Word("flag", "secret", "details for you and the DMs only"),
-    "confirm": Word("flag", "confirm", "skip the Confirm button"),
+    "confirm": Word("flag", "confirm", "cast without being asked to confirm"),
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
 
@@ -24,34 +25,35 @@ _DISTANCE = re.compile(r"\d+ ?(?:'|ft|feet|yards|yds) (?!r(?:ad|adius)?\b)")
 
 
 def parse(line: str, grammar: Grammar) -> Request:
-    """The line has been through `text.clean`, and has no caster's name in front."""
+    """Read a cast line. It must have been through `text.clean`, and have no character's name in front."""
     reader = _Reader(*tidying.tidied(line, grammar), grammar)
     if not reader.read_name() and (turned := name_first(reader)) != reader.line:
         reader = _Reader(turned, reader.note, grammar)
         reader.read_name()
     request = reader.modifiers(reader.spell())
     if reader.note and "secret" not in request.flags:
-        freetext.check_note(reader)
+        leftovers.check_note(reader)
     return request
 
 
 def with_modifier(line: str, modifier: str) -> str:
+    """Return the line with one more modifier, before any note."""
     body, note = tidying.parted(line)
     return joined(f"{body}, {modifier}", note)
 
 
 def unmodified(request: Request) -> str:
-    """The request's line, with its flags but no amounts or components."""
+    """Return the request's line, with its flags but no amounts or components."""
     parts = [request.spell.name, *sorted(request.flags)]
     if request.caster_class:
         parts.append(f"as {request.caster_class}")
     if request.target:
-        parts.append(f'at "{request.target}"')
+        parts.append(f"at {in_quotes(request.target)}")
     return joined(" ".join(parts), request.note)
 
 
 def extended(request: Request, modifier: str, grammar: Grammar) -> Request:
-    """A copy of the request with one more modifier."""
+    """Return a copy of the request with one more modifier."""
     copy = structs.replace(
         request,
         numbers=dict(request.numbers),
@@ -98,7 +100,7 @@ class _Reader(NameReader):
                 {way: with_modifier(rest, way) for way in (f"slot {level}", free)},
             )
         own = "add `+1lvl` for each level above your own" if "lvl" in words else "leave the level out"
-        return Refusal(f"A spell is cast at its caster's level: {own}. For a scroll or item, write `{free}`.")
+        return Refusal(f"A spell is cast at your character's level: {own}. For a scroll or item, write `{free}`.")
 
     def modifier(self) -> None:
         if phrase := phrases.at(self, self.at):
@@ -119,7 +121,7 @@ class _Reader(NameReader):
             self.keyword("with" if word == "using" and "with" in self.grammar.words else word)
 
     def begins_target(self, index: int) -> bool:
-        """With no `at`: `web in the doorway`, `fireball the ogre`, `haste Grunt`."""
+        """Return whether a target begins here with no `at`, as in `web in the doorway` or `haste Grunt`."""
         if self.words[index] in prose.PLACES or self.words[index].startswith("@") or self.is_distance(index):
             return not self.request.target
         return index == self.name_end > 0 and not self.opens(index) and freetext.another_target(self, index)
@@ -144,7 +146,9 @@ class _Reader(NameReader):
             case "class":
                 self.once("as", bool(request.caster_class))
                 if phrase.value not in self.grammar.classes:
-                    raise Refusal(f"This character is no {phrase.value}. Leave out `{self.bare(start, self.at)}`.")
+                    raise Refusal(
+                        f"This character has no {phrase.value} class. Leave out `{self.bare(start, self.at)}`."
+                    )
                 request.caster_class = phrase.value
             case "slot" if "slot" in self.grammar.words:
                 self.once("slot", "slot" in request.numbers)
@@ -156,7 +160,7 @@ class _Reader(NameReader):
                 request.level, self.level_words = int(phrase.value), (start, self.at)
 
     def ask_if_component(self, start: int, words: str) -> None:
-        """`with the staff` is an item, but `with fire` may be a component, even beside a Wand of Fire."""
+        """Ask whether `with fire` is a component or a Wand of Fire. `with the staff` can only be an item."""
         if itemnames.head(words) not in itemnames.NOUNS - {"rod", "ring"}:
             typed = self.bare(start + 1, self.at)
             ways = {"Component": f'with "{typed}"', "Item": f"from {typed}"}
@@ -222,7 +226,7 @@ class _Reader(NameReader):
         self.request.numbers[word] = self.request.number(word) + number
 
     def other_spell(self, known: Word) -> Spell:
-        """The name runs to the first number, unless that is part of it: `monster summoning 2 3`."""
+        """Read a disguise's spell. Its name ends at the first number that is not its own: `monster summoning 2 3`."""
         catalog, start = self.grammar.catalog, self.at
         while self.word(start) in ("it", "as", "a"):
             start += 1
@@ -248,4 +252,4 @@ class _Reader(NameReader):
         return found
 
     def is_secret(self) -> bool:
-        return "secret" in self.request.flags or self.words[-2:] == [",", "secret"]
+        return "secret" in self.request.flags or (",", "secret") in pairwise(self.words[self.at :])

@@ -1,13 +1,14 @@
 """Which spell a cast line begins with, and where its name ends."""
 
 import re
+from itertools import takewhile
 
 from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal
 from bot.rules.model.spells import Spell
-from bot.rules.reading import freetext, itemnames, names, prose
+from bot.rules.reading import advice, freetext, itemnames, names, prose
 from bot.rules.reading.request import Request
-from bot.rules.reading.tokens import SIGNED, TARGET, Grammar, Tokens
+from bot.rules.reading.tokens import AIMED, PAUSES, SIGNED, TARGET, Grammar, Tokens
 
 MOST_ENDS = 3  # Places at which a mistyped name is tried for its end.
 
@@ -28,7 +29,7 @@ _ITEM_FIRST = re.compile(
 
 
 def name_first(line: Tokens) -> str:
-    """`I'll secretly cast a silent fireball` as `fireball, secret, silent`. A spell's own name is never turned."""
+    """Return the line with its spell first: `I'll secretly cast a silent web` becomes `web, secret, silent`."""
     words, grammar = line.words, line.grammar
     if turned := _item_last(line):
         return turned
@@ -39,7 +40,7 @@ def name_first(line: Tokens) -> str:
         if TARGET[0] in subject or TARGET[1] in subject or not line.longest_name(verb + 1)[0]:
             return line.line
         who, rest = line.typed(0, verb), line.typed(verb + 1, len(words))
-        raise Refusal(f"Begin with the spell's name, like `{rest}`. If “{who}” is a caster, write `{who}: {rest}`.")
+        raise Refusal(f"Begin with the spell's name, like `{rest}`. If “{who}” is a character, write `{who}: {rest}`.")
     start = verb + 1
     for index in range(start, min(len(words), start + _MOST_OPENING)):
         if line.longest_name(index)[0] and text.key(words[index]):
@@ -53,7 +54,7 @@ def name_first(line: Tokens) -> str:
 
 
 def _item_last(line: Tokens) -> str:
-    """`use my wand to cast web` and `read a scroll of web`, as `web, from …`. Nothing, for any other line."""
+    """Turn `use my wand to cast web` into `web, from my wand`. Return nothing for a line of any other shape."""
     match = _ITEM_FIRST.fullmatch(line.line)
     if not match or itemnames.NOUNS.isdisjoint(itemnames.words(item := match[1] or match[2])):
         return ""
@@ -68,6 +69,8 @@ def _flag(word: str, grammar: Grammar) -> str:
 
 
 class NameReader(Tokens):
+    """Reads the spell's name at the start of a cast line."""
+
     exact: Spell | None = None
 
     def read_name(self) -> Spell | None:
@@ -75,12 +78,13 @@ class NameReader(Tokens):
         return self.exact
 
     def spell(self) -> Request:
-        """The longest exact name, unless what follows it shows that a longer one was mistyped."""
+        """Return a request for the longest exact name, unless the next words show that a longer one was mistyped."""
         exact = self.exact
         if exact and self.ends_name(self.at) and self.word(self.at) not in prose.PLACES:
             return Request(exact)
         if not any(map(text.key, self.words)) or SIGNED.match(self.words[0]) or self.words[0] in TARGET:
             raise Refusal(_BEGIN)
+        self.need_no_metamagic()
         places = range(self.at or 1, len(self.words) + 1)
         ends = [end for end in places if self.may_end_name(end)][:MOST_ENDS]
         real = [end for end in ends if names.is_real(self.typed(0, end))]  # `cure minor wounds` is no variation.
@@ -100,11 +104,22 @@ class NameReader(Tokens):
         end = next(whole, first)
         raise self.which_spell(end, guesses[end].spells)
 
+    def need_no_metamagic(self) -> None:
+        """Refuse `empowered fireball` and `firebal maximized`, so that neither is offered as a new spell."""
+        before_target = list(takewhile(lambda word: word not in AIMED, self.words))
+        for index, word in enumerate(before_target):
+            if word not in prose.METAMAGIC or index < self.at or (self.exact and index > self.at):
+                continue
+            rest = " ".join(each for each in before_target if each not in prose.METAMAGIC and each not in PAUSES)
+            line = Tokens(rest, "", self.grammar)
+            if line.longest_name(0)[0] or names.guess(rest, self.grammar.catalog, self.grammar.knows).clear:
+                raise advice.no_metamagic(word)
+
     def guess(self, end: int) -> names.Guess:
         return names.guess(self.typed(0, end), self.grammar.catalog, self.grammar.knows, self.grammar.can_cast)
 
     def ends_name(self, index: int) -> bool:
-        """The comma of `invisibility, 10' radius` does not."""
+        """Return whether a name ends before this word. The comma of `invisibility, 10' radius` does not end one."""
         if self.word(index) == "," and self.word(index + 1)[:1].isdecimal():
             return self.opens(index + 1)
         return self.opens(index)
@@ -113,7 +128,7 @@ class NameReader(Tokens):
         return self.ends_name(index) or bool(_NUMBER.match(self.word(index))) or freetext.another_target(self, index)
 
     def goes_on(self, spell: Spell, end: int) -> bool:
-        """Whether the next word is the name's own, so that `protection` is not all of `protection from acid`."""
+        """Return whether the next word belongs to this spell's name, as `from` does after `protection`."""
         following = "from" if self.word(end) in ("against", "vs") else self.word(end)
         return spell.name.lower().split()[end : end + 1] == [following]
 

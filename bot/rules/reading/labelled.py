@@ -48,17 +48,21 @@ _TWO_WAYS = {  # Arithmetic that people also write for something else, by its fi
     "Write the number of dice like `3d6`.": pattern(rf"\b(?!one\b){numberwords.SPELT} d[0-9%]"),
 }
 _HIDDEN = {  # What a label cannot hold, by its fix.
-    "I do not compare, count or reroll dice. Leave it out; a target can be words, like `vs 15`.": pattern(
+    "To roll a die again on its top face, write `4d6!`. Dice cannot explode on any other face.": pattern(
+        r"^i?e[0-9]*$|\b(?:i?e|xo)[0-9]+\b"
+    ),
+    "I do not compare, count or reroll dice, so leave it out. A number to beat can be words, like `vs 15`.": pattern(
         r"[<>=≤≥]+ ?-?[0-9]+",
         r"\bre-?roll\w* (?:any |all )?(?:[0-9]|ones)\w*",
-        r"\b(?:r[or]?|m[ia]|cs)[0-9]+",  # Other bots' rerolls, minimums and successes.
+        r"\b(?:i?r[ora]?|m[ia]|c[sf])[0-9]+\b",  # Other bots' rerolls, minimums and successes.
+        r"^(?:t|f|tn|ds|b)[0-9]+\b",  # Their target numbers, failures and botches, straight after the dice.
     ),
     "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.": pattern(
         r"\b(?:keep|drop|take|pick|use|choose) (?:the )?(?:high|low|best|worst)(?:er|est)?\b",
         r"\b(?:highest|lowest|(?:best|worst) of|(?:keep|drop) [0-9]+|k[0-9]+|[kd][hl][0-9]*)\b",
         r"^\(?(?:high(?:er)?|low(?:er)?|best|worst|[hl]|[bw][0-9]+)\)?$",
         r"\b(?:(?:dis)?adv|dis|with (?:dis)?advantage)\b",
-        r"^explod\w+",
+        r"^explod\w+|^p[0-9]+\b",
     ),
     "Write it as arithmetic, like `8d6/2` or `(1d8+3)*2`, or as repeats, like `3#d20`.": pattern(
         r"\b(?:halved?|doubled|tripled|squared)\b",
@@ -86,18 +90,19 @@ _DANGLING = pattern(  # What cannot come straight after a term.
 
 
 def need_plain(label: str) -> None:
+    """Refuse a label that holds dice, an amount or an operator, since the roll would leave it out."""
     for fix, hidden in _HIDDEN.items():
         if match := hidden.search(label):
-            raise Refusal(f"“{match[0].strip()}” would not count in a label. {fix}")
+            raise Refusal(f"“{match[0].strip()}” would not count in the roll, because it is read as a label. {fix}")
 
 
 def cleaned(typed: str) -> str:
-    """A dash as long as this is as likely a pause as a minus, and `text.clean` would make it a minus."""
+    """Clean a line of dice as `text.clean` does, except that a long dash stays a pause and is no minus."""
     return clean(re.sub(r"(?<=[0-9%!)]) ?[—―] ?(?=[0-9]+ [^\W\d])", " -- ", typed))
 
 
 def read(text: str, how: str = HOW) -> tuple[Sum, str]:
-    """The sum and its label. Words between the terms tell them apart, so then the label is the whole text."""
+    """Return the sum and its label. If words stand between the terms, the label is the whole text."""
     for words, plain in _REWORDED:
         text = words.sub(plain, text)
     for fix, unclear in _TWO_WAYS.items():
@@ -120,7 +125,7 @@ def read(text: str, how: str = HOW) -> tuple[Sum, str]:
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    """Where the arithmetic is. A number that stands among words is one of them."""
+    """Return where the arithmetic is. A number that stands among words is part of the label."""
     spans: list[tuple[int, int]] = []
     for run in _RUN.finditer(_ASIDE.sub(lambda aside: "_" * len(aside[0]), text)):
         start, end = run.span()
@@ -141,10 +146,10 @@ def _spans(text: str) -> list[tuple[int, int]]:
 
 
 def _need_joined(run: re.Match[str], gap: str, text: str, so_far: str) -> None:
-    """More arithmetic after words goes on with the sum, unless it may be another roll, or a name: `my +1 sword`."""
+    """Refuse arithmetic after words if it may be another roll, or a name like `my +1 sword`."""
     has_dice, rest = re.search(DIE, run[0], re.IGNORECASE), text[run.end() :].strip(_PUNCTUATION)
     if re.fullmatch(r"\(?[0-9]+-[0-9]+\)?", run[0]):
-        raise Refusal(f"“{run[0]}” would not count in a label. Write a range like `1 to 2`.")
+        raise Refusal(f"“{run[0]}” would not count as a range. Write a range like `1 to 2`.")
     if not run["joint"] or (has_dice and run[0].startswith("- ") and gap.strip()):
         raise Refusal(
             f"Is “{run[0]}” part of the sum? Join it with its sign, like `2d6+1` or `1d20-1d4`, "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bot.rules.core import limits, numberwords, text
 from bot.rules.core.errors import Refusal
@@ -21,12 +21,22 @@ _HEADINGS = (
     rf"(?:(?<![^,;] )\d|0|\d(?=-| ?\()|(?<!from )cantrips|orisons){_SLOTS}-(?!\d|f[oet]{{1,3}}\b)",
     r"(?<![^,;] )(?:cantrips|orisons)(?=;)",
 )
-_BULLET = r"[;|•·◦▪●○■□☐☑✓>]|(?<![^ ,;])(?:[-+*](?= \D)|\d{1,2}[.)](?= ))|^-"
+_BULLET = r"[;|•·◦▪●○■□☐☑✓>]|(?<![^ ,;])(?:[-+*](?= \D)|\d{1,2}[.)](?= ))"
+_SIGN = r"(?<![^ ,;:])[-+](?=[^\W\d_]|\d+[x×]? (?!rad|foot|feet)[^\W\d]{3})"
 _MARK = re.compile(
-    rf"(?<![^ ,;])(?P<heading>{'|'.join(_HEADINGS)})|(?P<aside>{_ASIDE})|(?P<join>[,/])|{_BULLET}", re.IGNORECASE
+    rf"(?<![^ ,;])(?P<heading>{'|'.join(_HEADINGS)})|(?P<aside>{_ASIDE})|(?P<join>[,/])|(?P<sign>{_SIGN})|{_BULLET}",
+    re.IGNORECASE,
 )
 _MARKDOWN = re.compile(r"\*\*+|__+|#+ |(?<![^ ,;])[*_](?=[^\W\d])|(?<=[^ ,;])[*_†](?![\w*])(?! \d)")
-_ASIDE_COUNT = re.compile(r"(?:^|[,;] ?)(?:[x×*] ?(\d{1,9})|(\d{1,9})(?: ?[x×]| doses?| times)?)(?=[,;]|$)", re.I)
+_COUNTED_IN = r"(?:charges?|chgs?|ch|doses?|slots?|cop(?:y|ies)|times)\b\.?(?: each)?"
+_ASIDE_COUNT = re.compile(
+    r"(?:^|[,;] ?)(?:(?:[x×*]|costs?:?) ?(\d{1,9})|(\d{1,9})(?: ?[x×])?)(?=[,;]|$)", re.IGNORECASE
+)
+_WITH_UNIT = re.compile(
+    rf"(?:(?::| -| for| at)(?= ))?(?P<gap> ?)\b(?:(?:costs?|uses?|takes?) )?"
+    rf"(?P<count>\d{{1,9}}|{numberwords.SPELT}) ?{_COUNTED_IN}(?P<of> of\b)?",
+    re.IGNORECASE,
+)
 _OF_THE_NAME = re.compile(r"rev(?:\.|ersed?)?|greater|lesser|mass|\d+[ -]?(?:'|ft|foot|feet|rad).*", re.IGNORECASE)
 _COUNTED = re.compile(
     r"(?:(\d{1,9}) ?[x×*]? |(\d{1,9})[x×*])?(.*?)(?:(?:^| )(\d{1,9})[x×]?|(?:(?:^| )x ?| ?[×*] ?|x)(\d{1,9}))?", re.I
@@ -41,35 +51,56 @@ class Listed(Struct):
     name: str
     count: int | None = None
     level: int | None = None  # Of the heading that it stands under.
+    sign: str = ""  # A `+` or `-` that touches the name.
 
 
 class _Part(Struct):
     words: str
     level: int | None
     joined_by: str = ""  # A comma or slash before it, which may be inside a name.
+    sign: str = ""
     count: int | None = None
 
 
-def read(typed: str, catalog: Catalog, *, new: bool = False) -> list[Listed]:
-    """Each name, in order. With `new`, unlisted names are expected, and one is never taken apart or trimmed."""
-    typed = _MARKDOWN.sub("", text.unhinted(typed.replace("\n", ";"), limits.LIST))
-    found = []
+def read(typed: str, catalog: Catalog, *, new: bool = False, signed: bool = False) -> list[Listed]:
+    """Return each name on the list, in order.
+
+    With `new`, unlisted names are expected, and one is never taken apart or trimmed. With `signed`, the caller acts on
+    the signs of `+aid, -bless`. Without it, a minus that is no bullet is refused.
+    """
+    typed = _WITH_UNIT.sub(_as_count, _MARKDOWN.sub("", text.unhinted(typed.replace("\n", ";"), limits.LIST)))
+    found: list[Listed] = []
     for part in _rejoined(_parts(typed, catalog, new), catalog, new):
         for words in [part.words] if new else _AFTER_COUNT.split(part.words):
-            found += _names(words, part.level, catalog, new)
+            found += (structs.replace(each, sign=part.sign) for each in _names(words, part.level, catalog, new))
         if found and part.count is not None:
             found[-1].count = _one_count(found[-1].name, found[-1].count, part.count)
     if not found:
         raise Refusal("Name at least one spell, like `fireball, sleep`.")
     for each in found:
         limits.LABEL.check(len(each.name))
+    if not signed:
+        _need_no_minus(found)
     if _gives_levels(typed, found, catalog):
-        return [Listed(each.name, None, each.count) for each in found]
+        return [Listed(each.name, None, each.count, each.sign) for each in found]
     return found
 
 
+def _as_count(match: re.Match[str]) -> str:
+    """Write `2 charges` as `x2`, and `2 doses of` as `2x`."""
+    count = numberwords.value(match["count"])
+    return f"{match.string[match.start() : match.end('gap')]}{count}x" if match["of"] else f"{match['gap']}x{count}"
+
+
+def _need_no_minus(found: list[Listed]) -> None:
+    """Refuse a name with a minus. If each of several names has one, they are bullets."""
+    minus = [each.name for each in found if each.sign == "-"]
+    if minus and not 1 < len(minus) == len(found):
+        raise Refusal(f"This command cannot take a spell away with `-{minus[0]}`. List only the spells that you mean.")
+
+
 def _gives_levels(typed: str, found: list[Listed], catalog: Catalog) -> bool:
-    """As in `sleep (1), web (2), fireball (3)`, where every number is its spell's level."""
+    """Return whether every number is its spell's level, as in `sleep (1), web (2), fireball (3)`."""
     if len({each.count for each in found}) < 2 or len(re.findall(r"[(\[]\d[)\]]", typed)) != len(found):
         return False
     spells = ((names.sure(each.name, catalog), each.count) for each in found)
@@ -77,7 +108,7 @@ def _gives_levels(typed: str, found: list[Listed], catalog: Catalog) -> bool:
 
 
 def _parts(typed: str, catalog: Catalog, new: bool) -> Iterator[_Part]:
-    """The words between marks. An aside gives a count, is part of the name, or is a note like `(DC 18)`."""
+    """Yield the words between marks. Brackets hold a count, part of the name, or a remark like `(DC 18)`."""
     part, at = _Part("", None), 0
     for mark in _MARK.finditer(typed):
         part.words += typed[at : mark.start()]
@@ -90,6 +121,7 @@ def _parts(typed: str, catalog: Catalog, new: bool) -> Iterator[_Part]:
             continue
         yield part
         part = _Part("", _level(mark["heading"]) if mark["heading"] else part.level, mark["join"] or "")
+        part.sign = mark["sign"] or ""
     part.words += typed[at:]
     yield part
 
@@ -108,7 +140,7 @@ def _level(heading: str) -> int | None:
 
 
 def _rejoined(parts: Iterator[_Part], catalog: Catalog, new: bool) -> list[_Part]:
-    """A comma or a slash inside a spell's own name does not end it."""
+    """Join again the parts of a name that holds a comma or a slash."""
     found: list[_Part] = []
     for part in parts:
         part.words = part.words.strip(" .:-").removeprefix("and ").removeprefix("& ")
@@ -149,7 +181,7 @@ def _one_count(name: str, *counts: int | None) -> int | None:
 
 
 def _counted(words: str, level: int | None, catalog: Catalog, new: bool) -> Listed:
-    """A number may be the name's own, as in `3 monster summoning 2`."""
+    """Split a name from its count. A number may be the name's own, as in `3 monster summoning 2`."""
     name, counts = _uncounted(words if new else _IN_WORDS.sub(lambda n: f"{numberwords.value(n[1])} ", words))
     if not counts or not name or names.sure(words, catalog):
         return Listed(words, None, level)
@@ -160,14 +192,14 @@ def _counted(words: str, level: int | None, catalog: Catalog, new: bool) -> List
 
 
 def _is_numbered(whole: str, name: str, catalog: Catalog) -> bool:
-    """After a name that is not listed, a bare number is a count only if it could be one."""
+    """Return whether the number at the end is part of the name, and not a count."""
     if names.sure(whole, catalog) or names.is_real(whole):
         return True
     return not catalog.get(name) and (whole.endswith(" 0") or any(catalog.finder.abbreviated(whole)))
 
 
 def _names(words: str, level: int | None, catalog: Catalog, new: bool) -> list[Listed]:
-    """`sleep and web x2` is two names. Any other `and` may be part of one, even one that is not listed yet."""
+    """Split `sleep and web x2` into two names. Unless both are listed, the `and` may be part of one name."""
     if not catalog.get(words) and len(pieces := _AND.split(words)) > 1:
         found = [_counted(piece, level, catalog, new) for piece in pieces]
         if all(names.sure(each.name, catalog) for each in found):
@@ -182,7 +214,7 @@ def _names(words: str, level: int | None, catalog: Catalog, new: bool) -> list[L
 
 
 def _run(words: list[str], catalog: Catalog) -> list[str]:
-    """The names in `sleep magic missile web`, if it holds nothing else."""
+    """Return the names in `sleep magic missile web`, if it holds nothing else."""
     found, at = [], 0
     while at < len(words):
         ends = range(min(len(words), at + _MOST_NAME_WORDS), at, -1)

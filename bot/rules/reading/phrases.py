@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import editions
-from bot.rules.reading import itemnames, prose
+from bot.rules.reading import hiding, itemnames, prose
 from bot.rules.reading.tokens import FROM, SIGNED, Tokens
 
 _NUMBER = rf"(\d{{1,9}}(?:st|nd|rd|th)?|{'|'.join(prose.ORDINALS)})"
@@ -19,7 +19,7 @@ _LEVEL = re.compile(
     rf"(?:{_WORD} ?{_NUMBER}|(?!\d+ ?l(?:evel|vl|v)?\b(?<!at \d level)){_NUMBER}[ -]{_WORD}|(\d)(?:st|nd|rd|th))"
     r"(?: (?:spell|caster))?(?P<slot> slot)?(?= |$)"
 )
-_SECRETLY = re.compile(r"(?:secretly|privately|covertly|in (?:secret|private)|[dg]m[ -]only)(?= |$)")
+_SECRETLY = re.compile(rf"(?:{hiding.OUTRIGHT})(?= |$)")
 _EVERY_CLASS = {name for classes in editions.EDITIONS.values() for name in classes}
 _MOST_WORDS = 8
 
@@ -32,7 +32,7 @@ class Phrase(Struct):
 
 
 def at(line: Tokens, index: int) -> Phrase | None:
-    """The phrase that begins at this word."""
+    """Return the phrase that begins at this word, if one does."""
     if not line.may_begin_phrase(index):
         return None
     ahead = " ".join(line.words[index : index + _MOST_WORDS])
@@ -43,7 +43,7 @@ def at(line: Tokens, index: int) -> Phrase | None:
 
 
 def _level(line: Tokens, index: int, ahead: str) -> Phrase | None:
-    """Not so `at 5th level fighters`."""
+    """Read a level or a slot, like `at 5th level`. In `at 5th level fighters` the words are a target."""
     if not (match := _LEVEL.match(ahead)):
         return None
     end, typed = index + len(match[0].split(" ")), match[2] or match[3] or match[4]
@@ -101,7 +101,7 @@ def _item(line: Tokens, index: int) -> Phrase | None:
 
 
 def _item_end(line: Tokens, start: int) -> int:
-    """A keyword that comes first or after `of` is part of the name: `scroll of slow`."""
+    """Return where an item's name ends. A keyword that comes first or after `of` is part of it: `scroll of slow`."""
     end = start
     while (word := line.word(end)) not in ("", ",", "-", "and") and not SIGNED.match(word):
         is_own = end == start or line.word(end - 1) == "of"

@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from typing import Literal
 
 from msgspec import Struct
 
@@ -11,16 +10,13 @@ from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.notation import NUMBER, POOL
 from bot.rules.core.terms import DiceGroup, Term
-from bot.rules.reading import labelled
+from bot.rules.reading import hiding, labelled
+from bot.rules.reading.hiding import Secrecy, closed_up
 from bot.rules.reading.labelled import DIE, pattern
-
-Secrecy = Literal["open", "secret", "unclear"]
 
 _NOTE = pattern(rf"(?<![0-9])#(?![0-9])|#(?![0-9]| ?\(?{POOL})")
 _EMPHASIS = pattern(r"(?<![\w)*])([*_~']{1,3})(?=[\w(])(.+?)(?<=[\w)%!])\1(?![\w(])")
 _VERB = pattern(r"^(?:i |i'll |[/!])?(?:r|rolls?|rolling) (?:an? )?(?=[0-9(]|d[0-9%])", r"^a (?=d[0-9%])")
-_SECRET = pattern(r"(?<![\w'-])(?:in secret|secretly|secret(?: roll)?)(?![\w'-])")
-_WORD_FOLLOWS = pattern(rf"[ -]*(?!{DIE}|adv\b|dis\b)[^\W\d]")
 _WORD_BEFORE = pattern(r"(?<![0-9])[^\W\d]+ $")
 _A_THING = pattern(r"\b(?:a|the|my|his|her|their|our|its|your|no|not|of) $")
 _PARTINGS = (
@@ -35,6 +31,7 @@ _MAYBE_REPEAT = pattern(rf"^([0-9]{{1,2}})(?: x| ?×| times) ?(?=\(?{DIE})| [x×
 _EDGE = pattern(
     r"(?:\b(?:with|at|w/) ?)?(?<![a-z])(?P<word>(?P<worse>dis)(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'-])\.?"
 )
+_SIGNED_D20 = pattern(r"^(?:[^0-9]*[ :]|[0-9]+[#x ] ?)?([-+])d20\b((?: ?[-+] ?[0-9d]+)*)")
 _GOES_ON = pattern(rf" ?(?:[-+]|plus |minus )(?:{DIE}|{NUMBER})| ?\+")
 
 
@@ -50,13 +47,13 @@ class RollLine(Struct, frozen=True):
 
 
 def read(line: str) -> RollLine:
-    """The line has been through `labelled.cleaned`."""
+    """Read a roll line. It must have been through `labelled.cleaned`."""
     body, *noted = _NOTE.split(line.replace("||", " "), maxsplit=1)
+    body, secrecy = hiding.read(" ".join(_EMPHASIS.sub(r"\2", body).split()))
     note = "".join(noted).strip()
     labelled.need_plain(note)
-    body, secrecy = _without_secret(" ".join(_EMPHASIS.sub(r"\2", body).split()))
-    if secrecy == "open" and _SECRET.match(note):
-        secrecy = "unclear"
+    if secrecy != "secret" and (in_note := hiding.read(note)[1]) != "open":
+        secrecy = in_note
     *rolls, last = map(_roll, _parts(_VERB.sub("", body)))
     rolls.append(Roll(last.dice, " ".join(filter(None, (last.label, note))), last.times))
     limits.ROLLS.check(sum(roll.times for roll in rolls))
@@ -64,29 +61,8 @@ def read(line: str) -> RollLine:
     return RollLine(rolls, "secret" if "||" in line else secrecy)
 
 
-def _without_secret(body: str) -> tuple[str, Secrecy]:
-    """`secret doors` may be a label, and `look for secret doors` is one."""
-    secrecy: Secrecy = "open"
-    for word in _SECRET.finditer(body):
-        before, after = body[: word.start()], body[word.end() :]
-        if _A_THING.search(before):
-            continue
-        if word[0].lower() != "secret" or not _WORD_FOLLOWS.match(after):
-            return _closed_up(before, after), "secret"
-        if not _WORD_BEFORE.search(before):
-            secrecy = "unclear"
-    return body, secrecy
-
-
-def _closed_up(before: str, after: str) -> str:
-    """The text on both sides of words that were taken out, without the brackets that held them."""
-    if before[-1:] + after[:1] in ("()", "[]"):
-        before, after = before[:-1], after[1:]
-    return f"{before.rstrip(' ,')} {after.lstrip()}".strip(" ,:")
-
-
 def _parts(body: str) -> list[str]:
-    """The text of each roll. Between two sums, the last of the strongest partings divides them."""
+    """Return the text of each roll. Between two sums, the last of the strongest partings divides them."""
     parts, start = [], 0
     for one, other in pairwise(re.finditer(POOL, body, re.IGNORECASE)):
         found = (match for parting in _PARTINGS for match in [*parting.finditer(body, one.end(), other.start())][::-1])
@@ -97,6 +73,7 @@ def _parts(body: str) -> list[str]:
 
 
 def _roll(part: str) -> Roll:
+    _need_our_advantage(part.strip())
     part, times = _without_repeat(part.strip().removeprefix("and ").removeprefix("then "))
     edge = _EDGE.search(part)
     if edge:
@@ -104,11 +81,22 @@ def _roll(part: str) -> Roll:
         spelt_out = edge[0].lower().rstrip(".").endswith("age") and edge.start("word") == edge.start()
         if _A_THING.search(before) or (spelt_out and _WORD_BEFORE.search(before)):
             raise Refusal(f"Is “{edge['word']}” for this roll? Write `adv` or `dis` after the dice, or leave it out.")
-        part = _closed_up(before, after)
+        part = closed_up(before, after)
     dice, label = labelled.read(part)
     if not dice.count:
         raise Refusal(labelled.HOW)
     return Roll(Sum.of(_with_edge(dice.term, -1 if edge["worse"] else 1)) if edge else dice, label, times)
+
+
+def _need_our_advantage(part: str) -> None:
+    """Refuse `+d20` and `-d20`, which other dice bots roll with advantage and disadvantage."""
+    if match := _SIGNED_D20.search(part):
+        rest, edge = f"d20{match[2]}", "adv" if match[1] == "+" else "dis"
+        plain = f"`1{rest}`" if edge == "adv" else f"`-1{rest}`"
+        raise Refusal(
+            f"Other dice bots read `{match[1]}d20` as {'dis' * (edge == 'dis')}advantage. "
+            f"For that, write `{rest} {edge}`. For a plain sum, write {plain}."
+        )
 
 
 def _without_repeat(part: str) -> tuple[str, int]:
@@ -116,16 +104,16 @@ def _without_repeat(part: str) -> tuple[str, int]:
         times = numberwords.value(match[1] or "two")
         if not times:
             raise Refusal("That would roll nothing. Write repeats like `6#d20`.")
-        return _closed_up(part[: match.start()], part[match.end() :]), times
+        return closed_up(part[: match.start()], part[match.end() :]), times
     if match := _MAYBE_REPEAT.search(part):
-        dice, _ = labelled.read(_EDGE.sub("", _closed_up(part[: match.start()], part[match.end() :])))
+        dice, _ = labelled.read(_EDGE.sub("", closed_up(part[: match.start()], part[match.end() :])))
         count = match[1] or match[2]
         raise Refusal(f"For {count} separate rolls write `{count}#{dice}`, and to multiply one, `({dice})*{count}`.")
     return part, 1
 
 
 def _with_edge(term: Term, keep: int) -> Term:
-    """Advantage is for the roll's d20, or else its only die. `2d20 adv` has the second die already."""
+    """Give advantage to the roll's d20, or else to its only die. `2d20 adv` has the second die already."""
     parts, pools = terms.signed(term), terms.pools(term)
     meant = [pool for pool in pools if pool.sides == 20] or pools
     if (

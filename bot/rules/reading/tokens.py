@@ -65,11 +65,17 @@ class Grammar(Struct):
 
 
 def joined(body: str, note: str) -> str:
+    """Return a cast line with its note, if it has one."""
     return f"{body} # {note}" if note else body
 
 
+def in_quotes(words: str) -> str:
+    """Put double quotes around the words. Any inside them become single."""
+    return '"' + words.replace('"', "'") + '"'
+
+
 def trimmed(words: str) -> str:
-    """Without the marks that only parted them from the rest of the line."""
+    """Return the words without the marks that only parted them from the rest of the line."""
     words = words.rstrip(" .,;-([|/")
     for opening, closing in "()", "[]":
         if words.endswith(closing) and words.count(closing) > words.count(opening):
@@ -78,7 +84,7 @@ def trimmed(words: str) -> str:
 
 
 class Tokens:
-    """`tokens` are as typed, `words` are the same in plain form, and `at` is the next to be read."""
+    """A line being read. `tokens` are as typed, `words` are the same in plain form, and `at` is the next one."""
 
     def __init__(self, line: str, note: str, grammar: Grammar) -> None:
         self.line, self.note, self.grammar = line, note, grammar
@@ -88,29 +94,38 @@ class Tokens:
         self.at = 0
 
     def take(self) -> str:
+        """Return the next word, and move past it."""
         self.at += 1
         return self.word(self.at - 1).replace(" ", "")
 
     def typed(self, start: int, stop: int) -> str:
+        """Return these words exactly as they were typed."""
         return self.line[self.tokens[start].start() : self.tokens[stop - 1].end()] if start < stop else ""
 
     def bare(self, start: int, stop: int) -> str:
+        """Return these words without the punctuation and brackets around them."""
         typed = trimmed(self.typed(start, stop)).removesuffix(" and")
         return typed[1:-1] if self.is_bracketed(start, stop) and typed.endswith((")", "]")) else typed
 
     def is_bracketed(self, start: int, stop: int) -> bool:
-        """Whether a bracket opens at the first word, and does not close before the last."""
+        """Return whether a bracket opens at the first word, and does not close before the last."""
         typed = self.typed(start, stop)
         return typed.startswith(("(", "[")) and not any(mark in typed.rstrip(".!")[1:-1] for mark in "()[]")
 
     def rewritten(self, start: int, stop: int, new: str) -> str:
+        """Return the whole line, with `new` in place of these words."""
         line = self.line[: self.tokens[start].start()] + new + self.line[self.tokens[stop - 1].end() :]
         return joined(line, self.note)
+
+    def quoted(self, start: int, stop: int) -> str:
+        """Return the whole line with quotes around these words, so that nothing in them is asked about."""
+        return self.rewritten(start, stop, in_quotes(self.bare(start, stop)))
 
     def word(self, index: int) -> str:
         return self.words[index] if index < len(self.words) else ""
 
     def unit(self, word: str) -> str:
+        """Return the amount that a word stands for, like `sp` for `points`, or nothing."""
         word = text.key(word)
         for form in word, word.removesuffix("s"):
             if form and form == text.key(self.grammar.unit).removesuffix("s"):
@@ -121,7 +136,7 @@ class Tokens:
         return ""
 
     def longest_name(self, start: int) -> tuple[Spell | None, int]:
-        """The longest exact name that begins here, and its end."""
+        """Return the spell with the longest exact name that begins here, and where that name ends."""
         found, end, key = None, start, ""
         for index in range(start, len(self.words)):
             word, part = self.words[index], text.key(self.tokens[index][0])
@@ -138,7 +153,7 @@ class Tokens:
         return word in LEADS or (not word.isalpha() and bool(_RANK.match(word)))
 
     def opens(self, index: int, *, places: bool = True) -> bool:
-        """Whether a modifier or the target begins here, or the line ends."""
+        """Return whether a modifier or the target begins here, or the line ends."""
         word = self.word(index)
         if word in PAUSES or word in AIMED or word in _ABOUT_THE_CAST or SIGNED.match(word) or _RANK.match(word):
             return True

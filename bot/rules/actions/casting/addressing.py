@@ -4,7 +4,6 @@ import re
 
 from bot.rules.actions.casting.planning import EVERY_WORD
 from bot.rules.actions.homebrew import lookup
-from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
 from bot.rules.reading.tokens import TARGET
@@ -12,11 +11,12 @@ from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 
 _KEYWORDS = {*TARGET, *EVERY_WORD}
+_VERB = re.compile(r"(use|cast) (.+)", re.IGNORECASE)  # `use Gar: potion`
 _SPOKEN = re.compile(r"([^,]+?)(?:,| casts) (.+)", re.IGNORECASE)  # `Odo casts bless`, `Odo, bless`.
 
 
 def _names_caster(session: Session, name: str, rest: str) -> bool:
-    """Whether a colon follows a caster's name, right or wrong: not so in `power word: kill` or `sleep at guard: 2`."""
+    """Return whether the words before a colon are meant as a name. Those of `power word: kill` are not."""
     if "#" in name:
         return False
     if finding.named(session, name):
@@ -34,8 +34,11 @@ def _is_only_a_name(session: Session, words: str) -> bool:
 
 
 def _parted(session: Session, line: str) -> tuple[str, str]:
-    """The caster's name in front of a clean line, if it has one, and the rest."""
+    """Return the character's name in front of a clean line, if it has one, and the rest."""
     name, colon, rest = line.partition(":")
+    verb = _VERB.fullmatch(name) if colon else None
+    if verb and finding.named(session, verb[2]) and not finding.named(session, name):
+        return verb[2], f"{verb[1]} {rest.strip()}"
     if colon and _names_caster(session, name, rest):
         return name, rest.strip()
     spoken = _SPOKEN.fullmatch(line)
@@ -43,8 +46,8 @@ def _parted(session: Session, line: str) -> tuple[str, str]:
 
 
 def addressed(session: Session, line: str, caster: finding.Named) -> tuple[Sheet, str]:
-    """The caster that a clean line is for, and the line without their name."""
+    """Return the character that a clean line is for, and the line without their name."""
     name, rest = _parted(session, line)
-    if name and caster and finding.find(session, name).id != finding.find(session, caster).id:
-        raise Refusal("The line names one caster and `caster:` another. Keep one.")
+    if name and caster:
+        finding.need_same(session, name, caster)
     return access.controlled(session, name or caster), rest

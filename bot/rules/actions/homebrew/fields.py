@@ -91,7 +91,7 @@ def _cost(typed: str) -> int | None:
             "A cost counts in each caster's own unit, so write it like `4`. "
             "For gold alone, use `/dm modifier add value:+50gp only:`."
         )
-    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD)
+    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD, text.GOLD_UNITS)
     if sign:
         raise Refusal("A cost is the spell's whole price. Write it like `4`, without a sign.")
     return size
