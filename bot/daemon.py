@@ -8,11 +8,18 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
+from typing import Any
 
 import discord
+from msgspec import structs
 
+from bot import __version__
 from bot.client import Spellwright
+from bot.hosting import firstrun
+from bot.hosting.alerts import Alerts
+from bot.hosting.backups import Backups
 from bot.settings import TOKEN_REJECTED, BadSetting, Settings, need_writable
+from bot.store import copies
 from bot.store.errors import Unavailable, Unusable
 from bot.ui.channels import invite
 from bot.ui.failures import SEND_ERRORS, diagnose
@@ -22,6 +29,9 @@ log = logging.getLogger(__name__)
 CATCH_UP_SECONDS = 0.5
 TIDY_SECONDS = 6 * 3600
 SYNC_SECONDS = 6 * 3600  # A command that was removed elsewhere shows in no other way.
+BACKUP_SECONDS = 600  # Between looks at whether a backup is due.
+DISK_SECONDS = 60
+ALERT_SECONDS = 1
 FINISH_SECONDS = 20
 GC_OBJECTS = 10_000  # At Python's 700, the commands in flight are searched for cycles again and again.
 REFUSALS = {  # By the code with which Discord closes the gateway.
@@ -32,7 +42,7 @@ REFUSALS = {  # By the code with which Discord closes the gateway.
 
 
 class _Redacting(logging.Formatter):
-    """The token never reaches the log, whoever puts it in a message or a traceback."""
+    """Keeps the token out of the log, whoever puts it in a message or a traceback."""
 
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -53,6 +63,8 @@ async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float, first_af
     while True:
         try:
             await chore()
+        except (*SEND_ERRORS, Unavailable) as error:
+            log.warning("A chore failed, and will be tried again: %r", error)
         except Exception:
             log.exception("A chore failed, and will be tried again")
         await asyncio.sleep(seconds)
@@ -76,6 +88,29 @@ async def _log_in(bot: Spellwright, token: str) -> None:
     await bot.desk.lateness.set_clock()
 
 
+async def _start_chores(bot: Spellwright, settings: Settings) -> asyncio.Future[Any]:
+    store = bot.desk.service.store
+    store.backup_days = settings.backup_keep
+    await firstrun.note_bot(store, bot.application_id or 0)
+    alerts = Alerts(bot, store)
+    await alerts.start()
+    return asyncio.gather(
+        _repeat(bot.desk.courier.catch_up, CATCH_UP_SECONDS),
+        _repeat(partial(_tidy, bot), TIDY_SECONDS),
+        _repeat(bot.sync, SYNC_SECONDS, first_after=SYNC_SECONDS),
+        _repeat(Backups(settings, store, alerts).tend, BACKUP_SECONDS),
+        _repeat(alerts.check_disk, DISK_SECONDS),
+        _repeat(alerts.deliver, ALERT_SECONDS),
+    )
+
+
+def _greet(bot: Spellwright, settings: Settings) -> None:
+    print(f"Spellwright {__version__} is running as {bot.user}, with campaigns in {settings.database}")
+    print(f"Daily backups go to {settings.backup_folder}" if settings.backup_keep else "Daily backups are off.")
+    print(f"Invite it with {invite(bot.application_id or 0)}")
+    print("Then type /campaign start in your server. The bot answers only while this program runs.", flush=True)
+
+
 async def serve(settings: Settings) -> None:
     """Run until told to stop, then finish what is in flight."""
     stop = asyncio.Event()
@@ -86,14 +121,9 @@ async def serve(settings: Settings) -> None:
         await _log_in(bot, settings.token)
         gc.set_threshold(GC_OBJECTS)
         gc.freeze()  # What is loaded by now lives for good, and need not be searched for cycles again.
-        print(f"Running as {bot.user}, with campaigns in {settings.database}")
-        print(f"Invite it with {invite(bot.application_id or 0)}", flush=True)
+        chores = await _start_chores(bot, settings)
+        _greet(bot, settings)
         connection, stopped = asyncio.create_task(bot.connect()), asyncio.create_task(stop.wait())
-        chores = asyncio.gather(
-            _repeat(bot.desk.courier.catch_up, CATCH_UP_SECONDS),
-            _repeat(partial(_tidy, bot), TIDY_SECONDS),
-            _repeat(bot.sync, SYNC_SECONDS, first_after=SYNC_SECONDS),
-        )
         try:
             await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
             if connection.done():
@@ -108,9 +138,16 @@ async def serve(settings: Settings) -> None:
 
 
 def run(settings: Settings) -> int:
-    """The exit status, unless it raises something that the host must read."""
+    """Run the bot, and return the exit status. It raises whatever the host must read and put right."""
     need_writable(settings.database)
+    if not settings.token:
+        try:
+            settings = structs.replace(settings, token=firstrun.token(settings))
+        except SEND_ERRORS as error:
+            raise Unavailable(f"The token could not be checked. {diagnose(error)}") from None
     _start_logging(settings.token)
+    if not settings.database.exists() and copies.find(settings.database, [settings.backup_folder]):
+        log.warning("The database is missing, so the bot starts a new one. `spellwright restore` lists the backups.")
     try:
         asyncio.run(serve(settings))
     except discord.LoginFailure:

@@ -1,4 +1,4 @@
-"""Settings, from the environment or a `.env` file in the present folder."""
+"""Settings, from the environment or a `.env` file in the present folder, and the token that a first run saves."""
 
 import os
 import re
@@ -6,35 +6,52 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 from msgspec import Struct
-from platformdirs import user_data_path
+from platformdirs import user_config_path, user_data_path
 
-_TOKEN_STEPS = """To get one:
-  1. Open https://discord.com/developers/applications and choose New Application.
-  2. Under Bot, choose Reset Token and copy it. No privileged intent is needed.
-  3. Put DISCORD_TOKEN=<the token> in a file called .env in this folder, and run this again.
+from bot.store import disk
+
+FIRST_TOKEN_STEPS = """\
+  1. Open https://discord.com/developers/applications, choose New Application, and give it a name.
+  2. Choose Bot, then Reset Token, and copy the token. Leave every other setting as it is."""
+NEW_TOKEN_STEPS = """\
+  1. Open https://discord.com/developers/applications, and choose the application that your bot already has.
+  2. Choose Bot, then Reset Token, and copy the token."""
+TOKEN_MISSING = f"""DISCORD_TOKEN is not set, and no token is saved. To get one:
+{FIRST_TOKEN_STEPS}
+  3. Run `spellwright run` at a terminal, which asks for it. Or write DISCORD_TOKEN=<the token> in .env here.
 `spellwright play` works without a token."""
-TOKEN_MISSING = f"DISCORD_TOKEN is not set. {_TOKEN_STEPS}"
-TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {_TOKEN_STEPS}"
+TOKEN_REJECTED = f"""Discord rejected the token. To get a new one:
+{NEW_TOKEN_STEPS}
+  3. Put it in DISCORD_TOKEN, if you set that. Otherwise run `spellwright run` at a terminal, which asks for it."""
+
+BACKUPS_KEPT, MOST_BACKUPS = 7, 365
 
 
 class BadSetting(Exception):
     """The text says which setting, and what to write."""
 
 
+class NoToken(BadSetting):
+    """The text cannot be a token."""
+
+
 class Shards(Struct, frozen=True):
-    """With no count, Discord chooses it and this process runs them all."""
+    """The shards that this process runs. With no count, Discord chooses it and this process runs them all."""
 
     count: int | None = None
     ids: tuple[int, ...] = ()
 
     def hold(self, guild: int) -> bool:
+        """Return whether this server is on one of these shards."""
         return not self.count or not self.ids or (guild >> 22) % self.count in self.ids
 
 
 class Settings(Struct, frozen=True):
-    token: str
+    token: str  # From the environment or `.env`, and otherwise empty.
     database: Path
     shards: Shards
+    backup_folder: Path
+    backup_keep: int = BACKUPS_KEPT
     privacy_url: str = ""
 
     def __repr__(self) -> str:
@@ -50,18 +67,50 @@ def _shards(count: str, ids: str) -> Shards:
     return Shards(int(count) if count else None, tuple(sorted(set(map(int, numbers)))))
 
 
-def _token(typed: str) -> str:
-    token = typed.removeprefix("Bot ")
+def clean_token(typed: str) -> str:
+    """Return the token without what is often copied with it. Refuse text that no token could be."""
+    token = typed.strip().removeprefix("DISCORD_TOKEN=").strip("\"'").removeprefix("Bot ")
     if not re.fullmatch("[!-~]*", token):
-        raise BadSetting("DISCORD_TOKEN holds a space or another character that no token has. Copy it again.")
+        raise NoToken("The token holds a space, or another character that no token has. Copy it again.")
     return token
 
 
-def _database(typed: str) -> Path:
+def _token_file() -> Path:
+    return user_config_path("spellwright", appauthor=False) / "token"
+
+
+def saved_token() -> str:
+    """Return the token that a first run saved, or nothing if there is no such file or it holds no token."""
     try:
-        return Path(typed).expanduser() if typed else user_data_path("spellwright", appauthor=False) / "spellwright.db"
+        return clean_token(_token_file().read_text("utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError, UnicodeDecodeError, NoToken):
+        return ""
+    except OSError as error:
+        raise BadSetting(f"The saved token cannot be read: {error}. Delete that file, or set DISCORD_TOKEN.") from None
+
+
+def save_token(token: str) -> Path:
+    """Save the token where only this user can read it, and return the file."""
+    file = _token_file()
+    file.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with disk.writing(file) as partial:
+        partial.write_text(f"{token}\n", "utf-8")
+    return file
+
+
+def _path(name: str, typed: str) -> Path | None:
+    try:
+        return Path(typed).expanduser() if typed else None
     except RuntimeError:
-        raise BadSetting("The home folder in SPELLWRIGHT_DB cannot be found. Give the file's full path.") from None
+        raise BadSetting(f"The home folder in {name} cannot be found. Give the full path.") from None
+
+
+def _backup_keep(typed: str) -> int:
+    if typed and not (re.fullmatch("[0-9]{1,3}", typed) and int(typed) <= MOST_BACKUPS):
+        raise BadSetting(
+            f"BACKUP_KEEP must be the number of daily backups to keep, from 1 to {MOST_BACKUPS}, or 0 to take none."
+        )
+    return int(typed or BACKUPS_KEPT)
 
 
 def _link(typed: str) -> str:
@@ -71,15 +120,16 @@ def _link(typed: str) -> str:
 
 
 def need_writable(database: Path) -> None:
-    """SQLite opens a read-only file without complaint, and writes files of its own beside it."""
-    folder = next(parent for parent in database.absolute().parents if parent.exists())
-    files = (database.with_name(database.name + ending) for ending in ("", "-wal", "-shm", "-lock"))
+    """Refuse a database that is read-only, or whose folder is. SQLite would open it without complaint."""
+    folder = disk.nearest_folder(database)
+    files = (disk.beside(database, ending) for ending in ("", "-lock", *disk.SIDE_FILES))
     for path in folder, *filter(Path.exists, files):
         if not folder.is_dir() or not os.access(path, os.W_OK):
             raise BadSetting(f"{path} cannot be written: it is read-only. Change its permissions, or SPELLWRIGHT_DB.")
 
 
 def load() -> Settings:
+    """Read the settings, or raise BadSetting. The environment wins over `.env`."""
     try:
         saved = dotenv_values(".env", encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError):
@@ -94,9 +144,13 @@ def load() -> Settings:
             )
         return value.strip()
 
+    usual = user_data_path("spellwright", appauthor=False) / "spellwright.db"
+    database = _path("SPELLWRIGHT_DB", get("SPELLWRIGHT_DB")) or usual
     return Settings(
-        _token(get("DISCORD_TOKEN")),
-        _database(get("SPELLWRIGHT_DB")),
+        clean_token(get("DISCORD_TOKEN")),
+        database,
         _shards(get("SHARD_COUNT"), get("SHARD_IDS")),
+        _path("BACKUP_DIR", get("BACKUP_DIR")) or database.parent / "backups",
+        _backup_keep(get("BACKUP_KEEP")),
         _link(get("PRIVACY_URL")),
     )

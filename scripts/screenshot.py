@@ -5,6 +5,7 @@
 It needs Chromium on PATH. To look over other posts, give a file of lines like `PICTURED`, and a picture to write.
 """
 
+import argparse
 import asyncio
 import re
 import shutil
@@ -16,8 +17,6 @@ from typing import Any
 
 import discord
 import simcord
-from PIL import Image
-from playwright.async_api import BrowserType
 
 from bot.client import Spellwright
 from bot.play.dice import LoadedDice
@@ -45,7 +44,7 @@ DICE = 14, 3, 5, 1, 6, 4, 4
 
 
 async def play(line: str, members: dict[str, Any], channel: Any) -> Any:
-    """`who /command option:value`."""
+    """Play one line of the form `who /command option:value`, and return the answer."""
     who, typed = line.strip().split(" /", 1)
     command, *given = re.split(r" ([a-z-]+):", typed)
     options = {name: yes_or_number(value) for name, value in zip(given[::2], given[1::2], strict=True)}
@@ -79,8 +78,10 @@ async def shoot(database: Path, lines: list[str], folder: Path) -> None:
         await bot.desk.service.close()
 
 
-def side_by_side(paths: list[Path]) -> Image.Image:
-    """In columns, each as tall as the tallest post."""
+def save_side_by_side(paths: list[Path], target: Path) -> None:
+    """Join the posts' pictures in columns, each as tall as the tallest post."""
+    from PIL import Image
+
     shots = [Image.open(path).convert("RGB") for path in paths]
     height, places, x, y = max(shot.height for shot in shots), [], 0, 0
     for shot in shots:
@@ -92,16 +93,24 @@ def side_by_side(paths: list[Path]) -> Image.Image:
     picture = Image.new("RGB", (x + PHONE["width"], bottom), shots[0].getpixel((0, 0)))
     for shot, place in zip(shots, places, strict=True):
         picture.paste(shot, place)
-    return picture
+    picture.save(target, optimize=True)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("lines", type=Path, nargs="?", help="a file of lines to play (default: the README's)")
+    parser.add_argument("picture", type=Path, nargs="?", help="the picture to write from those lines")
+    arguments = parser.parse_args()
+    if arguments.lines and not (arguments.picture and arguments.lines.is_file()):
+        parser.error("give a file of lines and a picture to write, or neither")
+    from playwright.async_api import BrowserType  # Only the screenshot group has it, and --help needs none.
+
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("Install Chromium first.")
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=chromium, args=QUIET)
-    lines, picture = (Path(sys.argv[1]).read_text(), Path(sys.argv[2])) if sys.argv[1:] else (PICTURED, PICTURE)
+    lines, picture = (arguments.lines.read_text("utf-8"), arguments.picture) if arguments.lines else (PICTURED, PICTURE)
     with TemporaryDirectory() as scratch:
         asyncio.run(shoot(Path(scratch, "table.db"), lines.strip().splitlines(), Path(scratch)))
-        side_by_side(sorted(Path(scratch).glob("*.png"))).save(picture, optimize=True)
+        save_side_by_side(sorted(Path(scratch).glob("*.png")), picture)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ HINT = "Type /help for the bot's commands, help for the table's own lines, or qu
 
 
 def main(empty: bool, database: Path | None, as_json: bool) -> int:
-    logging.basicConfig(level=logging.ERROR)
+    """Play until the input ends, and return the exit status. With no database, nothing is kept."""
+    logging.basicConfig(level=logging.ERROR, format="%(message)s")
+    logging.getLogger("bot.store.database").setLevel(logging.INFO)  # It says when it converts a file.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -92,7 +94,7 @@ def _ends_play(line: str) -> bool:
 
 
 async def _piped_lines() -> AsyncIterator[str]:
-    """Standard input, read by a thread so that the bot's timers and Ctrl-C work while it waits."""
+    """Yield the lines of standard input. A thread reads them, so that timers and Ctrl-C work meanwhile."""
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[str | None] = asyncio.Queue()
 

@@ -8,12 +8,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from bot.store.database import Connection, is_locked, transaction
-from bot.store.errors import ChannelTaken, Replayed, Stale, Unavailable
+from bot.store.database import BUSY_SECONDS, Connection, is_damage, is_locked, transaction
+from bot.store.errors import ChannelTaken, Damaged, DiskFault, Replayed, Stale, Unavailable
 
 Write = Callable[[sqlite3.Connection], object]
 
 LAZY_SECONDS = 1.0
+SCRUB_SECONDS = 0.05
 GATHER_SECONDS = 0.002  # In a crowd, a commit waits this long for company.
 
 
@@ -34,6 +35,7 @@ class CommitQueue:
         self._task: asyncio.Task[None] | None = None
         self._closed = False
         self._crowded = False
+        self.on_disk_fault: Callable[[], object] = lambda: None  # Called when the disk refuses a write.
 
     def write(self, work: Write, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
         """The future is done when the work is on disk, all of it or none."""
@@ -68,7 +70,7 @@ class CommitQueue:
     async def scrub(self) -> None:
         """Empty the write-ahead log, where deleted text would linger. If that cannot be done now, it waits."""
         with suppress(sqlite3.OperationalError):
-            await self._connection.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+            await self._connection.run(_truncate_log)
 
     async def close(self) -> None:
         self._closed = True
@@ -107,6 +109,8 @@ class CommitQueue:
             else:
                 job.done.set_exception(error)
                 failed |= job.campaigns
+                if isinstance(error, DiskFault):
+                    self.on_disk_fault()
         if failed:
             waiting, self._queue = self._queue, []
             for job in waiting:
@@ -119,18 +123,27 @@ class CommitQueue:
                 self._discard(campaign)
 
 
+def _truncate_log(db: sqlite3.Connection) -> None:
+    """Empty the write-ahead log, or soon give up: commits wait while it waits for a reader, such as a backup."""
+    db.execute(f"PRAGMA busy_timeout={int(1000 * SCRUB_SECONDS)}")
+    try:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    finally:
+        db.execute(f"PRAGMA busy_timeout={int(1000 * BUSY_SECONDS)}")
+
+
 def _commit(batch: list[_Job], lazy: list[Write], db: sqlite3.Connection) -> tuple[list[Exception | None], bool]:
     """Try the whole batch; if that fails, each job alone, so that one failure takes no other with it."""
     error = _attempt(db, [*lazy, *(job.work for job in batch)])
     if error is None:
         return [None] * len(batch), True
     if is_locked(error):
-        return [_explain(error) for _ in batch], False
+        return [explain(error) for _ in batch], False
     errors: list[Exception | None] = []
     failed: set[int] = set()
     for job in batch:
         error = Stale() if job.campaigns & failed else _attempt(db, [job.work])
-        errors.append(error and _explain(error))
+        errors.append(error and explain(error))
         if error:
             failed |= job.campaigns
     return errors, _attempt(db, lazy) is None
@@ -147,9 +160,12 @@ def _attempt(db: sqlite3.Connection, works: list[Write]) -> Exception | None:
     return None
 
 
-def _explain(error: Exception) -> Exception:
+def explain(error: Exception) -> Exception:
+    """Return the store's own error for one of SQLite's, or the same error if it has none."""
+    if is_damage(error):
+        return Damaged(str(error))
     if isinstance(error, sqlite3.OperationalError):
-        return Unavailable(str(error))
+        return Unavailable(str(error)) if is_locked(error) else DiskFault(str(error))
     if isinstance(error, sqlite3.IntegrityError):
         for column, meaning in ("entries.interaction", Replayed), ("rows.key", ChannelTaken), ("entries.number", Stale):
             if column in str(error):

@@ -1,6 +1,5 @@
 """Filling in a campaign that has not had its first commit, a chunk at a time."""
 
-import shutil
 import sqlite3
 from collections.abc import Collection, Iterable
 from functools import partial
@@ -8,18 +7,16 @@ from typing import Any
 
 from msgspec import json
 
-from bot.store import chunks, saving
+from bot.store import chunks, disk, saving
 from bot.store.commitqueue import Write
 from bot.store.draft import Address, Draft, NewEntry
 from bot.store.errors import Unavailable
 from bot.store.store import Store
 
-SPARE_BYTES = 64 * 2**20  # Left free for other campaigns. Even deleting takes room, in the write-ahead log.
-
 
 async def _write(store: Store, work: Write) -> None:
     """Each chunk is moved into the file at once: a log that has outgrown the file could take no deletion."""
-    if shutil.disk_usage(store.path).free < SPARE_BYTES:
+    if disk.free_bytes(store.path) < disk.SPARE_BYTES:
         raise Unavailable("the disk is too full for a restore")
     await store.write(work)
     await store.commits.checkpoint()

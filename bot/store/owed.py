@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import json
 
-from bot.store import upkeep
+from bot.store import facts
 from bot.store.store import Store
 
 Owed = tuple[int, int, int]  # A channel, a campaign and an entry's number.
@@ -13,9 +13,9 @@ _COPIES = "owed copies"
 
 
 async def copies(store: Store) -> list[Owed]:
-    return json.decode(await upkeep.fact(store, _COPIES) or "[]", type=list[Owed])
+    return json.decode(await facts.get(store, _COPIES) or "[]", type=list[Owed])
 
 
 async def keep_copies(store: Store, owed: Iterable[Owed]) -> None:
     """Few are ever owed, so they are written as one list."""
-    await upkeep.set_fact(store, _COPIES, json.encode(sorted(owed)).decode())
+    await facts.put(store, _COPIES, json.encode(sorted(owed)).decode())

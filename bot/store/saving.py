@@ -1,6 +1,7 @@
 """The statements that a commit is made of."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Sequence
 
 from bot.store.draft import MOST_PLACES, Draft, NewEntry
@@ -27,6 +28,12 @@ def save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
         if draft.forgotten:
             db.execute("DELETE FROM offers WHERE campaign = ? AND user = ?", (campaign, draft.forgotten))
             db.execute("DELETE FROM people WHERE campaign = ? AND user = ?", (campaign, draft.forgotten))
+            note_erasure(db)
+
+
+def note_erasure(db: sqlite3.Connection) -> None:
+    """Record that something was erased now, so that the automatic backups that still hold it are dropped."""
+    db.execute("INSERT OR IGNORE INTO erasures VALUES (?)", (time.time(),))
 
 
 def write_row(campaign: int, kind: str, key: str, last: int, doc: bytes | None, db: sqlite3.Connection) -> None:

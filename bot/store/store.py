@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from bot.store import chunks, database, saving
-from bot.store.commitqueue import CommitQueue
+from bot.store.commitqueue import CommitQueue, explain
 from bot.store.converting import Convert
 from bot.store.draft import CHANNELS as CHANNELS
 from bot.store.draft import Draft, Kind, Snapshot
-from bot.store.errors import Stale, Unavailable
+from bot.store.errors import Stale
 from bot.store.turns import Turns
 
 T = TypeVar("T")
@@ -50,6 +50,8 @@ class Store:
         self._channels: dict[int, int | None] = {}
         self._hidden: set[int] = set()
         self.doomed: set[int] = set()  # Campaigns whose server the bot has left, and that nobody has used since.
+        self.backup_days = 0  # How long automatic backups may keep what is erased. It is 0 if none are taken.
+        self.on_change: Callable[[int], object] = lambda _: None  # Told of each campaign that is changed or deleted.
         self.turns = Turns()
         self.commits = CommitQueue(writing, self._discard)
 
@@ -67,8 +69,8 @@ class Store:
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
             return await self._reading.run(work)
-        except sqlite3.OperationalError as error:
-            raise Unavailable(str(error)) from error
+        except sqlite3.DatabaseError as error:
+            raise explain(error) from error
 
     async def query(self, sql: str, *values: object) -> list[Any]:
         return await self.read(lambda db: db.execute(sql, values).fetchall())
@@ -91,6 +93,7 @@ class Store:
         def work(db: sqlite3.Connection) -> None:
             db.execute("UPDATE campaigns SET discard_at = 0 WHERE id = ?", (campaign,))
             db.execute("DELETE FROM rows WHERE campaign = ? AND kind = 'channel'", (campaign,))
+            saving.note_erasure(db)
 
         self._hidden.add(campaign)
         self._discard(campaign)
@@ -100,6 +103,7 @@ class Store:
             self._hidden.discard(campaign)
             raise
         self._channels = {}
+        self.on_change(campaign)
 
     async def campaign_in(self, channel: int) -> int | None:
         known = self._channels
@@ -199,6 +203,7 @@ class Store:
             self._cache.pop(draft.base.id, None)
             self._remember(draft.committed(done))
             self.turns.end(draft.base.id)
+            self.on_change(draft.base.id)
         await asyncio.shield(done)
         if relinks:
             self._channels = {}

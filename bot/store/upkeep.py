@@ -152,12 +152,3 @@ async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> 
         entries = iter(found)
         while chunk := chunks.take(entries, lambda row: row[1]):
             await store.write(partial(rewrite, chunk))
-
-
-async def fact(store: Store, name: str) -> str | None:
-    rows = await store.query("SELECT value FROM facts WHERE name = ?", name)
-    return rows[0][0] if rows else None
-
-
-async def set_fact(store: Store, name: str, value: str) -> None:
-    await store.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)

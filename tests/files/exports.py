@@ -44,7 +44,7 @@ def stored(database: Path) -> dict[str, list[tuple]]:
     with closing(sqlite3.connect(database)) as db:
         names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         found = {name: db.execute(f"SELECT * FROM {name}").fetchall() for name in names}
-    return {name: rows for name, rows in found.items() if rows and name not in ("facts", "sqlite_sequence")}
+    return {name: rows for name, rows in found.items() if rows and name not in ("erasures", "facts", "sqlite_sequence")}
 
 
 def _slips(value: object) -> list[object]:

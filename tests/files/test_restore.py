@@ -15,7 +15,7 @@ from bot.rules.core import limits
 from bot.rules.service import Service
 from bot.rules.session.session import Who
 from bot.rules.systems import houserules
-from bot.store import filling, log
+from bot.store import disk, log
 from tests import improv
 from tests.files import saga
 from tests.files.exports import SAMPLE, export, hand_edits, of_huge_entries, packed, records, restore, stored
@@ -273,7 +273,7 @@ async def test_a_restore_that_fails_part_way_leaves_nothing_and_others_play_on(t
     if fault == "full":
         await table.bot.desk.service.store.execute("PRAGMA max_page_count=300")
     elif fault == "nearly full":
-        usage, free = shutil.disk_usage(table.database), iter([2**40, 2**40, filling.SPARE_BYTES - 1])
+        usage, free = shutil.disk_usage(table.database), iter([2**40, 2**40, disk.SPARE_BYTES - 1])
         monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
     else:
         monkeypatch.setattr(archive.Reader, "take_rows", None)

@@ -18,7 +18,7 @@ from bot.ui import failures
 from tests.platforms import posix_only
 from tests.store.shelf import sql
 
-NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "SHARD_COUNT", "SHARD_IDS", "PRIVACY_URL"
+NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "BACKUP_DIR", "BACKUP_KEEP", "SHARD_COUNT", "SHARD_IDS", "PRIVACY_URL"
 ROOT = Path(__file__).parents[2]
 
 
@@ -27,7 +27,7 @@ def bare_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in "HOME", "USERPROFILE":
         monkeypatch.setenv(name, str(tmp_path))
-    for name in *NAMES, "XDG_DATA_HOME":
+    for name in *NAMES, "XDG_DATA_HOME", "XDG_CONFIG_HOME":
         monkeypatch.delenv(name, raising=False)
 
 
@@ -65,7 +65,9 @@ def test_the_environment_overrides_a_file_saved_by_notepad(tmp_path, monkeypatch
     Path(".env").write_bytes(lines.encode())
     monkeypatch.setenv("SHARD_COUNT", "4")
     found = settings.load()
-    assert found == settings.Settings("abc.def", tmp_path / "my games.db", settings.Shards(4, (1, 3)))
+    assert found == settings.Settings(
+        "abc.def", tmp_path / "my games.db", settings.Shards(4, (1, 3)), tmp_path / "backups"
+    )
     assert "abc.def" not in repr(found)
     assert [found.shards.hold(guild << 22) for guild in range(4, 8)] == [False, True, False, True]
 
@@ -81,6 +83,7 @@ def test_the_environment_overrides_a_file_saved_by_notepad(tmp_path, monkeypatch
         ("DISCORD_TOKEN=“abc”".encode(), "Copy it again"),
         pytest.param(b"SPELLWRIGHT_DB=~nobody-at-all/x.db", "full path", marks=posix_only),
         (rb'SPELLWRIGHT_DB="C:\Users\tom\bot.db"', "Leave the quotes out"),
+        *((f"BACKUP_KEEP={typed}".encode(), "BACKUP_KEEP must be") for typed in ("-1", "seven", "7 days", "366", "²")),
         (b"PRIVACY_URL=see the pinned post", "address of a web page"),
         ("SHARD_COUNT=1".encode("utf-16"), "save it as UTF-8"),
     ],
@@ -139,8 +142,8 @@ def _overwrite_a_page(path, _):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (_overwrite_a_page, "damaged. Restore a backup"),
-        (lambda path, _: sql(path, "INSERT INTO people VALUES (9, 9)"), "damaged. Restore a backup"),
+        (_overwrite_a_page, "is damaged.*`spellwright restore`"),
+        (lambda path, _: sql(path, "INSERT INTO people VALUES (9, 9)"), "is damaged.*`spellwright restore`"),
         (lambda path, _: sql(path, "PRAGMA user_version=99"), "newer Spellwright"),
         pytest.param(lambda path, _: path.chmod(0o644), "chmod 600", marks=posix_only),
         (lambda path, patch: patch.setenv("SPELLWRIGHT_DB", str(path / "inside.db")), "cannot be written"),
@@ -182,7 +185,9 @@ async def test_a_split_copy_keeps_nothing_of_another_shards_servers(spellwright,
     monkeypatch.setenv("SHARD_COUNT", "2")
     for shard, campaigns in (0, 1), (1, 0):  # The table's server is on shard 0.
         monkeypatch.setenv("SHARD_IDS", str(shard))
-        assert f"{campaigns} campaigns, {campaigns} entries" in spellwright("backup", "--split", f"{shard}.db")[1]
+        assert ("1 campaign, 1 entry" if campaigns else "0 campaigns, 0 entries") in spellwright(
+            "backup", "--split", f"{shard}.db"
+        )[1]
         assert (b"Barrowmaze" in await asyncio.to_thread(Path(f"{shard}.db").read_bytes)) == bool(campaigns)
     assert "Barrowmaze" in await table("/party")
 
@@ -193,7 +198,7 @@ async def test_a_button_from_after_a_restored_backup_acts_on_nothing(spellwright
     assert spellwright("backup", "copy.db")[0] == 0
     await party("as zed\n/rest 1h")
     await party.raw.stop()
-    shutil.copy("copy.db", party.database)
+    assert spellwright("restore", "copy.db")[0] == 0
     await party.raw.start()
     await party("in table/attic\n/rest 8h")  # It has the lost rest's number.
     await party.restart()

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import database
+from bot import formats
+from bot.store import checking, database
 from bot.store.errors import Unavailable, Unusable
 from bot.store.store import Store
 from tests.fixtures.make import FOLDER
@@ -20,6 +21,10 @@ INSERT INTO rebuilt (id, guild, discard_at, left_at) SELECT id, guild, discard_a
 PRAGMA legacy_alter_table=ON;
 DROP TABLE campaigns;
 ALTER TABLE rebuilt RENAME TO campaigns;  -- A script may end in a comment."""
+
+
+def check(path):
+    return checking.check_file(path, formats.DOCUMENTS)
 
 
 def files(folder):
@@ -57,7 +62,7 @@ def release(monkeypatch):
         ([], "not a database"),
     ],
 )
-@pytest.mark.parametrize("use", [database.claim, database.check, lambda path: database.backup(path, path.parent / "b")])
+@pytest.mark.parametrize("use", [database.claim, check, lambda path: database.backup(path, path.parent / "b")])
 def test_a_file_that_is_not_ours_to_use_is_refused_untouched(tmp_path, statements, words, use):
     path = tmp_path / "other.db"
     path.write_text("" if statements else "A shopping list, of some length. " * 9)
@@ -81,7 +86,7 @@ async def test_a_migration_backs_up_first_and_keeps_every_row(used, release):
     [copy] = used.parent.glob(f"spellwright.format{FORMAT}.*.db")
     assert dump(copy) == before
     assert sql(used, "SELECT colour, (SELECT count(*) FROM extra) FROM campaigns") == [("red", 0)]
-    assert database.check(used) == f"format {FORMAT + 2}, 1 campaigns, 1 entries"
+    assert sql(used, "PRAGMA user_version") == [(FORMAT + 2,)]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ async def test_one_failing_job_takes_no_other_with_it(store, path):
     jobs = [store.write(fact("a")), store.write(fact("half", lambda: 1 / 0)), store.write(fact("b"))]
     results = await asyncio.gather(*jobs, return_exceptions=True)
     assert [type(result) for result in results] == [type(None), ZeroDivisionError, type(None)]
-    assert sql(path, "SELECT name FROM facts ORDER BY name") == [("a",), ("b",), ("lazy",)]
+    assert sql(path, "SELECT name FROM facts WHERE name != 'database id' ORDER BY name") == [("a",), ("b",), ("lazy",)]
 
 
 async def test_writes_that_arrive_together_share_one_synced_commit(store):
@@ -104,6 +104,6 @@ async def test_closing_saves_lazy_work_and_refuses_more(path):
     store = await Store.open(path, KINDS)
     store.commits.write_later(fact("lazy"))
     await store.close()
-    assert sql(path, "SELECT name FROM facts") == [("lazy",)]
+    assert sql(path, "SELECT name FROM facts WHERE name != 'database id'") == [("lazy",)]
     with pytest.raises(Unavailable):
         await store.write(fact("late"))

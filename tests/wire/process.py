@@ -106,6 +106,7 @@ async def running(
             "PYTHON_DOTENV_DISABLED": "1",
             "DISCORD_TOKEN": discord.token,
             "SPELLWRIGHT_DB": str(folder / "spellwright.db"),
+            "BACKUP_KEEP": "0",  # A backup at start-up would spoil whatever is being measured.
             **(env or {}),
         }
         earlier = set(discord.gateway.sessions)

@@ -91,9 +91,11 @@ async def test_doctor_tries_the_connection_and_changes_nothing(host, token, stat
     assert not (host.database.exists() or host.discord.gateway.identifies or host.discord.counts["sync"])
 
 
-async def test_doctor_finds_install_settings_that_leave_out_the_bots_user(host):
+async def test_the_portals_default_install_settings_are_no_problem_and_doctor_says_which_link_to_use(host):
     asked = {"scopes": ["applications.commands"], "permissions": str(Permissions.send_messages.flag)}
     host.discord.portal = {"integration_types_config": {"0": {"oauth2_install_params": asked}}}
     status, output = await host.finish("doctor")
-    assert status == 1 and re.search("PROBLEM Install: .*`bot` scope.*add View Channel, Send Messages in", output)
+    assert status == 0 and re.search(
+        "advice  Install: Invite it with .*`bot` scope, View Channel, Send Messages in", output
+    )
     assert "advice  Privacy:" in output

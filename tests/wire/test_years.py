@@ -31,14 +31,13 @@ async def test_a_backup_taken_under_load_restores_as_the_manual_says(host, tmp_p
         await game.post(4)
         status, output = await host.finish("backup", str(backup))
         load.cancel()
-        assert status == 0 and "1 campaigns" in output
+        assert status == 0 and "1 campaign," in output
         await game.cast().answer(PATIENCE)
         latest = len(game.logged())
+        status, output = await host.finish("restore", str(backup))
+        assert status == 78 and "The bot is running" in output
 
-    (tmp_path / "old").mkdir()
-    for file in tmp_path.glob("spellwright.db*"):
-        shutil.move(file, tmp_path / "old")
-    shutil.copy(backup, host.database)
+    assert (await host.finish("restore", str(backup)))[0] == 0
     async with host.run():
         kept = len(game.logged())
         assert 0 < kept < latest and await game.points() == 9_000 - kept

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec import json
 
-from bot.rules.core import clock, limits
+from bot.rules.core import clock, limits, text
 from bot.rules.model import rows
 from bot.rules.model.audience import DMS, Line
 from bot.rules.model.entries import Button, Entry, entry_from_json, read_entry
@@ -23,7 +23,7 @@ _DAY = clock.SECONDS["day"]
 
 
 def _words(entry: Entry) -> int | None:
-    """A hash of a cast's number and what it keeps of the typed line, which each amendment copies."""
+    """Return a hash of a cast's number and what it keeps of the typed line, which each amendment copies."""
     cast = entry.cast
     if cast and (cast.target or cast.note or cast.guessed):
         return hash((entry.target or entry.number, cast.target, cast.note, cast.guessed))
@@ -57,16 +57,18 @@ class _Eraser:
         return pack(entry_from_json(self._id.sub(b"0", unnamed)))
 
     async def erase(self, session: Session) -> None:
-        """The log goes first and the rows last, in a commit. If play has gone on meanwhile, that loses its race, and
-        this runs again over the newer entries. So no undo can slip the id back in, and a crash leaves it findable.
+        """Erase the person from the log, and then from the rows in one commit.
+
+        If play has gone on meanwhile, that commit loses its race, and this runs again over the newer entries. So no
+        undo can slip the id back in, and after a crash the id can still be found.
         """
         await session.store.wait_until_saved(session.draft)
         await upkeep.erase(session.store, session.id, range(self._next, session.draft.next_number), self)
         self._next = session.draft.next_number
-        await chunks.over_rows(len(session.sheets()), _let_go, self.user, session)
+        await chunks.over_rows(len(session.sheets()), _erase_from_rows, self.user, session)
 
 
-def _let_go(user: int, session: Session) -> None:
+def _erase_from_rows(user: int, session: Session) -> None:
     draft = session.draft
     for sheet in session.sheets():
         if sheet.owner == user:
@@ -79,18 +81,29 @@ def _let_go(user: int, session: Session) -> None:
     draft.drop(rows.ACTIVE, str(user))
     draft.forgotten, session.key = user, None
     entry = journal.post_entry(
-        session, "erase", "Somebody erased their data", ["Their casters, if any, have no player now."], to=DMS
+        session, "erase", "Somebody erased their data", ["Their characters, if any, have no player now."], to=DMS
     )
     journal.record(session, entry, undoable=False)
 
 
+def _about_backups(days: int) -> str:
+    by_hand = "Ask my host about any copies that they made themselves."
+    if not days:
+        return f"Older backups still hold your id. {by_hand}"
+    within = text.count(days, "day")
+    return f"My daily backups still hold your id. I delete them within {within}, once I have a newer one. {by_hand}"
+
+
 async def forget(service: Service, user: int, confirm: bool) -> Reply:
+    """Erase a person from every campaign that names them. Without `confirm`, say what that would do, and ask."""
+    backups = _about_backups(service.store.backup_days)
     if not confirm:
         lines = [
             "This erases your Discord id from every campaign that this bot keeps, with the commands, targets and notes "
             "that you typed. It cannot be undone.",
-            "Your casters and their rolls stay with their campaigns, without a player. You stop being a DM. "
-            "Posts already in Discord stay there.",
+            "Your characters and their rolls stay in their campaigns, without a player. You stop being a DM. "
+            "Posts that are already in Discord stay there.",
+            backups,
             "Press the button, or use `/forget-me confirm:true`.",
         ]
         return Reply(
@@ -101,15 +114,19 @@ async def forget(service: Service, user: int, confirm: bool) -> Reply:
             await service.run_in(partial(service.load, campaign), Who(0, 0, 0, 0), _Eraser(user).erase)
     await upkeep.clear_discarded(service.store, int(time.time()))
     await service.store.commits.scrub()
-    return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id.")]))
+    return Reply(private=Card("Erased", [Line("The bot no longer holds your Discord id."), Line(backups)]))
 
 
 async def mark_server(service: Service, guild: int, *, present: bool) -> None:
+    """Start the countdown to deleting a server's campaigns, or call it off if the bot is present."""
     await upkeep.mark_guild(service.store, guild, None if present else int(time.time()))
 
 
 async def tidy(service: Service, present: Collection[int], ours: Callable[[int], bool]) -> None:
-    """`present` includes servers in an outage. Only those that `ours` picks, this process's shards, are touched."""
+    """Mark the servers that the bot has left, and delete what has been kept long enough.
+
+    `present` includes servers in an outage. Only those that `ours` picks, this process's shards, are touched.
+    """
     for guild, was_present in await upkeep.guilds(service.store):
         if ours(guild) and was_present != (guild in present):
             await mark_server(service, guild, present=guild in present)
