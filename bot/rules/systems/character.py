@@ -8,9 +8,8 @@ from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import Sheet
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger
-from bot.rules.systems import SYSTEMS, houserules, nomagic
+from bot.rules.systems import SYSTEMS, healing, houserules, nomagic
 from bot.rules.systems.base import AnySystem
-from bot.rules.systems.houserules import HEALING
 
 DEATHS_DOOR = -10
 
@@ -57,6 +56,9 @@ class Character:
         return found | {address: (body, address) for address in body.addresses()}
 
     def normalize(self) -> None:
+        """Bring what is stored back within range. It runs after every change."""
+        for kind in SYSTEMS.values() if self.sheet.sacrificed else ():
+            kind.mend(self.body, self.house)
         for system in self.systems:
             system.normalize()
 
@@ -64,20 +66,10 @@ class Character:
         for system in self.systems:
             system.need_able()
 
-    def heal(self, days: int) -> int:
-        """Give them the HP that days of ordinary life bring, and return how many. The dead get none."""
-        hp, sheet = self.body.hp, self.sheet
-        before = hp.left
-        if hp.missing and before > DEATHS_DOOR:
-            level = max([sheet.other_level, *(system.level for system in self.systems)])
-            if daily := self.house.own(HEALING, level, sheet.scores):
-                hp.change(days * daily)
-        return hp.left - before
-
     def lacking(self) -> str:
         """The scores that the DM's formulas use and the sheet has not got, in words."""
         used = {score for system in self.systems for score in system.scores_in_rules()}
-        used.update(self.house.scores_in(HEALING) if self.sheet.max_hp else ())
+        used.update(healing.scores_used(self.house) if self.sheet.max_hp else ())
         if missing := sorted(used.difference(self.sheet.scores)):
             names = text.listed(map(str.upper, missing))
             return f"a house rule counts {names} as 0 until `/caster edit {': '.join(missing)}:`"

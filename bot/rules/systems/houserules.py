@@ -10,7 +10,7 @@ from bot.rules.model.house import House
 from bot.rules.model.rows import DM_CHANNEL
 from bot.rules.model.sheet import Rest
 from bot.rules.reading import durations
-from bot.rules.systems import SYSTEMS, tuning
+from bot.rules.systems import SYSTEMS, healing
 from bot.store.store import CHANNELS as CHANNELS
 
 
@@ -47,7 +47,7 @@ def round_seconds(house: House) -> int:
     return house.number("round") or ROUND_SECONDS[edition(house)]
 
 
-HEALING = "healing"
+HEALING = healing.NAME
 ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
 
 OPTIONS = {
@@ -67,7 +67,7 @@ OPTIONS = {
         takes="by default, the spell list's",
     ),
     "deaths-door": Option("HP can fall to -10"),
-    HEALING: tuning.per_caster("HP regained for each day of ordinary life", "no HP", "level", "HP"),
+    HEALING: healing.OPTION,
     "style": Option("how posts look", ("embed", "plain"), takes="embeds, or plain text for screen readers"),
     DM_CHANNEL: Option(
         "where secrets and the inbox are copied",

@@ -2,7 +2,7 @@
 
 from bot.rules.core import clock
 from bot.rules.model.sheet import Night, Sheet, Timer
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import SYSTEMS, healing
 from bot.rules.systems.character import Character
 from bot.rules.systems.span import FULL_SLEEP, Span, SpanKind
 
@@ -87,18 +87,23 @@ def _run_timer(character: Character, minutes: int, notes: list[str]) -> int:
     return minutes - used
 
 
-def pass_time(character: Character, minutes: int, *, ordinary: bool = False) -> list[str]:
-    """The timer runs first. Each whole day of `ordinary` life ends in a night's sleep."""
+def _heal(character: Character, minutes: int) -> list[str]:
+    return healing.recover(character.body.hp, minutes, character.house, character.dice) if minutes else []
+
+
+def pass_time(character: Character, minutes: int, *, ordinary: bool = False, heals: bool = True) -> list[str]:
+    """Pass the character's time, and return what came of it. The timer runs first.
+
+    Each whole day of `ordinary` life ends in a night's sleep. Time that `heals` counts toward the `healing` rule.
+    """
     notes: list[str] = []
-    days, minutes = divmod(minutes, clock.DAY) if ordinary else (0, minutes)
+    days, spare = divmod(minutes, clock.DAY) if ordinary else (0, minutes)
     for _ in range(days):
         free = _run_timer(character, clock.DAY, notes)
         spend(character, Span("day", max(0, free - FULL_SLEEP)))
         spend(character, Span("sleep", min(free, FULL_SLEEP)))
-    if days and (healed := character.heal(days)):
-        notes.append(f"Healed {healed:,} HP.")
-    spend(character, Span("awake", _run_timer(character, minutes, notes)))
-    return notes
+    spend(character, Span("awake", _run_timer(character, spare, notes)))
+    return notes + _heal(character, minutes if heals else 0)
 
 
 def finish(character: Character) -> list[str]:
@@ -144,4 +149,5 @@ def sleep_the_night(character: Character, minutes: int, *, whole: bool) -> list[
     night = sheet.night or Night()
     if night.slept:
         notes.append(f"{clock.span(min(minutes, night.slept))} of it was their own sleep.")
-    return notes + spend(character, Span("sleep", max(0, minutes - night.slept), whole, tuple(night.paid)))
+    more = max(0, minutes - night.slept)
+    return notes + spend(character, Span("sleep", more, whole, tuple(night.paid))) + _heal(character, more)
