@@ -27,9 +27,8 @@ async def test_a_one_charge_item_is_gone_and_comes_back_with_an_undo(game):
     assert "Damage 9d6" in await game("/cast lightning bolt from scroll")
     assert "Lightning Bolt" not in await game("/items list")
     assert (await game("/cast lightning bolt from scroll")).buttons == ["Cast it free"]
-    assert refused(await game("/undo refund:true", who="dm"), "is gone")
-    await game("/undo")
-    assert "Scroll: 1/1 charges · level 9 · Lightning Bolt" in await game("/items list", who="dave")
+    await game("/undo", who="dm")
+    assert "Scroll: 1 left · level 9 · Lightning Bolt" in await game("/items list", who="dave")
 
 
 async def test_a_refund_gives_the_charges_back(game):

@@ -1,7 +1,9 @@
 """A character's sheet, in words."""
 
-from bot.rules.core import armor, clock
+from bot.rules.core import armor, clock, formulas
+from bot.rules.core.errors import unless_refused
 from bot.rules.core.schools import SCHOOLS
+from bot.rules.model import facts
 from bot.rules.model.audience import Line, led
 from bot.rules.model.item import Item
 from bot.rules.model.sheet import ENCUMBRANCE, SCORES, Casting, Sheet
@@ -40,7 +42,7 @@ def particulars(character: Character) -> dict[str, str]:
     return {
         "who": f"{sheet.name}, {player}" + (", retired" if sheet.retired else ""),
         "calling": calling(sheet),
-        "scores": " · ".join(f"{name.upper()} {sheet.scores[name]}" for name in SCORES if name in sheet.scores),
+        "scores": " · ".join(str(character.body.gauge(name)) for name in SCORES if name in sheet.scores),
         "magic": character.summary(),
         "health": str(character.body.hp),
         "gear": ", ".join(filter(None, gear)).capitalize(),
@@ -69,14 +71,35 @@ def veil(sheet: Sheet) -> str:
     )
 
 
-def item_parts(held: Item) -> list[str]:
-    spells = ", ".join(f"{name} x{cost}" if cost > 1 else name for name, cost in held.spells.items())
-    return [held.name, f"{charges(held)}{' a day' if held.daily else ''}", f"level {held.level}", spells]
+def _spells(held: Item) -> str:
+    if held.apart:
+        left = ((name, held.left_for(name)) for name in held.spells)
+        return ", ".join(f"{name} x{each}" if each > 1 else name if each else f"{name} (used)" for name, each in left)
+    return ", ".join(f"{name} ({cost} charges)" if cost > 1 else name for name, cost in held.spells.items())
 
 
-def powers(held: Item) -> str:
-    return " · ".join(item_parts(held)[1:])
+def item_parts(held: Item, sheet: Sheet) -> list[str]:
+    """Return the item's name, charges, level, effect, duration and spells, as it works for this character."""
+    level = held.level or sheet.level
+    effects = unless_refused(formulas.dice_of, held.effect, level) or ()
+    return [
+        held.name,
+        f"{charges(held)}{' a day' if held.daily else ''}",
+        f"level {held.level}" if held.level else "",
+        ", ".join(f"{label} {dice}" for label, dice in effects),
+        held.lasts and f"lasts {facts.worked_out(held.lasts, level)}",
+        _spells(held),
+    ]
+
+
+def powers(held: Item, sheet: Sheet) -> str:
+    """Return what the item does for this character, and what it has left."""
+    return " · ".join(filter(None, item_parts(held, sheet)[1:]))
+
+
+def items(sheet: Sheet) -> list[Line]:
+    return [led(held.name, f": {powers(held, sheet)}") for _, held in sorted(sheet.items.items())]
 
 
 def item(held: Item) -> Line:
-    return led(held.name, f": {powers(held)}")
+    return items(Sheet(1, "", other_level=1, items={"": held}))[0]

@@ -5,12 +5,12 @@ from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal, unless_refused
 from bot.rules.model import editions
 from bot.rules.model.plan import Plan
-from bot.rules.reading import castline
+from bot.rules.reading import castline, itemline
 from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import Grammar
 from bot.rules.session import finding, modifiers
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS
+from bot.rules.systems import SYSTEMS, units
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 
@@ -23,7 +23,7 @@ Reading = tuple[AnySystem, Request]
 
 def bare_grammar(system: AnySystem) -> Grammar:
     """What the casting alone can tell the reader."""
-    book, spec, unit = system.book, system.spec, system.house.option("unit")
+    book, spec, unit = system.book, system.spec, units.points_name(system.house)
     title = spec.title if spec.name in SYSTEMS else "A cast from an item"
     return Grammar(
         title,
@@ -43,7 +43,7 @@ def grammar(session: Session, system: AnySystem) -> Grammar:
     sheet, knows = system.sheet, found.knows
     found.classes = tuple(casting.caster_class for casting in sheet.castings.values())
     if sheet.items:
-        found.items = system.body.items.parts
+        found.items = system.body.items.names
         found.knows = lambda spell: knows(spell) or bool(system.body.items.holding(spell))
     return found
 
@@ -83,7 +83,20 @@ def _from_another_list(session: Session, character: Character, line: str) -> Rea
 
 
 def read(session: Session, character: Character, line: str) -> Reading:
-    """The casting that a line is for, and what it asks of it."""
+    """Return the casting that a line is for, and what the line asks of it. The line begins with a spell or an item."""
+    if not character.sheet.items and not itemline.may_use(line):
+        return _read_spell(session, character, line)
+    uses = [itemline.read(line, grammar(session, system)) for system in speakers(character)]
+    if None in uses or not uses[0]:
+        return _read_spell(session, character, line)
+    meant = itemcasts.chosen(character, uses[0])
+    if isinstance(meant, str):
+        return _read_spell(session, character, meant)
+    reader = character.without_magic()
+    return reader, itemcasts.read_power(meant, uses[0].rest, grammar(session, reader))
+
+
+def _read_spell(session: Session, character: Character, line: str) -> Reading:
     readings: list[Reading] = []
     refusals: dict[AnySystem, Refusal] = {}
     for system in speakers(character):
@@ -121,6 +134,8 @@ def planned(session: Session, system: AnySystem, request: Request) -> Plan:
         system.book.need_known(spell)
     request.cost_mods = modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "cost", system))
     plan = system.plan(request)
+    if request.cost_mods:
+        plan.notes += system.unpriced(plan, request.cost_mods)
     if plan.check:
         plan.check.mods += modifiers.as_mods(modifiers.on_spell(session, system.sheet, spell, "roll"))
     else:
