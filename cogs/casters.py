@@ -33,20 +33,14 @@ CLASS = suggestions([*houserules.CLASSES, *classnames.WITHOUT_MAGIC])
 
 
 def _sheet_options(command: Any) -> Any:
-    """The options that `create` and `edit` share."""
+    """Name, describe and complete the options that `create` and `edit` share."""
     for decorate in (
         app_commands.rename(**_NAMES),
         app_commands.describe(
-            name="The caster's name",
-            level="Their level, 1 to 20",
-            system="Their magic system, or none; the campaign's if left out",
-            caster_class="Their class, with magic or without; wizard if left out",
-            hp="Their maximum hit points; 0 stops tracking them",
             school="A specialist wizard's school",
-            spells="Spells to know with no rolls: fireball, sleep",
-            points="What is in the pool now; full for a new caster if left out",
-            gold="What is in the purse, for Reagents",
-            npc="DMs: keep their numbers from the players",
+            spells="Spells that they know, added with no roll: fireball, sleep",
+            gold="The gold in their purse, for Reagents",
+            npc="For DMs: make them an NPC, whose numbers the players cannot see",
             player="Who plays them",
             **{f"{score}_": ability for score, ability in zip(SCORES, _ABILITIES, strict=True)},
         ),
@@ -62,18 +56,27 @@ def _sheet_options(command: Any) -> Any:
 
 
 def _fields(given: dict[str, Any]) -> classes.Fields:
-    """From a command's own arguments, by name."""
+    """Return the fields that a command's own arguments give."""
     values = {field.name: given[field.name] for field in structs.fields(classes.Fields) if field.name in given}
     values["scores"] = {score: given[f"{score}_"] for score in SCORES if given.get(f"{score}_")}
     values["player"] = person(given.get("player"))
-    return classes.Fields(**values)
+    level = values.pop("level", None)
+    return classes.with_level(classes.Fields(**values), None if level is None else str(level))
 
 
 class Casters(Cog):
-    group = app_commands.Group(name="caster", description="Make and change casters")
+    group = app_commands.Group(name="caster", description="Make and change characters")
 
-    @group.command(description="Make a caster")
+    @group.command(description="Make a character")
     @_sheet_options
+    @app_commands.describe(
+        name="The character's name",
+        level=f"Their level, 1 to {limits.MAX_LEVEL}",
+        system="Their magic system, or none. If left out, the campaign's",
+        caster_class="Their class, with magic or without. If left out, wizard",
+        hp="Their maximum hit points. If left out, hit points are not tracked",
+        points="The spell points or mana that they have now. If left out, all of them",
+    )
     async def create(
         self,
         interaction: discord.Interaction,
@@ -87,7 +90,7 @@ class Casters(Cog):
         int_: Score = None,
         wis_: Score = None,
         cha_: Score = None,
-        hp: Points = None,
+        hp: str | None = None,
         school: str | None = None,
         spells: str | None = None,
         points: Points = None,
@@ -98,13 +101,19 @@ class Casters(Cog):
         given = locals()
         await self.desk.run(interaction, lambda session: roster.create(session, _fields(given)))
 
-    @group.command(description="Change a caster's sheet")
+    @group.command(description="Change a character's sheet. What you leave out stays as it is")
     @_sheet_options
     @app_commands.describe(
+        name="Their new name",
+        level="Their new level: 7, or +1 for one more",
+        system="Another magic system for them, or none",
+        caster_class="Their new class. If they have several, the one to change",
+        hp="Their maximum hit points: 38, or +6 for six more. 0 stops tracking them",
+        points="The spell points or mana that they have now",
         armor="What they wear: leather, full plate +2, none",
         shield="Whether they carry a shield",
         encumbrance=", ".join(f"{step} {name}" for step, name in enumerate(ENCUMBRANCE)),
-        book="Whether their spellbook is to hand",
+        book="Whether their spellbook is with them",
         trained="Whether they have the Meditation or Cogitation proficiency",
     )
     @app_commands.autocomplete(armor=suggestions(armor.CLASSES))
@@ -114,7 +123,7 @@ class Casters(Cog):
         interaction: discord.Interaction,
         caster: str | None = None,
         name: str | None = None,
-        level: Level | None = None,
+        level: str | None = None,
         system: str | None = None,
         caster_class: str | None = None,
         str_: Score = None,
@@ -123,7 +132,7 @@ class Casters(Cog):
         int_: Score = None,
         wis_: Score = None,
         cha_: Score = None,
-        hp: Points = None,
+        hp: str | None = None,
         school: str | None = None,
         spells: str | None = None,
         points: Points = None,
@@ -139,13 +148,13 @@ class Casters(Cog):
         given = locals()
         await self.desk.run(interaction, lambda session: roster.edit(session, _fields(given), caster))
 
-    @group.command(description="Add a further class to a character, or change or drop one")
+    @group.command(description="Add another class to a character, or change or drop one")
     @app_commands.rename(caster_class="class", int_="int", wis_="wis", cha_="cha")
     @app_commands.describe(
         caster_class="The class",
-        level="Their level in it",
-        system="Its magic system; the campaign's if that has the class, or else Slots",
-        spells="Spells to know with no rolls: fireball, sleep",
+        level="Their level in that class: 3, or +1 for one more",
+        system="Its magic system. A new class gets the campaign's, or Slots if that lacks the class",
+        spells="Spells that they know, added with no roll: fireball, sleep",
         remove="Drop this class",
         school="A specialist wizard's school",
         int_="Intelligence, if the class needs it",
@@ -159,7 +168,7 @@ class Casters(Cog):
         self,
         interaction: discord.Interaction,
         caster_class: str,
-        level: Level | None = None,
+        level: str | None = None,
         system: str | None = None,
         spells: str | None = None,
         remove: bool = False,
@@ -172,23 +181,24 @@ class Casters(Cog):
         given = locals()
         await self.desk.run(interaction, lambda session: roster.multiclass(session, _fields(given), caster, remove))
 
-    @group.command(description="Choose your active caster, or bring back a retired one")
-    @app_commands.describe(caster="Which caster")
+    @group.command(description="Choose which of your characters you are playing, or bring back a retired one")
+    @app_commands.describe(caster="Which character")
     @with_caster
     async def use(self, interaction: discord.Interaction, caster: str) -> None:
         await self.desk.run(interaction, roster.use, caster)
 
-    @group.command(description="Take a caster out of the party, keeping their sheet")
-    @with_caster
+    @group.command(description="Take characters out of play, and keep their sheets")
+    @app_commands.describe(caster="Who retires: Dave, Mira. If left out, your active character")
+    @app_commands.autocomplete(caster=completer(completion.caster_list))
     async def retire(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, roster.retire, caster)
 
-    @group.command(description="Show a caster's numbers again after a secret cast, or let the party meet an NPC")
+    @group.command(description="Show a character's numbers again after a secret cast, or let the party meet an NPC")
     @with_caster
     async def reveal(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, roster.reveal, caster)
 
-    @group.command(description="Move a caster to another campaign in this server, if its DM accepts")
+    @group.command(description="Move a character to another campaign in this server, if its DM accepts")
     @app_commands.describe(channel="A channel of that campaign")
     @with_caster
     async def move(self, interaction: discord.Interaction, channel: Channel, caster: str | None = None) -> None:

@@ -42,7 +42,7 @@ async def test_a_class_that_does_not_fit_is_refused(game, options, says):
 async def test_a_fighter_has_hit_points_a_clock_and_no_magic(game):
     assert "For 8 hours" in await game("/rest 8h", who="grunt")
     assert "Finished 8 hours of sleep" in await game("/wait")
-    assert "Level 6 fighter" in await game("/caster edit level:6")
+    assert "level 5 → 6" in await game("/caster edit level:6")
     assert "no magic" in await game("/cast fireball")
     assert "Damage 5d6" in await game("press Cast it free")
     for line in "/spells add sleep", "/weaving cancel sleep":
@@ -74,7 +74,7 @@ async def test_autocomplete_offers_both_classes(game):
 async def test_an_edit_says_which_class(game):
     await game(f"{VESNA}\n{CLERIC}", who="vesna")
     assert refused(await game("/caster edit level:6"), "class:wizard or class:cleric")
-    assert "Level 5 wizard, Weaving · Level 6 cleric" in await game("/caster edit class:cleric level:6")
+    assert "cleric level 4 → 6" in await game("/caster edit class:cleric level:6")
     assert "22/30 HP" not in await game("/caster edit hp:30")
     assert "3/16" in await game("/caster edit points:3")
     assert "5/16" in await game("/dm adjust by:+2 caster:Vesna", who="dm")

@@ -32,7 +32,7 @@ class Fields(Struct):
     system: str | None = None
     caster_class: str | None = None
     scores: dict[str, int] = {}
-    hp: int | None = None
+    hp: int | str | None = None  # A maximum, or a change to it: `+6`.
     school: str | None = None
     spells: str | None = None
     points: int | None = None
@@ -44,6 +44,23 @@ class Fields(Struct):
     encumbrance: int | None = None
     book: bool | None = None
     trained: bool | None = None
+    gained: int = 0  # Levels, where `level:` was given as a change.
+
+
+def need_level(level: int) -> int:
+    if not 1 <= level <= limits.MAX_LEVEL:
+        raise Refusal(f"That would be level {level}, and a level runs from 1 to {limits.MAX_LEVEL}. Change `level:`.")
+    return level
+
+
+def with_level(fields: Fields, typed: str | None) -> Fields:
+    """Return the fields with a level that was typed as `7`, or as a change such as `+1`."""
+    if typed is None:
+        return fields
+    sign, size = text.amount(typed, "`7`, or `+1` for one level more", units=("level", "levels"))
+    if sign in ("+", "-"):
+        return structs.replace(fields, gained=size if sign == "+" else -size)
+    return structs.replace(fields, level=need_level(size))
 
 
 def _school(typed: str) -> str:
@@ -70,8 +87,23 @@ def _set_funds(system: AnySystem, fields: Fields) -> None:
         purse.change(fields.gold - purse.left)
 
 
-def _choose(session: Session, fields: Fields, now: Casting | None) -> tuple[str, str, list[str]]:
-    """The system and class that the fields ask for, given the casting that they change, and what to say of that."""
+def _usual_system(session: Session, sheet: Sheet, now: Casting | None, name: str) -> str:
+    """Return the system for a class that is taken up with no `system:`.
+
+    It is the one that the character last used for that class. Otherwise they keep the one that they have, unless they
+    are on it only because the campaign's own lacks their class.
+    """
+    default = session.house.option("system")
+    if now is None:
+        return sheet.former[name].system if name in sheet.former else default
+    if name == now.caster_class:
+        return now.system
+    was_forced = now.system == ORDINARY and now.caster_class not in SYSTEMS[default].spec.classes
+    return now.earlier[name] if now.earlier.get(name) in SYSTEMS else default if was_forced else now.system
+
+
+def _choose(session: Session, sheet: Sheet, fields: Fields, now: Casting | None) -> tuple[str, str, list[str]]:
+    """Return the system and class that the fields ask for, and what to say of that. `now` is the casting to change."""
     if fields.system == NONE:
         typed = fields.caster_class or (now.caster_class if now else "adventurer")
         return NONE, text.name(typed).lower(), []
@@ -79,6 +111,8 @@ def _choose(session: Session, fields: Fields, now: Casting | None) -> tuple[str,
     if not fields.caster_class:
         return spec.name, now.caster_class if now and now.caster_class in spec.classes else spec.classes[0], []
     name, note = classnames.read(fields.caster_class, spec.classes, houserules.CLASSES)
+    if not fields.system:
+        spec = SYSTEMS[_usual_system(session, sheet, now, name)].spec
     if name in spec.classes:
         return spec.name, name, [note]
     if fields.system:
@@ -86,7 +120,11 @@ def _choose(session: Session, fields: Fields, now: Casting | None) -> tuple[str,
         raise Refusal(f"“{name}” is not a {spec.title} class. Choose {classes}, or leave out `system:`.")
     if name in classnames.WITHOUT_MAGIC:
         return NONE, name, [note]
-    return ORDINARY, name, [note, f"{spec.title} has no {name}, so they use {SYSTEMS[ORDINARY].spec.title}."]
+    return (
+        ORDINARY,
+        name,
+        [note, f"{spec.title} has no {name}, so they use {SYSTEMS[ORDINARY].spec.title}."],
+    )
 
 
 def _drop(sheet: Sheet, key: str) -> None:
@@ -136,7 +174,7 @@ def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list
     now, title = sheet.castings[key] if key else None, text.key(fields.caster_class or "")
     if fields.system != NONE and title in _SPECIALISTS:
         fields = structs.replace(fields, caster_class="wizard", school=fields.school or _SPECIALISTS[title])
-    system, name, lines = _choose(session, fields, now)
+    system, name, lines = _choose(session, sheet, fields, now)
     if system == NONE:
         _without_magic(sheet, name, fields.level or (now.level if now else sheet.other_level or 1), fields)
         if key:
@@ -145,6 +183,8 @@ def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list
     arriving = now is None or now.system != system
     key = key or _take_up(sheet, system, name)
     casting = sheet.castings[key]
+    if casting.caster_class != name:
+        casting.earlier[casting.caster_class] = casting.system
     casting.system, casting.caster_class, casting.level = system, name, fields.level or casting.level
     limits.CLASSES.check(len(sheet.classes))
     return lines + _equip(session, sheet, key, fields, arriving=arriving)
@@ -169,7 +209,7 @@ def _meant(character: Character, fields: Fields) -> str:
     sheet = character.sheet
     if fields.caster_class and (name := _theirs(sheet, fields.caster_class)):
         return name
-    if fields.caster_class or fields.level or fields.system:
+    if fields.caster_class or fields.level or fields.gained or fields.system:
         which = text.listed((f"`class:{name}`" for name in sheet.classes), "or")
         raise Refusal(f"Say which of {sheet.name}'s classes, with {which}. `/caster multiclass` adds or drops one.")
     wanted = Pool.key if fields.points is not None else "gold"
@@ -180,7 +220,13 @@ def _meant(character: Character, fields: Fields) -> str:
 
 def _change(session: Session, sheet: Sheet, name: str, fields: Fields) -> list[str]:
     """Change one of their classes, which may gain or lose its magic."""
-    if key := _key_of(sheet, name):
+    key = _key_of(sheet, name)
+    if fields.gained:
+        fields = structs.replace(
+            fields, level=(sheet.castings[key].level if key else sheet.other_level) + fields.gained
+        )
+        need_level(fields.level or 0)
+    if key:
         return put(session, sheet, fields, key)
     if fields.system is None and (not fields.caster_class or _theirs(sheet, fields.caster_class)):
         _without_magic(sheet, name, fields.level or sheet.other_level, fields)
@@ -190,6 +236,13 @@ def _change(session: Session, sheet: Sheet, name: str, fields: Fields) -> list[s
     fields = structs.replace(fields, level=fields.level or sheet.other_level, caster_class=typed)
     sheet.other_class, sheet.other_level = "", 0
     return put(session, sheet, fields, None)
+
+
+def ends_timer(sheet: Sheet, fields: Fields, *, remove: bool) -> bool:
+    """Return whether the edit drops or replaces a class, or moves one to another system. A new level does not."""
+    name = _theirs(sheet, fields.caster_class) if fields.caster_class else sheet.classes[0]
+    key = _key_of(sheet, name)
+    return remove or not name or fields.system not in (None, sheet.castings[key].system if key else NONE)
 
 
 def edit(session: Session, character: Character, fields: Fields) -> list[str]:
@@ -203,7 +256,7 @@ def multiclass(session: Session, sheet: Sheet, fields: Fields, *, remove: bool) 
         if name:
             return _change(session, sheet, name, fields)
         if fields.level is None:
-            raise Refusal("Give the new class's `level:`.")
+            raise Refusal("Give the level of the new class, like `level:1`.")
         other = sheet.other_class
         lines = put(session, sheet, fields, None)
         if other and other != sheet.other_class:

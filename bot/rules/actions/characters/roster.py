@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from bot.rules.actions.characters import classes
+from bot.rules.actions.characters import classes, items
 from bot.rules.actions.characters.classes import Fields
 from bot.rules.core import armor, limits, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, narrowed
+from bot.rules.model.audience import ALL, DMS, OTHERS, narrowed
+from bot.rules.model.entries import Entry
 from bot.rules.model.rows import ACTIVE, CASTERS
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading import hiding
 from bot.rules.session import access, finding, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
-from bot.rules.views import sheets
+from bot.rules.views import edits, sheets
 
 
 def admit(session: Session, sheet: Sheet) -> None:
@@ -41,9 +43,41 @@ def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
     sheet.npc = npc
 
 
+def _max_hp(sheet: Sheet, typed: str) -> int:
+    """Return the maximum that `hp:` asks for: `38`, or `+6` or `-6` for a change."""
+    sign, size = text.amount(typed, "`38`, or `+6` for six more", units=("hp",))
+    if sign not in ("+", "-"):
+        return size
+    if not sheet.max_hp:
+        raise Refusal(
+            f"{sheet.name} has no maximum HP to change yet. Give the whole maximum with no sign, like `hp:38`."
+        )
+    changed = text.changed(sheet.max_hp, typed, "`+6`")
+    if changed < 1:
+        raise Refusal(f"{sheet.name}'s maximum is only {sheet.max_hp:,} HP. Take off less. For damage, use `/hp`.")
+    limits.POINTS.check(changed)
+    return changed
+
+
+def _set_max_hp(session: Session, sheet: Sheet, most: int) -> None:
+    """Change the maximum and keep the wounds. A new maximum neither kills nor raises the dead."""
+    hp = Character(sheet, session.house).body.hp
+    was_dead, sheet.max_hp = hp.is_dead, most
+    if was_dead and most:
+        hp.set(hp.floor)
+    elif was_dead and not session.is_dm:
+        raise Refusal(f"{sheet.name} is dead. Only a DM can stop tracking their HP.")
+    elif hp.is_dead:
+        raise Refusal(
+            f"With {sheet.wounds:,} HP of wounds, a maximum of {most:,} would kill {sheet.name}. "
+            "Change their HP with `/hp` first."
+        )
+
+
 def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
     _ownership(session, sheet, fields)
     if fields.name is not None:
+        hiding.need_open(fields.name, "To keep a character secret, a DM makes them with `npc:true`.", name=True)
         sheet.name = text.name(fields.name)
     if fields.name is not None or fields.npc is not None:
         admit(session, sheet)
@@ -54,7 +88,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
     for score in fields.scores:
         sheet.sacrificed.pop(score, None)
     if fields.hp is not None:
-        sheet.max_hp = fields.hp
+        _set_max_hp(session, sheet, _max_hp(sheet, str(fields.hp)))
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
@@ -63,6 +97,8 @@ def _granted(fields: Fields, verb: str) -> list[str]:
     """What an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
     given = {name: value for name, value in structs.asdict(fields).items() if value is not None}
     scores = [f"{name.upper()} {value}" for name, value in given.pop("scores").items()]
+    if gained := given.pop("gained"):
+        given["level"] = f"{gained:+}"
     named = [name for name in ("points", "gold", "player") if given.pop(name, None) is not None]
     shown = [f"{name.removeprefix('caster_')} {_as_typed(value)}" for name, value in given.items()]
     return [f"{verb}: {'; '.join([*scores, *shown, *named])}"]
@@ -72,11 +108,6 @@ def _as_typed(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return text.some(text.unhinted(str(value), limits.LIST).split(", "), 40)
-
-
-def _parts(character: Character) -> dict[str, list[str]]:
-    lines = sheets.particulars(character).items()
-    return {part: [line] if line else [] for part, line in lines} | {"magic": character.magic()}
 
 
 def create(session: Session, fields: Fields) -> None:
@@ -105,19 +136,23 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
 
 
 def multiclass(session: Session, fields: Fields, caster: str | None, remove: bool) -> None:
-    verb = "Dropped" if remove else "Set"
-    _edit(session, fields, caster, lambda old: classes.multiclass(session, old.sheet, fields, remove=remove), verb)
+    _edit(session, fields, caster, lambda old: classes.multiclass(session, old.sheet, fields, remove=remove), remove)
+
+
+def _figures(character: Character) -> tuple[list[str], list[str]]:
+    """Return what follows from the sheet's fields: the magic that the character has left, and their hit points."""
+    return character.magic(), [str(character.body.hp)]
 
 
 def _edit(
-    session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]], verb: str = "Set"
+    session: Session, fields: Fields, caster: str | None, reclass: Callable[[Character], list[str]], drops: bool = False
 ) -> None:
+    """Change a sheet, and log what changed. `reclass` changes its classes, and returns what to say of that."""
     access.need_sheet_rights(session)
     old = access.take_up(session, access.controlled(session, caster))
     sheet = old.sheet
-    moves = fields.system is not None and fields.system not in (each.spec.name for each in old.systems)
-    before, was_npc, owner, name = _parts(old), sheet.npc, sheet.owner, sheet.name
-    lines = timers.cut_short(old) if moves or fields.caster_class else []
+    before, figures, was_npc, owner, name = edits.snapshot(old), _figures(old), sheet.npc, sheet.owner, sheet.name
+    lines = timers.cut_short(old) if classes.ends_timer(sheet, fields, remove=drops) else []
     _fill(session, sheet, fields)
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
     if was_npc and text.key(name) != text.key(sheet.name):  # They are a stranger again.
@@ -125,23 +160,36 @@ def _edit(
     more = list(filter(None, reclass(old)))
     character = Character(sheet, session.house)
     character.normalize()
-    after = _parts(character)
-    changes = [text.difference(before[part], after[part], "; ") for part in after if after[part] != before[part]]
-    if not changes and not more:
+    changed = edits.changes(before, edits.snapshot(character))
+    results = [
+        text.difference(*pair, "; ") for pair in zip(figures, _figures(character), strict=True) if pair[0] != pair[1]
+    ]
+    if not (changed or results or more):
         raise Refusal(f"That changes nothing on {sheet.name}'s sheet. Give what should change, like `level:6`.")
     if was_npc and not sheet.npc:  # The table meets them as they are now, and learns nothing of what they were.
         secrecy.drop_guard(session, sheet)
+        items.reveal_spells(session, sheet)
         entry = journal.post_entry(
             session, "sheet", f"{sheet.name} joins", sheets.particulars(character).values(), sheet
         )
     else:
-        title, granted = f"{sheet.name}'s sheet changes", _granted(fields, verb)
-        entry = journal.post_entry(session, "sheet", title, [*lines, *changes, *more], sheet, granted=granted)
+        told, granted = [changed, *results, *more], _granted(fields, "Dropped" if drops else "Set")
+        entry = journal.post_entry(
+            session, "sheet", f"{sheet.name}'s sheet changes", [*told, *lines], sheet, granted=granted
+        )
+        _lead_with(entry, next(filter(None, told)))
     entry.proxy = session.is_dm and owner not in (0, session.who.user)
     if sheet.owner not in (0, owner):
         entry.remarks = narrowed([f"<@{sheet.owner}> plays {sheet.name} now."], ALL)
         entry.pings = journal.player_of(session, sheet)
     journal.record(session, entry)
+
+
+def _lead_with(entry: Entry, change: str) -> None:
+    """Put the change first in the post, with what stands in for it for other players, so that the log quotes it."""
+    assert entry.post
+    first = [line for line in entry.post.lines if line.text == change or line.to == OTHERS]
+    entry.post.lines, entry.gist = first + [line for line in entry.post.lines if line not in first], len(first)
 
 
 def use(session: Session, caster: str) -> None:
@@ -160,10 +208,24 @@ def use(session: Session, caster: str) -> None:
 
 
 def retire(session: Session, caster: str | None) -> None:
-    character = access.caster(session, caster)
-    sheet, lines = character.sheet, timers.cut_short(character)
-    sheet.retired = True
-    journal.log(session, "sheet", f"{sheet.name} retires", [*lines, "`/caster use` brings them back."], sheet)
+    """Take one character or several out of play, in one entry. Only DMs hear of an NPC."""
+    leaving = access.several(session, caster) or [access.controlled(session, None)]
+    lines, advice = [], "To bring a character back, use `/caster use`."
+    for character in [access.take_up(session, sheet) for sheet in leaving]:
+        sheet = character.sheet
+        lead = f"{sheet.name}: " if len(leaving) > 1 else ""
+        lines += secrecy.about(session, sheet, [lead + note for note in timers.cut_short(character) if note])
+        sheet.retired = True
+    if len(leaving) == 1:
+        journal.log(session, "sheet", f"{sheet.name} retires", [*lines, advice], sheet)
+        return
+    named = [sheet for sheet in leaving if not sheet.npc] or leaving
+    if npcs := [sheet.name for sheet in leaving if sheet not in named]:
+        lines += narrowed([f"NPCs who retire too: {text.some(npcs, 40)}."], DMS)
+    title = f"{text.some([sheet.name for sheet in named], 4)} retire{'s' * (len(named) == 1)}"
+    entry = journal.post_entry(session, "sheet", title, lines, to=DMS if named[0].npc else ALL, for_everyone=[advice])
+    entry.touched = [sheet.id for sheet in named]
+    journal.record(session, entry)
 
 
 def reveal(session: Session, caster: str | None) -> None:
