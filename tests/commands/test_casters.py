@@ -74,7 +74,7 @@ async def test_a_system_that_needs_another_score_asks_for_it(campaign):
 
 async def test_the_newest_caster_is_active_until_another_is_chosen(campaign):
     made = await campaign(f"{DAVE}\n/caster create name:Old Tom level:1 int:12 wis:12")
-    assert "other casters here: Dave" in made
+    assert "other characters here: Dave" in made
     assert "2/2" in await campaign("/status")
     assert "16/16" in await campaign("/caster use dave\n/status")
     assert "2/2" in await campaign("/status caster:tom")

@@ -23,6 +23,8 @@ FIRST = "1"  # The key of a character's first casting.
 
 
 class Timer(Stored):
+    """A rest or a piece of work that the character has begun."""
+
     kind: TimerKind
     length: Annotated[int, Meta(ge=1, le=limits.DAYS.most * 24 * 60)]
     casting: str = ""  # Whose work it is. A rest is nobody's.
@@ -55,6 +57,8 @@ class Casting(Stored):
 
 
 class Sheet(Stored):
+    """A character, as they are stored."""
+
     id: Annotated[int, Meta(ge=1, le=2**31)]  # The number of the entry that made it.
     name: str
     owner: Id = 0
@@ -91,6 +95,7 @@ class Sheet(Stored):
 
     @property
     def classes(self) -> list[str]:
+        """The names of their classes, with the one without magic first."""
         return [*filter(None, [self.other_class]), *(self.castings[key].caster_class for key in sorted(self.castings))]
 
     @property
@@ -99,11 +104,11 @@ class Sheet(Stored):
         return max([self.other_level, *(casting.level for casting in self.castings.values())])
 
     def is_known_in(self, entry: int) -> bool:
-        """Whether players may link the character to that entry."""
+        """Return whether players may link the character to that entry."""
         return self.is_met and entry >= self.met_since
 
     def scratch(self) -> Self:
-        """A copy to try things on. The spells known, which may be thousands, are shared and cannot be changed."""
+        """Return a copy to try things on. It shares the spells known, which may be thousands, as read-only."""
         light = {key: structs.replace(casting, known={}) for key, casting in self.castings.items()}
         copy = json.decode(json.encode(structs.replace(self, castings=light, former={})), type=type(self))
         for key, casting in copy.castings.items():

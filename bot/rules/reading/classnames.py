@@ -17,7 +17,7 @@ WITHOUT_MAGIC = (
 
 
 def read(typed: str, preferred: Sequence[str], casting: Sequence[str]) -> tuple[str, str]:
-    """The class, and a note if its spelling was corrected. A mere beginning is tried on the `preferred` ones first."""
+    """Return the class, and a note if its spelling was corrected. The start of a name tries `preferred` first."""
     typed, every = text.unhinted(typed), (*casting, *WITHOUT_MAGIC)
     key = text.key(typed)
     if found := next((name for name in every if text.key(name) == key), None):
@@ -32,5 +32,5 @@ def read(typed: str, preferred: Sequence[str], casting: Sequence[str]) -> tuple[
         return near[0][0], f"Read “{typed}” as {near[0][0]}."
     choices = text.listed(map(text.code, [name for name, _, _ in near] or [*casting, "fighter", "thief"]), "or")
     raise Refusal(
-        f"“{typed}” is not a class that I know. Choose {choices}; for any other without magic, add `system:none`."
+        f"“{typed}” is not a class that I know. Choose {choices}. For any other class without magic, add `system:none`."
     )

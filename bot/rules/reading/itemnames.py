@@ -12,19 +12,19 @@ _WORD = re.compile(r"[\w']+")
 
 
 def words(name: str) -> list[str]:
-    """Those that tell one item from another."""
+    """Return the words that tell one item from another."""
     found = (text.key(word) for word in _WORD.findall(name))
     return [word for word in found if word and word != "of" and word not in prose.DETERMINERS]
 
 
 def head(name: str) -> str:
-    """The word that says what a thing is: `wand`, in both Wand of Fire and Fire Wand."""
+    """Return the word that says what a thing is: `wand`, in both Wand of Fire and Fire Wand."""
     kind = [word for word in words(name.lower().partition(" of ")[0]) if not word.isdecimal()]
     return kind[-1] if kind else ""
 
 
 def matching(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that fit best: in full, or else by whole words in any order, or else by parts of words."""
+    """Return the names that fit best: in full, or else by whole words in any order, or else by parts of words."""
     wanted, held = words(typed), {name: words(name) for name in names}
     if exact := [name for name in held if text.key(name) == text.key(typed)]:
         return exact

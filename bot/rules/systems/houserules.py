@@ -38,12 +38,13 @@ def _round(typed: str) -> int:
 
 
 def edition(house: House) -> str:
-    """The campaign's spell list: the one that the DM set, or else its default system's."""
+    """Return the campaign's spell list: the one that the DM set, or else its default system's."""
     chosen = house.option("spell-list")
     return chosen if chosen in editions.EDITIONS else SYSTEMS[house.option("system")].spec.edition
 
 
 def round_seconds(house: House) -> int:
+    """Return the length of the campaign's round."""
     return house.number("round") or ROUND_SECONDS[edition(house)]
 
 
@@ -52,11 +53,13 @@ ROUND_SECONDS = {"adnd": 60, "classic": 10, "srd35": 6}
 
 OPTIONS = {
     "name": Option("what the campaign is called", ("The campaign",), _campaign_name),
-    "system": Option("the magic system of new casters", tuple(SYSTEMS)),
+    "system": Option("the magic system of new characters", tuple(SYSTEMS)),
     "spell-list": Option("the spell list", ("default", *editions.EDITIONS), takes="each system's own, or one for all"),
     "sheets": Option("who may make and edit sheets", ("players", "dm")),
     "timers": Option(
-        "who passes a timer's time", ("players", "dm", "real"), takes="its player, a DM or the real clock"
+        "who passes the time of a rest or other work",
+        ("players", "dm", "real"),
+        takes="its player, a DM or the real clock",
     ),
     "round": Option(
         "the length of a round",
@@ -66,11 +69,11 @@ OPTIONS = {
         says=lambda _, options: clock.exact_span(round_seconds(House(options))),
         takes="by default, the spell list's",
     ),
-    "deaths-door": Option("HP can fall to -10"),
+    "deaths-door": Option("HP can fall below 0, and a character dies at -10"),
     HEALING: healing.OPTION,
     "style": Option("how posts look", ("embed", "plain"), takes="embeds, or plain text for screen readers"),
     DM_CHANNEL: Option(
-        "where secrets and the inbox are copied",
+        "the channel that gets a copy of secrets and of the DM's inbox",
         ("none",),
         _channel,
         lambda channel: f"<#{channel}>" if channel else "none",

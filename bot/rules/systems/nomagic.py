@@ -40,7 +40,7 @@ class NoMagic(System[Stored]):
 
 
 def of(body: Body, house: House, edition: str) -> NoMagic:
-    """It reads spells from this edition's list. Its casting is on no sheet."""
+    """Return a stand-in system that reads spells from this edition's list. Its casting is on no sheet."""
     casting = Casting(NONE, "wizard", max(1, body.sheet.other_level))
     house = structs.replace(house, options={**house.options, "spell-list": edition})
     reader = NoMagic(Body(structs.replace(body.sheet, castings={FIRST: casting})), FIRST, house)

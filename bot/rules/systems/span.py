@@ -27,11 +27,13 @@ class Span(Struct):
         return sum(self.earlier) + self.minutes
 
     def slept(self, minutes: int) -> bool:
+        """Return whether it is a sleep of at least this length, with its earlier parts."""
         return self.kind == "sleep" and self.total >= minutes
 
     def gain(self, earns: Callable[[int], int]) -> int:
-        """What the whole earns, less what its earlier parts did. `earns` takes a length in minutes."""
+        """Return what the whole earns, less what its earlier parts did. `earns` takes a length in minutes."""
         return max(0, earns(self.total) - sum(map(earns, self.earlier)))
 
     def hours(self) -> int:
+        """Return the full hours that its earlier parts have not been paid for."""
         return self.gain(lambda minutes: minutes // clock.HOUR)

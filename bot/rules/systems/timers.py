@@ -16,14 +16,16 @@ _NAMES: dict[str, str] = {
 
 
 def name(timer: Timer) -> str:
+    """Return what the timer is called in posts."""
     return _NAMES.get(timer.kind, timer.kind)
 
 
 def left(sheet: Sheet) -> int:
+    """Return the minutes that the character's timer has to go, or 0 if they have none."""
     return sheet.timer.length - sheet.timer.done if sheet.timer else 0
 
 
-def _pass(sheet: Sheet, kind: SpanKind, minutes: int) -> None:
+def _advance_clock(sheet: Sheet, kind: SpanKind, minutes: int) -> None:
     sheet.elapsed += minutes
     if kind == "sleep" and minutes:
         sheet.night = sheet.night or Night()
@@ -45,7 +47,7 @@ def _note_sleep(sheet: Sheet, span: Span) -> list[str]:
 
 
 def _unveil(character: Character, night: Span) -> None:
-    """What the night has made the same, whatever was cast, gives nothing away. Part of it may precede the cast."""
+    """Stop hiding the parts of the sheet that the night has made the same, whatever was cast in secret."""
     sheet = character.sheet
     since_the_cast = not night.earlier or (sheet.night is not None and sheet.night.slept >= night.total)
     refilled = since_the_cast and all(system.refills(night) for system in character.systems)
@@ -53,7 +55,7 @@ def _unveil(character: Character, night: Span) -> None:
 
 
 def _credit(character: Character, span: Span, casting: str = "") -> list[str]:
-    """Pay for time that has already been added to the sheet. One casting's work is waking time to the others."""
+    """Give what the span earns, once it is on the sheet's clock. One casting's work is waking time to the others."""
     sheet, notes = character.sheet, []
     joined = _note_sleep(sheet, span) if span.kind == "sleep" and span.minutes else []
     if sheet.veiled and span.kind in ("sleep", "rest") and span.total >= FULL_SLEEP:
@@ -68,7 +70,7 @@ def _credit(character: Character, span: Span, casting: str = "") -> list[str]:
 
 def spend(character: Character, span: Span) -> list[str]:
     """Pass time in one way, with no timer running."""
-    _pass(character.sheet, span.kind, span.minutes)
+    _advance_clock(character.sheet, span.kind, span.minutes)
     return _credit(character, span) if span.minutes else []
 
 
@@ -78,7 +80,7 @@ def _run_timer(character: Character, minutes: int, notes: list[str]) -> int:
     used = min(minutes, left(sheet))
     if timer := sheet.timer:
         timer.done += used
-        _pass(sheet, timer.kind, used)
+        _advance_clock(sheet, timer.kind, used)
         if timer.done == timer.length:
             sheet.timer = None
             notes.append(f"Finished {clock.span(timer.length)} of {name(timer)}.")
@@ -107,11 +109,12 @@ def pass_time(character: Character, minutes: int, *, ordinary: bool = False, hea
 
 
 def finish(character: Character) -> list[str]:
+    """Pass the time that the character's timer still needs."""
     return pass_time(character, left(character.sheet))
 
 
 def promise(character: Character) -> str:
-    """What they would have if the timer ran to its end."""
+    """Return the magic that they would have if the timer ran to its end."""
     twin = Character(character.sheet.scratch(), character.house)
     finish(twin)
     return twin.summary()
@@ -132,14 +135,14 @@ def cut_short(character: Character) -> list[str]:
 
 
 def break_off(character: Character) -> list[str]:
-    """They cast: that ends their timer, and their night."""
+    """End the timer and the night of a character who casts a spell."""
     notes = cut_short(character)
     character.sheet.night = None
     return notes
 
 
 def sleep_the_night(character: Character, minutes: int, *, whole: bool) -> list[str]:
-    """The DM's rest. What they have slept of it already, or are sleeping, counts toward it and is paid once."""
+    """Give the character the DM's rest. Their own sleep since their last cast counts toward it, and is paid once."""
     sheet = character.sheet
     if not whole and sheet.timer and sheet.timer.kind == "sleep":
         needed = max(0, minutes - (sheet.night.slept if sheet.night else 0))

@@ -15,7 +15,7 @@ TARGET_ROOM = 40  # Characters.
 
 
 def _results(cast: Cast, role: int) -> Iterator[str]:
-    """What it rolled, or else how long it lasts."""
+    """Yield what the cast rolled, or else how long it lasts."""
     to, plan = castpost.shown(cast), cast.plan
     rolled = [each for label, dice in plan.effects if (each := cast.rolled(label, dice))]
     for each in rolled:
@@ -42,11 +42,12 @@ def _cast(cast: Cast, caster: int, role: int) -> str:
 
 
 def is_seen(entry: Entry, viewer: Viewer) -> bool:
+    """Return whether the viewer may know anything of the entry."""
     return bool(entry.header().audience & viewer.role(entry.whose))
 
 
 def lines(entry: Entry, viewer: Viewer, *, undone: bool) -> list[Line]:
-    """The entry's own line, and under it the first few things that followed from it."""
+    """Return the entry's own line, and under it the first few things that followed from it."""
     number, role = f"#{entry.number}", viewer.role(entry.whose)
     if not is_seen(entry, viewer):
         return [led(number, " (secret)")]

@@ -12,8 +12,8 @@ from bot.rules.systems import SYSTEMS, timers
 from bot.rules.systems.character import Character
 
 VEILED = (
-    "Others see your rolls and HP again after a night's sleep, and the rest too if a night refills it. "
-    "`/caster reveal` shows it all now."
+    "To keep your secret, other players cannot see your numbers until after a night's sleep. "
+    "Whatever the night does not refill stays hidden. `/caster reveal` shows everything now."
 )
 
 
@@ -24,18 +24,19 @@ def _calling(casting: Casting, systems: bool) -> str:
 
 
 def calling(sheet: Sheet, *, systems: bool = True) -> str:
+    """Return the character's classes and levels: `Level 5 wizard, Weaving`."""
     other = [f"Level {sheet.other_level} {sheet.other_class}"] if sheet.other_class else []
     return " · ".join([*other, *(_calling(sheet.castings[key], systems) for key in sorted(sheet.castings))])
 
 
 def particulars(character: Character) -> dict[str, str]:
-    """The parts of a sheet, each as one line."""
+    """Return the parts of a sheet, each as one line."""
     sheet = character.sheet
     gear = [
         armor.show(sheet.armor, sheet.armor_plus),
         "shield" if sheet.shield else "",
         f"{ENCUMBRANCE[sheet.encumbrance]} encumbrance" if sheet.encumbrance else "",
-        "no spellbook to hand" if not sheet.book else "",
+        "without their spellbook" if not sheet.book else "",
         "trained to meditate or cogitate" if sheet.trained else "",
     ]
     player = "an NPC" if sheet.npc else f"played by <@{sheet.owner}>" if sheet.owner else "with no player"
@@ -50,24 +51,28 @@ def particulars(character: Character) -> dict[str, str]:
 
 
 def remaining(character: Character) -> list[str]:
-    """What they have left, and their HP if those are tracked."""
+    """Return the magic that they have left, and their HP if those are tracked."""
     return [character.summary(), str(character.body.hp) if character.sheet.max_hp else ""]
 
 
 def doing(sheet: Sheet) -> str:
+    """Return their timer in a few words, or nothing."""
     return f"{timers.name(sheet.timer)}, {clock.span(timers.left(sheet))} to go" if sheet.timer else ""
 
 
 def timer(character: Character) -> str:
+    """Return their timer and what they will have when it ends, or nothing."""
     return f"Timer: {doing(character.sheet)}. Then {timers.promise(character)}" if character.sheet.timer else ""
 
 
 def veil(sheet: Sheet) -> str:
-    """To its player: what others cannot see, and for how long."""
+    """Return what to tell a player whose numbers are hidden by a secret cast, or nothing."""
     if "body" in sheet.veiled:
         return VEILED
     return (
-        "What you have left would give a secret away. `/caster reveal` shows it to the others." if sheet.veiled else ""
+        "Other players cannot see what you have left, as it would give a secret cast away. `/caster reveal` shows it."
+        if sheet.veiled
+        else ""
     )
 
 

@@ -22,7 +22,7 @@ Reading = tuple[AnySystem, Request]
 
 
 def bare_grammar(system: AnySystem) -> Grammar:
-    """What the casting alone can tell the reader."""
+    """Return what the reader of a cast line can learn from the casting alone."""
     book, spec, unit = system.book, system.spec, units.points_name(system.house)
     title = spec.title if spec.name in SYSTEMS else "A cast from an item"
     return Grammar(
@@ -37,6 +37,7 @@ def bare_grammar(system: AnySystem) -> Grammar:
 
 
 def grammar(session: Session, system: AnySystem) -> Grammar:
+    """Return all that the reader of a cast line needs, with the characters in view and the caster's items."""
     found = bare_grammar(system)
     found.can_cast = lambda spell: can_cast(session, system, Request(spell))
     found.characters = lambda: [sheet.name for sheet in finding.in_view(session)]
@@ -49,7 +50,7 @@ def grammar(session: Session, system: AnySystem) -> Grammar:
 
 
 def speakers(character: Character) -> list[AnySystem]:
-    """The castings that could read a line. One without magic reads from the campaign's list."""
+    """Return the castings that could read a line. One without magic reads from the campaign's list."""
     return character.systems or [character.without_magic()]
 
 
@@ -58,7 +59,7 @@ def can_cast(session: Session, system: AnySystem, request: Request) -> bool:
 
 
 def _between_classes(session: Session, readings: list[Reading], line: str) -> Reading:
-    """The spell picks the class. If two could cast it now, the player does."""
+    """Return the reading of the class that can cast the spell. If two could cast it now, ask the player."""
     known = [(system, request) for system, request in readings if system.book.knows(request.spell)]
     if not known or "free" in known[0][1].flags:
         return min(known or readings, key=lambda reading: bool(reading[1].spell.listed))
@@ -73,7 +74,7 @@ def _between_classes(session: Session, readings: list[Reading], line: str) -> Re
 
 
 def _from_another_list(session: Session, character: Character, line: str) -> Reading | None:
-    """An item may hold a spell that its holder's list lacks."""
+    """Read the line on every edition's list, since an item may hold a spell that its holder's list lacks."""
     for edition in editions.EDITIONS if character.sheet.items else ():
         reader = character.without_magic(edition)
         request = unless_refused(castline.parse, line, grammar(session, reader))
@@ -125,7 +126,7 @@ def _read_spell(session: Session, character: Character, line: str) -> Reading:
 
 
 def planned(session: Session, system: AnySystem, request: Request) -> Plan:
-    """The one plan behind `/cast`, `/odds` and autocomplete. It changes nothing."""
+    """Return the one plan behind `/cast`, `/odds` and autocomplete. It changes nothing."""
     spell = request.spell
     if request.item or "free" in request.flags:
         return itemcasts.plan(system, request)

@@ -74,16 +74,16 @@ def _set_funds(system: AnySystem, fields: Fields) -> None:
     pool, purse = map(system.ledger().resources.get, (Pool.key, "gold"))
     if fields.points is not None:
         if not isinstance(pool, Pool):
-            raise Refusal(f"{system.spec.title} has no pool. Leave out `points:`.")
+            raise Refusal(f"{system.spec.title} has no pool of points. Leave out `points:`.")
         if fields.points > pool.maximum:
-            raise Refusal(f"The pool holds {pool.maximum} at most. Lower `points:`, or leave it out for a full pool.")
+            raise Refusal(f"They can have {pool.maximum} at most. Lower `points:`, or leave it out.")
         pool.refill()
         system.normalize()
         ledger = system.ledger()
         ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
     if fields.gold is not None:
         if not isinstance(purse, Purse):
-            raise Refusal(f"{system.spec.title} keeps no purse. Leave out `gold:`.")
+            raise Refusal(f"{system.spec.title} does not track gold. Leave out `gold:`.")
         purse.change(fields.gold - purse.left)
 
 
@@ -133,7 +133,7 @@ def _drop(sheet: Sheet, key: str) -> None:
 
 
 def _take_up(sheet: Sheet, system: str, caster_class: str) -> str:
-    """The key of a new casting. It is no way around what an earlier one spent, or failed to learn."""
+    """Add a casting, and return its key. It keeps what an earlier one of that class spent, or failed to learn."""
     key = next(str(number) for number in count(1) if str(number) not in sheet.castings)
     failed = {spell: level for casting in sheet.former.values() for spell, level in casting.failed.items()}
     sheet.castings[key] = sheet.former.pop(caster_class, Casting(system, caster_class, 1, failed=failed))
@@ -165,7 +165,7 @@ def _equip(session: Session, sheet: Sheet, key: str, fields: Fields, *, arriving
 def _without_magic(sheet: Sheet, name: str, level: int, fields: Fields) -> None:
     given = [word for word in ("school", "spells", "points", "gold") if getattr(fields, word) is not None]
     if given:
-        raise Refusal(f"A {name} has no magic. Leave out `{given[0]}:`; `/items add` gives them a wand or scroll.")
+        raise Refusal(f"A {name} has no magic. Leave out `{given[0]}:`. For a wand or scroll, use `/items add`.")
     sheet.other_class, sheet.other_level = name, level
 
 
@@ -191,7 +191,7 @@ def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list
 
 
 def _theirs(sheet: Sheet, typed: str) -> str:
-    """The one of their classes that is meant, or nothing."""
+    """Return the one of their classes that is meant, or nothing."""
     if text.key(text.unhinted(typed)) == text.key(sheet.other_class):
         return sheet.other_class
     with suppress(Refusal):
@@ -205,13 +205,15 @@ def _key_of(sheet: Sheet, name: str) -> str | None:
 
 
 def _meant(character: Character, fields: Fields) -> str:
-    """Which of several classes an edit is for."""
+    """Return which of several classes an edit is for."""
     sheet = character.sheet
     if fields.caster_class and (name := _theirs(sheet, fields.caster_class)):
         return name
     if fields.caster_class or fields.level or fields.gained or fields.system:
         which = text.listed((f"`class:{name}`" for name in sheet.classes), "or")
-        raise Refusal(f"Say which of {sheet.name}'s classes, with {which}. `/caster multiclass` adds or drops one.")
+        raise Refusal(
+            f"Say which of {sheet.name}'s classes to change, with {which}. To add one, use `/caster multiclass`."
+        )
     wanted = Pool.key if fields.points is not None else "gold"
     fitting = (each for each in character.systems if wanted in each.ledger().resources and not fields.school)
     wizards = (each for each in character.systems if each.casting.caster_class == "wizard")
@@ -246,11 +248,13 @@ def ends_timer(sheet: Sheet, fields: Fields, *, remove: bool) -> bool:
 
 
 def edit(session: Session, character: Character, fields: Fields) -> list[str]:
+    """Apply the fields to the class that they are meant for, and return what to say of that."""
     sheet = character.sheet
     return _change(session, sheet, _meant(character, fields) if len(sheet.classes) > 1 else sheet.classes[0], fields)
 
 
 def multiclass(session: Session, sheet: Sheet, fields: Fields, *, remove: bool) -> list[str]:
+    """Add, change or drop the class that the fields name, and return what to say of that."""
     name = _theirs(sheet, fields.caster_class or "")
     if not remove:
         if name:
@@ -261,7 +265,7 @@ def multiclass(session: Session, sheet: Sheet, fields: Fields, *, remove: bool) 
         lines = put(session, sheet, fields, None)
         if other and other != sheet.other_class:
             raise Refusal(
-                f"One class without magic is enough to note, and {sheet.name} is a {other}. Leave this one out."
+                f"A sheet holds only one class without magic, and {sheet.name} is a {other}. Leave this one out."
             )
         return lines
     if not name or len(sheet.classes) == 1:

@@ -1,4 +1,4 @@
-"""Making, editing, choosing and retiring casters."""
+"""Making, editing, choosing and retiring characters."""
 
 from collections.abc import Callable
 
@@ -21,16 +21,16 @@ from bot.rules.views import edits, sheets
 
 
 def admit(session: Session, sheet: Sheet) -> None:
-    """Refuse a name that is taken, or one caster too many. An NPC that players have not met takes no name from them."""
+    """Refuse a name that is taken, or one character too many. A player may take the name of an NPC not yet met."""
     others = [other for other in session.sheets() if other.id != sheet.id]
     (limits.NPCS if sheet.npc else limits.CASTERS).check(1 + sum(other.npc == sheet.npc for other in others))
     for other in finding.in_view(session):
         if other.id != sheet.id and text.key(other.name) == text.key(sheet.name):
-            fix = "Revive them with `/caster use`, or choose" if other.retired else "Choose"
-            raise Refusal(f"There is a caster called {other.name} in that campaign already. {fix} another name.")
+            fix = "Bring them back with `/caster use`, or choose" if other.retired else "Choose"
+            raise Refusal(f"That campaign already has a character called {other.name}. {fix} another name.")
 
 
-def _ownership(session: Session, sheet: Sheet, fields: Fields) -> None:
+def _set_owner(session: Session, sheet: Sheet, fields: Fields) -> None:
     if fields.npc and fields.player:
         raise Refusal("An NPC has no player. Give `npc:` or `player:`, not both.")
     npc = (sheet.npc and not fields.player) if fields.npc is None else fields.npc
@@ -75,7 +75,7 @@ def _set_max_hp(session: Session, sheet: Sheet, most: int) -> None:
 
 
 def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
-    _ownership(session, sheet, fields)
+    _set_owner(session, sheet, fields)
     if fields.name is not None:
         hiding.need_open(fields.name, "To keep a character secret, a DM makes them with `npc:true`.", name=True)
         sheet.name = text.name(fields.name)
@@ -94,7 +94,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
 
 
 def _granted(fields: Fields, verb: str) -> list[str]:
-    """What an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
+    """Return what an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
     given = {name: value for name, value in structs.asdict(fields).items() if value is not None}
     scores = [f"{name.upper()} {value}" for name, value in given.pop("scores").items()]
     if gained := given.pop("gained"):
@@ -127,7 +127,7 @@ def create(session: Session, fields: Fields) -> None:
         session, "sheet", f"{sheet.name} joins", [*sheets.particulars(character).values(), *lines], sheet
     )
     if earlier and not sheet.npc:
-        entry.remarks = narrowed([f"Their player's other casters here: {text.some(earlier)}."], ALL)
+        entry.remarks = narrowed([f"Their player's other characters here: {text.some(earlier)}."], ALL)
     journal.record(session, entry)
 
 
@@ -136,6 +136,7 @@ def edit(session: Session, fields: Fields, caster: str | None) -> None:
 
 
 def multiclass(session: Session, fields: Fields, caster: str | None, remove: bool) -> None:
+    """Add a class to a character, or change or drop one."""
     _edit(session, fields, caster, lambda old: classes.multiclass(session, old.sheet, fields, remove=remove), remove)
 
 
@@ -193,15 +194,16 @@ def _lead_with(entry: Entry, change: str) -> None:
 
 
 def use(session: Session, caster: str) -> None:
+    """Make this the asker's active character, or bring a retired one back."""
     sheet = access.controlled(session, caster, retired=True)
     own = sheet.owner == session.who.user
     if not sheet.retired and not own:
-        raise Refusal(f"A DM acts for {sheet.name} with `caster:`, or a cast line like `{sheet.name}: sleep`.")
+        raise Refusal(f"{sheet.name} is not yours. To act for them, add `caster:`, or cast like `{sheet.name}: sleep`.")
     if sheet is finding.active(session):
-        raise Refusal(f"{sheet.name} is your active caster already. `/status` shows them.")
+        raise Refusal(f"{sheet.name} is already your active character. `/status` shows them.")
     if own:
         session.draft.put(ACTIVE, str(sheet.owner), sheet.id)
-    title = f"{sheet.name} {'returns' if sheet.retired else 'steps forward'}"
+    title = f"{sheet.name} {'returns' if sheet.retired else 'is now active'}"
     if sheet.retired:
         access.edit(session, sheet).sheet.retired = False
     journal.log(session, "sheet", title, [access.read_unguarded(session, sheet).summary()], sheet)
@@ -229,6 +231,7 @@ def retire(session: Session, caster: str | None) -> None:
 
 
 def reveal(session: Session, caster: str | None) -> None:
+    """Let the party meet an NPC, or stop hiding a character's numbers after a secret cast."""
     character = access.caster(session, caster)
     sheet = character.sheet
     if not sheet.is_met:
@@ -243,4 +246,4 @@ def reveal(session: Session, caster: str | None) -> None:
         )
     sheet.veiled = ()
     secrecy.drop_guard(session, sheet)
-    journal.log(session, "play", f"{sheet.name} shows their hand", sheets.remaining(character), sheet)
+    journal.log(session, "play", f"{sheet.name} reveals their numbers", sheets.remaining(character), sheet)

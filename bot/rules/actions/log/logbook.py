@@ -37,11 +37,12 @@ async def _one(session: Session, number: int) -> Card:
 
 
 def _since(sheet: Sheet | None, viewer: Viewer) -> int:
+    """Return the first entry that the viewer may link to this character."""
     return sheet.met_since if sheet and not viewer.dm else 0
 
 
 def _is_linked(entry: Entry, since: int) -> bool:
-    """Whether the reader may know that the entry is about its caster, whom they have known since that entry."""
+    """Return whether the reader may know that the entry is about a character whom they have known `since` then."""
     return (entry.root or entry.target or entry.number) >= since
 
 
@@ -52,14 +53,14 @@ def _touches(entry: Entry, sheet: Sheet, viewer: Viewer) -> bool:
 
 
 async def found(session: Session, before: int, count: int, sheet: Sheet | None = None) -> list[Logged]:
-    """Newest first. With a character, what the reader may know to be by or about them."""
+    """Return entries, newest first. With a character, only those that the reader may know to be by or about them."""
     caster, since = sheet.id if sheet else 0, _since(sheet, session.viewer)
     entries = await session.history.page(before, count, caster, session.viewer.role(caster))
     return [logged for logged in entries if logged.number >= since]
 
 
 async def lines(session: Session, entries: list[Logged]) -> list[Line]:
-    """A line for each, which links to its post."""
+    """Return a line for each entry, which links to its post."""
     places, told = await posts.places(session.store, session.id, [each.number for each in entries]), []
     for logged in entries:
         head, *rest = digest.lines(read_entry(logged.body), session.viewer, undone=logged.undone)
@@ -71,10 +72,10 @@ async def lines(session: Session, entries: list[Logged]) -> list[Line]:
 
 
 async def page(session: Session, before: int = 0, caster: int = 0) -> Card:
-    """A negative `before` asks for the page after that entry."""
+    """Return a page of the log. A negative `before` asks for the page after that entry."""
     sheet, end = finding.seen(session, caster), session.draft.next_number
     if caster and not sheet:
-        raise Refusal("That caster is not here. Use `/log` again.")
+        raise Refusal("That character is not here. Use `/log` again.")
     since = _since(sheet, session.viewer)
     before = await history.page_after(session, max(-before, since - 1), PAGE, caster) if before < 0 else before or end
     entries, newest = await found(session, before, PAGE + 1, sheet), await found(session, end, 1, sheet)
@@ -117,8 +118,10 @@ async def _as_csv(session: Session, caster: int = 0) -> Card:
     if len(file.content) > session.who.upload_limit:
         file = File("log.csv.gz", await asyncio.to_thread(gzip.compress, file.content, 6))
     if len(file.content) > session.who.upload_limit:
-        raise Refusal("The log is too large for Discord to carry. Take one caster at a time, with `caster:`.")
-    return Card(f"Log · {session.house.option('name')}", [Line("It holds what you may see.")], file=file)
+        raise Refusal("The log is too large to send on Discord. Take one character at a time, with `caster:`.")
+    return Card(
+        f"Log · {session.house.option('name')}", [Line("The file holds every entry that you may see.")], file=file
+    )
 
 
 async def log(session: Session, entry: int | None, caster: str | None, before: int | None, file: bool) -> Card:

@@ -26,6 +26,7 @@ def _section(heading: str, lines: Sequence[Line | str]) -> list[Line | str]:
 
 
 async def _news(session: Session, own: list[Sheet]) -> tuple[list[Line | str], list[Button]]:
+    """Return what has happened since the reader's last entry, and a button for any that is left out."""
     last = await session.history.latest(actor=session.who.user)
     since = last.number if last else 0
     page = await logbook.found(session, session.draft.next_number, LATEST + 1)
@@ -45,7 +46,7 @@ async def _news(session: Session, own: list[Sheet]) -> tuple[list[Line | str], l
 
 
 def _running(session: Session, own: list[Sheet]) -> list[Line]:
-    """The reader's own come first, if not all fit."""
+    """Return a line for each running spell. The reader's own come first, if not all fit."""
     spells, ids = running.in_view(session), {sheet.id for sheet in own}
     spells.sort(key=lambda held: ids.isdisjoint((held.holder.id, held.row.by)))
     length = houserules.round_seconds(session.house)
@@ -57,7 +58,7 @@ def _running(session: Session, own: list[Sheet]) -> list[Line]:
 
 
 async def _character_section(session: Session, stored: Sheet) -> list[Line | str]:
-    """Where one character stands, and what waits for them."""
+    """Return where one character stands, and what waits for them."""
     character = access.read_unguarded(session, stored)
     ended = "Their timer has run out." if stored.timer and not character.sheet.timer else ""
     lines: list[Line | str] = [

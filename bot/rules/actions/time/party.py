@@ -118,6 +118,7 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
 async def pass_time(
     session: Session, *, by: str | None, awake: bool, to: str | None, caster: str | None, npcs: str | None
 ) -> None:
+    """Pass time `by` a length, for everyone or for those in `caster`, or only set the date `to` another."""
     access.need_dm(session)
     if to and not (by or caster or npcs):
         now = set_date(session, clock.read_date(to, session.date()))
@@ -156,6 +157,7 @@ def _is_openly_busy(session: Session, sheet: Sheet) -> bool:
 async def rest(
     session: Session, *, time: str, without: str | None, interrupted: bool, caster: str | None, npcs: str | None
 ) -> None:
+    """Let the party finish their timers and then sleep, except those who stay awake."""
     access.need_dm(session)
     length = session.read_length(time)
     if durations.rest_kind(length, None, houserules.RESTS) not in (None, "sleep", "rest"):
@@ -215,6 +217,7 @@ def heal(session: Session, by: int | None, caster: str | None) -> None:
 
 
 async def heal_by_button(session: Session, number: int) -> None:
+    """Fully heal those whom this rest's post listed as wounded."""
     access.need_dm(session)
     past = await history.fetch(session, number)
     if past.logged.undone or not past.entry.wounded or past.in_force("heal"):
