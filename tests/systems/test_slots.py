@@ -58,11 +58,11 @@ async def test_only_a_dm_opens_another_sphere(table):
 
 async def test_a_specialist(table):
     assert "slots 2/2" in await start(table, "slots", MAGE)
-    assert refused(await table("/spells add sleep"), "cannot use")
+    assert refused(await table("/spells add sleep"), "barred to Ida")
     assert refused(await table("/slots prepare spells:light, detect magic"), "one of them for a school spell")
     assert "Light 1/1, Shield 1/1 (school)" in await play(table, "/slots prepare spells:shield, light")
     await play(table, "/caster edit school:enchantment")
-    assert refused(await table("/cast shield"), "cannot use")
+    assert refused(await table("/cast shield"), "barred to Ida")
     assert "No longer fitting: Shield" in await table("/status")
 
 
@@ -92,7 +92,7 @@ async def test_domains(table):
     assert refused(await table("/slots prepare spells:burning hands"), "fire domain")
     assert refused(await table("/slots domains first:fire second:fire"), "two different")
     assert "Burning Hands or Endure Elements" in await play(table, "/slots domains first:fire second:sun")
-    assert refused(await table("/slots prepare spells:burning hands x2"), "only the one level 1 domain slot")
+    assert refused(await table("/slots prepare spells:burning hands x2"), "Burning Hands fits only a domain slot")
     assert refused(await table("/slots prepare spells:bless x3"), "one of them for a domain spell")
     await play(table, "/slots prepare spells:endure elements, bless, burning hands")
     assert "1d4" in await play(table, "/cast burning hands")
@@ -154,7 +154,7 @@ async def test_undo_and_refund(table):
     assert "Ready now" in await play(table, "/slots prepare spells:command")
     await play(table, "/cast command")
     assert "5/5 · 1/1 Command" in await dm(table, "/undo entry:7 refund:true")
-    assert "after a night's sleep" in await play(table, "/slots prepare spells:bless")
+    assert "starts after the next night's sleep" in await play(table, "/slots prepare spells:bless")
 
 
 async def test_two_classes_each_have_a_list(table):

@@ -16,7 +16,7 @@ async def odo(table):
 
 async def test_a_new_list_waits_for_a_night_once_they_have_cast(odo):
     await play(odo, "/cast bless")
-    assert "after a night's sleep" in await play(odo, "/slots prepare spells:light x2")
+    assert "starts after the next night's sleep" in await play(odo, "/slots prepare spells:light x2")
     assert refused(await odo("/cast light"), "has not prepared")
     await play(odo, "/cast command", "/rest time:7h", "/wait")
     assert "slots 0/2" in await odo("/status")
@@ -51,7 +51,7 @@ async def test_what_is_cast_in_the_night_stays_spent(odo):
     await break_sleep(odo, 7)
     assert "stays spent" in await play(odo, "/cast command", "/rest time:1h", "/wait")
     assert "Bless 1/1, Command 0/1" in await odo("/status")
-    assert "after a night's sleep" in await play(odo, "/slots prepare spells:light")
+    assert "starts after the next night's sleep" in await play(odo, "/slots prepare spells:light")
     await dm(odo, "/dm rest time:8h")
     assert "slots 2/2" in await odo("/status")
 

@@ -132,16 +132,21 @@ def test_spheres(name, has, lacks):
     assert [each for each in f"{has}, {lacks}".split(", ") if book.knows(book.catalog.get(each))] == has.split(", ")
 
 
+def own_or_higher(places, room):
+    return [each for each in room if any(each.extra == own.extra and each.level >= own.level for own in places)]
+
+
 def test_a_list_is_taken_exactly_when_some_arrangement_fits():
     """Against trying every arrangement, with spells whose domain level is not their own."""
     rng, system = random.Random(1), caster("srd35", "cleric", 5, 13)
     preparing.choose_domains(system, ("air", "travel"))
     book, room = system.book, system.day().room()
     names = ["Wind Wall", "Locate Object", "Obscuring Mist", "Longstrider", "Fly", "Aid", "Prayer", "Gaseous Form"]
+    names += ["Bless"] * 3
     verdicts = set()
     for _ in range(150):
-        wanted = rng.choices(names, k=rng.randint(1, 5))
-        ways = itertools.product(*(book.places(book.catalog.get(name)) for name in wanted))
+        wanted = rng.choices(names, k=rng.randint(1, 7))
+        ways = itertools.product(*(own_or_higher(book.places(book.catalog.get(name)), room) for name in wanted))
         fits = any(all(way.count(place) <= room[place] for place in way) for way in ways)
         try:
             taken = bool(preparing.prepare(system, ", ".join(wanted)))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.rules.core.data import at
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.report import Report
@@ -61,6 +61,12 @@ class Scholar(Spellbook):
                 f"Level {level} spells need INT {needed}, and {self.owner} has {score}. Choose a lower spell."
             )
         return mind
+
+    def drawback(self, spell: Spell) -> str:
+        score = self.body.score("int")
+        if unless_refused(self.need_mind, spell.level):
+            return ""
+        return f"{self.owner} cannot cast {spell.name}, because INT {score} is too low for its level."
 
     def learning_mods(self, spell: Spell) -> dict[str, int]:
         if not self.casting.school:

@@ -1,6 +1,6 @@
 """The spells that one casting knows, and those that it could."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
@@ -13,6 +13,23 @@ from bot.rules.reading import names
 from bot.rules.resources.body import Body
 
 SHORT = 200  # Spells.
+MOST_PROBLEMS = 10
+
+
+def find_all(typed: Iterable[str], find: Callable[[str], Spell]) -> dict[str, Spell]:
+    """Return the spell for each typed name, or refuse with what is wrong with all of the bad names at once."""
+    found, problems = {}, list[str]()
+    for name in dict.fromkeys(typed):
+        if len(problems) == MOST_PROBLEMS:
+            problems.append("The rest of the list was not checked.")
+            break
+        try:
+            found[name] = find(name)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+    if problems:
+        raise Refusal("\n".join(dict.fromkeys(problems)))
+    return found
 
 
 def need_allowed(spell: Spell) -> Spell:
@@ -34,9 +51,32 @@ class Spellbook:
         self.owner = body.sheet.name
 
     def knows(self, spell: Spell) -> bool:
-        """Knowing a spell gives its reverse."""
+        """Return whether the caster has the spell. Knowing a spell gives its reverse."""
+        if self.casting.closed and self.is_closed(spell):
+            return False
         known = self.casting.known
         return spell.key in known or spell.base in known or (self.by_right is not None and self.by_right(spell))
+
+    def is_closed(self, spell: Spell) -> bool:
+        """Return whether a priest is denied the spell. Closing a spell closes its reverse too."""
+        closed = self.casting.closed
+        return self.can_close() and (spell.key in closed or spell.base in closed)
+
+    def can_close(self) -> bool:
+        """Return whether the caster's class gives them spells, so that forgetting one must close it."""
+        return self.by_right is not None
+
+    def close(self, spell: Spell) -> None:
+        self.casting.closed[spell.key] = spell.name
+        limits.KNOWN.check(len(self.casting.closed))
+
+    def reopen(self, spell: Spell) -> bool:
+        """Open a spell and its reverse again, and return whether either was closed."""
+        closed = self.casting.closed
+        keys = closed.keys() & {spell.key, spell.base, spell.reverse}
+        for key in keys:
+            del closed[key]
+        return bool(keys)
 
     def filed_as(self, spell: Spell) -> str:
         """The key under which the book holds it."""
@@ -66,6 +106,8 @@ class Spellbook:
 
     def need_known(self, spell: Spell) -> Spell:
         if not self.knows(need_allowed(spell)):
+            if self.is_closed(spell):
+                raise Refusal(f"{spell.name} is closed to {self.owner}. `/spells add` opens it again.")
             self.need_learnable(spell)
             raise Refusal(
                 f"{self.owner} does not know {spell.name}. Use `/spells learn` or `/spells add`, "
@@ -93,6 +135,10 @@ class Spellbook:
         self.need_learnable(spell)
         self.casting.known[spell.key] = spell.name
         limits.KNOWN.check(len(self.casting.known))
+
+    def drawback(self, spell: Spell) -> str:
+        """Return what will hinder or prevent the casting of a spell that has just been granted, if anything."""
+        return ""
 
     def tidy(self) -> list[str]:
         """Several spells have been granted at once. Returns what their owner should know."""

@@ -5,7 +5,7 @@ sheet that it was given, which is the command's own copy. It has resources and m
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from sys import intern
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
 
@@ -21,6 +21,7 @@ from bot.rules.model.catalog import Catalog
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
 from bot.rules.model.plan import Check, Mod, Plan
+from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting, Rest, Timer, WorkKind
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
@@ -28,8 +29,9 @@ from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Ledger, Resource
 from bot.rules.resources.pool import Pool
 from bot.rules.resources.spellbook import Spellbook
-from bot.rules.systems.span import Span
+from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spec import Spec
+from bot.rules.systems.tuning import TRAINED
 
 S = TypeVar("S", bound=Struct)
 
@@ -41,7 +43,6 @@ SUCCESS = "Success"
 class System(ABC, Generic[S]):
     spec: ClassVar[Spec]
     State: ClassVar[type[Struct]]  # What it stores on a casting.
-    running: Callable[[], Collection[str]] = tuple  # Gives the keys of the character's own spells that still run.
 
     def __init__(self, body: Body, key: str, house: House) -> None:
         self.body, self.sheet, self.house = body, body.sheet, house
@@ -147,6 +148,22 @@ class System(ABC, Generic[S]):
         """Those of `spec.rests` that do something for the caster now."""
         return self.spec.rests
 
+    def rest_advice(self, kind: Rest) -> str:
+        """Return what to add when this kind of rest is refused."""
+        return self.spec.rest_advice.get(kind, "")
+
+    def full_rest(self, kind: Rest) -> int:
+        """Return the minutes of one of `rests` to take when no length is given."""
+        return FULL_SLEEP
+
+    def last_study(self) -> int | None:
+        """Return when the caster last did the system's own study, or None if the system has none."""
+        return None
+
+    def begin_study(self) -> Report:
+        """Start the system's own study. It is called only where there is a `last_study`."""
+        raise NotImplementedError
+
     def begin_rest(self, kind: Rest, mods: list[Mod], dice: Dice) -> list[str]:
         """Refuse one of `rests` that the caster cannot take now, or roll what it needs."""
         return []
@@ -185,6 +202,11 @@ class System(ABC, Generic[S]):
         return f"{plan.spend[Pool.key]} {self.unit}" if Pool.key in plan.spend else plan.cost
 
     @property
+    def caster_level(self) -> int:
+        """The level at which their spells take effect, which for some classes is below their own."""
+        return self.level
+
+    @property
     def unit(self) -> str:
         return self.house.option(self.spec.unit_option) if self.spec.unit_option else self.spec.unit
 
@@ -213,6 +235,15 @@ class System(ABC, Generic[S]):
         """The DM's own figure for this caster, if they have set one."""
         return self.house.own(option, self.level, self.sheet.scores)
 
+    def is_proficient(self, option: str) -> bool:
+        """Return whether the caster has the proficiency that a `tuning.proficiency` option gives."""
+        return self.sheet.trained if self.house.option(option) == TRAINED else self.house.on(option)
+
+    def how_to_be_proficient(self, option: str) -> str:
+        if self.house.on(option):
+            return f"Here it needs a proficiency. If {self.sheet.name} has it, use `/caster edit trained:true`."
+        return f"A DM can allow it with `/campaign set option:{option} value:on`."
+
     def scores_in_rules(self) -> list[str]:
         """Those that the DM's formulas for this system use."""
         return self.house.scores_in(*(name for name, option in self.spec.options.items() if option.scored))
@@ -239,9 +270,10 @@ class System(ABC, Generic[S]):
 
     def new_plan(self, spell: Spell, level: int = 0, points: int = 0) -> Plan:
         """With the spell's effects at this caster level, or else at the casting's own."""
-        level = level or self.level
+        level = level or self.caster_level
         plan = Plan(self.spec.name, spell.name, effects=formulas.dice_of(spell.effect, level, points), casting=self.key)
         plan.scaling = formulas.scaled(spell.scaling, level, points) if spell.scaling else ""
+        plan.level = level
         plan.facts, plan.many = facts.of(spell, level, points), spell.many
         if level != self.level:
             plan.notes.append(f"Cast at level {level}.")

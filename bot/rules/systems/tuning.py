@@ -16,6 +16,7 @@ from bot.rules.core.formulas import Scale
 from bot.rules.core.options import DEFAULT, Option, Options, numbers
 from bot.rules.reading import durations, scales
 
+TRAINED = "trained"
 SAMPLE_SCORE = 14
 ROW = 5  # Levels in a line of a table.
 QUARTERS = ("A quarter", "Half", "Three quarters", "All")
@@ -53,6 +54,20 @@ def _tunable(
         tabled,
         in_words,
     )
+
+
+def proficiency(means: str) -> Option:
+    """Return an option that nobody has, or everybody, or only the characters who are marked as trained."""
+    return Option(means, ("off", "on", TRAINED), takes="for nobody, for all, or for those with `/caster edit trained:`")
+
+
+def period(means: str, examples: tuple[str, ...], endless: str) -> Option:
+    """Return an option that takes any length of time, stored in minutes. The word `endless` is stored as 0."""
+
+    def read(typed: str) -> int:
+        return 0 if typed.lower() in ("none", "off", "never", "forever") else durations.read(typed).minutes
+
+    return Option(means, examples, read, lambda minutes: clock.span(minutes) if minutes else endless, timed=True)
 
 
 # Lists and formulas.

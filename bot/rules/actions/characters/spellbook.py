@@ -62,10 +62,13 @@ def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple
             continue
         notes.append(pick.note())
         try:
-            if pick.book.knows(pick.spell):
+            reopened = pick.book.reopen(pick.spell)
+            if not pick.book.knows(pick.spell):
+                pick.book.grant(pick.spell, by_dm=session.is_dm)
+            elif not reopened:
                 raise Refusal(f"{pick.spell.name} is known already.")
-            pick.book.grant(pick.spell, by_dm=session.is_dm)
             added.append(pick.spell)
+            notes.append(pick.book.drawback(pick.spell))
             if not pick.book.body.sheet.npc:
                 editing.reveal(session, pick.spell.key)
         except Refusal as refusal:
@@ -158,6 +161,8 @@ def add(session: Session, typed: str, level: int | None, caster: finding.Named) 
 def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
     if book.knows(spell):
         raise Refusal(f"{book.owner} knows {spell.name} already. `/spells list` shows the rest.")
+    if book.is_closed(spell):
+        book.need_known(spell)
     return book.learn(spell, session.dice)
 
 
@@ -202,22 +207,39 @@ def _studied(reports: list[Report], notes: list[str]) -> Report:
     return Report(f"studies {len(reports)} spells", [*lines, *notes], titles)
 
 
+def _give_up(book: Spellbook, typed: str) -> tuple[str, bool]:
+    """Take a spell from the caster. Return its name, and whether it had to be closed because their class gives it."""
+    known, key = book.casting.known, text.key(typed)
+    spell = book.catalog.get(typed) if key in known else book.find(typed)
+    if spell and key not in known:
+        key = book.filed_as(spell)
+    name = known.get(key)
+    if name:
+        book.forget(key)
+    if spell and book.can_close() and book.knows(spell):
+        book.close(spell)
+        return spell.name, True
+    if not name:
+        raise Refusal(f"{spell.name if spell else typed} is not among {book.owner}'s own spells. See `/spells list`.")
+    return name, False
+
+
 def forget(session: Session, typed: str, caster: str | None) -> None:
     access.need_sheet_rights(session)
     character, gone = access.caster(session, caster), []
     books = _books(character)
-    for listed in lists.read(typed, books[0].catalog, new=any(map(_unlisted, books))):
+    for listed in lists.read(typed, books[0].catalog, new=any(map(_unlisted, books)), signed=True):
+        if listed.sign == "+":
+            raise Refusal(f"To add {listed.name}, use `/spells add`. Here, give only the spells to forget.")
         key = text.key(listed.name)
         book = (
             next((book for book in books if key in book.casting.known), None) or character.system_for(listed.name).book
         )
-        if key not in book.casting.known:
-            spell = book.find(listed.name)
-            if (key := book.filed_as(spell)) not in book.casting.known:
-                raise Refusal(f"{spell.name} is not among {book.owner}'s own spells. See `/spells list`.")
-        gone.append(book.casting.known[key])
-        book.forget(key)
-    resting.announce(session, character, Report(f"forgets {text.count(len(gone), 'spell')}", [text.some(gone, 40)]))
+        gone.append(_give_up(book, listed.name))
+    lines = [text.some([name for name, _ in gone], 40)]
+    if any(is_closed for _, is_closed in gone):
+        lines.append(f"A priest's spell stays closed to {character.sheet.name} until `/spells add` opens it again.")
+    resting.announce(session, character, Report(f"forgets {text.count(len(gone), 'spell')}", lines))
 
 
 def _contents(book: Spellbook) -> Iterator[str]:
@@ -226,6 +248,8 @@ def _contents(book: Spellbook) -> Iterator[str]:
         yield f"Level {level}: {', '.join(f'{name} ({mark})' if mark else name for name, mark in marked)}"
     if unlisted := _unlisted(book):
         yield f"Not on their spell list: {', '.join(unlisted)}"
+    if book.can_close() and book.casting.closed:
+        yield f"Closed to them: {', '.join(sorted(book.casting.closed.values()))}"
 
 
 def listing(session: Session, caster: str | None) -> Card:

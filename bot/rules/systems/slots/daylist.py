@@ -27,38 +27,83 @@ class Fitted(Struct):
     empty: dict[Place, int]
 
 
+class _Packing:
+    """Copies of spells, as they are put into slots."""
+
+    def __init__(self, wanted: DayList, room: Mapping[Place, int]) -> None:
+        self.empty, self.left_out = dict(room), dict(wanted)
+        self.placed: dict[str, dict[Place, int]] = {}
+        self.fits: dict[str, list[Place]] = {}  # The slots that each spell may take, the best first.
+
+    def _move(self, name: str, place: Place, count: int) -> None:
+        placed = self.placed.setdefault(name, {})
+        placed[place] = placed.get(place, 0) + count
+        self.empty[place] -= count
+        self.left_out[name] -= count
+
+    def put(self, name: str) -> None:
+        for place in self.fits[name]:
+            if count := min(self.left_out[name], self.empty[place]):
+                self._move(name, place, count)
+
+    def squeeze_in(self, name: str, tried: set[Place]) -> bool:
+        """Place one more copy, moving other spells along if that makes room. Return whether it found a slot."""
+        places = [place for place in self.fits[name] if place not in tried]
+        tried.update(places)
+        for place in sorted(places, key=lambda place: not self.empty[place]):
+            if self.empty[place] or self._vacate(place, tried):
+                self._move(name, place, 1)
+                return True
+        return False
+
+    def _vacate(self, place: Place, tried: set[Place]) -> bool:
+        for other in [other for other, placed in self.placed.items() if placed.get(place)]:
+            if self.squeeze_in(other, tried):
+                self._move(other, place, -1)
+                return True
+        return False
+
+    def overflow(self) -> None:
+        """Put what is left out into higher slots of the kinds that it fits."""
+        for name, own in self.fits.items():
+            higher = (place for place in self.empty if any(place.extra == low.extra and place > low for low in own))
+            self.fits[name] = list(dict.fromkeys([*own, *sorted(higher)]))
+        for name in self.fits:
+            self.put(name)
+            while self.left_out[name] and self.squeeze_in(name, set()):
+                pass
+
+
 def fit(
     wanted: DayList, book: Book, room: Mapping[Place, int], cast: Mapping[str, int], only: int | None = None
 ) -> Fitted:
-    """The spell with the least choice of slots goes next, so none takes a slot that another cannot do without.
+    """Put a day's list into slots. `cast` counts the copies of each spell that are gone.
 
-    A cast needs `only` the slots of one level. Where a domain gives a spell two levels, all of them matter.
+    A spell takes a higher slot only where its list allows that, and its own level is full. A cast needs `only` the
+    slots of one level, unless a domain or a higher slot can put a spell on another.
     """
-    empty, left_out = dict(room), dict(wanted)
-    held: list[PreparedSpell] = []
-
-    def put(name: str, spell: Spell, places: list[Place]) -> None:
-        gone = cast.get(name, 0)
-        for place in places:
-            if count := min(left_out[name], empty[place]):
-                held.append(PreparedSpell(name, spell, place, count, max(0, count - gone)))
-                gone = max(0, gone - count)
-                empty[place] -= count
-                left_out[name] -= count
-
-    waiting = []
+    packing, spells, upward = _Packing(wanted, room), {}, book.calling.upward
     for name, _ in wanted:
         spell = book.catalog.get(name)
-        if spell and (only is None or book.domains or book.level_of(spell) == only):
-            places = [place for place in book.places(spell) if place in room]
-            if len(places) > 1:
-                waiting.append((name, spell, places))
-            else:
-                put(name, spell, places)
-    while waiting:
-        spare = [sum([empty[place] for place in places]) - left_out[name] for name, _, places in waiting]
-        put(*waiting.pop(spare.index(min(spare))))
-    return Fitted(held, {name: count for name, count in left_out.items() if count}, empty)
+        if spell and (only is None or upward or book.domains or book.level_of(spell) == only):
+            spells[name], packing.fits[name] = spell, [place for place in book.places(spell) if place in room]
+    waiting = [name for name in spells if len(packing.fits[name]) > 1]
+    for name in spells:
+        if name not in waiting:
+            packing.put(name)
+    while waiting:  # The spell with the least room to spare goes next, so that it loses no slot that it needs.
+        spare = [sum([packing.empty[each] for each in packing.fits[name]]) - packing.left_out[name] for name in waiting]
+        packing.put(waiting.pop(spare.index(min(spare))))
+    if upward and any(packing.left_out.values()):
+        packing.overflow()
+    held = []
+    for name, placed in packing.placed.items():
+        gone = cast.get(name, 0)
+        for place, count in placed.items():
+            if count:
+                held.append(PreparedSpell(name, spells[name], place, count, max(0, count - gone)))
+                gone = max(0, gone - count)
+    return Fitted(held, {name: count for name, count in packing.left_out.items() if count}, packing.empty)
 
 
 def written(wanted: Iterable[tuple[str, int]]) -> str:

@@ -81,9 +81,13 @@ class Day(Struct):
                 raise Refusal(f"{name} cannot give up a prepared spell for {spell.name}. Leave out `swap`.")
             return self._swap(plan, request.texts["swap"], spare)
         mine = [each for each in held if each.spell.key == spell.key]
+        if self.book.calling.reverses:
+            mine += [each for each in held if each.spell.key in (spell.base, spell.reverse)]
         for each in mine:
             if each in ready:
-                return _charge(plan, each.place.level, f"spell {each.name}")
+                _charge(plan, each.place.level, f"spell {each.name}")
+                plan.cost += "" if each.spell.key == spell.key else f", reversing {each.name}"
+                return None
         for each in mine:
             if self._has_slot_back(each.place.level, held):
                 return _charge(plan, each.place.level)

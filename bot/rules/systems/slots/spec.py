@@ -25,9 +25,16 @@ class Calling(Struct, forbid_unknown_fields=True):
     spontaneous: bool = False
     spheres: dict[str, int] = {}
     swaps: str = ""
+    reverses: bool = False
+    upward: bool = False
+    bars: int = 0
     lag: int = 0
     share: int = 1
     highest: int = limits.MAX_LEVEL
+
+    def schools_to_bar(self, school: str) -> int:
+        """Return how many schools a specialist in this one chooses to give up. 0 where they have no choice."""
+        return min(self.bars, 1) if school == "divination" else self.bars if school else 0
 
     def casts_at(self, level: int) -> int:
         return max(1, min(self.highest, (level - self.lag) // self.share))
@@ -36,6 +43,7 @@ class Calling(Struct, forbid_unknown_fields=True):
 class Tables(Struct, forbid_unknown_fields=True):
     wisdom: list[list[int]]
     domains: list[str]
+    barrable: list[str]
     lists: dict[str, dict[str, Calling]]
 
     def bonus_spells(self, calling: Calling, score: int, spell_level: int) -> int:
@@ -64,7 +72,8 @@ SPEC = Spec(
     },
     guide=(
         "The ordinary magic of your spell list: so many spells a day of each level. There is no roll.",
-        "`/slots prepare spells:cure light wounds x2, bless` sets the day's list. After a cast, it is tomorrow's.",
+        "`/slots prepare spells:cure light wounds x2, bless` sets the day's list. `spells:+aid, -bless` changes it.",
+        "If you have already cast today, a new list starts after your next night's sleep.",
         "`/rest time:8h` prepares the same list again. `/status` shows what is left of it.",
         "Sorcerers and 3.5 bards do not prepare. A 3.5 cleric chooses two domains with `/slots domains`.",
     ),

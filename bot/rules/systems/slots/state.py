@@ -36,6 +36,7 @@ class Spent(Stored):
 class State(Stored):
     edition: Literal["", "adnd", "srd35", "classic"] = ""  # The list that they took the system up with.
     domains: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
+    barred: Annotated[tuple[str, ...], Meta(max_length=2)] = ()  # The schools that a 3.5 specialist chose to give up.
     slot_offsets: Offsets = {}
     today: DayList = ()
     tomorrow: DayList = ()  # If it is to differ.

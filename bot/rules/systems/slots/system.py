@@ -6,6 +6,7 @@ from typing import cast
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
+from bot.rules.core.schools import SCHOOLS
 from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
@@ -16,7 +17,7 @@ from bot.rules.reading.request import Request
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.slots import Slots
 from bot.rules.systems.base import SUCCESS, System
-from bot.rules.systems.slots import daylist, paying
+from bot.rules.systems.slots import daylist, paying, printout
 from bot.rules.systems.slots.book import Book, Place
 from bot.rules.systems.slots.daylist import Fitted, Uses
 from bot.rules.systems.slots.spec import SPEC, Tables
@@ -42,7 +43,11 @@ class SlotMagic(System[State]):
     @property
     def book(self) -> Book:
         lowest = 1 if self.table.rows[-1][:1] in ((), (None,)) else 0
-        return Book(self.body, self.casting, self.catalog, self.calling, self.state.domains, lowest)
+        return Book(self.body, self.casting, self.catalog, self.calling, self.state, lowest)
+
+    @property
+    def caster_level(self) -> int:
+        return self.calling.casts_at(self.level)
 
     def _with_extra(self) -> range:
         """The spell levels that have a slot for a domain or a school."""
@@ -121,7 +126,7 @@ class SlotMagic(System[State]):
     def plan(self, request: Request) -> Plan:
         day = self.day()
         places = self.need_open(request.spell, day.book, list(day.slots.most))
-        plan = self.new_plan(request.spell, day.book.calling.casts_at(self.level))
+        plan = self.new_plan(request.spell)
         plan.outcome = SUCCESS
         if self.prepares:
             day.charge_prepared(plan, request, places, self.state.today, at_once=not self.state.spent.casts)
@@ -137,6 +142,9 @@ class SlotMagic(System[State]):
         book, most = self.book, self.slots.most
         if self.prepares:
             ready = {held.spell.key: held.spell for held in self.fitted(self.state.today).held}
+            if book.calling.reverses:
+                others = (book.catalog.spells.get(each.base or each.reverse) for each in list(ready.values()))
+                ready |= {each.key: each for each in others if each and book.knows(each)}
             if swaps := book.calling.swaps:
                 ready |= {each.key: each for each in book.repertoire() if swaps in each.name}
             return list(ready.values())
@@ -145,9 +153,9 @@ class SlotMagic(System[State]):
     def hint(self, plan: Plan) -> str:
         if not plan.spend:
             return plan.cost
-        copy = f"spell {plan.spell}"
-        gauge = self.ledger().gauge(copy if copy in plan.spend else next(iter(plan.spend)))
-        return f"{gauge.left}/{gauge.most} prepared" if copy in plan.spend else str(gauge)
+        copy = next((address for address in plan.spend if address.startswith("spell ")), None)
+        gauge = self.ledger().gauge(copy or next(iter(plan.spend)))
+        return f"{gauge.left}/{gauge.most} prepared" if copy else str(gauge)
 
     # Sleep.
 
@@ -193,7 +201,8 @@ class SlotMagic(System[State]):
         return "nothing prepared" if unready else ""
 
     def _about(self) -> Iterator[str]:
-        calling, state = self.calling, self.state
+        """Return how the caster's slots come about, and what they have still to choose."""
+        calling, state, book = self.calling, self.state, self.book
         score, most = self.sheet.scores.get(calling.score, 0), self.slots.most
         bonus = [
             f"{more} of level {level}" for level in most if (more := self.tables.bonus_spells(calling, score, level))
@@ -201,51 +210,37 @@ class SlotMagic(System[State]):
         domains = f"{text.listed(state.domains, 'or')} domain".strip()
         kept_for = domains if calling.extra == "domain" else self.casting.school
         parts = [
-            f"Spell list: {self.edition}",
+            f"{printout.SPELL_LIST} {self.edition}",
             "" if self.prepares else "no need to prepare",
-            f"casts at level {calling.casts_at(self.level)}"
-            if most and calling.casts_at(self.level) < self.level
-            else "",
+            f"casts at level {self.caster_level}" if most and self.caster_level < self.level else "",
             f"bonus spells for {calling.score.upper()} {score}: {text.listed(bonus)}" if bonus else "",
             f"one slot a level is for {kept_for} spells" if self._with_extra() else "",
+            f"barred from {text.listed(book.barred)}" if book.barred else "",
         ]
         yield " · ".join(filter(None, parts))
         if calling.score not in self.sheet.scores:
             yield f"They cannot cast without {calling.score.upper()}. Set it with `/caster edit {calling.score}:`."
         if calling.extra == "domain" and not state.domains:
             yield "Choose two domains with `/slots domains`."
+        if (count := calling.schools_to_bar(self.casting.school)) and not book.barred:
+            usual = text.listed(sorted(SCHOOLS.specialists[self.casting.school].barred))
+            yield f"Choose {text.count(count, 'barred school')} with `/slots barred`. Until then, they give up {usual}."
         if self.condition() and not state.tomorrow:
             yield "Choose the day's spells with `/slots prepare`."
-
-    def day_lines(self, fitted: Fitted) -> Iterator[str]:
-        """What is left of each spell, by level."""
-        extra = self.calling.extra
-        for level in sorted({place.level for place in fitted.empty}):
-            parts = [
-                f"{held.spell.name} {held.left}/{held.count}" + (f" ({extra})" if held.place.extra else "")
-                for held in sorted(fitted.held, key=lambda held: held.place)
-                if held.place.level == level
-            ]
-            if empty := fitted.empty.get(Place(level)):
-                parts.append(f"{empty} empty")
-            if fitted.empty.get(Place(level, extra=True)):
-                parts.append(f"{extra} slot empty")
-            if parts:
-                yield f"Level {level}: {', '.join(parts)}"
 
     def status(self) -> Sequence[Line | str]:
         state, lines = self.state, list[str]()
         if self.prepares and state.today:
             fitted = self.fitted(state.today)
-            lines += self.day_lines(fitted)
+            lines += printout.by_level(fitted, self.calling.extra)
             if fitted.left_out:
-                lines.append(f"No longer fitting: {daylist.written(fitted.left_out.items())}. See `/slots prepare`.")
+                lines.append(f"{printout.UNFIT} {daylist.written(fitted.left_out.items())}. See `/slots prepare`.")
         if self.prepares and state.tomorrow:
-            lines.append(f"After a night's sleep: {daylist.written(state.tomorrow)}")
+            lines.append(f"{printout.TOMORROW} {daylist.written(state.tomorrow)}")
         return [*lines, *self._about()]
 
     def facts(self, spell: Spell) -> list[str]:
-        casts_at, copies = self.calling.casts_at(self.level), self._copies()
+        casts_at, copies = self.caster_level, self._copies()
         return [
             f"{self.sheet.name} casts it at level {casts_at}." if casts_at != self.level else "",
             f"Prepared: {copies.left(spell.name)}/{copies.most[spell.name]}"
