@@ -13,7 +13,7 @@ class StaminaCog(Cog):
     @group.command(description="Start the day's hour of study or prayer")
     @with_caster
     async def study(self, interaction: discord.Interaction, caster: str | None = None) -> None:
-        await self.perform(interaction, Stamina, caster, lambda stamina, *_: stamina.study())
+        await self.perform(interaction, Stamina, caster, lambda stamina, *_: stamina.begin_study())
 
     @group.command(description="See how your pool adds up")
     @with_caster

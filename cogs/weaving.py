@@ -26,4 +26,4 @@ class WeavingCog(Cog):
     @known_spell("The spell")
     @with_caster
     async def cancel(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.perform(interaction, Weaving, caster, lambda weaver, dice, _: weaver.cancel(spell, dice), "cast")
+        await self.perform(interaction, Weaving, caster, lambda weaver, *_: weaver.cancel(spell), "cast")

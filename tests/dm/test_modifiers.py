@@ -116,7 +116,7 @@ async def test_the_same_label_replaces_and_shared_labels_are_told_apart(game):
         ("add value:+1 label:wind until:teatime", "8h"),
         ("add value:+1 label:wind until:teatime", "also takes next cast and removed"),
         ("add value:+1 label:wind only:zzyzx", "zzyzx"),
-        ("add value:+1 label:wind caster:Nobody", "No caster here"),
+        ("add value:+1 label:wind caster:Nobody", "No character here"),
         ("remove label:wind", "No modifier is labelled"),
     ],
 )

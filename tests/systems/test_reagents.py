@@ -2,11 +2,14 @@
 
 import pytest
 
+from bot.rules.core.errors import Refusal
 from bot.rules.model import editions
 from bot.rules.model.house import House
+from bot.rules.model.slottables import SlotTable
 from bot.rules.systems import houserules
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.reagents.system import Reagents
+from tests.casters import caster
 from tests.systems.steps import dm, play, refused, start
 
 ASH = "name:Ash level:5 int:14 hp:10 gold:1000 spells:fireball, web, sleep, shield"
@@ -24,12 +27,14 @@ PRICES = {
 
 
 async def test_price_time_and_weight_at_every_level(table):
-    await start(table, "reagents", f"name:Ash level:17 int:14 gold:21050 spells:{', '.join(PRICES)}", "time 1h")
+    await start(table, "reagents", f"name:Ash level:18 int:14 gold:21050 spells:{', '.join(PRICES)}", "time 1h")
+    await dm(table, "/campaign set option:spell-list value:adnd")  # Its wizards reach level 9 spells.
     for level, (spell, price) in enumerate(PRICES.items(), 1):
         hours = f"{level} hour{'s' * (level > 1)}"
         assert f"A dose: {price} gp, {hours}, {2 * level} coins" in await table(f"/spells info spell:{spell}")
     made = await play(table, f"/reagents prepare spell:{', '.join(PRICES)}")
     assert "Cost 21,050 gp · 0 gp left" in made and "After 1 day 21 hours" in made
+    assert "Weight to carry: 90 coins" in made
     await play(table, "/wait")
     assert "Weight: 90 coins" in await table("/reagents stock")
 
@@ -64,10 +69,37 @@ async def test_a_dose_is_for_one_spell_and_there_is_no_daily_limit(table):
 async def test_the_level_gate(table):
     await start(table, "reagents", ASH)
     await play(table, "/reagents boon spell:fireball", "/caster edit level:4")
+    assert "Cost 1 dose" in await play(table, "/cast fireball")  # A dose that is made can still be cast.
     for line in "/reagents prepare spell:sleep, fireball", "/cast fireball":
         assert refused(await table(line), "Level 3 spells open at level 5")
-    assert (await table("/cast fireball free")).outcome == "Success"
-    assert "1 dose · 1,000 gp" in await table("/reagents stock")
+    await play(table, "/cast fireball free")
+    assert "0 doses · 1,000 gp" in await table("/reagents stock")
+
+
+@pytest.mark.parametrize(("edition", "opens"), [("classic", 12), ("adnd", 12), ("srd35", 11)])
+async def test_a_spell_level_opens_with_the_lists_wizard_table(table, edition, opens):
+    await start(table, "reagents", f"name:Bo level:{opens - 1} int:16 gold:2000 spells:disintegrate")
+    if edition != "classic":
+        await dm(table, f"/campaign set option:spell-list value:{edition}")
+    assert refused(await table("/reagents prepare spell:disintegrate"), f"open at level {opens}")
+    await play(table, f"/caster edit level:{opens}", "/reagents prepare spell:disintegrate")
+
+
+def test_a_dms_wizard_table_opens_the_levels():
+    ash = caster("reagents", level=1, int=12)
+    ash.house.slot_tables = {"wizard": SlotTable(((None, 1, 0, 1),) * 20)}
+    ash.need_skill(ash.catalog.get("fireball"))
+    with pytest.raises(Refusal, match="No wizard in this campaign reaches level 2"):
+        ash.need_skill(ash.catalog.get("web"))
+
+
+async def test_the_purse_and_the_dm_refuse_other_coins(table):
+    await start(table, "reagents", ASH)
+    for line in "change:+35sp", "change:-2 pp", "found:+10 silver":
+        assert refused(await table(f"/reagents gold {line}"), "counted in gp")
+    assert "1,035 gp" in await play(table, "/reagents gold change:+35gp")
+    assert refused(await table("/dm adjust what:gold by:+35sp", who="dm"), "not counted in “sp”")
+    assert "1,040 gp" in await dm(table, "/dm adjust what:gold by:+5 gp")
 
 
 async def test_ways_to_write_an_order(table):

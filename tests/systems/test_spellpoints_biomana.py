@@ -8,6 +8,7 @@ DAVE = "name:Dave level:5 int:17 wis:14 str:6 dex:7 con:10 points:0 spells:invis
 JIM = "name:Jim class:bard level:7 int:14 wis:10 str:9 dex:9 con:10 points:0 spells:wraithform, phantom steed"
 ON = "biomana on"
 DRAW = "/cast invisibility biomana confirm"
+END = "/ongoing end name:invisibility"
 COMA = [15, 50, 3]  # A failed save, a survived shock, and 3 + 2 hours.
 
 
@@ -49,9 +50,14 @@ async def test_dave_escapes_and_falls_into_a_coma(table):
     asked = await table("/cast invisibility biomana")
     assert refused(asked, "37.5% chance of death")  # 15 in 20 fail the save; CON 6 survives half the time.
     cast = await table("press Confirm", dice=COMA)
-    assert cast.outcome == "Success"
-    for text in "Cost 4 from Biomana", "5 rounds at most", "coma for 5 hours", "5 days after waking", "CON 10 → 1":
+    for text in "Cost 4 from Biomana", "5 rounds at most", "When the spell ends, Dave falls into a coma for 5 hours":
         assert text in cast.public
+    await dm(table, "/dm round count:4")
+    assert "Invisibility" in await table("/status") and (await table("/cast sleep free")).posted
+    assert refused(await table("/cast sleep biomana"), "still running")
+    ended = await dm(table, "/dm round")
+    assert "Dave falls into a coma for 5 hours" in ended and "5 days after waking" in ended
+    assert "CON 10 → 1" in await table("/status")
     for line in "/cast sleep free", "/spellpoints study", "/spells learn spell:web":
         assert refused(await table(line), "in a coma", "/rest time:5 hours")
     await play(table, "/rest time:5 hours", "/wait")
@@ -63,7 +69,8 @@ async def test_dave_escapes_and_falls_into_a_coma(table):
 async def test_a_made_save_weakens_and_each_day_of_rest_mends_one(table):
     await start(table, "spellpoints", DAVE, ON)
     cast = await table(DRAW, dice=[16])
-    assert "collapses" in cast and "coma" not in cast and "AC, saves and movement 4 worse" in cast
+    assert "collapses" in cast and "coma" not in cast
+    assert "AC, saves and movement are 4 worse" in await play(table, END)
     await dm(table, "/dm time by:3d awake:true")
     assert "STR 6 → 1" in await table("/status")
     await play(table, "/rest time:16h kind:rest", "/wait", "/rest time:8h", "/wait")
@@ -90,6 +97,7 @@ async def test_a_failed_shock_kills_until_a_dm_says_otherwise(table):
 async def test_a_dm_can_end_the_coma_and_the_frailty(table):
     await start(table, "spellpoints", DAVE, ON)
     await table(DRAW, dice=COMA)
+    await play(table, END)
     assert refused(await table("/cast sleep"), "/dm adjust what:coma by:-5")
     assert "Now The coma lasts 3 hours more" in await dm(table, "/dm adjust what:coma by:-2")
     assert "Now They are awake" in await dm(table, "/dm adjust what:coma by:-9")
@@ -101,11 +109,57 @@ async def test_a_dm_can_end_the_coma_and_the_frailty(table):
     assert "frail" not in await table("/status")
 
 
+async def test_a_spell_that_does_not_run_brings_the_collapse_at_once(table):
+    await start(table, "spellpoints", f"{DAVE}, knock", ON)
+    assert "The Biomana spell is over" in await table("/cast knock biomana confirm", dice=COMA)
+    assert refused(await table("/cast sleep free"), "in a coma")
+
+
+async def test_the_collapse_counts_from_the_spells_end_however_the_time_passes(table):
+    await start(table, "spellpoints", DAVE, ON)
+    await table(DRAW, dice=COMA)
+    await dm(table, "/dm time by:2h")
+    assert "The coma lasts 3 hours 5 minutes more" in await table("/status")
+
+
+async def test_the_casters_own_clock_brings_the_collapse_while_the_spell_runs_on_another(table):
+    await start(table, "spellpoints", DAVE, ON)
+    await play(table, "/caster create name:Gar class:fighter level:1", who="gar")
+    await table("/cast invisibility on Gar biomana confirm", dice=COMA, who="pat")
+    assert "falls into a coma" in await play(table, "/rest time:10 min", "/wait")
+    assert "Invisibility" in await table("/status caster:Gar")
+
+
+async def test_undoing_the_spells_end_undoes_the_collapse(table):
+    await start(table, "spellpoints", DAVE, ON)
+    await table(DRAW, dice=COMA)
+    await play(table, END)
+    await dm(table, "/undo")
+    assert "When the Biomana spell ends, Dave falls into a coma" in await table("/status")
+    assert "falls into a coma" in await dm(table, "/dm interrupt entry:4")
+
+
+@pytest.mark.parametrize(("spell", "wakes"), [("heal", True), ("restoration", True), ("cure light wounds", False)])
+async def test_heal_or_restoration_wakes_them_and_leaves_them_frail(table, spell, wakes):
+    await start(table, "spellpoints", DAVE, ON)
+    await table(DRAW, dice=COMA)
+    await play(table, END)
+    await play(table, "/caster create name:Odo class:cleric level:14 wis:18", f"/slots prepare {spell}", who="odo")
+    assert ("wakes from the coma" in await play(table, f"/cast {spell} on Dave")) == wakes
+    status = await table("/status", who="pat")
+    assert ("in a coma" in status) != wakes and "STR 6 → 1" in status
+
+
 async def test_jim_lies_in_a_coma_for_ten_hours(table):
     await start(table, "spellpoints", JIM, ON)
     assert refused(await table("/cast wraithform biomana"), "70% chance of death")  # He needs 12 + 3.
     cast = await table("press Confirm", dice=[15])
-    assert "6 rounds at most" in cast and "coma for 10 hours" in cast and "AC" not in cast
+    assert "6 rounds" in cast and "14 rounds" not in cast and "coma for 10 hours" in cast
+    await dm(table, "/dm round count:5")
+    assert "Wraithform" in await table("/status") and (await table("/cast sleep free")).posted
+    ended = await dm(table, "/dm round")
+    assert "Jim falls into a coma for 10 hours" in ended and "AC" not in ended
+    assert refused(await table("/cast sleep free"), "/rest time:10 hours")
     assert "STR 9 → 1, DEX 9 → 1, CON 10 → 1" in await play(table, "/rest time:10h", "/wait")
     assert "14/14 SP · Fine, frail from Biomana (STR 9 → 2" in await dm(table, "/dm time by:1d")
     assert "Success 100%" in await table("/odds wraithform")

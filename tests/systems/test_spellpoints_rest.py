@@ -61,8 +61,22 @@ async def test_study_follows_five_unbroken_hours_of_sleep_with_the_book(table):
 
 async def test_other_rests_are_refused(table):
     await start(table, "spellpoints", DAVE)
-    for kind in "cogitate", "rest", "meditate", "study":
-        assert refused(await table(f"/rest time:2h kind:{kind}"), "does nothing", "kind:sleep")
+    for kind in "cogitate", "rest", "meditate":
+        assert refused(await table(f"/rest time:2h kind:{kind}"), "does nothing", "kind:sleep", "kind:study")
+
+
+async def test_resting_to_study_does_the_mornings_study(table):
+    await start(table, "spellpoints", DAVE)
+    await dm(table, "/dm time by:2d awake:true")
+    assert "takes 30 minutes" in await play(table, "/rest time:2h kind:study")
+    await play(table, "/wait")
+    assert "Morning study is done" in await table("/status")
+
+
+async def test_only_the_trained_cogitate_under_that_rule(table):
+    await start(table, "spellpoints", DAVE, "cogitation trained")
+    assert refused(await table("/rest time:2h kind:cogitate"), "/caster edit trained:true")
+    assert "Cogitation check" in await play(table, "/caster edit trained:true", "/rest time:2h kind:cogitate")
 
 
 async def test_cogitation_gives_a_quarter_an_hour_on_one_check(table):

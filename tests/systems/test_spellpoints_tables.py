@@ -125,7 +125,38 @@ async def test_fatigue_chart(table, sheet, chart):
 async def test_fatigue_leaves_a_score_at_one_and_names_those_not_on_the_sheet(table):
     made = await start(table, "spellpoints", "name:Dave level:5 int:17 wis:14 con:3 hp:9 points:0")
     assert "Exhausted (STR -2, DEX -2, CON 3 → 1)" in made
-    assert "may cost hit points" in await table("/status")
+    assert "CON 1 costs 5 hit points (1 a level)" in await table("/status")
+
+
+@pytest.mark.parametrize(("con", "cost"), [(16, "CON 12 costs 10 hit points"), (11, "CON 7 costs no hit points")])
+async def test_a_fatigued_constitution_is_a_reminder_and_changes_no_hit_points(table, con, cost):
+    await start(table, "spellpoints", f"name:Dave level:5 int:17 wis:14 con:{con} hp:20 points:0")
+    status = await table("/status")
+    assert cost in status and "20/20 HP" in status
+
+
+@pytest.mark.parametrize(
+    ("score", "told"),
+    [
+        (9, "2 languages."),
+        (17, "6 languages."),
+        (18, "7 languages."),
+        (19, "8 languages, and gives immunity to illusions up to circle 1"),
+        (24, "15 languages, and gives immunity to illusions up to circle 6"),
+        (25, "20 languages, and gives immunity to illusions up to circle 7"),
+    ],
+)
+async def test_languages_and_illusion_immunity(table, score, told):
+    await start(table, "spellpoints", f"name:Dave level:5 int:{score} wis:14")
+    assert f"INT {score} allows {told}" in await table("/status")
+
+
+async def test_two_classes_show_one_set_of_scores_with_the_worse_of_each_penalty(table):
+    await start(table, "spellpoints", "name:Al level:5 int:17 wis:14 str:9 dex:9 con:15 points:5")
+    await play(table, "/caster multiclass class:bard level:4", "/caster edit class:bard points:0")
+    status = await table("/status")  # A Weak wizard loses 1, 1 and 2. An Exhausted bard loses 1, 1 and 3.
+    assert "STR 9 → 8, DEX 9 → 8, CON 15 → 12" in status and "Weak" in status and "Exhausted" in status
+    assert [status.text.count(words) for words in ("CON 15 →", "languages", "hit points")] == [1, 1, 1]
 
 
 async def test_who_can_be_made(table):

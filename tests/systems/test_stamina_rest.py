@@ -36,9 +36,10 @@ async def test_a_broken_sleep_loses_no_part_of_an_hour(table):
     assert "8/30" in await table("/dm rest time:5h30")
 
 
-async def test_study_is_no_kind_of_rest(table):
+async def test_resting_to_study_does_the_daily_study(table):
     await join(table)
-    assert "Use kind:sleep or kind:rest" in await table("/rest time:1h kind:study")
+    await table("as dm\n/dm time by:2d awake:true")
+    assert "overdue" not in await table("/rest time:1h kind:study caster:Ben\n/wait caster:Ben")
 
 
 async def test_a_day_without_study_makes_casts_dangerous(table):

@@ -11,14 +11,59 @@ from bot.rules.resources.ledger import Ledger, Resource
 
 
 class Score(Resource):
+    """An ability score as it is now. A gain goes first to the points that were sacrificed."""
+
     def __init__(self, sheet: Sheet, name: str) -> None:
-        self.scores, self.key = sheet.scores, name
+        self.sheet, self.key = sheet, name
+
+    @property
+    def lost(self) -> int:
+        return self.sheet.sacrificed.get(self.key, (0, 0))[0]
 
     def change(self, by: int, part: str = "") -> None:
-        self.scores[self.key] = max(1, min(limits.MAX_SCORE, self.scores[self.key] + by))
+        scores, sacrificed = self.sheet.scores, self.sheet.sacrificed
+        scores[self.key] = max(1, min(limits.MAX_SCORE, scores[self.key] + by))
+        if by > 0 and self.key in sacrificed:
+            lost, since = sacrificed.pop(self.key)
+            if lost > by:
+                sacrificed[self.key] = lost - by, since
 
     def gauge(self, part: str = "") -> Gauge:
-        return Gauge("score", self.key.upper(), self.scores[self.key])
+        now = self.sheet.scores[self.key]
+        return Gauge("score", self.key.upper(), now, now + self.lost if self.lost else 0)
+
+
+class Sacrifices(Resource):
+    """The points of each score that were spent on a spell, and will come back."""
+
+    key = "sacrifice"
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+
+    def parts(self) -> list[str]:
+        return []
+
+    def change(self, by: int, part: str = "") -> None:
+        sheet, score = self.sheet, Score(self.sheet, part)
+        if by > 0:
+            score.change(min(by, score.lost))
+        elif taken := min(-by, sheet.scores[part] - 1):
+            lost, since = sheet.sacrificed.get(part, (0, sheet.elapsed))
+            sheet.sacrificed[part] = lost + taken, since
+            score.change(-taken)
+
+    def gauge(self, part: str = "") -> Gauge:
+        return Score(self.sheet, part).gauge()
+
+    def regain(self, minutes: int) -> None:
+        """Give back a point of each score for each so many minutes that have passed. With 0, the wait never starts."""
+        sheet = self.sheet
+        for name, (lost, since) in list(sheet.sacrificed.items()):
+            points, spare = divmod(max(0, sheet.elapsed - since), minutes) if minutes else (0, 0)
+            sheet.sacrificed[name] = lost, sheet.elapsed - spare
+            if points:
+                self.change(points, name)
 
 
 class Body:
@@ -28,7 +73,8 @@ class Body:
         self.items = Items(sheet.items)
 
     def ledger(self) -> Ledger:
-        return Ledger([self.hp, self.items, *[Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]])
+        scores = [Score(self.sheet, name) for name in SCORES if name in self.sheet.scores]
+        return Ledger([self.hp, self.items, *scores, Sacrifices(self.sheet)])
 
     def score(self, name: str) -> int:
         if name not in self.sheet.scores:
@@ -44,7 +90,7 @@ class Body:
         left = self.hp.need_tracked() if what == "hp" else self.score(what)
         if amount >= left:
             raise Refusal(f"{self.sheet.name} has {left} {what.upper()} and must keep 1. Sacrifice less.")
-        plan.spend[what] = amount
+        plan.spend[what if what == "hp" else f"{Sacrifices.key} {what}"] = amount
 
     def need_book(self, doing: str) -> None:
         if not self.sheet.book:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
+from bot.rules.model.gauge import Gauge
 from bot.rules.model.sheet import SCORES, Sheet
+from bot.rules.reading import hiding
 from bot.rules.resources.ledger import Ledger
 from bot.rules.resources.pool import Pool
 from bot.rules.session import access, finding, journal
@@ -47,6 +49,21 @@ def _advice(choices: Iterable[str], what: str, change: int) -> str:
     return f" To go higher, use `what:{maximum}`." if maximum and change > 0 else " Check the sign of `by:`."
 
 
+def _read_change(by: str, what: str, gauge: Gauge) -> int:
+    """Return the signed change. Refuse a unit after it that is not what is being adjusted."""
+    is_money = gauge.style == "amount"
+    sign, size, unit = text.measured(by, "`+2` or `-3`", limits.GOLD if is_money else limits.POINTS)
+    if sign == "=" or not size:
+        raise Refusal("Give the change, like `by:+2` or `by:-3`.")
+    plain = text.GOLD_UNITS if is_money else ("point", "points", "pt", "pts")
+    if unit and unit not in plain and _words(unit).isdisjoint(_words(f"{what} {gauge.label}")):
+        raise Refusal(
+            f"That would change `{what}`, which is not counted in “{unit}”. "
+            "Give a plain number, like `by:+2`, and name what to change with `what:`."
+        )
+    return -size if sign == "-" else size
+
+
 def adjust(session: Session, by: str, what: str | None, caster: str | None, reason: str | None) -> None:
     access.need_dm(session)
     character = access.take_up(session, to_adjust(session, caster))
@@ -57,14 +74,12 @@ def adjust(session: Session, by: str, what: str | None, caster: str | None, reas
         found = [choice for choice in found if choices[choice][1] == Pool.key]
     if len(found) != 1:
         raise Refusal(f"Give `what:` as one of {text.some(list(map(text.code, found or [*choices])))}.")
-    sign, size = text.amount(
-        by, "`+2` or `-3`", limits.GOLD if any(c[1] == "gold" for c in choices.values()) else limits.POINTS
-    )
-    if sign == "=" or not size:
-        raise Refusal("Give the change, like `by:+2` or `by:-3`.")
-    change, before = -size if sign == "-" else size, _state(character, *choices[found[0]])
     ledger, address = choices[found[0]]
-    why, particulars = text.clean(reason or ""), _particulars(character, ledger, address)
+    change, before = _read_change(by, found[0], ledger.gauge(address)), _state(character, ledger, address)
+    if address == character.body.hp.key and character.body.hp.is_dead:
+        raise Refusal(f"{character.sheet.name} is dead. To bring them back, set their hit points: `/hp change:=1`.")
+    why = hiding.need_open(text.clean(reason or ""), "Leave out `reason:`.")
+    particulars = _particulars(character, ledger, address)
     ledger.change(address, change)
     character.normalize()
     if _particulars(character, ledger, address) == particulars:

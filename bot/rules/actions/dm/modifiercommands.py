@@ -13,6 +13,7 @@ from bot.rules.model import spells
 from bot.rules.model.audience import ALL, DMS, Line, narrowed
 from bot.rules.model.rows import MODIFIERS, Modifier
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading import hiding
 from bot.rules.session import access, answers, finding, journal, modifiers
 from bot.rules.session.session import Session
 from bot.rules.systems import units
@@ -24,11 +25,13 @@ _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
 _NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
 _NO_END = ("removed", "never", "forever", "permanent")
 _UNITS = {unit.lower(): unit for unit in units.UNITS} | {"gold": "gp"}
+_POINT_WORDS = ("point", "points", "pt", "pts")
 _LEVEL = re.compile(r"(?:spell)?(?:levels?|lvl|circle|l)?([0-9]+)(?:st|nd|rd|th)?(?:level|lvl|circle)?(?:spells?)?")
 
 
 def read_value(typed: str) -> int:
-    sign, size = text.amount(typed, "`+2` or `-3`", limits.MODIFIER)
+    """Return a modifier's signed value, whatever unit follows it."""
+    sign, size, _ = text.measured(typed, "`+2` or `-3`", limits.MODIFIER)
     if sign == "=":
         raise Refusal("Give what to add or take away, like `+2` or `-3`.")
     return -size if sign == "-" else size
@@ -39,13 +42,13 @@ def _in_each_unit(value: int) -> str:
 
 
 def _unit(session: Session, value: str, to: str) -> str:
-    """The unit after a value, which limits a change of cost to those who pay in it."""
-    word = text.clean(value, limits.LABEL).lower().lstrip("+-=0123456789, ").rstrip(".")
+    """Return the unit after a value, which limits a change of cost to those who pay in it."""
+    *_, word = text.measured(value, "`+2` or `-3`", limits.MODIFIER)
     if word in _UNITS:
         return _UNITS[word]
-    if word == units.points_name(session.house).lower() or (to == "cost" and word in ("point", "points", "pts")):
+    if word == units.points_name(session.house).lower() or (to == "cost" and word in _POINT_WORDS):
         return POINTS
-    if "%" in word or (word and to == "cost"):
+    if word and (to == "cost" or word not in _POINT_WORDS):
         raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost {_in_each_unit(4)}.")
     return ""
 
@@ -157,6 +160,8 @@ def add(
 ) -> None:
     access.need_dm(session)
     sheet = _whose(session, caster)
+    label, is_secret = hiding.read_name(read_label(label))
+    hidden = hidden or is_secret
     modifier = Modifier(
         read_label(label), read_value(value), sheet.id if sheet else 0, to, _only(session, only) if only else "", hidden
     )

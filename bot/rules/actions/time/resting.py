@@ -9,7 +9,9 @@ from bot.rules.reading import durations
 from bot.rules.session import access, finding, journal, modifiers
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
+from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
+from bot.rules.systems.span import FULL_SLEEP
 from bot.rules.views import rolls
 
 _VERBS = {"sleep": "sleeps", "study": "studies"}
@@ -39,20 +41,45 @@ def announce(session: Session, character: Character, report: Report) -> None:
     journal.record(session, entry)
 
 
-def rest(session: Session, time: str, chosen: Rest | None, caster: str | None) -> None:
-    character, length = access.caster(session, caster), session.read_length(time)
-    kind, minutes = durations.rest_kind(length, chosen, houserules.RESTS) or "sleep", length.minutes
+def _students(character: Character) -> list[AnySystem]:
+    """Return the castings whose systems have a study of their own, the one that has waited longest first."""
+    students = (system for system in character.systems if system.last_study() is not None)
+    return sorted(students, key=lambda system: system.last_study() or 0)
+
+
+def _useless(character: Character, kind: Rest) -> Refusal:
+    useful = ["sleep", *(each for system in character.systems for each in system.rests())]
+    useful += ["study"] if _students(character) else []
+    kinds = text.listed((f"`kind:{each}`" for each in dict.fromkeys(useful)), "or")
+    instead = " ".join(dict.fromkeys(filter(None, (system.rest_advice(kind) for system in character.systems))))
+    return Refusal(f"`kind:{kind}` does nothing for {character.sheet.name} now. Use {kinds}. {instead}".strip())
+
+
+def _study(session: Session, character: Character, asked: int | None) -> None:
+    """Start a system's own study, which takes as long as its rules say."""
+    report = _students(character)[0].begin_study()
+    if asked not in (None, minutes := timers.left(character.sheet)):
+        report.lines = [*report.lines, f"This study takes {clock.span(minutes)}, whatever time is given."]
+    announce(session, character, report)
+
+
+def rest(session: Session, time: str | None, chosen: Rest | None, caster: str | None) -> None:
+    """Start a rest. With no `time`, it is as long as a full one."""
+    caster, time = finding.split_name(session, time or "", caster)
+    character, length = access.caster(session, caster), session.read_length(time) if time else None
+    kind = (durations.rest_kind(length, chosen, houserules.RESTS) if length else chosen) or "sleep"
     served = [system for system in character.systems if kind in system.rests()]
+    if not served and kind == "study" and _students(character):
+        return _study(session, character, length.minutes if length else None)
     if not served and kind != "sleep":
-        useful = dict.fromkeys(["sleep", *(each for system in character.systems for each in system.rests())])
-        kinds = text.listed((f"`kind:{each}`" for each in useful), "or")
-        instead = " ".join(filter(None, (system.spec.rest_advice.get(kind) for system in character.systems)))
-        raise Refusal(f"`kind:{kind}` does nothing for {character.sheet.name} now. Use {kinds}. {instead}".strip())
+        raise _useless(character, kind)
+    minutes = length.minutes if length else max((system.full_rest(kind) for system in served), default=FULL_SLEEP)
     character.body.start(Timer(kind, minutes))
     mods = modifiers.as_mods([row for row in modifiers.on_caster(session, character.sheet) if not row[1].hidden])
     lines = [line for system in served for line in system.begin_rest(kind, mods, session.dice)]
-    lines = [*rolls.rolled_time(length), *lines, f"Now: {character.summary()}" if character.systems else ""]
-    announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."]))
+    lines = [*(rolls.rolled_time(length) if length else ()), *lines]
+    lines.append(f"Now: {character.summary()}" if character.systems else "")
+    return announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."]))
 
 
 def _running(session: Session, sheet: Sheet) -> Character:

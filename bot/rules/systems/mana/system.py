@@ -12,12 +12,13 @@ from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Check, Mod, Outcome, Plan
 from bot.rules.model.report import Report
-from bot.rules.model.sheet import ENCUMBRANCE
+from bot.rules.model.sheet import ENCUMBRANCE, Rest
 from bot.rules.model.spells import Spell
 from bot.rules.reading import castline, lists
 from bot.rules.reading.request import Request, Word
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
+from bot.rules.resources.spellbook import find_all
 from bot.rules.systems import forecast, tuning
 from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.mana.bindings import Bindings, Book, State, to_bind
@@ -103,8 +104,10 @@ class Mana(System[State]):
         self.body.need_idle()
         self.body.need_book("Binding")
         wanted: dict[str, int] = {}
-        for listed in lists.read(typed, self.catalog):
-            spell = self.book.find_known(listed.name)
+        chosen = lists.read(typed, self.catalog)
+        spells = find_all((listed.name for listed in chosen), self.book.find_known)
+        for listed in chosen:
+            spell = spells[listed.name]
             if spell.name in self.state.bound or spell.name in wanted or (listed.count or 1) > 1:
                 raise Refusal(f"{spell.name} cannot be bound twice at once. Leave the second out.")
             wanted[spell.name] = to_bind(self.house, spell)
@@ -126,12 +129,15 @@ class Mana(System[State]):
         self.state.unbind(name)
         return Report(f"releases {name}", [self.line()])
 
+    def full_rest(self, kind: Rest) -> int:
+        return self.house.edges("mana.rest", [FULL_SLEEP])[0]
+
     def advance(self, span: Span) -> list[str]:
         if span.kind == "bind":
             if span.whole:
                 self.state.bound |= self.state.binding
             self.state.binding = {}
-        elif span.kind in self.spec.rests and span.total >= self.house.edges("mana.rest", [FULL_SLEEP])[0]:
+        elif span.kind in self.spec.rests and span.total >= self.full_rest("rest"):
             self.pool.refill()
         return []
 

@@ -33,7 +33,7 @@ def _price(typed: str) -> Value:
     if not re.fullmatch(r"(?i)[-+=]?[0-9]+|.*(%|percent)", typed):
         prices = tuning.by_spell_level(re.sub(r"(?i) ?(gp|gold)\b", "", typed), limits.GOLD)
         return f"{prices}, {prices}" if prices.isdecimal() else prices
-    sign, percent = text.amount(typed, "`50%`")
+    sign, percent = text.amount(typed, "`50%`", units=("%", "percent"))
     if sign:
         raise Refusal("Give the share of the article's prices, like `50%` or `200%`.")
     return percent
@@ -54,12 +54,8 @@ def _time(typed: str) -> int:
     return length
 
 
-def _shelf_life(typed: str) -> int:
-    return 0 if typed.lower() in ("none", "off", "never", "forever") else durations.read(typed).minutes
-
-
 def _length(minutes: int) -> str:
-    return {0: "none", clock.TURN: "1 turn"}.get(minutes) or clock.span(minutes)
+    return "1 turn" if minutes == clock.TURN else clock.span(minutes)
 
 
 SPEC = Spec(
@@ -86,9 +82,7 @@ SPEC = Spec(
             "time to prepare a dose, for each spell level", ("1 turn", "1 hour", "1 day"), _time, _length, timed=True
         ),
         "reagents.weight": Option("coins that a dose weighs, for each spell level", ("2", "3")),
-        "reagents.shelf-life": Option(
-            "how long a dose keeps", ("none", "7 days", "30 days"), _shelf_life, _length, timed=True
-        ),
+        "reagents.shelf-life": tuning.period("how long a dose keeps", ("none", "7 days", "30 days"), "none"),
         "reagents.components": Option("ingredients are named, and some are not for sale"),
     },
     guide=(

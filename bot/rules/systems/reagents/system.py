@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
-from typing import Annotated
+from typing import Annotated, cast
 
 from msgspec import Meta
 
 from bot.rules.core import clock, limits, text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Mod, Plan
 from bot.rules.model.sheet import Casting
+from bot.rules.model.slottables import SlotTable
 from bot.rules.model.spells import Spell
 from bot.rules.model.stored import Count, Stored
 from bot.rules.reading.request import Request
@@ -26,8 +28,6 @@ from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.reagents import cantrips
 from bot.rules.systems.reagents.spec import SPEC, Tables, share
 from bot.rules.systems.span import Span
-
-OPENS = (1, 1, 3, 5, 7, 9, 11, 13, 15, 17)
 
 
 class Brewing(Stored):
@@ -55,6 +55,9 @@ class Recipes(Spellbook):
     def _is_base_cantrip(self, spell: Spell) -> bool:
         family = () if spell.level else cantrips.families(self.catalog).get(spell.key, ())
         return not self.casting.known.keys().isdisjoint(family)
+
+    def can_close(self) -> bool:
+        return False
 
     def mark(self, spell: Spell) -> str:
         return f"{self.price(spell):,} gp a dose" if spell.level else ""
@@ -105,17 +108,25 @@ class Reagents(System[State]):
     def purse(self) -> str:
         return f"{self.gold.gauge()} and {self.found.gauge()}" if self.found.left else str(self.gold.gauge())
 
-    def _weight(self, levels: int) -> str:
+    def need_skill(self, spell: Spell) -> None:
+        """Refuse a spell of a level that an ordinary wizard of the caster's list could not cast yet."""
+        table = self.house.slot_tables.get("wizard") or cast(SlotTable, slottables.shipped(self.edition, "wizard"))
+        opens = next((each for each in range(1, limits.MAX_LEVEL + 1) if table.at(each).get(spell.level)), None)
+        if opens is None:
+            raise Refusal(f"No wizard in this campaign reaches level {spell.level} spells. Choose another spell.")
+        self.need_level_open(spell.level, [opens] * (spell.level + 1))
+
+    def weight(self, levels: int) -> str:
         return text.count(levels * self.house.number("reagents.weight"), "coin")
 
     def plan(self, request: Request) -> Plan:
         spell = request.spell
-        self.need_level_open(spell.level, OPENS)
         plan = self.new_plan(spell)
         plan.outcome, plan.cost = SUCCESS, "nothing"
         if spell.level:
             doses = self.doses.fresh(spell.name)
             if not doses:
+                self.need_skill(spell)
                 spoiled = " that has not spoiled" if spell.name in (dose.spell for dose in self.state.doses) else ""
                 raise Refusal(
                     f"{self.sheet.name} has no dose of {spell.name}{spoiled}. Make one with "
@@ -160,13 +171,13 @@ class Reagents(System[State]):
             lines.append(f"In preparation: {tally(brewing)}")
         if rare := [f"{name} x{count}" for name, count in self.state.rare.items() if count]:
             lines.append(f"Rare components: {text.some(rare)}")
-        return [*lines, f"Weight: {self._weight(sum(dose.level for dose in self.state.doses))}"]
+        return [*lines, f"Weight: {self.weight(sum(dose.level for dose in self.state.doses))}"]
 
     def facts(self, spell: Spell) -> list[str]:
         if not spell.level:
             return ["A cantrip: cast at will, with the voice alone."]
         return [
-            f"A dose: {self.price(spell):,} gp, {clock.span(self.time(spell))}, {self._weight(spell.level)}",
+            f"A dose: {self.price(spell):,} gp, {clock.span(self.time(spell))}, {self.weight(spell.level)}",
             f"Base cantrip: {cantrips.base_of(spell)}",
             self.recipe(spell),
         ]

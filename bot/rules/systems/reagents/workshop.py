@@ -1,6 +1,7 @@
 """What the `/reagents` commands do."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bot.rules.core import limits, text
 from bot.rules.core.dice import Dice
@@ -11,8 +12,9 @@ from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
 from bot.rules.reading import lists
 from bot.rules.resources.doses import Dose, tally
+from bot.rules.resources.spellbook import find_all
 from bot.rules.systems.base import TakeModifiers
-from bot.rules.systems.reagents.system import OPENS, Brewing, Reagents
+from bot.rules.systems.reagents.system import Brewing, Reagents
 
 
 def _counted(reagents: Reagents, typed: str, each: int | None) -> Iterator[tuple[str, int | None]]:
@@ -23,14 +25,21 @@ def _counted(reagents: Reagents, typed: str, each: int | None) -> Iterator[tuple
         yield listed.name, listed.count or each
 
 
+def _preparable(reagents: Reagents, name: str) -> Spell:
+    spell = reagents.book.find_known(name)
+    if not spell.level:
+        raise Refusal(f"{spell.name} is a cantrip and needs no dose. Just `/cast {spell.name}`.")
+    reagents.need_skill(spell)
+    return spell
+
+
 def _order(reagents: Reagents, typed: str, each: int | None) -> list[Spell]:
     """One spell for each dose."""
     wanted: list[Spell] = []
-    for name, count in _counted(reagents, typed, each):
-        spell = reagents.book.find_known(name)
-        reagents.need_level_open(spell.level, OPENS)
-        if not spell.level:
-            raise Refusal(f"{spell.name} is a cantrip and needs no dose. Just `/cast {spell.name}`.")
+    counted = list(_counted(reagents, typed, each))
+    spells = find_all((name for name, _ in counted), partial(_preparable, reagents))
+    for name, count in counted:
+        spell = spells[name]
         reagents.doses.need_room(len(wanted) + (count or 1))
         wanted += [spell] * (count or 1)
     return wanted
@@ -88,6 +97,7 @@ def prepare(
             *map(reagents.recipe, extras),
             *dict.fromkeys(f"{mod.value:+} gp a dose: {mod.label}" for mods in extras.values() for mod in mods),
             f"Cost {sum(prices):,} gp · {reagents.purse()} left",
+            f"Weight to carry: {reagents.weight(sum(spell.level for spell in wanted))}",
             "Only the DM knows how well each dose took." if field else "",
             *checks,
         ],
@@ -129,7 +139,7 @@ def change_gold(reagents: Reagents, gold: str | None, found: str | None) -> Repo
     before, granted = reagents.purse(), []
     for purse, change in (reagents.gold, gold), (reagents.found, found):
         if change is not None:
-            value = text.changed(purse.left, change, "`+100`, `-25` or `=500`", limits.GOLD)
+            value = text.changed(purse.left, change, "`+100`, `-25` or `=500`", limits.GOLD, text.GOLD_UNITS)
             if value < 0:
                 raise Refusal(f"{reagents.sheet.name} has {before}. Take away less.")
             limits.GOLD.check(value)

@@ -7,7 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.plan import Plan
 from bot.rules.reading.request import Request
 from bot.rules.resources.scholar import percentile
-from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, Subsystem
+from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Collapse, Overload, Subsystem
 
 
 def _save(part: Subsystem) -> int:
@@ -27,6 +27,8 @@ def draw(part: Subsystem, request: Request, plan: Plan, cost: int, points: int) 
     spell, name, level = request.spell, part.sheet.name, part.caster.level
     if not part.house.on("spellpoints.biomana"):
         raise Refusal("Biomana is off. A DM can use `/campaign set option:spellpoints.biomana value:on`.")
+    if part.state.collapse:
+        raise Refusal(f"{name}'s last Biomana spell is still running, and they cannot draw on Biomana again so soon.")
     if points:
         raise Refusal(f"Biomana needs an empty pool, and {name} has {points} left. Leave out `biomana`.")
     if request.numbers or "major" in request.flags:
@@ -38,7 +40,8 @@ def draw(part: Subsystem, request: Request, plan: Plan, cost: int, points: int) 
         raise Refusal(f"{name} can hold Biomana for {longest / 10:g} rounds of casting. Choose a quicker spell.")
     fails = min(20, _save(part) + spell.level - 1) / 20
     plan.cost = f"{cost} from Biomana"
-    plan.notes.append(f"Its duration is {text.count(level - 1 if part.bard else level, 'round')} at most.")
+    plan.most_rounds = level - 1 if part.bard else level
+    plan.notes.append(f"A Biomana spell lasts {text.count(plan.most_rounds, 'round')} at most.")
     plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(part)) / 100)} chance of death for {name}."
 
 
@@ -61,20 +64,34 @@ def _coma_hours(part: Subsystem, circle: int, dice: Dice, lines: list[str]) -> i
     return face + circle
 
 
-def overload(part: Subsystem, circle: int, dice: Dice) -> list[str]:
-    """Roll what follows the spell."""
+def fate(part: Subsystem, collapse: Collapse) -> str:
+    """Return what the collapse does, as words that begin with the caster's name."""
+    if collapse.hours is None:
+        return f"{part.sheet.name} dies"
+    if collapse.hours:
+        return f"{part.sheet.name} falls into a coma for {text.count(collapse.hours, 'hour')}"
+    return f"{part.sheet.name} collapses"
+
+
+def roll_collapse(part: Subsystem, circle: int, dice: Dice) -> list[str]:
+    """Roll what will follow the spell, keep it until the spell ends, and return the rolls in words."""
     lines: list[str] = []
-    name, hours = part.sheet.name, _coma_hours(part, circle, dice, lines)
-    if hours is None:
+    collapse = part.state.collapse = Collapse(_coma_hours(part, circle, dice, lines), part.sheet.elapsed)
+    return [*lines, f"When the spell ends, {fate(part, collapse)}."]
+
+
+def fall(part: Subsystem) -> list[str]:
+    """Let the collapse fall, if one is waiting, and return the news. A late one counts from when it was due."""
+    collapse, part.state.collapse = part.state.collapse, None
+    if collapse is None:
+        return []
+    news = f"The Biomana spell is over, and {fate(part, collapse)}."
+    if collapse.hours is None:
         part.state.overload = Overload(dead=True)
-        return [*lines, f"When the spell ends, {name} dies."]
-    wakes = part.sheet.elapsed + hours * clock.HOUR
-    frail_days = 0 if part.bard else hours
-    part.state.overload = Overload(wakes, wakes + frail_days * clock.DAY)
-    fate = f"falls into a coma for {text.count(hours, 'hour')}" if hours else "collapses"
+        return [news]
+    wakes = min(collapse.latest, part.sheet.elapsed) + collapse.hours * clock.HOUR
+    days = 0 if part.bard else collapse.hours
+    part.state.overload = Overload(wakes, wakes + days * clock.DAY)
     worse = "" if part.bard else f", and AC, saves and movement are {SHOCK_PENALTY} worse"
-    stay = f" They stay so for {text.count(frail_days, 'day')} after waking." if frail_days else ""
-    return [
-        *lines,
-        f"When the spell ends, {name} {fate}. STR, DEX and CON drop to 1{worse}.{stay} Each day of rest gives back 1.",
-    ]
+    mending = f"They stay so for {text.count(days, 'day')} after waking. Then each" if days else "Each"
+    return [news, f"STR, DEX and CON drop to 1{worse}. {mending} day of rest gives back 1 point."]

@@ -8,7 +8,7 @@ from bot.rules.model.report import Report
 from bot.rules.model.spells import Spell
 from bot.rules.reading import lists
 from bot.rules.resources.scholar import Scholar, is_opposed
-from bot.rules.resources.spellbook import need_allowed
+from bot.rules.resources.spellbook import find_all, need_allowed
 from bot.rules.systems.base import System
 from bot.rules.systems.spellpoints.state import State
 from bot.rules.systems.spellpoints.tables import Tables
@@ -41,11 +41,21 @@ class Grimoire(Scholar):
             raise Refusal(f"Bards reach priest spells up to circle {priest_circles}. Choose a lower one.")
         if spell.level > len(self.tables.classes[caster_class].circles):
             raise Refusal(f"Circle {spell.level} is beyond any {caster_class}. Choose a lower spell.")
-        if is_opposed(self.casting, spell) and not self.house.on("spellpoints.semi-opposition"):
+        if self._is_barred(spell):
             raise Refusal(
                 f"{spell.name} is of a school barred to {self.owner}. A DM can allow it with "
                 "`/campaign set option:spellpoints.semi-opposition value:on`."
             )
+
+    def _is_barred(self, spell: Spell) -> bool:
+        return is_opposed(self.casting, spell) and not self.house.on("spellpoints.semi-opposition")
+
+    def drawback(self, spell: Spell) -> str:
+        if self._is_barred(spell):
+            return f"{self.owner} cannot cast {spell.name}, because its school is barred to them."
+        if (why := super().drawback(spell)) or not is_opposed(self.casting, spell):
+            return why
+        return f"{spell.name} is of an opposition school, so it costs double."
 
     def learning_mods(self, spell: Spell) -> dict[str, int]:
         mods = super().learning_mods(spell)
@@ -79,6 +89,8 @@ class Grimoire(Scholar):
         return self.body.sheet.book and not self._is_left_behind(spell)
 
     def mark(self, spell: Spell) -> str:
+        if self._is_barred(spell):
+            return "barred school"
         return "left behind" if self._is_left_behind(spell) else ""
 
     def pack(self, typed: str) -> Report:
@@ -86,7 +98,8 @@ class Grimoire(Scholar):
         if text.key(typed) == "all":
             keys = set(known)
         else:
-            keys = {self.filed_as(self.find_known(listed.name)) for listed in lists.read(typed, self.catalog)}
+            chosen = find_all((listed.name for listed in lists.read(typed, self.catalog)), self.find_known)
+            keys = set(map(self.filed_as, chosen.values()))
         left = self.state.left_behind = [key for key in known if key not in keys]
         lines = ["It holds every spell they know."]
         if left:

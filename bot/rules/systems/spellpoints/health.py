@@ -1,18 +1,50 @@
 """What spending does to the body: fatigue, and the harm that Biomana leaves. A DM can adjust each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import ceil
+from typing import NamedTuple
 
-from bot.rules.core import clock
+from bot.rules.core import clock, text
+from bot.rules.core.data import at
 from bot.rules.core.errors import Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
 from bot.rules.systems.span import Span
+from bot.rules.systems.spellpoints import biomana
 from bot.rules.systems.spellpoints.state import SHOCK_PENALTY, Overload, State, Subsystem
 
 BODY = ("str", "dex", "con")
 RESTFUL = ("sleep", "rest", "cogitate", "day")  # The kinds of time that mend Biomana's harm.
+
+
+class Strain(NamedTuple):
+    """What magic has taken from the body for now."""
+
+    losses: tuple[int, ...]  # Of each score in `BODY`.
+    ceiling: int = 0  # On those scores, after Biomana.
+    penalty: int = 0  # To AC, saves and movement.
+
+    def worst(self, other: "Strain") -> "Strain":
+        """Return the worse of each figure, since two classes share one body."""
+        ceiling = min(filter(None, (self.ceiling, other.ceiling)), default=0)
+        return Strain(tuple(map(max, self.losses, other.losses)), ceiling, max(self.penalty, other.penalty))
+
+    def score(self, name: str, full: int) -> int:
+        return max(1, min(full - self.losses[BODY.index(name)], self.ceiling or full))
+
+    def lowered(self, scores: Mapping[str, int]) -> Iterator[str]:
+        """Return each figure that is lowered, in words."""
+        for name, loss in zip(BODY, self.losses, strict=True):
+            if full := scores.get(name):
+                if (now := self.score(name, full)) != full:
+                    yield f"{name.upper()} {full} → {now}"
+            elif self.ceiling:
+                yield f"{name.upper()} {self.ceiling} at most"
+            elif loss:
+                yield f"{name.upper()} -{loss}"
+        if self.penalty:
+            yield f"AC, saves and movement {self.penalty} worse"
 
 
 class Health(Subsystem):
@@ -51,35 +83,50 @@ class Health(Subsystem):
                 f"or a DM can end it with `/dm adjust what:coma by:-{ceil(coma / clock.HOUR)}`."
             )
 
-    def _lowered(self, fatigue: str) -> Iterator[str]:
-        overload = self.state.overload
-        ceiling = 1 + overload.days_rested() if overload else None
-        for name, loss in zip(BODY, self.calling.fatigue[fatigue], strict=True):
-            if base := self.sheet.scores.get(name):
-                if (now := max(1, min(base - loss, ceiling or base))) != base:
-                    yield f"{name.upper()} {base} → {now}"
-            elif ceiling:
-                yield f"{name.upper()} {ceiling} at most"
-            elif loss:
-                yield f"{name.upper()} -{loss}"
-        if overload and not self.bard and (penalty := SHOCK_PENALTY - overload.days_rested()) > 0:
-            yield f"AC, saves and movement {penalty} worse"
+    def shorten_coma(self, minutes: int) -> None:
+        """Bring the waking forward, and with it the frail days that follow."""
+        if overload := self.state.overload:
+            minutes = min(minutes, self.coma())
+            overload.wakes -= minutes
+            overload.mends -= minutes
 
-    def condition(self, pool: Pool) -> str:
+    def strain(self, pool: Pool) -> Strain:
+        losses, overload = self.calling.fatigue[self.fatigue(pool)], self.state.overload
+        if overload is None:
+            return Strain(losses)
+        days = overload.days_rested()
+        return Strain(losses, 1 + days, 0 if self.bard else max(0, SHOCK_PENALTY - days))
+
+    def condition(self, pool: Pool, strain: Strain | None) -> str:
+        """Return how tired and harmed the caster is, with the scores that any `strain` lowers."""
         if self.is_dead():
             return "Dead"
-        words = fatigue = self.fatigue(pool)
+        words = self.fatigue(pool)
         if self.state.overload:
             words += ", in a coma" if self.coma() else ", frail from Biomana"
-        lowered = ", ".join(self._lowered(fatigue))
+        lowered = ", ".join(strain.lowered(self.sheet.scores)) if strain else ""
         return f"{words} ({lowered})" if lowered else words
 
-    def status(self, pool: Pool) -> Iterator[str]:
+    def hit_point_reminder(self, strain: Strain) -> str:
+        """Return what the lowered CON costs in hit points by the 2nd edition, which the table may apply."""
+        full, level = self.sheet.scores.get("con"), self.sheet.level
+        if not full:
+            is_lowered = strain.ceiling or strain.losses[BODY.index("con")]
+            return "The lower CON may cost hit points. Set `/caster edit con:` to see how many." if is_lowered else ""
+        now = strain.score("con", full)
+        if now == full:
+            return ""
+        lost = at(self.tables.hit_points, full - 1) - at(self.tables.hit_points, now - 1)
+        if not lost:
+            return f"CON {now} costs no hit points."
+        return f"CON {now} costs {text.count(lost * level, 'hit point')} ({lost} a level). Use `/hp` if the DM agrees."
+
+    def status(self) -> Iterator[str]:
         overload = self.state.overload
         if self.state.exhausted:
             yield "Exhausted until eight hours' sleep."
-        if self.sheet.max_hp and (overload or self.calling.fatigue[self.fatigue(pool)][BODY.index("con")]):
-            yield "The lower CON may cost hit points, if the DM says so."
+        if collapse := self.state.collapse:
+            yield f"When the Biomana spell ends, {biomana.fate(self, collapse)}."
         if self.coma():
             yield f"The coma lasts {clock.span(self.coma())} more."
         if overload:
@@ -122,9 +169,7 @@ class Harm(Resource):
         if self.key == "death":
             overload.dead = by > 0
         elif self.key == "coma hours":
-            minutes = max(by * clock.HOUR, -self.health.coma())
-            overload.wakes += minutes
-            overload.mends += minutes
+            self.health.shorten_coma(-by * clock.HOUR)
         else:  # More puts off the mending. Less brings its start forward, then counts as rest.
             earliest = max(overload.wakes, self.health.sheet.elapsed)
             start = max(overload.mends, earliest) + by * clock.DAY

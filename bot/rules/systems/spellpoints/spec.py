@@ -45,10 +45,6 @@ SPEC = Spec(
         SUCCESS: Outcome("good", works=True),
     },
     rests=("sleep", "cogitate", "rest"),
-    rest_advice={
-        "study": "The morning's study is `/spellpoints study`.",
-        "cogitate": "A DM can allow it with `/campaign set option:spellpoints.cogitation value:on`.",
-    },
     work={"refresh": "study", "cogitation": "Cogitation Day study"},
     table_kinds={"surge": TableKind("Wild Surge", "tables/surge.csv")},
     options={
@@ -64,7 +60,7 @@ SPEC = Spec(
         "spellpoints.semi-opposition": Option("specialists cast opposition spells at double cost"),
         "spellpoints.biomana": Option("an empty caster may draw on life force", words=("biomana",)),
         "spellpoints.cogitation-day": Option("wizards have a secret day of long study"),
-        "spellpoints.cogitation": Option("the Cogitation proficiency recovers points"),
+        "spellpoints.cogitation": tuning.proficiency("Cogitation gives back points twice as fast as sleep"),
         "spellpoints.jack-of-all-spells": Option("bards may learn priest spells"),
         "spellpoints.spelltrips": Option(
             "Cantrip is cheap, or free, with Major Effects", ("off", "on", "free"), words=("major",)

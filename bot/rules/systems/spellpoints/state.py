@@ -21,6 +21,14 @@ class Overload(Stored):
         return self.rested // clock.DAY
 
 
+class Collapse(Stored):
+    """What was rolled for a Biomana spell, which falls on the caster when the spell ends."""
+
+    hours: Count | None  # Of coma. None is death.
+    latest: Count  # When it falls, unless the spell ends sooner.
+    entry: Count = 0  # The cast.
+
+
 class State(PoolState):
     casts: dict[str, Count] = {}  # Since the last full rest, by the spell's name.
     exhausted: bool = False
@@ -29,8 +37,9 @@ class State(PoolState):
     cogitation_day: Count | None = None  # The next one, or an unfinished one, while that rule is on.
     withheld: Count = 0  # Unspent points that a Cogitation Day keeps out of reach.
     trance: tuple[bool, Count] | None = None  # The latest Cogitation check, and when it was made.
-    cantrip_until: Count = 0
+    cantrip_until: Count = 0  # Formats 1 and 2 stored it. The running Cantrip now keeps the time.
     overload: Overload | None = None
+    collapse: Collapse | None = None
 
 
 class Subsystem:

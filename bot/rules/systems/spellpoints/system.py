@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from math import ceil
 
 from bot.rules.core import clock, formulas, text
+from bot.rules.core.data import at
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.house import House
 from bot.rules.model.plan import Check, Mod, Plan
+from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting, Rest
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
@@ -23,7 +25,7 @@ from bot.rules.systems.base import SUCCESS, System
 from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spellpoints import biomana
 from bot.rules.systems.spellpoints.grimoire import Grimoire, is_priestly
-from bot.rules.systems.spellpoints.health import Health
+from bot.rules.systems.spellpoints.health import Health, Strain
 from bot.rules.systems.spellpoints.spec import FAILURES, SPEC
 from bot.rules.systems.spellpoints.state import State
 from bot.rules.systems.spellpoints.study import Study, has_days
@@ -102,7 +104,7 @@ class Spellpoints(System[State]):
 
     def _is_only_effect(self, request: Request) -> bool:
         """A Major Effect from a Cantrip that is still running."""
-        return "major" in request.flags and self.sheet.elapsed < self.state.cantrip_until
+        return "major" in request.flags and self.house.is_running(self.sheet, request.spell.name)
 
     def _base_cost(self, spell: Spell) -> tuple[int, str]:
         """The cost of a first cast, and the word for a spell that is dearer than most."""
@@ -186,8 +188,13 @@ class Spellpoints(System[State]):
             biomana.draw(self.health, request, plan, self._base_cost(spell)[0], self.pool.points)
         else:
             self._price(request, plan, packed=packed)
-        if is_priestly(spell) and {"M", "DF"} & set(spell.components):
-            plan.notes.append("It may call for its god's holy symbol.")
+        if is_priestly(spell):
+            plan.notes.append("The god who grants this spell may deny it to a bard who casts it too often.")
+            if {"M", "DF"} & set(spell.components):
+                plan.notes.append("If the spell calls for a holy symbol, it must be that god's.")
+        if self._is_only_effect(request):
+            plan.facts = None
+            plan.notes.append("The Cantrip that is running keeps its time.")
         if "major" in request.flags:
             plan.report = "A Major Effect needs the DM's approval."
         plan.check = self._check(request, packed=packed)
@@ -198,15 +205,44 @@ class Spellpoints(System[State]):
         spell, state = request.spell, self.state
         if not self._is_only_effect(request):
             state.casts[spell.name] = state.casts.get(spell.name, 0) + 1
-            if spell.key == CANTRIP:
-                state.cantrip_until = self.sheet.elapsed + self.level * clock.HOUR
-        return biomana.overload(self.health, spell.level, dice) if "biomana" in request.flags else []
+        return biomana.roll_collapse(self.health, spell.level, dice) if "biomana" in request.flags else []
+
+    def spell_began(self, entry: int, seconds: int) -> None:
+        if collapse := self.state.collapse:
+            collapse.entry, collapse.latest = entry, self.sheet.elapsed + ceil(seconds / clock.MINUTE_SECONDS)
+
+    def awaits(self) -> int:
+        return self.state.collapse.entry if self.state.collapse else 0
+
+    def spell_ended(self) -> list[str]:
+        return biomana.fall(self.health)
+
+    def is_affected_by(self, spell: str) -> bool:
+        return spell in self.tables.waking and bool(self.health.coma())
+
+    def receive(self, spell: str) -> list[str]:
+        if not self.is_affected_by(spell):
+            return []
+        self.health.shorten_coma(self.health.coma())
+        return [f"{self.sheet.name} wakes from the coma, and is still frail."]
 
     # Rest.
 
     def rests(self) -> tuple[Rest, ...]:
-        helps = {"sleep": True, "cogitate": self.house.on("spellpoints.cogitation"), "rest": self.state.overload}
+        helps = {"sleep": True, "cogitate": self.is_proficient("spellpoints.cogitation"), "rest": self.state.overload}
         return tuple(kind for kind in self.spec.rests if helps[kind])
+
+    def rest_advice(self, kind: Rest) -> str:
+        return self.how_to_be_proficient("spellpoints.cogitation") if kind == "cogitate" else ""
+
+    def full_rest(self, kind: Rest) -> int:
+        return HOURS_TO_FILL[kind] * clock.HOUR if kind in HOURS_TO_FILL else clock.DAY
+
+    def last_study(self) -> int:
+        return -1 if self.study.is_due() else self.state.studied_at
+
+    def begin_study(self) -> Report:
+        return self.study.begin()
 
     def begin_rest(self, kind: Rest, mods: list[Mod], dice: Dice) -> list[str]:
         if kind == "cogitate" or self.health.is_dead():
@@ -238,9 +274,11 @@ class Spellpoints(System[State]):
         return 0
 
     def advance(self, span: Span) -> list[str]:
-        state = self.state
-        if self.health.is_dead():
-            return []
+        state, news = self.state, []
+        if state.collapse and state.collapse.latest <= self.sheet.elapsed:
+            news = self.spell_ended()
+        if self.health.is_dead() or (news and state.overload and span.kind not in ("sleep", "rest", "day")):
+            return news  # The collapse has spoiled any study or trance.
         self.health.mend(span)
         if not self.health.coma():
             self.study.credit(span)
@@ -252,7 +290,7 @@ class Spellpoints(System[State]):
             state.exhausted = False
         if self.refills(span):
             state.cut = None
-        return []
+        return news
 
     def refills(self, night: Span) -> bool:
         return night.slept(FULL_SLEEP) and night.total // clock.HOUR * self._hourly("sleep") >= self.pool.maximum
@@ -262,20 +300,52 @@ class Spellpoints(System[State]):
     def summary(self) -> list[Gauge | str]:
         return [self.pool.gauge()]
 
+    def _others(self) -> list["Spellpoints"]:
+        """Return the character's other classes on this system."""
+        castings = self.sheet.castings
+        keys = [key for key in castings if key != self.key and castings[key].system == self.spec.name]
+        return [Spellpoints(self.body, key, self.house) for key in keys]
+
+    def _is_first(self) -> bool:
+        """Return whether this is the class that shows what the character's Spellpoints classes share."""
+        return all(self.key < other.key for other in self._others())
+
+    def _strain(self, pool: Pool) -> Strain:
+        strain = self.health.strain(pool)
+        for other in self._others():
+            strain = strain.worst(other.health.strain(other.pool))
+        return strain
+
     def condition(self) -> str:
-        return self.health.condition(self.pool)
+        pool = self.pool
+        return self.health.condition(pool, self._strain(pool))
+
+    def line(self) -> str:
+        return super().line() if self._is_first() else f"{self.pool.gauge()} · {self.health.condition(self.pool, None)}"
+
+    def _gifts_of_intelligence(self) -> str:
+        score = self.body.score("int")
+        languages, circle = at(self.tables.languages, score - 1), at(self.tables.immunity, score - 1)
+        immunity = f", and gives immunity to illusions up to circle {circle}" if circle else ""
+        return f"INT {score} allows {text.count(languages, 'language')}{immunity}."
 
     def status(self) -> Sequence[Line | str]:
         if self.health.is_dead():
             return []
-        known = self.casting.known
+        known, school = self.casting.known, "" if self.house.scale("spellpoints.pool") else self.casting.school
         left = [known[key] for key in self.state.left_behind if key in known]
         repeats = [f"{name} x{casts}" for name, casts in self.state.casts.items()]
         return [
             *self.study.status(),
             f"Not in the travelling book: {text.some(left)}" if left else "",
             f"Cast since the last full rest: {text.some(repeats)}" if repeats else "",
-            *self.health.status(self.pool),
+            f"As a specialist, they should spend {self.level} of their points on {school} spells." if school else "",
+            *self.health.status(),
+            *(
+                [self.health.hit_point_reminder(self._strain(self.pool)), self._gifts_of_intelligence()]
+                if self._is_first()
+                else []
+            ),
         ]
 
     def compare(self, best: Spell, least: Spell) -> list[str]:

@@ -26,6 +26,10 @@ class Tables(Struct, eq=False):
     intelligence: list[Mind]
     bonus: list[int]
     shock: list[int]
+    languages: list[int]
+    immunity: list[int]
+    hit_points: list[int]
+    waking: list[str]
     priest_circles: int
     priest_learning: int
     opposition_learning: int

@@ -40,7 +40,6 @@ SPEC = Spec(
     lowest_level=0,
     outcomes={DANGEROUS: Outcome("mixed", works=True, table="dangerous"), SUCCESS: Outcome("good", works=True)},
     rests=("sleep", "rest"),
-    rest_advice={"study": "Daily study or prayer is `/stamina study`."},
     work={"daily": "daily study or prayer"},
     table_kinds={"dangerous": TableKind("Danger")},
     options={
@@ -92,6 +91,10 @@ class Stamina(System[State]):
     @property
     def calling(self) -> Calling:
         return self.tables.classes[self.casting.caster_class]
+
+    @property
+    def caster_level(self) -> int:
+        return max(1, self.level // 2) if self.calling.half_level else self.level
 
     @property
     def practice(self) -> str:
@@ -158,7 +161,7 @@ class Stamina(System[State]):
     def plan(self, request: Request) -> Plan:
         spell, calling = request.spell, self.calling
         self.need_level_open(spell.level, calling.opens)
-        plan = self.new_plan(spell, self.level // 2 if calling.half_level else 0)
+        plan = self.new_plan(spell)
         cost = self.house.cost("stamina.cost", spell, self.tables.costs[spell.level])
         self.pool.charge(plan, cost, f"{cost}", request.cost_mods)
         plan.outcome = SUCCESS
@@ -167,7 +170,10 @@ class Stamina(System[State]):
             plan.report = f"{text.count(days, 'day')} of {self.practice} missed. The DM decides what the danger is."
         return plan
 
-    def study(self) -> Report:
+    def last_study(self) -> int:
+        return self.state.studied_at
+
+    def begin_study(self) -> Report:
         if self.calling.book:
             self.body.need_book("Study")
         self.start("daily", clock.HOUR)

@@ -11,7 +11,7 @@ from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting
 from bot.rules.model.spells import Spell
 from bot.rules.resources.body import Body
-from bot.rules.resources.scholar import LEAST_INT, Scholar
+from bot.rules.resources.scholar import LEAST_INT, Scholar, is_opposed
 from bot.rules.systems.weaving.state import State, Tables
 
 
@@ -25,6 +25,11 @@ class Memory(Scholar):
 
     def mark(self, spell: Spell) -> str:
         return "" if self.holds(spell) else "not memorized"
+
+    def drawback(self, spell: Spell) -> str:
+        if (why := super().drawback(spell)) or not is_opposed(self.casting, spell):
+            return why
+        return f"{spell.name} is of an opposition school, so it is cast at {self.tables.modifiers['opposition']}."
 
     def forget(self, key: str) -> None:
         super().forget(key)

@@ -6,7 +6,6 @@ from math import ceil
 from bot.rules.core import armor, limits
 from bot.rules.core.data import at
 from bot.rules.core.errors import Refusal
-from bot.rules.model.house import ruling_key
 from bot.rules.model.plan import Mod, Plan, Say, ruled_as
 from bot.rules.reading.request import Request
 from bot.rules.resources.scholar import in_own_school, is_opposed
@@ -25,7 +24,7 @@ class Roll:
         self.spell, self.value = request.spell, tables.modifiers
         subject = ruled_as(self.spell.name, request.disguise.name if request.disguise else "")
         self.rulings = {  # For each word that the DM has a say in.
-            word: weaver.house.rulings.get(ruling_key(subject, words)) for word, words in request.texts.items()
+            word: weaver.house.ruling(weaver.sheet.id, subject, words) for word, words in request.texts.items()
         }
 
     def spell_level(self) -> int:

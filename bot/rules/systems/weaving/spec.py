@@ -5,6 +5,7 @@ from bot.rules.core.options import Option
 from bot.rules.model.plan import Outcome
 from bot.rules.reading import castline
 from bot.rules.reading.request import Word
+from bot.rules.resources.pool import Pool
 from bot.rules.systems import tuning
 from bot.rules.systems.spec import POINTS, Spec
 from bot.rules.systems.weaving.state import Tables
@@ -15,19 +16,23 @@ _ARTICLE = data.toml("systems/weaving.toml", Tables)
 OUTCOMES = {
     "Backfire": Outcome(
         "dire",
-        advice="It turns on the caster, as strongly as its level: perhaps damage, false news or lost points.",
+        advice="The spell turns on its caster. The DM decides how: perhaps damage, false news or lost points.",
+        drains=Pool.key,
     ),
     "Fizzle": Outcome("bad", advice="Nothing happens."),
     "Partial": Outcome(
-        "mixed", works=True, advice="It falls short: the DM might halve every figure, damage too, or let it stray."
+        "mixed", works=True, advice="The spell is weak. The DM may halve it, or let it stray.", suggests="half"
     ),
     "Normal": Outcome("good", works=True),
     "Better": Outcome(
         "good",
         works=True,
-        advice="A little extra: perhaps +2 a die, a quarter more targets, or the extra energy kept.",
+        advice="The DM may add a little: +2 a die, a quarter more targets, or the extra energy back.",
+        suggests="+2 a die",
     ),
-    "Wow": Outcome("great", works=True, advice="Something great: the DM might double every figure, or reveal more."),
+    "Wow": Outcome(
+        "great", works=True, advice="The DM may double the spell, or give something as great.", suggests="double"
+    ),
 }
 SPEC = Spec(
     name="weaving",
@@ -35,7 +40,6 @@ SPEC = Spec(
     unit=POINTS,
     outcomes=OUTCOMES,
     rests=("sleep", "study", "meditate"),
-    rest_advice={"meditate": "A DM can allow it with `/campaign set option:weaving.meditation value:on`."},
     options={
         "weaving.pool": tuning.pool("2 points at level 1, and as many more as each new level"),
         "weaving.cost": tuning.cost("twice its level"),
@@ -46,7 +50,17 @@ SPEC = Spec(
         "weaving.study": tuning.hours(
             "the hours of study that earn each quarter", _ARTICLE.recovery["study"], "1, 2, 3, 4"
         ),
-        "weaving.meditation": Option("meditation recovers points as study does"),
+        "weaving.meditation": tuning.proficiency("meditation gives back points as study does"),
+        "weaving.effects": Option(
+            "who halves a Partial, and strengthens a Better or a Wow",
+            ("dm", "auto"),
+            takes="a DM's button, or the cast itself",
+        ),
+        "weaving.sacrifice": tuning.period(
+            "how long each sacrificed point of STR or CON takes to come back",
+            ("7 days", "1 day", "30 days", "never"),
+            "never",
+        ),
     },
     words={
         "sp": Word("amount", "+1sp", "+1 for each extra point"),

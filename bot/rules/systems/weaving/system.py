@@ -1,22 +1,24 @@
 """Points and slots, and a d20 for every cast."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import cast
 
-from bot.rules.core import text
+from bot.rules.core import clock, text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Amendable, Refusal
 from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
+from bot.rules.model.house import House
 from bot.rules.model.plan import Check, Mod, Plan
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Rest
 from bot.rules.model.slottables import SlotTable
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
+from bot.rules.resources.body import Body, Sacrifices
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
 from bot.rules.resources.slots import Slots
@@ -119,6 +121,7 @@ class Weaving(System[State]):
         spell, fake, roll = request.spell, request.disguise, Roll(self, self.tables, request)
         level = roll.spell_level()
         plan = self._priced(request, level)
+        plan.spell_level = level
         plan.check = Check(1, 20, roll.modifiers(plan, level), self.house.edges("weaving.bands", self.tables.bands))
         if "chain" in request.numbers and spell.key == self.state.last_spell:
             plan.notes.append("No penalty for chaining: it is the spell cast last.")
@@ -134,9 +137,15 @@ class Weaving(System[State]):
             plan.disguise = fake.name, request.number("disguise")
         return plan
 
-    def after_cast(self, request: Request, dice: Dice) -> list[str]:
-        self.state.last_spell = request.spell.key
-        return []
+    def saw_cast(self, spell: Spell) -> None:
+        self.state.last_spell = spell.key
+
+    def applies_effects(self) -> bool:
+        return self.house.option("weaving.effects") == "auto"
+
+    @classmethod
+    def mend(cls, body: Body, house: House) -> None:
+        Sacrifices(body.sheet).regain(house.number("weaving.sacrifice"))
 
     @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
@@ -150,11 +159,11 @@ class Weaving(System[State]):
     def _in_lowest_slot(self, spell: Spell) -> Request:
         return Request(spell, {"slot": self.slots.lowest_free(spell.level) or 0})
 
-    def cancel(self, typed: str, dice: Dice) -> Report:
+    def cancel(self, typed: str) -> Report:
         request = self._in_lowest_slot(self.book.find_known(typed))
         plan, ledger = self._priced(request, request.spell.level), self.ledger()
         ledger.pay(plan.spend)
-        self.after_cast(request, dice)
+        self.saw_cast(request.spell)
         left = [str(ledger.gauge(address)) for address in plan.spend]
         return Report(f"cancels {plan.spell}", [" · ".join([f"Cost {plan.cost}", *left])])
 
@@ -164,7 +173,13 @@ class Weaving(System[State]):
     # Rest.
 
     def rests(self) -> tuple[Rest, ...]:
-        return self.spec.rests if self.house.on("weaving.meditation") else ("sleep", "study")
+        return self.spec.rests if self.is_proficient("weaving.meditation") else ("sleep", "study")
+
+    def rest_advice(self, kind: Rest) -> str:
+        return self.how_to_be_proficient("weaving.meditation") if kind == "meditate" else ""
+
+    def full_rest(self, kind: Rest) -> int:
+        return self._quarters(kind)[-1]
 
     def begin_rest(self, kind: Rest, mods: list[Mod], dice: Dice) -> list[str]:
         if kind == "study":
@@ -219,7 +234,14 @@ class Weaving(System[State]):
         return [
             f"Not memorized: {text.some(waiting)}" if waiting else "",
             f"{text.count(days, 'day')} without sleep: {penalty} to cast" if days else "",
+            *self._sacrifices(),
         ]
+
+    def _sacrifices(self) -> Iterator[str]:
+        wait = self.house.number("weaving.sacrifice")
+        for name, (_, since) in self.sheet.sacrificed.items() if wait else ():
+            left = wait - max(0, self.sheet.elapsed - since) % wait
+            yield f"The next point of sacrificed {name.upper()} comes back in {clock.span(left)}."
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
         chances = forecast.chances(self, self.plan(Request(best)))
