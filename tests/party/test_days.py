@@ -35,7 +35,7 @@ async def test_dice_are_rolled_for_each_day(game, rule, hp):
 
 @pytest.mark.parametrize("rule", ["1d3 + 1d4", "1d3-1", "99d6", "1d3+", "0d6", "2*1d4", "1d3+default"])
 async def test_dice_that_are_not_plain_are_refused(game, rule):
-    assert refused(await game(RULE + rule), "")
+    assert (await game(RULE + rule)).refused
 
 
 async def test_the_dead_stay_dead(game):

@@ -160,7 +160,7 @@ async def test_a_refund_brings_back_the_last_potion(game):
 async def test_an_npcs_own_spell_can_be_cast_from_its_looted_rod(game, loot):
     await game("/spells add spells:Soul Rot level:3 caster:Mordax")
     await game("/items add name:Rod spells:soul rot charges:3 caster:Mordax")
-    assert refused(await game("/spells info soul rot", who="grunt"), "")
+    assert (await game("/spells info soul rot", who="grunt")).refused
     await game(f"{loot} caster:Mordax", who="dm")
     assert "casts Soul Rot" in await game("/cast soul rot from rod", who="grunt")
 
@@ -168,7 +168,7 @@ async def test_an_npcs_own_spell_can_be_cast_from_its_looted_rod(game, loot):
 async def test_a_power_does_not_reveal_a_hidden_spell_of_its_name(game):
     await game("/spells add spells:Soul Rot level:3 caster:Mordax")
     await game("/items add name:Soul Rot charges:2\n/cast soul rot", who="grunt")
-    assert refused(await game("/spells info soul rot"), "")
+    assert (await game("/spells info soul rot")).refused
 
 
 async def test_items_come_through_an_export(game):
@@ -182,3 +182,8 @@ async def test_items_come_through_an_export(game):
 @pytest.mark.parametrize(("who", "level", "dice"), [("dave", 3, "5d6"), ("dave", 7, "7d6"), ("grunt", 9, "5d6")])
 async def test_a_free_cast_is_at_the_caster_level_and_at_least_the_spells_own(game, who, level, dice):
     assert f"Damage {dice}" in await game(f"/caster edit level:{level} str:9\n/cast fireball free", who=who)
+
+
+async def test_a_paladins_free_cast_is_at_their_lower_caster_level(game):
+    await game("/caster create name:Pal class:paladin level:15 wis:14", who="pal")
+    assert "Damage 7d6" in await game("/cast fireball free")

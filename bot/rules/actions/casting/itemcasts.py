@@ -154,7 +154,7 @@ def plan(system: AnySystem, request: Request) -> Plan:
     """Return the plan of a cast from an item, or of a `free` one. Either one always works."""
     spell = need_allowed(request.spell)
     if "free" in request.flags:
-        own = system.level if system.sheet.castings else 0
+        own = system.caster_level if system.sheet.castings else 0
         made = system.new_plan(spell, request.level or max(own, least_level(spell)))
         made.cost = "nothing: cast from a scroll or item"
     else:
