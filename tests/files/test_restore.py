@@ -15,7 +15,7 @@ from bot.rules.core import limits
 from bot.rules.service import Service
 from bot.rules.session.session import Who
 from bot.rules.systems import houserules
-from bot.store import disk, log
+from bot.store import disk, filling, log
 from tests import improv
 from tests.files import saga
 from tests.files.exports import SAMPLE, export, hand_edits, of_huge_entries, packed, records, restore, stored

@@ -4,31 +4,29 @@ import asyncio
 import os
 import re
 import shutil
+import sqlite3
 import ssl
-from contextlib import redirect_stdout
+import subprocess
+import sys
+import time
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
 import aiohttp
 import pytest
+from msgspec import json, msgpack
 
-from bot import cli, daemon, settings
+from bot import __version__, daemon, settings
 from bot.store import database
 from bot.ui import failures
+from tests.fixtures.make import FOLDER
 from tests.platforms import posix_only
-from tests.store.shelf import sql
+from tests.store.shelf import SETTINGS, lengthen, spoil_entry, sql
 
-NAMES = "DISCORD_TOKEN", "SPELLWRIGHT_DB", "BACKUP_DIR", "BACKUP_KEEP", "SHARD_COUNT", "SHARD_IDS", "PRIVACY_URL"
 ROOT = Path(__file__).parents[2]
 
-
-@pytest.fixture(autouse=True)
-def bare_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in "HOME", "USERPROFILE":
-        monkeypatch.setenv(name, str(tmp_path))
-    for name in *NAMES, "XDG_DATA_HOME", "XDG_CONFIG_HOME":
-        monkeypatch.delenv(name, raising=False)
+pytestmark = pytest.mark.usefixtures("bare_folder")
 
 
 @pytest.fixture
@@ -36,15 +34,6 @@ def made(path, monkeypatch):
     monkeypatch.setenv("SPELLWRIGHT_DB", str(path))
     database.claim(path)()
     return path
-
-
-@pytest.fixture
-def spellwright(capsys):
-    def run(*args):
-        assert "DISCORD_TOKEN" not in os.environ and not Path(".env").exists(), "this could reach Discord"
-        return cli.main(args), "".join(capsys.readouterr())
-
-    return run
 
 
 def test_bare_it_explains_both_ways_in(spellwright):
@@ -55,7 +44,7 @@ def test_bare_it_explains_both_ways_in(spellwright):
 def test_the_example_lists_every_setting_and_changes_none(tmp_path):
     defaults = settings.load()
     example = shutil.copy(ROOT / ".env.example", tmp_path / ".env")
-    assert re.findall(r"^(\w+)=", example.read_text(), re.MULTILINE) == list(NAMES)
+    assert re.findall(r"^(\w+)=", example.read_text(), re.MULTILINE) == list(SETTINGS)
     assert settings.load() == defaults
     assert defaults.database.parts[-2:] == ("spellwright", "spellwright.db") and defaults.database.is_absolute()
 
@@ -205,3 +194,71 @@ async def test_a_button_from_after_a_restored_backup_acts_on_nothing(spellwright
     assert "restored a backup" in await party("in table/cellar\npress Pass")
     assert (await party("in table/attic\npress Pass")).posted
     assert (await party("as dave\nin table\npress Pass")).posted
+
+
+def test_the_version_is_told_when_asked_and_by_doctor(spellwright, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        spellwright("--version")
+    assert capsys.readouterr().out == f"Spellwright {__version__}\n"
+    assert spellwright("doctor")[1].startswith(f"Spellwright {__version__}\n")
+
+
+def test_the_screenshot_script_has_help_without_its_libraries():
+    done = subprocess.run([sys.executable, ROOT / "scripts/screenshot.py", "--help"], capture_output=True, text=True)
+    assert done.returncode == 0 and "usage:" in done.stdout
+
+
+def test_play_says_that_it_converts_a_file_and_where_the_old_copy_is(tmp_path):
+    shutil.copy(FOLDER / "format-1.db", "old.db")
+    command = [sys.executable, "-c", "from bot import cli; cli.main()", "play", "--json", "--db", "old.db"]
+    first, second = (subprocess.run(command, input="quit\n", capture_output=True, text=True) for _ in range(2))
+    [kept] = tmp_path.glob("old.format1.*.db")
+    assert "Converting old.db from format 1" in first.stderr and f"The old copy is {kept.name}" in first.stderr
+    assert first.stdout == second.stdout and not second.stderr
+
+
+def test_doctor_shows_the_age_of_the_newest_backup(spellwright, played, monkeypatch):
+    assert re.search("advice  Backups: .*There is none yet", spellwright("doctor")[1])
+    now = time.time()
+    for hours, words in (80, "advice  Backups: .* 3 days ago"), (5, "ok      Backups: .* 5 hours ago"):
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "time", lambda hours=hours: now - 3600 * hours)
+            spellwright("backup", f"spellwright-20200101-0000{hours:02}.db")
+        assert re.search(words, spellwright("doctor")[1])
+    monkeypatch.setenv("BACKUP_DIR", "unplugged/backups")
+    assert re.search("PROBLEM Backups: .*unplugged is not a folder", spellwright("doctor")[1])
+    monkeypatch.setenv("BACKUP_KEEP", "0")
+    assert "advice  Backups: Daily backups are off" in spellwright("doctor")[1]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda path: spoil_entry(path, 777), "entry #777 of campaign 1 cannot be read"),
+        (lambda path: sql(path, "UPDATE rows SET doc = x'7b' WHERE kind = 'caster'"), "a row of campaign 1"),
+    ],
+)
+def test_doctor_and_backup_read_the_whole_log_and_every_row(spellwright, played, spoil, words):
+    lengthen(played, 2_000)
+    spoil(played)
+    assert re.search(f"PROBLEM Database: .*{words}", spellwright("doctor")[1])
+    status, output = spellwright("backup")
+    assert status == 78 and words in output and list(Path().iterdir()) == [Path("data")]
+
+
+@pytest.mark.parametrize("newer_entries", [0, 20_000])
+def test_a_format_2_database_whose_log_is_json_is_refused_untouched(spellwright, tmp_path, monkeypatch, newer_entries):
+    """The builds before 0.2.0 wrote such files, and 0.2.0 added its own entries to them."""
+    path = shutil.copy(FOLDER / "format-2.db", tmp_path / "early.db")
+    [(early,)] = sql(path, "SELECT max(id) FROM entries")
+    if newer_entries:
+        lengthen(path, newer_entries)
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.create_function("as_json", 1, lambda body: json.encode(msgpack.decode(body)))
+        db.execute("UPDATE entries SET body = as_json(body), undo = NULL WHERE id <= ?", (early,))
+    before = path.read_bytes()
+    monkeypatch.setenv("SPELLWRIGHT_DB", str(path))
+    for command in ("play", "--db", path), ("backup",), ("doctor",):
+        status, output = spellwright(*command)
+        assert status and "unreleased build" in output and "/campaign export" in output
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before

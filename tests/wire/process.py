@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,11 +25,13 @@ PR_SET_PDEATHSIG = 1
 class BotProcess:
     """A running bot. `folder` is its working folder."""
 
-    def __init__(self, process: asyncio.subprocess.Process, folder: Path) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, folder: Path, keyboard: int | None = None) -> None:
         self.pid = process.pid
         self.folder = folder
         self._process = process
         self._output = ""
+        self._keyboard = keyboard
+        self._read_to = 0
 
     @property
     def output(self) -> str:
@@ -41,6 +43,17 @@ class BotProcess:
     @property
     def returncode(self) -> int | None:
         return self._process.returncode
+
+    async def expect(self, words: str, within: float = 60) -> None:
+        """Wait until these words are printed, after those that were last expected."""
+        async with asyncio.timeout(within):
+            while (found := self.output.find(words, self._read_to)) < 0:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        self._read_to = found + len(words)
+
+    def type(self, keys: str) -> None:
+        """Press these keys at the process's terminal."""
+        os.write(self._keyboard, keys.encode())
 
     def cpu(self) -> float:
         """CPU seconds so far, user and system, of all threads past and present. Nanoseconds fine on Linux."""
@@ -73,6 +86,24 @@ class BotProcess:
         return await asyncio.wait_for(self._process.wait(), within)
 
 
+@contextmanager
+def _pseudo_terminal(screen: Path) -> Iterator[tuple[int, int]]:
+    """Give the keyboard's end of a new terminal and the program's end, and copy all that it shows to a file."""
+
+    def show() -> None:
+        with screen.open("ab") as file:
+            file.write(os.read(ours, 2**16))
+
+    ours, theirs = os.openpty()
+    asyncio.get_running_loop().add_reader(ours, show)
+    try:
+        yield ours, theirs
+    finally:
+        asyncio.get_running_loop().remove_reader(ours)
+        os.close(ours)
+        os.close(theirs)
+
+
 @asynccontextmanager
 async def running(
     discord: StandIn,
@@ -81,6 +112,7 @@ async def running(
     env: Mapping[str, str] | None = None,
     ready: bool = True,
     within: float = 30,
+    terminal: bool = False,
 ) -> AsyncIterator[BotProcess]:
     """Run `target`, a `module:function`, with `args` as its command line, and kill it on the way out.
 
@@ -93,8 +125,12 @@ async def running(
             answered a heartbeat. `on_ready` fires later, after `guild_ready_timeout`. Turn this off for a
             process that should exit by itself.
         within: Seconds allowed for that. discord.py waits five before each shard after the first.
+        terminal: Run it on a pseudo-terminal, for `expect` and `type`.
     """
-    with TemporaryDirectory(prefix="wire-") as scratch:
+    with (
+        TemporaryDirectory(prefix="wire-") as scratch,
+        _pseudo_terminal(Path(scratch, "output.log")) if terminal else nullcontext((None, None)) as (keyboard, tty),
+    ):
         folder = Path(scratch)
         environment = {
             "PATH": os.defpath,
@@ -107,6 +143,7 @@ async def running(
             "DISCORD_TOKEN": discord.token,
             "SPELLWRIGHT_DB": str(folder / "spellwright.db"),
             "BACKUP_KEEP": "0",  # A backup at start-up would spoil whatever is being measured.
+            **({"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} if terminal else {}),
             **(env or {}),
         }
         earlier = set(discord.gateway.sessions)
@@ -115,12 +152,12 @@ async def running(
                 *(sys.executable, "-m", "tests.wire.launch", str(discord.port), target, *args),
                 cwd=folder,
                 env=environment,
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdin=tty or asyncio.subprocess.DEVNULL,
+                stdout=tty or log,
+                stderr=tty or log,
                 preexec_fn=_die_with_parent(),
             )
-        bot = BotProcess(process, folder)
+        bot = BotProcess(process, folder, keyboard)
         try:
             if ready:
                 async with asyncio.timeout(within):

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, closing, contextmanager
 import pytest
 
 from tests.files.exports import of_huge_entries
+from tests.store.disks import full_disk
 from tests.wire.game import PATIENCE, RIGGED, query
 from tests.wire.rest import DEFER_REPLY
 from tests.wire.world import File
@@ -29,19 +30,6 @@ async def held(host, bot, send):
         yield interaction
     finally:
         (bot.folder / "hold").unlink()
-
-
-@contextmanager
-def full_disk(host, bot, room=1):
-    resource = pytest.importorskip("resource")
-    if not hasattr(resource, "prlimit"):
-        pytest.skip("only Linux can limit another process's files")
-    limits = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (room, limits[1]))
-    try:
-        yield
-    finally:
-        resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, limits)
 
 
 @contextmanager
@@ -81,7 +69,7 @@ async def test_a_defer_that_was_taken_but_reported_failed_is_followed_up(live):
 
 
 @shared
-@pytest.mark.parametrize("fault", [full_disk, locked])
+@pytest.mark.parametrize("fault", [lambda _, bot: full_disk(bot), locked], ids=["full", "locked"])
 async def test_a_write_that_cannot_be_made_is_refused_and_the_bot_recovers(live, fault):
     host, bot = live
     game = await host.game()
@@ -100,7 +88,7 @@ async def test_a_restore_that_runs_out_of_room_is_cleared_and_others_play_on(liv
     host, bot = live
     game, other = await host.game(), await host.game()
     game.channel, file = host.discord.add_channel(game.channel.guild), File("big.jsonl.gz", of_huge_entries(30))
-    with full_disk(host, bot, room=6 * 2**20):
+    with full_disk(bot, room=6 * 2**20):
         assert "cannot save right now" in (await game.by_dm("campaign restore", file=file).answer(PATIENCE)).text
         assert query(host.database, "SELECT id FROM campaigns WHERE discard_at IS NOT NULL") == []
         other.cast()
@@ -116,7 +104,7 @@ async def test_a_post_is_not_repeated_because_its_delivery_cannot_be_noted(live)
     refusal = other.fail("post", 403, times=math.inf)
     game.cast(), other.cast()
     await host.until(lambda: game.logged() and other.logged())
-    with full_disk(host, bot):
+    with full_disk(bot):
         await game.post(3)
         tried = other.attempts()
         await host.until(lambda: other.attempts() > tried)
