@@ -453,3 +453,78 @@ def test_what_an_import_stores_is_fit_to_restore():
     table.dice = "3d6"
     with pytest.raises(Refusal, match="3d6 rolls 3-18"):
         owntables.need_sound("table", "surge", table)
+
+
+@pytest.mark.parametrize(
+    ("edition", "name"), [("adnd", "Cure Minor Wounds"), ("adnd", "Cure Light Wounds"), ("srd35", "Cure Light Wounds")]
+)
+async def test_a_clerics_spell_keeps_its_dice_in_a_fighters_flask(table, load, edition, name):
+    await table(f"/campaign set option:spell-list value:{edition}")
+    await load(f"name,level,class,effect\n{name},1,cleric,Healing: 7d4", "confirm:true")
+    await table(f"/caster create name:Bran class:fighter level:3 hp:20\n/items add name:Flask spells:{name}")
+    assert "7d4" in await table(f"/cast {name} from flask")
+
+
+async def test_a_row_for_two_classes_changes_both_under_either_name(table, load):
+    answer = await load('name,level,classes,duration\nTrue Seeing,6,"cleric, wizard",1 hour', "confirm:true")
+    assert "for cleric, level 5 → 6" in answer
+    assert "for wizard, duration" in answer
+    assert "1 hour" in await table("/spells info spell:true sight")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("1,Sorcerer Wizard", "sorcerer/wizard 1"),
+        ("1,Magic User Cleric", "wizard/cleric 1"),
+        ("1,Bard Warlock Wizard", "bard/wizard 1"),
+        (",Clr 4 Drd 5", "cleric 4, druid 5"),
+    ],
+)
+async def test_spaces_part_classes(load, cells, expected):
+    assert f"Moth Cloud ({expected})" in await load(f"name,level,class\nMoth Cloud,{cells}")
+
+
+@pytest.mark.parametrize("dash", [" - ", " – ", ", "])
+async def test_a_dash_before_a_radius_is_no_minus(load, dash):
+    assert "Moth Cloud 15' Radius (2)" in await load(f'name,level\n"Moth Cloud{dash}15\' Radius",2')
+
+
+@pytest.mark.parametrize(
+    "cap", ["(max:5)", " (max: 5d6)", " [maximum 5 dice]", ", up to 5d6", " (to a maximum of 5d6)", " fire (max 5)"]
+)
+async def test_a_cap_however_it_is_written(table, load, cap):
+    await load(f'name,level,damage\nMoth Cloud,1,"1d6/level{cap}"', "confirm:true")
+    assert "5d6" in await table("/caster create name:Wiz level:9 int:16 wis:10\n/cast moth cloud free")
+
+
+async def test_an_owners_version_beside_the_plain_spell_is_a_new_spell(load):
+    answer = await load("name,level,range\nMagic Missile,1,120 feet\nOda's Magic Missile,1,60 feet")
+    assert "New (1): Oda's Magic Missile (1)" in answer
+    assert "Changed (1): Magic Missile" in answer
+
+
+@pytest.mark.parametrize("first", ["You roll about laughing.", "It rains 2d6 frogs"])
+async def test_a_table_without_rolls_is_told_so(load, first):
+    assert "no column of rolls" in await load(f"Effect,Mood\n{first},good\nA goose appears.,bad", "what:surge")
+
+
+@pytest.mark.parametrize("name", ["Doom Bolt", "Acid Splash"])
+@pytest.mark.parametrize("by_file", [False, True])
+async def test_changing_an_npcs_hidden_spell_keeps_it_hidden(table, load, name, by_file):
+    await table(
+        f"/caster create name:Lich level:18 int:19 wis:12 npc:true\n/spells add spells:{name} level:1 caster:Lich"
+    )
+    if by_file:
+        changed = await load(f"name,level,effect\n{name},2,9d4", "confirm:true")
+    else:
+        changed = await table(f"/dm spell name:{name} level:2 effect:9d4")
+    assert name in changed
+    assert name not in changed.public
+    assert "Level 2" in await table(f"/spells info spell:{name}")
+    for line in "/log", "/campaign show", f"/spells info spell:{name}":
+        seen = await table(line, who="dave")
+        assert "9d4" not in seen
+        assert seen.refused or name not in seen
+    assert name in (await table(f"/cast Lich: {name} free", who="dm")).public
+    assert "9d4" in await table(f"/spells info spell:{name}", who="dave")

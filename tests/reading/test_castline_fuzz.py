@@ -111,6 +111,7 @@ async def test_the_bot_answers_every_line(table, system, words):
         /caster create name:Dave level:20 int:18 wis:18 str:9 dex:9 con:9 hp:99 spells:{", ".join(KNOWN)}""")
     for typed in "sleep free", *(keyword_line(rng, words) for _ in range(40)), *(unicode_line(rng) for _ in range(15)):
         line = re.sub(r"\s", " ", typed).strip() or "?"  # The table reads one line at a time.
+        line = line.replace("secret:", "secret=")  # The table would take the first for the command's option.
         await table.complete(f"/cast spell:{line}")
         odds, cast = await table(f"/odds spell:{line}"), await table(f"/cast spell:{line}")
         assert odds.private, line

@@ -171,3 +171,35 @@ def test_a_minus_is_never_dropped():
         with pytest.raises(Refusal, match="`-sleep`"):
             lists.read(typed, ADND)
     assert read("-sleep\n-web") == "Sleep | Web"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Protection from Good/Evil", "Protection From Good | Protection From Evil"),
+        ("protection from good, evil x2", "Protection From Good | Protection From Evil*2"),
+        ("detect chaos/evil/good", "Detect Chaos | Detect Evil | Detect Good"),
+        ("cure light/serious wounds", "Cure Light Wounds | Cure Serious Wounds"),
+        ("cure/inflict light wounds", "Cure Light Wounds | Inflict Light Wounds"),
+        ("hold person/sleep/web", "Hold Person | Sleep | Web"),
+        ("dispel magic, fly, deep slumber / sleep", "Dispel Magic | Fly | Deep Slumber | Sleep"),
+    ],
+)
+def test_names_may_share_their_words(typed, expected):
+    assert read(typed, SRD) == expected
+
+
+@pytest.mark.parametrize("edition", ["adnd", "srd35", "classic"])
+async def test_a_guess_goes_by_what_the_character_could_cast(table, edition):
+    made = await table(f"""/campaign start system:stamina
+        /campaign set option:spell-list value:{edition}
+        /caster create name:Wiz level:1 int:16 wis:10 spells:charm, Protection from Good/Evil""")
+    assert "Protection from Evil" in made
+    assert "Veil" not in made
+    assert "The button adds Charm Person" in made
+
+
+def test_an_editions_other_name_for_a_spell_is_offered():
+    for typed, catalog, name in ("cause light wounds", SRD, "Inflict"), ("inflict light wounds", ADND, "Cause"):
+        found = names.guess(typed, catalog, lambda spell: spell.name.startswith("Cure"))
+        assert ([spell.name for spell in found.spells], found.clear) == ([f"{name} Light Wounds"], False)

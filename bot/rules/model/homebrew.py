@@ -14,6 +14,8 @@ from bot.rules.model.spells import Level, Spell
 
 CACHED_HOMEBREW = 32
 
+_OWNERS = {"bard": ("bard", "cleric"), "domain": ("cleric",)}  # A bard's cures are the cleric's too.
+
 
 class Details(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """What a DM can say of a spell. A field that is None stays as the list has it."""
@@ -74,7 +76,7 @@ class ForPlayers(Mapping[str, Homebrew]):
         brew = self.rows[key]
         if not brew.hidden:
             return brew
-        if brew.given() or brew.versions:
+        if is_shipped(key) and (brew.given() or brew.versions):
             return structs.replace(brew, unlisted_level=None, hidden=False)
         raise KeyError(key)
 
@@ -100,6 +102,10 @@ def is_shipped(key: str) -> bool:
 def are_two_spells(key: str, other: str) -> bool:
     """True Seeing is an alias of the wizard's True Sight, and also a spell of its own in the same edition."""
     return key != other and any(key in keys and other in keys for keys in _shipped_keys())
+
+
+def _version_for(brew: Homebrew, caster_class: str) -> Details | None:
+    return next((each for each in brew.versions if caster_class in (each.classes or ())), None)
 
 
 def _for_reverse(brew: Homebrew) -> Homebrew:
@@ -151,6 +157,8 @@ class _Brewer:
             spell = self._changed(spell, brew.given(), listed="", loose=True)
         else:
             spell = self._changed(spell, brew.given())
+        if spell.listed and not _version_for(brew, self.caster_class):
+            spell = self._as_its_owners_have_it(spell, brew)
         for version in brew.versions:
             if not version.classes:
                 spell = self._changed(spell, version.given())
@@ -159,11 +167,21 @@ class _Brewer:
                 spell = self._changed(spell, version.given(), **access)
         return spell
 
+    def _as_its_owners_have_it(self, spell: Spell, brew: Homebrew) -> Spell:
+        """Give another class's spell that class's dice and facts, as a potion or a scroll of it needs."""
+        owners = _OWNERS.get(spell.listed) or (editions.SAME_CLASS.get(text.key(spell.listed), spell.listed),)
+        version = next(filter(None, (_version_for(brew, owner) for owner in owners)), None)
+        if version is None:
+            return spell
+        return self._changed(spell, structs.replace(version, level=None, banned=None).given())
+
     def _said_of(self, listed: Spell) -> Iterator[Homebrew]:
-        """Under any of its names."""
+        """Yield what the campaign says of a spell, under any of its names."""
         for key in sorted({listed.key, *map(text.key, listed.aliases)}):
             if (brew := self.homebrew.get(key)) and self.base.by_key.get(key) is listed:
-                yield structs.replace(brew, versions=()) if brew.versions and are_two_spells(key, listed.key) else brew
+                if brew.versions and are_two_spells(key, listed.key):  # Only a version that names a class is meant.
+                    brew = structs.replace(brew, versions=tuple(each for each in brew.versions if each.classes))
+                yield brew
 
     def _listed(self, listed: Spell) -> Spell:
         base = self.base.spells.get(listed.base)

@@ -15,11 +15,16 @@ _DICE_THEN_LABEL = re.compile(
     r"(?P<label>[a-z]{3,}(?: damage)?)(?P<growth> ?(?:/|per ) ?[^:;]+)?",
     re.IGNORECASE,
 )
+_CAP = re.compile(
+    r"(?P<per>levels?|points?)(?P<label> [a-z]{3,}(?<!max)(?: damage)?)??,? ?[(\[]?"
+    r"(?:(?:(?:up )?to an? )?max(?:imum)?\.?(?: of)?|up to|cap) ?[:=]? ?\+?(?P<most>\d+(?:d\d+)?)(?: dice)?[)\]]?",
+    re.IGNORECASE,
+)
 _AND_MORE = re.compile(r"(?<=[a-z]{3})(?<!level)(?<!point) ?\+ ?(?=\d*[d-]\d+ [a-z]{3})", re.IGNORECASE)
 
 
 def dice_for(low: int, high: int) -> str:
-    """`2-8` is 2d4 and `2-7` is 1d6+1. Plain dice come before those with a bonus, and few before many."""
+    """Return dice that roll this range: 2d4 for `2-8`, and 1d6+1 for `2-7`. Plain dice and few dice come first."""
     for sizes in _USUAL, _SMALL:
         for count in low, *range(1, max(low, 2)):
             for sides in sizes:
@@ -46,5 +51,6 @@ def _part(written: str) -> str:
 
 
 def read(written: str) -> str:
-    """`2-12 fire` is `Fire: 2d6`, and `2d6 fire + 1d6 cold` is two effects."""
+    """Return an effect as it is stored. `2-12 fire` is `Fire: 2d6`, and `2d6 fire + 1d6 cold` is two effects."""
+    written = _CAP.sub(r"\g<per> max \g<most>\g<label>", re.sub(r"(?i)(?<=/)lvl\b", "level", written))
     return ";".join(map(_part, _AND_MORE.sub("; ", written).split(";")))

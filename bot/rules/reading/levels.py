@@ -16,10 +16,12 @@ _WORDS = {word: level for level, word in enumerate(("cantrip", *prose.ORDINALS[:
 }
 _WORDS |= spelling.NUMERALS
 _PADDING = re.compile(r"\b(?:spells?|level|lvl|lv|circle|rank|tier)(?![a-z])\.?|^l(?=\d)")
+_CLASS_WORD = re.compile(r"(?:magic users?|[^\s(]+)(?: ?\([^()]*\))?", re.IGNORECASE)
 _NUMBER = re.compile(r"0*([0-9])(?:st|nd|rd|th|[.,]0+)?")
 
 
 def level_in(written: str) -> int | None:
+    """Return the spell level that `3`, `3rd`, `Level III` or `cantrip` gives, if it gives one."""
     word = _PADDING.sub("", written.lower()).strip(" -.':*")
     match = _NUMBER.fullmatch(word)
     return int(match[1]) if match else _WORDS.get(word)
@@ -32,8 +34,18 @@ def read_level(typed: str) -> int:
     return level
 
 
+def class_items(written: str, classes: Collection[str]) -> list[str]:
+    """Split a list of classes, known or not. Spaces part them too, as in `Sorcerer Wizard`, but not in `Magic User`."""
+    found = []
+    for item in filter(None, map(str.strip, re.split(r"[,;/&|]| and ", written))):
+        words = _CLASS_WORD.findall(item)
+        is_several = not class_in(item, classes) and any(class_in(word, classes) for word in words)
+        found += words if is_several else [item]
+    return found
+
+
 def class_in(written: str, classes: Collection[str]) -> str | None:
-    """`Wiz`, `Clr` and `Druids` are classes. One letter is not, since P is a priest to some and a paladin to others."""
+    """Return the class that `Wiz`, `Clr` or `Druids` means. One letter means none: P could be priest or paladin."""
     key = text.key(re.sub(r"\(.*?\)", "", written))
     for word in key, key.removesuffix("s"):
         word = SAME_CLASS.get(word, word)

@@ -143,6 +143,7 @@ def _rejoined(parts: Iterator[_Part], catalog: Catalog, new: bool) -> list[_Part
     """Join again the parts of a name that holds a comma or a slash."""
     found: list[_Part] = []
     for part in parts:
+        touches = part.joined_by == "/" and not part.words.startswith(" ")
         part.words = part.words.strip(" .:-").removeprefix("and ").removeprefix("& ")
         if not text.key(part.words):
             continue
@@ -151,8 +152,31 @@ def _rejoined(parts: Iterator[_Part], catalog: Catalog, new: bool) -> list[_Part
             last.words += f"{'/' if part.joined_by == '/' else ' '}{part.words}"
             last.count = part.count
         else:
+            if last and not new and len(last.words + part.words) <= 2 * limits.LABEL.most:
+                _share_words(last, part, catalog, touches=touches)
             found.append(part)
     return found
+
+
+def _share_words(first: _Part, second: _Part, catalog: Catalog, *, touches: bool) -> None:
+    """Write out both names in `Protection from Good/Evil` or `cure/cause light wounds`.
+
+    A second part that is a spell by itself stays one, unless it `touches` a slash.
+    """
+
+    def is_spell(words: list[str]) -> bool:
+        name = _uncounted(" ".join(words))[0]
+        return bool(name) and _is_whole(name, catalog)
+
+    one, other = first.words.split(), second.words.split()
+    if not touches and is_spell(other):
+        return
+    if touches and not is_spell(one):
+        one = next(filter(is_spell, (one + other[at:] for at in range(1, len(other)))), one)
+        first.words = " ".join(one)
+    if not is_spell(other) or len(other) == 1:
+        joined = (one[:at] + other for at in range(len(one) - 1, 0, -1))
+        second.words = " ".join(next(filter(is_spell, joined), other))
 
 
 def _continues(before: str, part: _Part, catalog: Catalog, new: bool) -> bool:

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA, LCSseq
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spelling
-from bot.rules.model.catalog import Catalog
+from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.editions import EDITIONS, edition
 from bot.rules.model.spells import Spell
 
@@ -23,6 +23,7 @@ MOST_SUGGESTIONS = 5
 MOST_TRIED = 12  # Suggestions that are tried for whether they can be cast now.
 MOST_NAME_WORDS = 5
 
+_RENAMED = {"cause": "inflict", "inflict": "cause"}
 _REVERSED = re.compile(
     r"(?:the )?reversed? (?:(?:form )?of )?(.+)|(.+?)[ ,-]+[(\[]?(?:in )?rev(?:\.|ersed?)?[)\]]?", re.IGNORECASE
 )
@@ -47,14 +48,15 @@ def _distinct(spells: list[Spell]) -> list[Spell]:
 
 @cache
 def _real_names() -> frozenset[str]:
-    """The spells of every edition. One that this list lacks is no typo: Blight is not Light."""
+    """Return the keys of every edition's spells. One that this list lacks is no typo: Blight is not Light."""
     return frozenset(spell.key for name in EDITIONS for spell in edition(name))
 
 
 def _slip(typed: str, spell: Spell, edits: int) -> bool:
-    """One slip of a finger, or in a long name one in each of two words: Cause is not a typo for Cure."""
+    """Return whether this is a typo: one slip, or in a long name one in each of two words."""
     if edits == 1:
-        return len(text.key(typed)) > 3
+        key = text.key(typed)
+        return len(key) > (3 if key[0] == spell.key[0] else 4)  # Evil is no typo for Veil.
     words, meant = typed.split(), spell.name.split()
     if len(words) != len(meant) or len(spell.key) < 10:
         return False
@@ -63,7 +65,7 @@ def _slip(typed: str, spell: Spell, edits: int) -> bool:
 
 
 def is_real(typed: str) -> bool:
-    """Whether some edition has a spell of this name."""
+    """Return whether some edition has a spell of this name."""
     return text.key(typed) in _real_names()
 
 
@@ -76,19 +78,20 @@ def _no_reverse(spell: Spell) -> Refusal:
 
 
 def reverse(spell: Spell, catalog: Catalog) -> Spell:
+    """Return the spell's other form, or refuse if it has none."""
     if other := _other_form(spell, catalog):
         return other
     raise _no_reverse(spell)
 
 
 def _unreversed(typed: str) -> str:
-    """The name in `light, reversed` or `the reverse of light`. Nothing, if it asks for no reverse."""
+    """Return the name in `light, reversed` or `the reverse of light`, or nothing if no reverse is asked for."""
     match = _REVERSED.fullmatch(typed)
     return match[1] or match[2] if match else ""
 
 
 def sure(typed: str, catalog: Catalog) -> Spell | None:
-    """The spell that is named in full, in any spelling, under a wizard's name or as the reverse of another."""
+    """Return the spell that is named in full: in any spelling, under a wizard's name or as another's reverse."""
     if len(typed) > 2 * limits.LABEL.most:
         return None
     if spell := catalog.get(typed) or catalog.by_spelling.get(spelling.key(typed)):
@@ -108,11 +111,11 @@ def sure(typed: str, catalog: Catalog) -> Spell | None:
 
 
 def _shortened(typed: str, catalog: Catalog, knows: Knows) -> tuple[list[Spell], bool]:
-    """The spells that it is short for, the caster's own if there are any, and whether a lone one would be certain."""
+    """Return the spells that this is short for, the known ones if there are any, and whether one alone is certain."""
     key, keys = text.key(typed), catalog.keys
     following = (keys[index] for index in range(bisect_left(keys, key), len(keys)))
     begun = [catalog.by_key[k] for k in takewhile(lambda k: k.startswith(key), following)]
-    found = _distinct([*begun, *catalog.finder.abbreviated(typed)])
+    found = _distinct([*ordered(begun), *catalog.finder.abbreviated(typed)])
     known = list(filter(knows, found))
     is_word = " " not in typed and not begun and (len(key) < 3 or not set("aeiou").isdisjoint(key))
     is_certain = (len(key) > 2 or not begun) and bool(known or not is_word)
@@ -120,13 +123,23 @@ def _shortened(typed: str, catalog: Catalog, knows: Knows) -> tuple[list[Spell],
 
 
 def _without_variants(spells: list[Spell]) -> list[Spell]:
-    """Without those that are only a form of another: `clw` cures, and `prot evil` has no radius."""
+    """Leave out spells that are only a form of another: `clw` cures, and `prot evil` has no radius."""
     keys, names = {spell.key for spell in spells}, {spelling.words(spell.name) for spell in spells}
     return [spell for spell in spells if spell.base not in keys and spelling.stem(spell.name) not in names]
 
 
+def _renamed(typed: str, catalog: Catalog, knows: Knows) -> list[Spell]:
+    """Return what this list calls another edition's spell: Cause Light Wounds became Inflict Light Wounds."""
+    first, _, rest = typed.lower().partition(" ")
+    if first not in _RENAMED or not rest or any(catalog.finder.abbreviated(typed)):
+        return []
+    return _shortened(f"{_RENAMED[first]} {rest}", catalog, knows)[0]
+
+
 def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
     key, keys = text.key(typed), catalog.keys
+    if renamed := _renamed(typed, catalog, knows):
+        return Guess(renamed)
     short, is_certain = _shortened(typed, catalog, knows)
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=2, limit=20)
     nearest = _distinct([catalog.by_key[k] for k, edits, _ in near if edits == near[0][1]])
@@ -148,7 +161,7 @@ def _guess(typed: str, catalog: Catalog, knows: Knows) -> Guess:
 
 
 def _alike(typed: str, catalog: Catalog, knows: Knows) -> list[Spell]:
-    """The caster's own that have its letters in order, like `fb` and `cure wounds`, then any that look like it."""
+    """Return the known spells that have these letters in order, like `fb`, then any that look like it."""
     key = text.key(typed)
     own = (spell for spell in catalog.finder.beginning(key[0]) if LCSseq.similarity(key, spell.key) == len(key))
     alike = process.extract(key, catalog.keys, scorer=fuzz.ratio, score_cutoff=70)
@@ -156,7 +169,10 @@ def _alike(typed: str, catalog: Catalog, knows: Knows) -> list[Spell]:
 
 
 def guess(typed: str, catalog: Catalog, knows: Knows, can_cast: Knows | None = None) -> Guess:
-    """Typos are judged against the whole list, so that a spell the caster lacks never becomes one they have."""
+    """Return the spell that was meant, or else suggestions, with those that `can_cast` picks first.
+
+    Typos are judged against the whole list, so that a spell the character lacks never becomes one that they have.
+    """
     if not 0 < len(text.key(typed)) <= limits.LABEL.most:
         return Guess([])
     if spell := sure(typed, catalog):
@@ -171,12 +187,13 @@ def guess(typed: str, catalog: Catalog, knows: Knows, can_cast: Knows | None = N
 
 
 def could_be_name(typed: str) -> bool:
-    """As Moth Cloud could, and `I want to sleep` could not."""
+    """Return whether these words could name a new spell. `I want to sleep` could not."""
     words = typed.lower().split()
     return bool(_NAME.fullmatch(typed)) and len(words) <= MOST_NAME_WORDS and _NO_NAME.isdisjoint(words)
 
 
 def unlisted(typed: str, catalog: Catalog) -> Refusal:
+    """Return the refusal of a name that is like no spell on the list."""
     if (base := _unreversed(typed)) and (spell := sure(base, catalog)):
         return _no_reverse(spell)
     if could_be_name(typed):
@@ -187,6 +204,7 @@ def unlisted(typed: str, catalog: Catalog) -> Refusal:
 
 
 def find(typed: str, catalog: Catalog, knows: Knows) -> Spell:
+    """Return the spell that was meant, or refuse with suggestions."""
     typed = text.unhinted(typed).rstrip(".")
     found = guess(typed, catalog, knows)
     if found.clear:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from bot.rules.core import limits, tables, text
 from bot.rules.core.badrows import named
+from bot.rules.core.errors import Refusal
 from bot.rules.core.tables import Table, TableKind
 from bot.rules.reading import headings, spreadsheet
 from bot.rules.reading.headings import Found, Layout, Match, Vocabulary
 
 _DICE = re.compile(r"(?<![a-z0-9])\d{0,3}d(?:\d{1,4}|%)(?: ?[-+] ?(?:\d{0,3}d)?\d{1,4})*(?![a-z0-9])", re.IGNORECASE)
+_ROLL = re.compile(r"\W*\d+(?!d\d)")
 _VOCABULARY = Vocabulary(
     {
         "from": "from low min minimum start",
@@ -23,7 +25,7 @@ _VOCABULARY = Vocabulary(
 
 
 def _match(row: list[str]) -> Match | None:
-    """Dice in a heading mark the rolls. A table that is set in several blocks, side by side, repeats its headings."""
+    """Read a row as the header, if it can be one. Dice mark the rolls, and blocks side by side repeat the headings."""
     short = (cell if len(cell) <= headings.LONGEST_HEADING else "" for cell in row)
     dice = next((at for at, cell in enumerate(short) if _DICE.search(cell) and "result" not in cell.lower()), None)
     found = _VOCABULARY.match(["" if at == dice else cell for at, cell in enumerate(row)])
@@ -54,7 +56,7 @@ def _match(row: list[str]) -> Match | None:
 
 
 def _cells(found: Found) -> Iterator[tuple[int, str, str]]:
-    """A row with words where its roll should be, and no result, is a note. So is a `Total` row."""
+    """Yield each row's number, roll and result. A `Total` row is skipped, and so is a note under the table."""
     skipped = []
     for number, cells in found.rows:
         for block in range(sum(field.startswith("roll") for field in cells)):
@@ -64,13 +66,17 @@ def _cells(found: Found) -> Iterator[tuple[int, str, str]]:
             elif roll or last or result:
                 yield number, f"{roll} to {last}" if last and last != roll else roll, result
     if skipped:
-        found.notes.append(f"{named(skipped)}: skipped, as no part of the table.")
+        found.notes.append(f"{named(skipped)}: skipped, as it is not part of the table.")
 
 
 def read(content: bytes, kind: TableKind) -> tuple[Table, list[str]]:
-    """The table, and notes on what was not used."""
+    """Return the table, and notes on what was not used."""
     found = headings.read(content, Layout(_match, "both `roll` and `result`", limits.TABLE_LINES))
-    dice = _DICE.search(found.header[found.columns["roll 0"]])
+    rolls = [cell for _, cells in found.rows for field, cell in cells.items() if field.startswith("roll")]
+    heading = found.header[found.columns["roll 0"]]
+    if len(heading.split()) > 2 and not any(map(_ROLL.match, rolls)):  # A result that speaks of rolls or dice.
+        raise Refusal("The table has no column of rolls. Add one, headed `roll` or `d100`, with numbers like `1 to 5`.")
+    dice = _DICE.search(heading)
     rolled = re.sub(r"d(?:%|00)(?!\d)", "d100", dice[0].lower()) if dice else ""
     return tables.build(_cells(found), kind.results, rolled, found.bad), found.notes
 

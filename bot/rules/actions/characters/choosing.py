@@ -19,6 +19,7 @@ class Pick(Struct):
     near: list[Spell] = []
 
     def note(self) -> str:
+        """Return a sentence that says how the name was read, if it was not exact."""
         if self.spell is None or self.book.catalog.get(self.typed) == self.spell:
             return ""
         return f"Read “{self.typed}” as {self.spell.name}."
@@ -27,14 +28,18 @@ class Pick(Struct):
         return not (spell.listed or spell.banned or self.book.knows(spell))
 
     def best(self) -> Spell | None:
+        """Return its spell, or else the likeliest one that the character could take up."""
         return self.spell or next(filter(self.is_new, self.near), None)
 
 
 def _in_book(book: Spellbook, listed: lists.Listed, *, guessing: bool) -> Pick:
-    """A heading tells `1st: mm` from `2nd: mm`. A reverse is taken up as the spell that gives it."""
+    """Find one name in one class's list. A heading tells `1st: mm` from `2nd: mm`, and a reverse gives its spell."""
 
     def is_likely(spell: Spell) -> bool:
         return not spell.listed and listed.level in (None, spell.level)
+
+    def is_in_reach(spell: Spell) -> bool:
+        return 2 * spell.level - 1 <= book.casting.level
 
     def whole(spell: Spell) -> Spell:
         base = book.catalog.spells.get(spell.base)
@@ -42,7 +47,7 @@ def _in_book(book: Spellbook, listed: lists.Listed, *, guessing: bool) -> Pick:
 
     if spell := names.sure(listed.name, book.catalog):
         return Pick(listed.name, book, whole(spell))
-    found = names.guess(listed.name, book.catalog, is_likely) if guessing else names.Guess([])
+    found = names.guess(listed.name, book.catalog, is_likely, is_in_reach) if guessing else names.Guess([])
     spells = list({spell.key: spell for spell in map(whole, found.spells)}.values())
     return Pick(listed.name, book, spells[0]) if found.clear else Pick(listed.name, book, None, spells)
 
@@ -53,7 +58,7 @@ def _fit(pick: Pick) -> tuple[bool, bool, bool, bool]:
 
 
 def read(books: list[Spellbook], typed: str, *, new: bool = False) -> list[Pick]:
-    """Each name goes to the class that could take its spell up, or else to the first."""
+    """Read a list of spells. Each name goes to the class that could take its spell up, or else to the first."""
     found, guesses = [], 0
     for listed in lists.read(typed, books[0].catalog, new=new):
         guesses += not any(book.catalog.get(listed.name) for book in books)
@@ -62,13 +67,13 @@ def read(books: list[Spellbook], typed: str, *, new: bool = False) -> list[Pick]
 
 
 def guessed(picks: list[Pick]) -> list[str]:
-    """The best guess at each name that is in doubt, if it is not on the list anyway."""
+    """Return the best guess at each name that is in doubt, if it is not on the list anyway."""
     clear = [pick.spell for pick in picks]
     return list(dict.fromkeys(best.name for pick in picks if (best := pick.best()) and best not in clear))
 
 
 def doubts(picks: list[Pick]) -> str:
-    """The names that were not found, each with what it may be, likeliest first."""
+    """Return a sentence that gives each name that was not found, with what it may be."""
     shown = []
     for pick in picks:
         if pick.spell is None:

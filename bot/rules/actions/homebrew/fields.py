@@ -17,21 +17,25 @@ LETTERS = {"verbal": "V", "somatic": "S", "material": "M", "focus": "F"} | {
     each.lower(): each for each in ("V", "S", "M", "F", "DF", "XP")
 }
 
+_COST_UNITS = ("points", "point", "pts", "pt", "sp", "mp", "mana", "stamina", "spell points", "spellpoints")
 SCHOOL_NAMES = (*spells.SCHOOLS, *spells.SAME_SCHOOL, "universal", "all")
 _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")  # Without a space, 1½ would be tidied into 11/2.
 
 
 def tidy(typed: str, limit: limits.Limit = limits.TEXT) -> str:
+    """Clean a cell or an option, keeping its fractions readable."""
     return text.unhinted(_MIXED_FRACTION.sub(" ", typed), limit).replace("\N{FRACTION SLASH}", "/")
 
 
 def _capital(letter: re.Match[str]) -> str:
-    """Some letters, such as ß, have no capital that is the same one letter."""
+    """Return the letter's capital. A letter such as ß, whose capital is two letters, stays as it is."""
     return letter[0].upper() if letter[0].upper().lower() == letter[0] else letter[0]
 
 
 def spell_name(typed: str) -> str:
+    """Return a spell's name as it is shown. Refuse one that a cast line could not hold."""
     name = editions.shown_name(text.unhinted(typed, limits.LABEL).replace(": ", " "))
+    name = re.sub(r" - (?=\d)", " ", name)  # `Darkness - 15' Radius`
     name = text.name(re.sub(r"(?<![^ /])\w", _capital, name) if name.islower() else name, limits.LABEL)
     if re.search(r"\+|(?:^| )- ?\d", name):
         raise Refusal(f"“{name}” has a signed number, which a cast line would read as a modifier. Write it in words.")
@@ -39,6 +43,7 @@ def spell_name(typed: str) -> str:
 
 
 def items(typed: str, separators: str = "[,;]") -> list[str]:
+    """Split a list, leaving out empty items and `none`."""
     return [item.strip() for item in re.split(separators, typed) if item.strip().lower() not in ("", *NOTHING)]
 
 
@@ -49,7 +54,7 @@ def _each(read: Callable[[str], str], listed: list[str]) -> tuple[str, ...]:
 
 
 def school_items(typed: str) -> list[str]:
-    """A subschool, in brackets, is left out."""
+    """Split a list of schools. A subschool, in brackets, is left out."""
     return items(ASIDE.sub("", typed), r"[,;/&]| and ")
 
 
@@ -67,6 +72,7 @@ def _class(typed: str) -> str:
 
 
 def letter_items(typed: str) -> list[str]:
+    """Split a list of components, like `V, S` or `VSM`."""
     words = items(ASIDE.sub("", typed.lower()), r"[,;/ .:*&+]|\band\b")
     return [part for word in words for part in (word if re.fullmatch("[vsm]{2,3}", word) else [word])]
 
@@ -88,10 +94,10 @@ def _cost(typed: str) -> int | None:
         return None
     if re.search(r"(?i)\d ?(?:[gce]p|gold|silver)", typed):
         raise Refusal(
-            "A cost counts in each caster's own unit, so write it like `4`. "
+            "A cost is a plain number, like `4`, of whatever the character's system spends. "
             "For gold alone, use `/dm modifier add value:+50gp only:`."
         )
-    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD, text.GOLD_UNITS)
+    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD, _COST_UNITS)
     if sign:
         raise Refusal("A cost is the spell's whole price. Write it like `4`, without a sign.")
     return size
@@ -123,7 +129,7 @@ def _scaling(typed: str) -> str:
 
 READERS: dict[str, Callable[[str], Any]] = {
     "level": levels.read_level,
-    "classes": lambda typed: _each(_class, items(typed, "[,;/]")),
+    "classes": lambda typed: _each(_class, levels.class_items(typed, CLASSES)),
     "schools": read_schools,
     "components": _letters,
     "needs": _letters,
@@ -145,12 +151,13 @@ READERS: dict[str, Callable[[str], Any]] = {
 
 
 def read_field(field: str, typed: str) -> Any:
-    """`none` clears a field, unless it is a fact in itself or the field cannot be empty."""
+    """Return a field's value as it is stored. `none` clears any field but `level`, `banned` and `save`."""
     typed = tidy(typed)
     return READERS[field]("" if typed.lower() in NOTHING and field not in ("level", "banned", "save") else typed)
 
 
 def as_typed(value: object, comma: str = ", ") -> str:
+    """Return a stored value as a DM would type it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return (comma.join(value) if isinstance(value, tuple) else "" if value is None else str(value)) or "none"

@@ -75,7 +75,7 @@ def _put_spells(session: Session, payload: str) -> list[str]:
     bad.need_none()
     for key, step in zip(keys, spells.steps, strict=True):
         session.draft.put(HOMEBREW, key, step.brew)
-    return spells.lines
+    return spells.lines or ["Nothing that players can see has changed."]
 
 
 def _put(session: Session, what: str, payload: str, notes: list[str]) -> None:
@@ -92,6 +92,7 @@ def _put(session: Session, what: str, payload: str, notes: list[str]) -> None:
 
 
 async def preview(session: Session, content: bytes, what: str, confirm: bool) -> Card | Reply:
+    """Read a file and show what it would change, or with `confirm`, change it at once."""
     access.need_dm(session)
     if what == SPELLS:
         campaign = list(lookup.in_use(session)), session.options, session.draft.all(HOMEBREW)
@@ -108,6 +109,7 @@ async def preview(session: Session, content: bytes, what: str, confirm: bool) ->
 
 
 async def apply(session: Session, what: str, payload: str) -> None:
+    """Import what a preview showed."""
     access.need_dm(session)
     session.typed = f"/dm import what:{what}"
     await asyncio.to_thread(_put, session, what, payload, [])

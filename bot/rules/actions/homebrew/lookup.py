@@ -1,4 +1,4 @@
-"""Finding a spell when no one caster's list is meant."""
+"""Finding a spell when no one character's list is meant."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -32,6 +32,8 @@ class ClassList(Struct):
 
 
 class Played(NamedTuple):
+    """A system and class that somebody plays, which together give a spell list."""
+
     system: str
     caster_class: str
     kept_list: str = ""
@@ -40,12 +42,12 @@ class Played(NamedTuple):
         return SYSTEMS[self.system].spec.catalog(self.caster_class, house, self.kept_list)
 
 
-def in_use(session: Session) -> Iterator[Played]:
-    """Each system and class: the campaign's default first, then those of its casters, each read when it is reached."""
+def in_use(session: Session, *, npcs: bool = True) -> Iterator[Played]:
+    """Yield the campaign's default system and class, then those of its characters. Only a DM is given the NPCs'."""
     default = SYSTEMS[session.house.option("system")].spec
     yield (first := Played(default.name, default.classes[0]))
     seen = {first}
-    for sheet in finding.open_sheets(session):
+    for sheet in (each for each in finding.open_sheets(session) if npcs or not each.npc):
         for system in Character(sheet.scratch(), session.house).systems:
             if (played := Played(system.spec.name, system.casting.caster_class, system.kept_list)) not in seen:
                 seen.add(played)
@@ -57,7 +59,7 @@ def catalogs(session: Session) -> Iterator[Catalog]:
 
 
 def class_lists(played: list[Played], options: Mapping[str, Value]) -> list[ClassList]:
-    """Those that are played, and every other class's in the default system."""
+    """Return the lists that are played, and every other class's list in the default system."""
     every = dict.fromkeys([*played, *(Played(played[0].system, name) for name in CLASSES)])
     return [
         ClassList(each.caster_class, each.catalog(House(options)), SYSTEMS[each.system].spec.lowest_level)
@@ -66,10 +68,12 @@ def class_lists(played: list[Played], options: Mapping[str, Value]) -> list[Clas
 
 
 def exact(session: Session, name: str) -> Spell | None:
+    """Return the spell of exactly this name, from the first list in use that has it."""
     return next(filter(None, (catalog.get(name) for catalog in catalogs(session))), None)
 
 
 def any_spell(session: Session, typed: str) -> Spell:
+    """Return the spell that was meant, from any list in use, or refuse with suggestions."""
     if spell := exact(session, text.unhinted(typed)):
         return spell
     every = list(catalogs(session))

@@ -3,6 +3,7 @@
 import zlib
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 
 from msgspec import Struct, json, structs
 
@@ -13,7 +14,7 @@ from bot.rules.core import limits, text
 from bot.rules.core.badrows import BadRows
 from bot.rules.core.errors import Refusal
 from bot.rules.model import spelling
-from bot.rules.model.homebrew import FIELDS, Homebrew, are_two_spells, is_shipped
+from bot.rules.model.homebrew import FIELDS, ForPlayers, Homebrew, are_two_spells, is_shipped
 from bot.rules.model.spells import Spell
 from bot.rules.reading import headings, names
 
@@ -40,6 +41,7 @@ class Merged(Struct):
 
 
 def fingerprint(brew: Homebrew | None) -> int:
+    """Return a checksum of a stored spell, to tell whether it has changed since the preview."""
     return zlib.crc32(json.encode(brew))
 
 
@@ -54,7 +56,7 @@ def _differences(old: Spell | None, new: Spell) -> Iterator[str]:
 
 
 def _levels(rows: Sequence[Wanted]) -> str:
-    """`3`, or `cleric 1, wizard 2`."""
+    """Return the levels that the rows give, like `3` or `cleric 1, wizard 2`."""
     given = [(row.classes, row.changes["level"]) for row in rows if "level" in row.changes]
     return ", ".join(f"{'/'.join(classes)} {level}".strip() for classes, level in given)
 
@@ -67,14 +69,14 @@ class _Merger:
         self.guesses = 0
 
     def exact(self, name: str) -> Spell | None:
-        """A spell's own name on any list comes before an alias."""
+        """Return the spell of exactly this name. A spell's own name on any list comes before an alias."""
         key = text.key(name)
         found = [spell for catalog in self.before if (spell := catalog.by_key.get(key))]
         found = [spell for spell in found if not are_two_spells(key, spell.key)]
         return min(found, key=lambda spell: spell.key != key, default=None)
 
     def listed(self, row: Wanted) -> Spell | None:
-        """No typo is mended. Melf's Acid Arrow is Acid Arrow, but Grog's Fireball at another level is a new spell."""
+        """Return the listed spell that a row names, mending no typo. Grog's Fireball at another level is not one."""
         if spell := self.exact(row.name):
             return spell
         for each, catalog in zip(self.lists, self.before, strict=True):
@@ -91,7 +93,9 @@ class _Merger:
         if self.guesses <= MOST_GUESSES:
             near = names.guess(name, self.lists[0].listed, lambda _: False)
             if near.clear:
-                self.merged.notes.append(f"{name} is taken as new. If it is {near.spells[0].name}, write that name.")
+                self.merged.notes.append(
+                    f"{name} will be a new spell. If it is {near.spells[0].name}, write that name."
+                )
 
     def check_repeats(self, rows: Sequence[Wanted]) -> None:
         first: dict[str, Wanted] = {}
@@ -120,14 +124,14 @@ class _Merger:
         return brew
 
     def changes(self, key: str, brew: Homebrew, rows: Sequence[Wanted]) -> list[str]:
-        """Each difference that it makes to a class that has the spell, or that the rows name."""
+        """Return each difference that it makes to a class that has the spell, or that the rows name."""
         named = {name for row in rows for name in row.classes}
         after = ChainMap({key: brew}, self.homebrew)  # type: ignore[arg-type]
         by_change: dict[str, dict[str, None]] = {}
         concerned = set()
         for each, before in zip(self.lists, self.before, strict=True):
             old, new = before.by_key.get(key), each.under(after).by_key.get(key)
-            if new and not are_two_spells(key, new.key) and (not new.listed or each.caster_class in named):
+            if new and (each.caster_class in named or not (new.listed or are_two_spells(key, new.key))):
                 concerned.add(each.caster_class)
                 if change := ", ".join(_differences(old, new)):
                     by_change.setdefault(change, {})[each.caster_class] = None
@@ -140,10 +144,12 @@ class _Merger:
         merged, name = self.merged, listed.name if listed else rows[0].name
         key, brew = text.key(name), self.brew(name, listed, rows)
         old = self.homebrew.get(key)
-        if listed is None or (old and old.hidden):
-            merged.new.append(f"{name} ({_levels(rows) or brew.unlisted_level})")
-            if listed is None:
-                self.note_if_near(name)
+        if old and old.hidden and not any(each.under(ForPlayers(self.homebrew)).get(name) for each in self.lists):
+            brew = reduce(versions.in_secret, (row.changes for row in rows), old)
+            merged.notes.append(f"{name} is changed in secret. {versions.STILL_HIDDEN}")
+        elif listed is None:
+            merged.new.append(f"{name} ({_levels(rows)})")
+            self.note_if_near(name)
         elif changes := self.changes(key, brew, rows):
             merged.changed.append(name)
             merged.changes.append(f"{name}: {'; '.join(changes)}")
@@ -155,7 +161,7 @@ class _Merger:
 
 
 def check_aliases(steps: Sequence[Step], homebrew: Mapping[str, Homebrew], bad: BadRows) -> None:
-    """Among the campaign's own spells, a name or alias means one spell."""
+    """Mark each row whose alias would mean two of the campaign's own spells."""
     numbers = {text.key(step.brew.name): step.number for step in steps}
     after = {**homebrew, **dict(zip(numbers, (step.brew for step in steps), strict=True))}
     means = {key: key for key in after}
@@ -167,12 +173,25 @@ def check_aliases(steps: Sequence[Step], homebrew: Mapping[str, Homebrew], bad: 
     limits.HOMEBREW.check(len(after))
 
 
+def _apart(rows: Sequence[Wanted], found: list[Spell | None]) -> list[Spell | None]:
+    """Make Oda's Magic Missile a spell of its own, if the file also has Magic Missile under another name."""
+    written: dict[str, set[str]] = {}
+    for row, spell in zip(rows, found, strict=True):
+        written.setdefault(spell.key if spell else "", set()).add(spelling.key(row.name))
+
+    def is_own(row: Wanted, spell: Spell) -> bool:
+        is_its_name = text.key(row.name) in map(text.key, (spell.name, *spell.aliases))
+        return len(written[spell.key]) > 1 and bool(spelling.unowned(row.name)) and not is_its_name
+
+    return [None if spell and is_own(row, spell) else spell for row, spell in zip(rows, found, strict=True)]
+
+
 def merge(content: bytes, lists: Sequence[ClassList], homebrew: Mapping[str, Homebrew]) -> Merged:
+    """Work out what a file of spells would change. Refuse it, naming every bad row, if any is bad."""
     wanted, notes, bad = spellfile.read(content)
     merger = _Merger(lists, homebrew, bad)
     spells: dict[str, tuple[Spell | None, list[Wanted]]] = {}
-    for row in wanted:
-        listed = merger.listed(row)
+    for row, listed in zip(wanted, _apart(wanted, list(map(merger.listed, wanted))), strict=True):
         key = listed.key if listed else text.key(row.name)
         if key != text.key(row.name) and listed:
             merger.merged.notes.append(f"Read “{row.name}” as {listed.name}.")

@@ -64,7 +64,7 @@ class Wanted(Struct):
 
 
 def _match(row: list[str]) -> Match | None:
-    """A class may have a column of its own, for its level or a mark."""
+    """Read a row as the header, if it can be one. A class may have a column of its own."""
     short = (cell if len(cell) <= headings.LONGEST_HEADING else "" for cell in row)
     bare = [re.sub(r"(?i)level|lvl|spells?|[()_]", "", cell) for cell in short]
     own = {
@@ -91,18 +91,18 @@ class _Reader:
 
     def _classes(self, written: str) -> list[str]:
         found = []
-        for item in fields.items(written, r"[,;/&|]| and "):
+        for item in levels.class_items(written, CLASSES):
             if name := levels.class_in(item, CLASSES):
                 found.append(name)
             elif text.key(item) in ("all", "any", "allclasses"):
                 found += CLASSES
-            else:
+            elif item.lower() not in fields.NOTHING:
                 self.foreign[headings.shown(item)] = None
         return found
 
     def _with_levels(self, written: str) -> dict[str, int | None] | None:
-        """`Sor/Wiz 3, Clr 4`."""
-        parts = [_CLASS_LEVEL.fullmatch(part) for part in fields.items(written)]
+        """Return each class's level from a cell like `Sor/Wiz 3, Clr 4`, or None for a cell of another shape."""
+        parts = [_CLASS_LEVEL.fullmatch(part) for part in fields.items(written, r"[,;]|(?<=[\d)]) (?=[A-Za-z]{2})")]
         if not parts or not all(parts) or levels.level_in(written) is not None:
             return None
         return {name: int(part["level"]) for part in parts if part for name in self._classes(part["classes"])}
@@ -118,7 +118,7 @@ class _Reader:
         return found
 
     def _levels(self, cells: dict[str, str], columns: bool) -> dict[str, int | None]:
-        """Each class's level. A row that names no class has one level, under no name."""
+        """Return each class's level. A row that names no class has one level, under no name."""
         level_cell, class_cell = fields.tidy(cells.get("level", "")), fields.tidy(cells.get("classes", ""))
         if both := _LEVEL_SCHOOL.fullmatch(level_cell):
             level_cell = both["level"] or "0"
@@ -136,7 +136,7 @@ class _Reader:
         return self._in_columns(cells, level) if columns else {"": level}
 
     def _effect(self, number: int, cell: str, changes: dict[str, Any]) -> None:
-        """What looks like dice must be dice. Prose is the description, unless the row has one."""
+        """Read the effect's cell, and refuse bad dice. Prose becomes the description, unless the row has one."""
         if _DATE.fullmatch(cell):
             raise Refusal("The effect is a date. If a spreadsheet turned it into a date, write the dice, like `2d4`.")
         try:
@@ -190,11 +190,11 @@ class _Reader:
         name = cells.pop("name", "")
         alone = not cells and (_REMARK.search(name[:200]) or levels.level_in(name) is not None or not text.key(name))
         if alone or _NO_SPELL.fullmatch(name) or (not name and any(map(_NO_SPELL.fullmatch, cells.values()))):
-            self.skip(number, "skipped, as no spell")
+            self.skip(number, "skipped, as no spell is named there")
             return []
         by_class = self._levels(cells, columns=not written.keys().isdisjoint(CLASSES))
         if not by_class:
-            self.skip(number, "skipped, as for no class that is played here")
+            self.skip(number, "skipped, as I know none of its classes")
             return []
         name = fields.spell_name(_NAME_MARK.sub("", name[:200]))
         changes: dict[str, Any] = {}
@@ -215,7 +215,7 @@ class _Reader:
 
 
 def read(content: bytes) -> tuple[list[Wanted], list[str], BadRows]:
-    """What the good rows say, notes on what was skipped, and the bad rows."""
+    """Return what the good rows say, notes on what was skipped, and the bad rows."""
     found = headings.read(content, Layout(_match, "both `name` and `level`", limits.SPELL_ROWS))
     if not found.rows:
         found.bad.need_none()

@@ -9,6 +9,8 @@ from bot.rules.model.homebrew import Details, Homebrew
 
 Fields = dict[str, Any]
 
+STILL_HIDDEN = "Players will learn of it when it is cast in public, or when one of them is given it."
+
 _ANY_CLASS = ""
 
 
@@ -27,7 +29,7 @@ def _overwrite(by_class: dict[str, Fields], changes: Mapping[str, Any]) -> None:
 
 
 def _grouped(by_class: dict[str, Fields]) -> tuple[Details, ...]:
-    """The version for any class comes first, so that a class's own is laid over it."""
+    """Return one version for each set of fields. The one for any class comes first, so that the rest override it."""
     versions = [Details(**fields)] if (fields := by_class.pop(_ANY_CLASS, None)) else []
     groups: dict[tuple[Any, ...], list[str]] = {}
     for name, fields in by_class.items():
@@ -36,18 +38,25 @@ def _grouped(by_class: dict[str, Fields]) -> tuple[Details, ...]:
 
 
 def for_everyone(brew: Homebrew, changes: Mapping[str, Any]) -> Homebrew:
+    """Change the spell for every class."""
     by_class = _by_class(brew)
     _overwrite(by_class, changes)
     if only := changes.get("classes"):
         by_class = {name: fields for name, fields in by_class.items() if name in (_ANY_CLASS, *only)}
-    return structs.replace(brew, **changes, versions=_grouped(by_class), hidden=False)
+    return structs.replace(brew, **changes, versions=_grouped(by_class))
+
+
+def in_secret(brew: Homebrew, changes: Mapping[str, Any]) -> Homebrew:
+    """Change a spell that only NPCs have. Its level is kept apart, since `level` would open it to players."""
+    rest = {field: value for field, value in changes.items() if field != "level"}
+    return structs.replace(for_everyone(brew, rest), unlisted_level=changes.get("level", brew.unlisted_level))
 
 
 def for_some(brew: Homebrew, classes: Sequence[str], changes: Mapping[str, Any]) -> Homebrew:
-    """For these classes or, with none, for those that have the spell."""
+    """Change the spell for these classes or, with none, for those that have it."""
     by_class = _by_class(brew)
     if not classes:
         _overwrite(by_class, changes)
     for name in classes or [_ANY_CLASS]:
         by_class.setdefault(name, {}).update(changes)
-    return structs.replace(brew, versions=_grouped(by_class), hidden=False)
+    return structs.replace(brew, versions=_grouped(by_class))
