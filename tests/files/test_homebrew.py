@@ -45,7 +45,7 @@ async def test_an_edit_keeps_other_fields_and_none_clears_one(game):
 
 async def test_removing_changes_gives_the_listed_spell_back(game):
     assert "Level 1" in await game("/dm spell name:fireball level:1\n/spells info spell:fireball")
-    assert "as its list has it" in await game("/dm spell name:fireball remove:true")
+    assert "as its spell list has it" in await game("/dm spell name:fireball remove:true")
     assert "Level 3" in await game("/spells info spell:fireball")
 
 
@@ -81,6 +81,7 @@ async def test_a_level_opens_a_priest_spell_to_wizards(game):
 
 @pytest.mark.parametrize("level", [0, 9])
 async def test_a_bare_spell_works_in_every_system(game, level):
+    await game("/campaign set option:spell-list value:adnd")  # Classic wizards never reach level 9 spells.
     await game(f"/dm spell name:Zap level:{level}")
     for system in SYSTEMS:
         await game(f"/caster create name:{system} level:20 system:{system} int:18 wis:18 con:12 spells:zap")

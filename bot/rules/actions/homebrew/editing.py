@@ -9,7 +9,7 @@ from bot.rules.actions.homebrew import fields, lookup, versions
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS
-from bot.rules.model.homebrew import ForPlayers, Homebrew
+from bot.rules.model.homebrew import ForPlayers, Homebrew, is_shipped
 from bot.rules.model.rows import HOMEBREW
 from bot.rules.model.spells import Spell
 from bot.rules.session import access, journal
@@ -53,6 +53,8 @@ def put_unlisted(session: Session, name: str, level: int, *, hidden: bool = Fals
     A `hidden` spell of that name is treated as absent, or the player would learn of it.
     """
     row = _row(session, name)
+    if not row.hidden and (row.given() or row.versions) and not is_shipped(text.key(name)):
+        hidden = False  # Players have been told of a change to it, and hiding the row would take that back.
     name = name if row.hidden and not row.given() and not row.versions else row.name
     _store(session, structs.replace(row, name=name, unlisted_level=level, hidden=hidden))
 
@@ -73,7 +75,7 @@ def _remove(session: Session, name: str) -> None:
     session.draft.drop(HOMEBREW, key)
     session.refresh()
     gone = "It is on no list now. Characters who knew it get it back if it is added again."
-    result = "It is back to how its spell list has it." if lookup.exact(session, row.name) else gone
+    result = "It is now as its spell list has it." if lookup.exact(session, row.name) else gone
     journal.log(session, "dm", f"Homebrew removed · {row.name}", [result], to=DMS if row.hidden else ALL)
 
 

@@ -194,7 +194,7 @@ class _Reader:
             return []
         by_class = self._levels(cells, columns=not written.keys().isdisjoint(CLASSES))
         if not by_class:
-            self.skip(number, "skipped, as I know none of its classes")
+            self.skip(number, "skipped, as it is for no class that is played here")
             return []
         name = fields.spell_name(_NAME_MARK.sub("", name[:200]))
         changes: dict[str, Any] = {}
