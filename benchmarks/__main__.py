@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import casts, commands, holds, lookups, machine, much_homebrew, report, scale, terminal
+from benchmarks import backup, casts, commands, holds, lookups, machine, much_homebrew, report, scale, terminal
 from benchmarks.bench import Bench
 from benchmarks.profiles import Profiles
 
@@ -18,12 +18,13 @@ SECTIONS = {
     "odds": lookups.odds,
     "commands": commands.every_command,
     "holds": holds.longest,
+    "backup": backup.longest,
     "homebrew": much_homebrew.many_campaigns,
     "scale": scale.scale,
     "disk": casts.disk,
     "terminal": terminal.start,
 }
-CAN_PROFILE = [name for name in SECTIONS if name not in ("holds", "disk", "terminal")]
+CAN_PROFILE = [name for name in SECTIONS if name not in ("holds", "backup", "disk", "terminal")]
 
 
 def _arguments() -> argparse.Namespace:

@@ -20,8 +20,8 @@ GOAL = 0.1
 SHOWN = 8
 
 
-async def _hold(bot: driver.Bot) -> Hold:
-    """The longest since this was last asked."""
+async def take(bot: driver.Bot) -> Hold:
+    """Return the longest hold since this was last called."""
     dump = bot.process.folder / DUMP
     bot.process.signal(signal.SIGUSR1)
     await bot.discord.until(dump.exists, driver.PATIENCE)
@@ -36,10 +36,10 @@ async def longest(bench: Bench) -> Section:
     async def watch(discord: Stage, played: list[Case]) -> None:
         async with driver.started(discord, WATCHED, database) as bot:
             bot.files |= cases.FILES | files
-            await _hold(bot)
+            await take(bot)
             for case in played:
                 await bot.play([[case.step]])
-                holds[case.name] = max(holds[case.name], await _hold(bot))
+                holds[case.name] = max(holds[case.name], await take(bot))
 
     files, first = full_campaign.files(), cases.view("dave", "/status", "the first command after a start")
     async with driver.world(TABLES_A_SERVER) as discord:

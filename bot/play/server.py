@@ -24,7 +24,6 @@ from simcord.http import FakeHTTPClient, FakeWebhookAdapter
 
 from bot.play.message import Json
 from bot.play.tasks import TaskTracker
-from bot.ui.compose import JOINER
 
 BOT_NAME = "Spellwright"
 GUILD_ID = 1 << 58
@@ -32,7 +31,7 @@ UPLOAD_LIMIT = 10 * 1024 * 1024
 
 Post = models.Message
 
-_COMMAND = re.compile(rf"<(/[\w -]+):[0-9]+>(?:{JOINER}`([^`]+)`)?")
+_COMMAND = re.compile(r"<(/[\w -]+):[0-9]+>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +44,7 @@ def buttons(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 2]
 
 
+<<<<<<< ours
 def menus(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 3]
 
@@ -53,12 +53,11 @@ def _as_typed(text: str) -> str:
     return _COMMAND.sub(lambda mention: f"`{' '.join(filter(None, mention.groups()))}`", text)
 
 
+=======
+>>>>>>> theirs
 def _readable(post: Post) -> Post:
     """Nothing can be tapped at a terminal, so a command's mention is the line to type."""
-    embeds = [
-        {key: _as_typed(part) if key == "description" else part for key, part in embed.items()} for embed in post.embeds
-    ]
-    return replace(post, content=_as_typed(post.content), embeds=embeds)
+    return replace(post, content=_COMMAND.sub(r"`\1`", post.content))
 
 
 class _Backend(Backend):

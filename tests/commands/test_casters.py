@@ -137,4 +137,4 @@ async def test_a_line_and_its_option_must_name_one_caster(table):
         await table(f"/caster create name:{name} level:5 int:17 wis:12 spells:sleep")
     assert "names one character" in await table("/cast spell:Dave: sleep caster:Mira")
     assert "Mira casts Sleep" in await table("/cast spell:Mira: sleep caster:Mira")
-    assert "names one caster" in await table("/dm amend entry:4 spell:Dave casts sleep")
+    assert "names one character" in await table("/dm amend entry:4 spell:Dave casts sleep")

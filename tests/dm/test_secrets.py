@@ -18,7 +18,7 @@ async def test_an_npc_is_in_no_view_until_its_first_public_cast(game):
     for line in "/party", "/log", "/log entry:6", "/status caster:Nobody":
         assert "Lich" not in await game(line, who="dave")
     assert "#6 (secret)" in await game("/log")
-    assert refused(await game("/status caster:The Lich"), "No caster here")
+    assert refused(await game("/status caster:The Lich"), "No character here")
     assert await game.complete("/status caster:Li") == []
 
 

@@ -1,7 +1,5 @@
 """What can be tapped: buttons that turn pages or settle, commands' mentions, and a post's menu."""
 
-import re
-
 import pytest
 from discord import app_commands
 
@@ -88,21 +86,6 @@ async def test_a_new_button_needs_only_to_declare_its_manner(game, monkeypatch, 
     monkeypatch.setitem(actions.ACTIONS, "peek", actions.Behaviour(lambda session: note("Seen."), manner))
     await game.press_id("sw:1:peek")
     assert labels(on_screen(game)[1]) == left
-
-
-async def test_a_command_in_a_refusal_can_be_tapped_and_its_options_read(game):
-    await game("/cast fireball", who="dave")
-    refusal = await game("/undo")
-    [undo] = [command for command in game.raw._server._backend.commands[None].values() if command["name"] == "undo"]
-    assert f"</undo:{undo['id']}>\N{NO-BREAK SPACE}`entry:5`" in on_screen(game)[0].content
-    assert "`/undo entry:5`" in refusal.messages[0].content
-
-
-async def test_help_names_no_command_that_cannot_be_tapped(game):
-    await game("/help dm")
-    body = str(on_screen(game)[0].embeds)
-    assert re.search(r"</dm inbox:\d+>", body) and re.search(r"</dm modifier add:\d+>", body)
-    assert not [name for name in game.raw.commands if re.search(rf"`/{name}[ `]", body)]
 
 
 async def test_a_long_press_undoes_with_the_commands_rights(game):

@@ -71,10 +71,10 @@ async def test_editing_rerolls_no_pool(game):
 
 async def test_recreating_a_caster_is_seen(game):
     await game("/caster retire", who="dave")
-    assert refused(await game("/caster create name:Dave level:12 int:18 wis:12"), "Revive them")
+    assert refused(await game("/caster create name:Dave level:12 int:18 wis:12"), "Bring them back")
     await game("/caster use caster:Dave\n/caster edit name:Old Dave\n/caster retire")
     again = await game("/caster create name:Dave level:12 int:18 wis:12")
-    assert "other casters here: Old Dave" in again.public
+    assert "other characters here: Old Dave" in again.public
 
 
 async def test_a_failed_learning_roll_is_not_escaped_by_editing(game):

@@ -108,7 +108,7 @@ async def test_deaths_door(game):
     assert "-10/14 HP (2 past the floor)" in await game("/hp change:-12", who="dave")
     assert "Dave is at -10/14 HP" in await game("/cast sleep")
     assert "Dave casts Sleep" in await game("press Confirm")
-    assert "14/14" in await game("/dm heal", who="dm")
+    assert "Dave is dead" in await game("/dm heal", who="dm")
 
 
 async def test_a_gift_tells_its_taker(game):

@@ -158,7 +158,7 @@ async def test_a_mention_gives_away_no_private_numbers(party):
     assert "slash command" in refused and "slot" not in refused
     await party("/caster create name:Lich level:18 int:19 wis:12 npc:true spells:web", who="dm")
     assert "Lich" not in await party("@Spellwright party")
-    assert "No caster here" in await party("@Spellwright cast Lich: web")
+    assert "No character here" in await party("@Spellwright cast Lich: web")
 
 
 async def test_a_mentions_question_is_for_whoever_asked(party):

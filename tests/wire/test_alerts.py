@@ -139,7 +139,9 @@ async def test_a_bot_that_is_stopped_during_its_backup_takes_it_at_the_next_star
     lengthen(host.database, 300_000)
     async with host.run(**env) as bot:
         await host.until(lambda: list(folder.glob("*.partial")))
-        assert await (bot.terminate(PATIENCE) if stop == "terminate" else bot.kill()) == (0 if stop == "terminate" else -9)
+        assert await (bot.terminate(PATIENCE) if stop == "terminate" else bot.kill()) == (
+            0 if stop == "terminate" else -9
+        )
     assert not list(folder.glob("*.db")) and "Traceback" not in bot.output
     async with host.run(**env) as bot:
         assert await game.points() == 20

@@ -27,11 +27,11 @@ MOST = 25
 
 
 def matching(typed: str, choices: Choices) -> Choices:
-    """Those that begin with what was typed, then those that hold it."""
+    """Return the choice that was typed in full, then those that begin so, then those that hold it."""
     key = text.key(text.unhinted(typed))
     keyed = [(text.key(choice[0]), choice) for choice in choices]
-    found = [(not name.startswith(key), place, choice) for place, (name, choice) in enumerate(keyed) if key in name]
-    return [choice for _, _, choice in sorted(found)]
+    found = [(name != key, not name.startswith(key), choice) for name, choice in keyed if key in name]
+    return [choice for *_, choice in sorted(found, key=lambda each: each[:2])]
 
 
 def casters(session: Session, typed: str) -> Choices:

@@ -92,7 +92,9 @@ class Plan(Stored):
     level: Count = 0  # The caster level that it is cast at. 0 if that was not kept.
     spell_level: Count = 0  # Needed only where an outcome `drains`.
     follows_advice: bool = False  # What the outcome `suggests` happens without waiting for a DM.
-    most_rounds: Count | None = None  # It runs for no longer, whatever its own duration. Its system is told when it ends.
+    most_rounds: Count | None = (
+        None  # It runs for no longer, whatever its own duration. Its system is told when it ends.
+    )
     power: bool = False  # It is an item's own power, and `spell` is the item's name.
     consumed: Item | None = None  # An item that is gone once it is used up, so that a refund can bring it back.
 

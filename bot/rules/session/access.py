@@ -70,7 +70,7 @@ def read_unguarded(session: Session, sheet: Sheet) -> Character:
 
 def edit(session: Session, sheet: Sheet) -> Character:
     """The character on the command's own copy of the sheet."""
-    character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house)
+    character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house, session.dice)
     secrecy.mind_guard(session, character.sheet)
     session.clocks.setdefault(sheet.id, character.sheet.elapsed)
     if character.sheet.timer:

@@ -48,8 +48,7 @@ class SheetView:
 
     def items(self, instead: str = "") -> list[Line]:
         """Return a line for each item, or `instead` if they hold none."""
-        held = self._sheet.items
-        return self._about("items", *[sheets.item(held[key]) for key in sorted(held)], "" if held else instead)
+        return self._about("items", *sheets.items(self._sheet), "" if self._sheet.items else instead)
 
     def profile(self) -> list[Line]:
         """Return their classes, scores and gear."""

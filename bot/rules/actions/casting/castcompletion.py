@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.rules.actions.casting import addressing, planning
+from bot.rules.actions.casting import addressing, itemcasts, planning
 from bot.rules.actions.completion import MOST, Choices, casters, matching
 from bot.rules.core import text
 from bot.rules.core.errors import Amendable, Refusal, unless_refused
@@ -16,12 +16,10 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request, Word
 from bot.rules.reading.tokens import Grammar
-from bot.rules.resources.items import charges
 from bot.rules.session import access, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.base import AnySystem
-from bot.rules.systems.character import Character
 
 FEW = 8  # With no more matches in the whole list, the caster's own is not worth gathering.
 MOST_REFUSED = 40  # Spells tried in vain before giving up.
@@ -115,16 +113,6 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
             yield f"{stem} {example}", form.means if same_cost else f"{system.hint(plan)}; {form.means}"
 
 
-def _from_items(character: Character, typed: str) -> Choices:
-    lines = [
-        (f"{spell} from {item.name}", left)
-        for item, left in ((item, str(charges(item))) for item in character.sheet.items.values())
-        for spell, cost in item.spells.items()
-        if cost <= item.left and not ((brew := character.house.homebrew.get(text.key(spell))) and brew.banned)
-    ]
-    return matching(typed, lines) if lines else []
-
-
 def _can_cast(session: Session, system: AnySystem, name: str) -> bool:
     spell = system.catalog.get(name)
     return spell is not None and planning.can_cast(session, system, Request(spell))
@@ -151,7 +139,7 @@ def _for_caster(session: Session, typed: str, caster: str | None) -> Choices:
             is_shared = any(_can_cast(session, other, value) for other in offers if other is not system)
             found[f"{value} as {system.casting.caster_class}" if is_shared else value] = hint
     systems = planning.speakers(character)
-    found.update(_from_items(character, line))
+    found.update(matching(line, itemcasts.usable(character)))
     if len(systems) > 1:
         systems = sorted(systems, key=lambda system: not _is_theirs(system, line))
     for system in systems:

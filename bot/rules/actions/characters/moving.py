@@ -90,9 +90,7 @@ async def accept(session: Session, entry: int, place: int = 0) -> None:
     source = await session.join(request[0])
     sheet = source and source.sheet(request[1])
     if not source or not sheet or sheet.retired or sheet.npc or sheet.owner != request[2]:
-        raise Refusal(
-            f"That character has left, retired or changed hands. Close it with `/dm inbox close:{entry}`."
-        )
+        raise Refusal(f"That character has left, retired or changed hands. Close it with `/dm inbox close:{entry}`.")
     inbox.drop_for(session, entry)
     source.key = None
     _carry(source, session, sheet)

@@ -42,14 +42,21 @@ def status(session: Session, share: bool, caster: str | None) -> Card | Reply:
     return answers.show(session, title, shown)
 
 
-def party(session: Session, share: bool) -> Card | Reply:
-    lines, spells = [Line(clock.date(session.date()))], running.by_holder(session, running.current(session))
+def party_parts(session: Session) -> tuple[Post, list[list[Line]]]:
+    """Return the top of `/party`, and each character's lines apart, so that the live board can leave some out."""
+    top, spells = [Line(clock.date(session.date()))], running.by_holder(session, running.current(session))
+    if not session.party():
+        top += [GAP, Line("No casters yet. Make one with `/caster create`.")]
+    characters = []
     for sheet in sorted(session.sheets(), key=lambda sheet: sheet.npc):
         if not sheet.retired:
             view = access.read(session, sheet)
-            lines += [GAP, *view.heading(), *view.magic(), *view.doing(), *view.withheld("Their numbers are private.")]
-            lines += spells.get(sheet.id, [])
-    if not session.party():
-        lines += [GAP, Line("No casters yet. Make one with `/caster create`.")]
-    title = session.house.option("name")
-    return _shared(session, Post(title, lines)) if share else answers.show_unguarded(session, title, lines)
+            lines = [GAP, *view.heading(), *view.magic(), *view.doing(), *view.withheld("Their numbers are private.")]
+            characters.append(lines + spells.get(sheet.id, []))
+    return Post(session.house.option("name"), top), characters
+
+
+def party(session: Session, share: bool) -> Card | Reply:
+    post, characters = party_parts(session)
+    post.lines += [line for lines in characters for line in lines]
+    return _shared(session, post) if share else answers.show_unguarded(session, post.title, post.lines)
