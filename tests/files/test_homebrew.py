@@ -8,8 +8,9 @@ from bot.rules.actions.campaign import validation
 from bot.rules.actions.homebrew import fields
 from bot.rules.core import formulas, text
 from bot.rules.core.errors import Refusal
-from bot.rules.model import homebrew
-from bot.rules.model.homebrew import ForPlayers, Homebrew
+from bot.rules.model import editions, homebrew
+from bot.rules.model.catalog import Catalog
+from bot.rules.model.homebrew import Brewed, Details, ForPlayers, Homebrew
 from bot.rules.model.house import House
 from bot.rules.model.rows import HOMEBREW
 from bot.rules.reading import effects
@@ -261,3 +262,19 @@ def test_what_is_stored_is_tidy_and_within_the_limits(name, field, cell):
     assert text.clean(brew.name) == brew.name
     assert text.key(brew.name) == text.key(text.clean(name))
     validation.row("spell", text.key(brew.name), brew)
+
+
+def test_a_search_finds_what_the_whole_list_holds_without_working_it_all_out():
+    base = Catalog(editions.class_list("adnd", "cleric"))
+    rows = {f"zap{n}": Homebrew(f"Zap {n}", level=n % 10) for n in range(50)} | {
+        "hymn": Homebrew("Hymn", level=2, classes=("cleric",)),
+        "hex": Homebrew("Hex", (Details(level=3, classes=("druid",)),)),
+        "mote": Homebrew("Mote", unlisted_level=4),
+        "bless": Homebrew("Bless", level=7),
+        "nowhere": Homebrew("Nowhere", banned=True),
+    }
+    lazy, whole = Brewed(base, rows, "cleric", 1), Brewed(base, rows, "cleric", 1)
+    assert [spell.name for spell in lazy.finder.matching("hym")] == ["Hymn"]
+    assert not lazy.brewer.whole
+    assert list(lazy.finder.matching("")) == whole.ordered
+    assert lazy.of_classes == [spell for spell in whole.ordered if not spell.loose]

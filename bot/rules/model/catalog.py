@@ -1,9 +1,11 @@
 """One class's view of a spell list, and searching it."""
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
+from typing import Self
 
 from bot.rules.core import text
 from bot.rules.model import spelling
@@ -14,25 +16,34 @@ class Finder:
     """Spells in order, found by part of a name. One string is far quicker to search than many objects."""
 
     def __init__(self, spells: list[Spell]) -> None:
-        self._spells = spells
-        keys = [spell.key for spell in spells]
-        self._keys = " " + " ".join(keys)
-        self._starts = list(accumulate([len(key) + 1 for key in keys], initial=0))
+        self._index([spell.key for spell in spells], spells.__getitem__)
+
+    @classmethod
+    def of_keys(cls, keys: list[str], spells: Mapping[str, Spell]) -> Self:
+        """Return a finder that takes a spell from `spells` only once it has found that spell's key."""
+        finder = cls([])
+        finder._index(keys, lambda index: spells[keys[index]])
+        return finder
+
+    def _index(self, keys: list[str], spell_at: Callable[[int], Spell]) -> None:
+        self._spell_at = spell_at
+        self._keys = " " + " ".join(keys) if keys else ""
+        self._starts = array("I", accumulate([len(key) + 1 for key in keys], initial=0))
         self._by_initials: dict[str, dict[str, list[Spell]]] = {}
         self._by_start: dict[str, list[tuple[str, Spell]]] = {}
 
     def _holding(self, part: str) -> Iterator[Spell]:
         at = self._keys.find(part)
-        while at >= 0 and self._spells:
+        while at >= 0 and self._keys:
             index = bisect_right(self._starts, at)
-            yield self._spells[index - 1]
+            yield self._spell_at(index - 1)
             at = self._keys.find(part, self._starts[index])
 
     def beginning(self, key: str) -> Iterator[Spell]:
         return self._holding(f" {key}")
 
     def _with_initials(self, letters: str) -> list[Spell]:
-        """They are worked out for one first letter at a time, as there may be thousands."""
+        """Return the spells with these initials. One first letter is worked out at a time, as there may be thousands."""
         if letters[0] not in self._by_initials:
             found = self._by_initials[letters[0]] = {}
             for spell in sorted(self.beginning(letters[0]), key=lambda spell: bool(spell.base)):
@@ -41,14 +52,14 @@ class Finder:
         return self._by_initials[letters[0]].get(letters, [])
 
     def _spelt_out(self, start: str) -> list[tuple[str, Spell]]:
-        """Those that begin so, each with its words as one string. Hundreds may begin with one wizard's name."""
+        """Return the spells that begin so, each with its words as one string."""
         found = self._by_start.get(start) or [(" ".join(spelling.words(s.name)), s) for s in self.beginning(start)]
         if found:
             self._by_start[start] = found
         return found
 
     def abbreviated(self, typed: str) -> Iterator[Spell]:
-        """Those that it stands for by initials, by short words or in another spelling."""
+        """Yield the spells that this stands for by initials, by short words or in another spelling."""
         if short := spelling.words(typed):
             yield from self._with_initials("".join(short))
             alike, last = self._spelt_out(short[0][: spelling.SAME_START]), spelling.last_main(short)
@@ -66,7 +77,7 @@ class Finder:
             yield from self._every_match(rest)
 
     def matching(self, typed: str) -> Iterator[Spell]:
-        """Those that begin with what was typed, then those that it is short for, then those that hold it."""
+        """Yield the spells that begin with what was typed, then those that it is short for, then those that hold it."""
         seen = set()
         for spell in self._every_match(typed):
             if spell.key not in seen:
@@ -99,12 +110,19 @@ class Catalog:
     def finder(self) -> Finder:
         return Finder(self.ordered)
 
+    @property
+    def of_classes(self) -> list[Spell]:
+        """Return, in order, every spell that a class could know without taking it up. Most homebrew is left out."""
+        return self.ordered
+
     def without_homebrew(self) -> "Catalog":
         return self
 
     def get(self, name: str) -> Spell | None:
+        """Return the spell with this name or alias, in any case and with any punctuation."""
         return self.by_key.get(text.key(name))
 
 
 def ordered(spells: Iterable[Spell]) -> list[Spell]:
+    """Return the spells by level, and then by name."""
     return sorted(spells, key=lambda spell: (spell.level, spell.key))

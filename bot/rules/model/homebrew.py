@@ -9,10 +9,11 @@ from msgspec import Meta, Struct, structs
 
 from bot.rules.core import limits, text
 from bot.rules.model import editions
-from bot.rules.model.catalog import Catalog
+from bot.rules.model.catalog import Catalog, Finder, ordered
 from bot.rules.model.spells import Level, Spell
 
 CACHED_HOMEBREW = 32
+CACHED_INDEXES = 256
 
 _OWNERS = {"bard": ("bard", "cleric"), "domain": ("cleric",)}  # A bard's cures are the cleric's too.
 
@@ -41,7 +42,7 @@ class Details(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tr
     banned: bool | None = None
 
     def given(self) -> dict[str, Any]:
-        """The fields that a DM has set."""
+        """Return the fields that a DM has set."""
         return {field: value for field in FIELDS if (value := getattr(self, field)) is not None}
 
 
@@ -96,11 +97,12 @@ def _shipped_keys() -> list[frozenset[str]]:
 
 
 def is_shipped(key: str) -> bool:
+    """Return whether any edition has a spell with this key."""
     return any(key in keys for keys in _shipped_keys())
 
 
 def are_two_spells(key: str, other: str) -> bool:
-    """True Seeing is an alias of the wizard's True Sight, and also a spell of its own in the same edition."""
+    """Return whether one edition has a spell for each key, as it has for True Sight and its alias True Seeing."""
     return key != other and any(key in keys and other in keys for keys in _shipped_keys())
 
 
@@ -109,7 +111,7 @@ def _version_for(brew: Homebrew, caster_class: str) -> Details | None:
 
 
 def _for_reverse(brew: Homebrew) -> Homebrew:
-    """A spell and its reverse are learned as one, so they share a level, a list and a ban. Each has its own dice."""
+    """Return the changes that hold for a spell's reverse too: its level, its classes and a ban, but not its dice."""
     versions = tuple(Details(level=each.level, classes=each.classes, banned=each.banned) for each in brew.versions)
     return Homebrew(brew.name, versions, level=brew.level, classes=brew.classes, banned=brew.banned)
 
@@ -136,6 +138,7 @@ class _Brewer:
     def __init__(self, base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> None:
         self.base, self.homebrew, self.caster_class, self.lowest_level = base, homebrew, caster_class, lowest_level
         self.whole = False  # Whether every spell has been worked out.
+        self.indexed = False  # Whether the shipped spells have, at least.
         self._made: dict[str, Spell] = {}
 
     def _changed(self, spell: Spell, changes: dict[str, Any], **access: object) -> Spell:
@@ -213,7 +216,7 @@ class _Brewer:
         return spell
 
     def called(self, key: str) -> Spell | None:
-        """By its name, or else by an alias."""
+        """Return the spell with this name, or else with this alias."""
         if listed := self.base.by_key.get(key):
             return self.spell(listed.key)
         return self.spell(key) or self.aliased.get(key)
@@ -236,6 +239,23 @@ class _Brewer:
             *(key for key in sorted(self.homebrew) if key not in self.base.spells and self.spell(key)),
         ]
 
+    def ordered_keys(self) -> list[str]:
+        """Return every key by level and name, without working out the spells that have one level for everyone."""
+        self.indexed = True
+        found = [(spell.level, spell.key) for spell in self.of_classes]
+        for key, brew in self.homebrew.items():
+            level = brew.unlisted_level if brew.level is None else brew.level
+            if level is not None and not (brew.classes or brew.versions or key in self.base.by_key):
+                found.append((max(self.lowest_level, level), key))
+        return [key for _, key in sorted(found)]
+
+    @cached_property
+    def of_classes(self) -> list[Spell]:
+        self.indexed = True
+        rows = _rows(self.homebrew).items()
+        own = [key for key, brew in rows if (brew.classes or brew.versions) and key not in self.base.spells]
+        return ordered(filter(None, map(self.spell, [*self.base.spells, *own])))
+
     @cached_property
     def all_keys(self) -> list[str]:
         return list(dict.fromkeys([*self.base.by_key, *self.keys, *self.aliased]))
@@ -249,6 +269,14 @@ class Brewed(Catalog):
         self.spells = _Lazy(brewer.spell, lambda: brewer.keys)
         self.by_key = _Lazy(brewer.called, lambda: brewer.all_keys)
 
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder.of_keys(self.brewer.ordered_keys(), self.spells)
+
+    @property
+    def of_classes(self) -> list[Spell]:
+        return self.brewer.of_classes
+
     def without_homebrew(self) -> Catalog:
         return self.brewer.base
 
@@ -257,18 +285,31 @@ def _rows(homebrew: Mapping[str, Homebrew]) -> Mapping[str, Homebrew]:
     return homebrew.rows if isinstance(homebrew, ForPlayers) else homebrew
 
 
-_kept: OrderedDict[tuple[int, int, type], Brewed] = OrderedDict()
+_Shelf = OrderedDict[tuple[int, int, type], Brewed]  # Oldest first.
+
+# A catalog that leaves the first shelf goes to one of the others if it was slow to build, so cheap ones cannot push it
+# out. An index of names is small enough to keep for many more campaigns than a whole list of spells is.
+_recent: _Shelf = OrderedDict()
+_indexed: _Shelf = OrderedDict()
+_whole: _Shelf = OrderedDict()
+
+
+def _retire_oldest() -> None:
+    identity, catalog = _recent.popitem(last=False)
+    if catalog.brewer.whole or catalog.brewer.indexed:
+        shelf, room = (_whole, CACHED_HOMEBREW) if catalog.brewer.whole else (_indexed, CACHED_INDEXES)
+        shelf[identity] = catalog
+        if len(shelf) > room:
+            shelf.popitem(last=False)
 
 
 def with_homebrew(base: Catalog, homebrew: Mapping[str, Homebrew], caster_class: str, lowest_level: int) -> Catalog:
-    """Cached by identity: a changed set of homebrew is a new mapping."""
+    """Return a class's list with the homebrew. It is cached by identity, since changed homebrew is a new mapping."""
     if not homebrew:
         return base
     identity = id(base), id(_rows(homebrew)), type(homebrew)
-    if identity not in _kept:
-        _kept[identity] = Brewed(base, homebrew, caster_class, lowest_level)
-        for whole in True, False:  # Cheap catalogs must not push out those that were dear to build.
-            for old in [key for key, kept in _kept.items() if kept.brewer.whole is whole][:-CACHED_HOMEBREW]:
-                del _kept[old]
-    _kept.move_to_end(identity)
-    return _kept[identity]
+    catalog = _recent.pop(identity, None) or _indexed.pop(identity, None) or _whole.pop(identity, None)
+    _recent[identity] = catalog = catalog or Brewed(base, homebrew, caster_class, lowest_level)
+    if len(_recent) > CACHED_HOMEBREW:
+        _retire_oldest()
+    return catalog

@@ -36,7 +36,7 @@ def read_level(typed: str) -> int:
 
 def class_items(written: str, classes: Collection[str]) -> list[str]:
     """Split a list of classes, known or not. Spaces part them too, as in `Sorcerer Wizard`, but not in `Magic User`."""
-    found = []
+    found: list[str] = []
     for item in filter(None, map(str.strip, re.split(r"[,;/&|]| and ", written))):
         words = _CLASS_WORD.findall(item)
         is_several = not class_in(item, classes) and any(class_in(word, classes) for word in words)

@@ -176,7 +176,7 @@ def _share_words(first: _Part, second: _Part, catalog: Catalog, *, touches: bool
         first.words = " ".join(one)
     if not is_spell(other) or len(other) == 1:
         joined = (one[:at] + other for at in range(len(one) - 1, 0, -1))
-        second.words = " ".join(next(filter(is_spell, joined), other))
+        second.words = " ".join(next((words for words in joined if is_spell(words)), other))
 
 
 def _continues(before: str, part: _Part, catalog: Catalog, new: bool) -> bool:
