@@ -44,17 +44,10 @@ def buttons(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 2]
 
 
-<<<<<<< ours
 def menus(post: Post) -> list[Json]:
     return [part for part in walk_components(post.components) if part["type"] == 3]
 
 
-def _as_typed(text: str) -> str:
-    return _COMMAND.sub(lambda mention: f"`{' '.join(filter(None, mention.groups()))}`", text)
-
-
-=======
->>>>>>> theirs
 def _readable(post: Post) -> Post:
     """Nothing can be tapped at a terminal, so a command's mention is the line to type."""
     return replace(post, content=_COMMAND.sub(r"`\1`", post.content))
