@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot.rules.actions import completion
 from bot.rules.actions.casting import applying, castcompletion, casting, odds, rolling
 from bot.rules.actions.characters import wounds
 from bot.rules.actions.time import resting
@@ -32,11 +33,18 @@ class Cast(Cog):
         await self.desk.run(interaction, odds.odds, spell, caster)
 
     @app_commands.command(description="Start a rest timer")
-    @app_commands.describe(time="How long, in game time: 8h, 1h30, 90 min", kind="Sleep, if left out")
+    @app_commands.describe(
+        time="How long, in game time: 8h, 1h30, 90 min. A full rest if left out",
+        kind="Sleep if left out. Study does your magic system's own study",
+    )
     @app_commands.autocomplete(time=DURATION)
     @with_caster
     async def rest(
-        self, interaction: discord.Interaction, time: str, kind: Rest | None = None, caster: str | None = None
+        self,
+        interaction: discord.Interaction,
+        time: str | None = None,
+        kind: Rest | None = None,
+        caster: str | None = None,
     ) -> None:
         await self.desk.run(interaction, resting.rest, time, kind, caster)
 
@@ -52,7 +60,7 @@ class Cast(Cog):
 
     @app_commands.command(description="Take damage or heal")
     @app_commands.describe(
-        change="-3 for damage, +1d8 potion for healing, =10 to set it",
+        change="-3 for damage, +1d8 potion for healing, =10 to set it, +5 temp for temporary HP",
         caster="Whose; a DM may list several: Dave, Mira",
     )
     @with_caster
@@ -70,14 +78,15 @@ class Cast(Cog):
     ) -> None:
         await self.desk.run(interaction, rolling.roll, dice, caster, secret)
 
-    @app_commands.command(description="Apply a cast's damage or healing to hit points")
+    @app_commands.command(description="Take a cast's damage or healing, or say that you saved against it")
     @app_commands.describe(
         entry="The cast's number; the latest that concerns you if left out",
-        caster="Whom it lands on; the cast's target if left out",
+        caster="Who takes it: Dave, Mira. The cast's target if left out",
         half="Take half the damage, rounded down",
-        amount="This much instead, for dice that are split or conditional",
+        amount="Take this much instead, such as one target's share of Magic Missile",
+        saved="They made their save, so the spell does nothing to them",
     )
-    @with_caster
+    @app_commands.autocomplete(caster=completer(completion.caster_list))
     async def apply(
         self,
         interaction: discord.Interaction,
@@ -85,5 +94,6 @@ class Cast(Cog):
         caster: str | None = None,
         half: bool = False,
         amount: app_commands.Range[int, 1, limits.POINTS.most] | None = None,
+        saved: bool = False,
     ) -> None:
-        await self.desk.run(interaction, applying.apply, entry, caster, half, amount)
+        await self.desk.run(interaction, applying.apply, entry, caster, half, amount, saved)

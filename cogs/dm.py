@@ -85,6 +85,7 @@ class Dm(Cog):
         label="A new modifier's label, an old one's to replace it, or the player's words to rule on them",
         spell="Redo the latest cast from this corrected line",
         level="With a ruling on a variation: its spell level from now on",
+        effect="Make the spell weaker or stronger. Its damage, healing, count and time all follow",
         **WHICH_CAST,
     )
     @app_commands.autocomplete(label=completer(completion.open_wordings))
@@ -98,9 +99,18 @@ class Dm(Cog):
         entry: EntryNumber | None = None,
         caster: str | None = None,
         level: Range[int, 1, limits.MAX_SPELL_LEVEL] | None = None,
+        effect: Literal["half", "+2 a die", "double", "as rolled"] | None = None,
     ) -> None:
         await self.desk.run(
-            interaction, amending.amend, value=value, label=label, spell=spell, entry=entry, caster=caster, level=level
+            interaction,
+            amending.amend,
+            value=value,
+            label=label,
+            spell=spell,
+            entry=entry,
+            caster=caster,
+            level=level,
+            effect=effect,
         )
 
     @group.command(description="Spoil a cast. Its cost stays spent")
@@ -149,10 +159,13 @@ class Dm(Cog):
     ) -> None:
         await self.desk.run(interaction, party.pass_time, by=by, awake=awake, to=to, caster=caster, npcs=npcs)
 
-    @group.command(name="round", description="Pass rounds for everyone, and say what ended")
-    @app_commands.describe(count="How many; one if left out")
-    async def pass_rounds(self, interaction: discord.Interaction, count: Range[int, 1, limits.ROUNDS.most] = 1) -> None:
-        await self.desk.run(interaction, rounds.pass_rounds, count)
+    @group.command(name="round", description="Pass rounds, roll what hurts each round, and say what ended")
+    @app_commands.describe(count="How many; one if left out", caster="Only these characters: Dave, Mira")
+    @app_commands.autocomplete(caster=CASTER_LIST)
+    async def pass_rounds(
+        self, interaction: discord.Interaction, count: Range[int, 1, limits.ROUNDS.most] = 1, caster: str | None = None
+    ) -> None:
+        await self.desk.run(interaction, rounds.pass_rounds, count, caster)
 
     @group.command(description="The party finishes what it was doing, then sleeps")
     @app_commands.rename(without="except")

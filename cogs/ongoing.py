@@ -5,9 +5,11 @@ from discord import app_commands
 
 from bot.rules.actions import completion
 from bot.rules.actions.log import recap
-from bot.rules.actions.time import ongoing
+from bot.rules.actions.time import counting, ongoing
+from bot.rules.core import limits
 from cogs.base import Cog, completer, suggestions, with_caster
 
+Count = app_commands.Range[int, 1, limits.POINTS.most]
 WHOM = completer(completion.caster_list)
 LASTS = suggestions(("1 round", "3 rounds", "10 rounds", "1 turn", "6 turns", "4h", "1d", "until ended"))
 
@@ -33,6 +35,8 @@ class Ongoing(Cog):
         lasts="6 turns, 2d4 rounds or 1h; until ended, if left out",
         on="Whom it is on: Grunt, Odo, or the party. You, if left out",
         hidden="Only you and the DMs see it",
+        count="How many uses it has, for /ongoing use",
+        each="Damage that it deals each round: 1d4",
     )
     @app_commands.autocomplete(name=completer(ongoing.names_to_add), lasts=LASTS, on=WHOM)
     async def add(
@@ -42,8 +46,20 @@ class Ongoing(Cog):
         lasts: str | None = None,
         on: str | None = None,
         hidden: bool = False,
+        count: Count | None = None,
+        each: str | None = None,
     ) -> None:
-        await self.desk.run(interaction, ongoing.add, name=name, lasts=lasts, on=on, hidden=hidden)
+        await self.desk.run(
+            interaction, ongoing.add, name=name, lasts=lasts, on=on, hidden=hidden, count=count, each=each
+        )
+
+    @group.command(description="Use up some of a count, such as Stoneskin's attacks or Mirror Image's images")
+    @app_commands.describe(
+        name="Its name, or its entry's number", count="How many; one if left out", on="Whose; yours if left out"
+    )
+    @app_commands.autocomplete(name=completer(counting.names), on=WHOM)
+    async def use(self, interaction: discord.Interaction, name: str, count: Count = 1, on: str | None = None) -> None:
+        await self.desk.run(interaction, counting.use, name, count, on)
 
     @app_commands.command(description="Catch up privately: what happened, what is running and where you stand")
     @with_caster

@@ -185,6 +185,10 @@ class Draft:
     def binding(self, changes: list[RowChange]) -> list[RowChange]:
         return [change for change in changes if not self._kinds[change.kind].loose]
 
+    def passed_over(self, changes: list[RowChange]) -> list[RowChange]:
+        """Return the changes to loose rows that `revert` would leave as they are."""
+        return [change for change in changes if self._kinds[change.kind].loose and self._has_moved_on(change)]
+
     def _has_moved_on(self, change: RowChange) -> bool:
         return not change.is_latest(self.last(change.kind, change.key))
 

@@ -78,7 +78,7 @@ async def test_rulings_are_listed_and_dropped(game):
     assert "Fireball, “red dragon scale” is +3" in await game("/dm rulings")
     assert refused(await game("/dm rulings drop:sulphur"), "Name one ruling")
     [(_, choice)] = await game.complete("/dm rulings drop:fire")
-    assert "asks again" in await game(f"/dm rulings drop:{choice}")
+    assert "ask you again" in await game(f"/dm rulings drop:{choice}")
     assert "None yet" in await game("/dm rulings")
     assert "Total 12" in await game(SCALE, dice=[10], who="dave")
 

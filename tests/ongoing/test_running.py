@@ -46,11 +46,11 @@ async def test_it_ages_with_its_holder_alone_and_what_passes_the_time_says_so(ha
 
 
 async def test_a_second_cast_replaces_the_first_until_it_is_spoiled(hasted):
-    await hasted("/cast haste on Grunt", dice=[10], who="mira")
+    await hasted("as dm\n/dm round count:5\nas mira\ndice 10\n/cast haste on Grunt")
     await hasted("/dm round count:2", who="dm")
     assert await running(hasted) == ["Grunt: Haste · 8 rounds · from Mira"]
-    await hasted("/dm interrupt entry:7")
-    assert await running(hasted) == [ON_GRUNT.format(13)]
+    await hasted("/dm interrupt entry:8")
+    assert await running(hasted) == [ON_GRUNT.format(8)]
     ended = await hasted("/undo\n/dm round count:8")
     assert ended.text.count("Ended") == 1
     assert rows(hasted) == []

@@ -62,7 +62,7 @@ async def test_a_dm_picks(game):
 
 
 async def test_conditional_dice_take_an_amount(game):
-    assert not (await game("/cast web at Grunt", dice=[15], who="dave")).buttons
+    assert (await game("/cast web at Grunt", dice=[15], who="dave")).buttons == ["Saved"]
     assert refused(await game("/apply entry:8", who="grunt"), "Give amount:")
     assert "24 → 21/44" in await game("/apply amount:3")
 

@@ -13,11 +13,11 @@ from msgspec import Struct, json, structs
 
 from bot.rules.actions.campaign import exporting, guide, privacy
 from bot.rules.actions.casting import applying, casting, rolling
-from bot.rules.actions.characters import moving, spellbook
-from bot.rules.actions.dm import amending
+from bot.rules.actions.characters import moving, spellbook, wounds
+from bot.rules.actions.dm import amending, draining
 from bot.rules.actions.homebrew import importing
 from bot.rules.actions.log import logbook, undoing
-from bot.rules.actions.time import party, resting
+from bot.rules.actions.time import counting, party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import QUESTIONS
 from bot.rules.service import Answer, Done, Service
@@ -37,6 +37,7 @@ OFFERS: dict[str, Handler] = {
     "cast": casting.cast_offered,
     "roll": rolling.roll_offered,
     "apply": applying.apply_offered,
+    "hp": wounds.hp_offered,
     "import": importing.apply,
     "add": spellbook.add_offered,
     "learn": spellbook.learn_offered,
@@ -126,6 +127,10 @@ ACTIONS = {
     "accept": Behaviour(moving.accept, "goes", _question_stands, inbox.show),
     "heal": Behaviour(party.heal_by_button, "goes"),
     "apply": Behaviour(applying.apply_by_button, "goes", applying.is_open),
+    "applyto": Behaviour(applying.apply_to, "goes", applying.is_open_for),
+    "use": Behaviour(counting.use_by_button, "goes"),
+    "effect": Behaviour(amending.effect_by_button, "goes"),
+    "drain": Behaviour(draining.drain, "goes"),
     "help": Behaviour(guide.turn, "turns"),
     "refund": Behaviour(_refund, "goes"),
     "delete": Behaviour(exporting.delete, "goes"),

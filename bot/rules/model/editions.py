@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from sys import intern
+from typing import get_args
 
 from msgspec import structs
 
 from bot.rules.core import data, text
 from bot.rules.model import spelling
 from bot.rules.model.catalog import Catalog
-from bot.rules.model.spells import Runs, Spell
+from bot.rules.model.spells import Runs, Spell, Trait
 
 EDITIONS = data.toml("spells.toml", dict[str, dict[str, str]])
 PRIEST_LISTS = ("priest", "cleric", "druid")
 _DOMAIN_ONLY = "domain"  # The list of the spells that are on no class's.
 _RUNS: dict[str, Runs] = {"": "timed", "until ended": "until ended", "never": "never"}
+_TRAITS: dict[str, Trait] = {trait: trait for trait in get_args(Trait)}
 SAME_CLASS = {
     **dict.fromkeys(("mage", "magicuser", "mu"), "wizard"),
     **dict.fromkeys(("priest", "clr", "clerical"), "cleric"),
@@ -76,6 +78,7 @@ def from_row(row: Mapping[str, str]) -> Spell:
         save=intern(row["save"]),
         runs=_RUNS[row["runs"]],
         many=bool(row.get("many")),
+        trait=_TRAITS[row.get("trait", "")],
         effect=intern(row["effect"]),
         scaling=row.get("scaling", ""),
         aliases=aliases,

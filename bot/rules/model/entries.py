@@ -10,8 +10,8 @@ from bot.rules.core.tables import Drawn
 from bot.rules.model.audience import ALL, DMS, Audience, Line, own_key
 from bot.rules.model.facts import Lasting
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import Plan, Tone
-from bot.rules.model.stored import Count, Id, Stored
+from bot.rules.model.plan import Plan, Strength, Tone
+from bot.rules.model.stored import Count, Id, Signed, Stored
 from bot.store.draft import Header
 
 Number = Annotated[int, Meta(ge=0, le=2**31)]
@@ -75,9 +75,22 @@ class Cast(Stored):
     guessed: str = ""
     free: bool = False
     npc: bool = False
+    strength: Strength = ""  # What `/dm amend effect:` has made of it.
+    clocks: dict[Number, Signed] = {}  # Of its caster and targets, in seconds, if a cure or a save may come too late.
 
     def rolled(self, label: str, dice: str) -> Rolled | None:
         return next((each for each in self.rolls if (each.label, each.dice) == (label, dice)), None)
+
+
+class Tick(Struct, array_like=True):
+    """The damage that one running spell dealt its holder as rounds passed."""
+
+    source: Number  # The entry that started the spell.
+    holder: Number
+    name: str
+    total: Count
+    to: Audience  # OWNER is the player of `by`.
+    by: Number
 
 
 class Entry(Stored):
@@ -101,6 +114,11 @@ class Entry(Stored):
     touched: list[Number] = []  # The characters whom it is about, besides `caster`.
     gist: Count = 0  # How many of its post's first lines go into its line of the log.
     wounded: list[Number] = []  # Whom its Heal button is for.
+    ticks: list[Tick] = []  # What its Apply button is for, if it passed rounds.
+    source: Number = 0  # Of an Apply of a tick.
+    share: Count = 0  # Of an Apply: how much of the roll it took, before any halving.
+    saved: Number = 0  # Of an Apply: the character who saved, and so took nothing.
+    counted: bool = False  # It changed the count of a running spell.
     retyped: bool = False  # An amendment whose cast line the DM typed.
     as_dm: bool = False
     reserved: bool = False  # A player did what `sheets: dm` reserves, so that rule covers undoing it too.

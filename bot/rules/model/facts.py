@@ -6,14 +6,16 @@ A stored duration is lengths joined by ` + `, and perhaps a remark after a comma
 
 import re
 from functools import lru_cache
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.rules.core import clock, formulas, limits
 from bot.rules.core.clock import UNITS, Unit
 from bot.rules.core.dice import Dice, Rolled, Sum
 from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.model.spells import Runs, Spell
+from bot.rules.model.spells import Trait as Trait
 
 Length = tuple[tuple[str, Unit], ...]  # A number or a sum of dice, of each unit.
 
@@ -35,16 +37,18 @@ class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
     until_ended: bool = False
     range_scales: bool = False  # It was worked out, and so would give the caster's level away.
     area_scales: bool = False
+    trait: Trait = ""
 
 
 class Lasting(Struct, frozen=True, array_like=True, omit_defaults=True):
     seconds: int | None  # None until it is ended.
     in_rounds: bool = False
     rolls: tuple[Rolled, ...] = ()  # One for each term of the length that has dice, labelled with its unit.
+    round_seconds: Annotated[int, Meta(ge=0, le=2**31)] = 0  # The campaign's round at the time. 0 if it was not kept.
 
 
 def worked_out(rule: str, level: int, points: int = 0) -> str:
-    """Nothing, where a formula cannot be worked out: a fact is never a reason to refuse a cast."""
+    """Return the rule with its formulas worked out, or nothing if that fails: a fact never refuses a cast."""
     return (unless_refused(formulas.scaled, rule, level, points) or "") if "{" in rule else rule
 
 
@@ -53,7 +57,7 @@ def _amount(written: str) -> str:
 
 
 def length_of(duration: str) -> tuple[Length, str]:
-    """The length in a duration whose formulas are worked out, and the remark on it."""
+    """Split a worked-out duration into its length and the remark on it."""
     head, _, remark = duration.partition(", ")
     terms = [_TERM.fullmatch(term) for term in head.split(" + ")]
     try:
@@ -82,21 +86,23 @@ def _duration(spell: Spell, level: int, points: int) -> tuple[Length, str, Runs]
 
 @lru_cache(maxsize=1024)
 def of(spell: Spell, level: int, points: int = 0) -> Facts:
+    """Return the spell's facts at this caster level, with this many extra points."""
     length, remark, runs = _duration(spell, level, points)
     return Facts(
         range=_worth_saying(worked_out(spell.range, level, points)),
         area=_worth_saying(worked_out(spell.area, level, points)),
-        save=_worth_saying(spell.save),
+        save=spell.save if spell.save == "special" else _worth_saying(spell.save),
         length=length,
         range_scales="{" in spell.range,
         until_ended=runs == "until ended" and not length,
         remark=_worth_saying(remark),
         area_scales="{" in spell.area,
+        trait=spell.trait,
     )
 
 
 def lasting(facts: Facts, dice: Dice, round_seconds: int) -> Lasting | None:
-    """How long a cast runs, if it runs at all."""
+    """Roll how long a cast runs, or return None if it does not."""
     if facts.until_ended:
         return Lasting(None)
     seconds, rolls = 0, []

@@ -1,7 +1,7 @@
 """A cast from request to plan. `/cast`, `/odds` and autocomplete all read the one plan."""
 
 from bisect import bisect_right
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -20,6 +20,7 @@ _HARMS = (
 PLAIN_DAMAGE = {"damage", *_HARMS, *(f"{kind} damage" for kind in _HARMS)}  # Labels, in lower case.
 Origin = Literal["rule", "player", "dm", "hidden", "amended"]
 Strength = Literal["", "half", "+2 a die", "double", "as rolled"]  # What a DM makes of a cast. Empty until they say.
+STRENGTHS: tuple[Strength, ...] = get_args(Strength)  # Buttons hold places in it.
 
 
 class Outcome(Struct, frozen=True):
@@ -68,7 +69,7 @@ class Check(Stored):
 
 
 def ruled_as(spell: str, disguise: str) -> str:
-    """What a ruling is filed under: one on a plain cast does not hold for trickery."""
+    """Return what a ruling is filed under: one on a plain cast does not hold for trickery."""
     return f"{spell} as {disguise}" if disguise else spell
 
 

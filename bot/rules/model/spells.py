@@ -43,6 +43,8 @@ _PHASES = {
 
 Level = Annotated[int, Meta(ge=0, le=limits.MAX_SPELL_LEVEL)]
 Runs = Literal["timed", "until ended", "never"]  # A timed spell runs for its duration, if that is a length of time.
+# Its damage is shared out among its targets; halved, it leaves 1 HP; or it lists what runs on its targets.
+Trait = Literal["", "shared", "spares", "dispels"]
 
 
 class Spell(Struct, frozen=True):
@@ -65,6 +67,7 @@ class Spell(Struct, frozen=True):
     save: str = ""
     runs: Runs = "timed"
     many: bool = False  # Its healing goes to many targets.
+    trait: Trait = ""
     text: str = ""  # A DM's own description.
     cost: int | None = None  # A DM's own price.
     effect: str = ""

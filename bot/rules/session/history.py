@@ -1,6 +1,7 @@
 """Finding a past entry, those that followed from it, and how it now stands."""
 
 from collections.abc import Collection
+from operator import attrgetter
 
 from msgspec import Struct, structs
 
@@ -25,7 +26,7 @@ class Past(Struct):
     sequels: "list[Past]" = []
 
     def every(self, kind: EntryKind) -> "list[Past]":
-        """Undone ones included."""
+        """Return its sequels of this kind, undone ones included."""
         return [each for each in self.sequels if each.entry.kind == kind]
 
     def in_force(self, kind: EntryKind) -> list[Entry]:
@@ -33,17 +34,29 @@ class Past(Struct):
 
     @property
     def cast(self) -> Cast | None:
-        """As its latest amendment has it."""
+        """The cast as its latest amendment has it."""
         return [self.entry, *self.in_force("amend")][-1].cast
 
+    def saves(self) -> dict[int, int]:
+        """Return the entry by which each character saved. A save against what the cast was before a redo is void."""
+        spell, found = "", dict[int, int]()
+        for each in sorted([self.entry, *self.in_force("amend"), *self.in_force("apply")], key=attrgetter("number")):
+            if each.cast and each.cast.plan.spell != spell:
+                spell, found = each.cast.plan.spell, {}
+            elif each.saved:
+                found[each.saved] = each.number
+        return found
+
     def to_take_back(self) -> list[Line]:
-        """For a cast that no longer works: the entries that applied it, each named to those who know of the link."""
+        """Return a line for each entry that applied this one, for those who know of the link."""
         return [
             Line(f"It was applied by #{each.number}. `/undo entry:{each.number}` takes that back.", each.typed_to)
             for each in self.in_force("apply")
+            if not each.saved
         ]
 
     def as_it_stands(self) -> tuple[Entry, Post]:
+        """Return the entry and its post, with any amendment, refund or undo shown."""
         amendments = [f"#{each.number}" for each in self.in_force("amend")]
         marks = [f"Amended by {text.listed(amendments)}."] if amendments else []
         marks += [f"Refunded by #{each.number}." for each in self.in_force("refund")]
@@ -53,7 +66,7 @@ class Past(Struct):
 
 
 async def several(session: Session, numbers: Collection[int]) -> dict[int, Past]:
-    """In one reading of the log."""
+    """Return these entries with their sequels, in one query."""
     found: dict[int, Past] = {}
     for logged in await session.history.with_sequels(numbers) if numbers else ():
         past = Past(read_entry(logged.body), logged)
@@ -71,7 +84,7 @@ async def fetch(session: Session, number: int) -> Past:
 
 
 async def original(session: Session, past: Past) -> Past:
-    """An amendment's cast. Any other entry is its own."""
+    """Return the cast that an amendment is of, or any other entry as it is."""
     return await fetch(session, past.entry.target) if past.entry.kind == "amend" else past
 
 
@@ -82,14 +95,14 @@ def check_caster(session: Session, entry: Entry, typed: str | None) -> None:
 
 
 async def beside(session: Session, number: int) -> int:
-    """Where to post about an entry: as the command's answer if players will see that, or else next to its post."""
+    """Return the channel for a post about an entry: the command's if players will see that, or else the entry's."""
     elsewhere = session.backstage or session.logged
     place = await posts.place(session.store, session.id, number) if elsewhere else None
     return place[0] if place else session.channel
 
 
 async def page_after(session: Session, after: int, count: int, caster: int) -> int:
-    """The `before` of the page that follows that entry. The log is read newest first, so it is found by halving."""
+    """Return the `before` of the page after an entry. The log reads newest first, so it is found by halving."""
     low, high = after + 1, session.draft.next_number
     while low < high:
         middle = (low + high + 1) // 2

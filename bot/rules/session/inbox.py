@@ -24,7 +24,11 @@ def ask(session: Session, question: Question) -> None:
     rows, asker = session.draft.all(QUESTIONS), session.draft.next_number
     place = next(place for place in range(len(rows) + 1) if f"{asker}:{place}" not in rows)
     if len(rows) >= limits.QUESTIONS.most:
-        session.draft.drop(QUESTIONS, open_questions(session)[0][0])
+        key, oldest = open_questions(session)[0]
+        session.draft.drop(QUESTIONS, key)
+        session.remarks.append(
+            Line(f"The inbox is full, so I closed its oldest item, #{oldest.entry}: {oldest.text}", DMS)
+        )
     session.draft.put(QUESTIONS, f"{asker}:{place}", question)
 
 

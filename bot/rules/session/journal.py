@@ -57,6 +57,8 @@ def record(
     entry.typed_to = secrecy.typed_to(session, entry, typed_about)
     modifiers.use_reserved(session)
     consequences.before_record(session, entry)
+    if session.remarks:
+        entry.remarks, session.remarks = [*entry.remarks, *session.remarks], []
     entry.dice = session.dice.hand_in()
     header, body = entry.header(), pack(entry)
     session.places[entry.number] = channel or session.channel

@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.rules.core import clock
 from bot.rules.core.dice import Dice
 from bot.rules.model import rows
-from bot.rules.model.audience import ALL, PUBLIC, Audience, Viewer, own_key
+from bot.rules.model.audience import ALL, PUBLIC, Audience, Line, Viewer, own_key
 from bot.rules.model.entries import Button, Entry
 from bot.rules.model.homebrew import ForPlayers
 from bot.rules.model.house import House
@@ -73,6 +73,8 @@ class Session:
         self.typed_to = ALL  # Who may read what was typed, as far as the command's own secrets go.
         self.clocks: dict[int, int] = {}  # Their own time, likewise, or at the latest entry.
         self.timers: dict[int, Timer] = {}  # The timers that were then running.
+        self.remarks: list[Line] = []  # For the next entry, from code that does not have it in hand.
+        self.awaiting: set[int] = set()  # Characters whose systems wait for the end of a spell that has just stopped.
         self.is_dm = self.dms().includes(who.user, who.roles)
         self.refresh()
         self.backstage = (self.options[rows.DM_CHANNEL] or None) in (who.channel, who.parent)

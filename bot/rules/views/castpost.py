@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from bot.rules.core import tables, text
 from bot.rules.core.dice import Rolled
+from bot.rules.model import effects
 from bot.rules.model.audience import ALL, DMS, GAP, INNER, NOBODY, OTHERS, OWNER, PLAYERS, Audience, Line, led, narrowed
 from bot.rules.model.entries import Button, Cast, Post, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import HEALING, PLAIN_DAMAGE, Check, Mod, Outcome, Say
+from bot.rules.model.plan import HEALING, STRENGTHS, Check, Mod, Outcome, Say, Strength
 from bot.rules.systems import SYSTEMS
 from bot.rules.systems.base import SUCCESS
 from bot.rules.systems.houserules import TABLE_KINDS
@@ -22,6 +23,8 @@ SHARED_OUTCOMES = {
     SUCCESS: Outcome("good", works=True),
     INTERRUPTED: Outcome("bad", advice="The spell is spoiled, and its cost stays spent."),
 }
+IN_FULL, HALF, ON_A_SAVE, SAVED = range(4)  # The last number of an Apply button's action.
+_OFFERS = {"half": "halve its effect", "+2 a die": "add 2 a die", "double": "double its effect"}
 
 
 class Shown(Struct):
@@ -44,28 +47,49 @@ _SHOWN: dict[Privacy, Shown] = {
 
 
 def shown(cast: Cast) -> Shown:
+    """Return who sees which part of the cast."""
     if cast.plan.disguise and cast.privacy != "unseen":
         return _SHOWN["secret"]
     return _SHOWN[cast.privacy]
 
 
 def meaning(cast: Cast) -> Outcome:
+    """Return what the cast's outcome means in its system."""
     system = SYSTEMS.get(cast.plan.system)
     return (system.spec.outcomes.get(cast.outcome) if system else None) or SHARED_OUTCOMES[cast.outcome]
 
 
-def landing(cast: Cast) -> Rolled | None:
-    """The roll that a button can apply: the one effect of a cast that works, if it is plainly damage or healing."""
-    effects = cast.plan.effects
-    plain = len(effects) == 1 and (effects[0][0] == HEALING or effects[0][0].lower() in PLAIN_DAMAGE)
-    return cast.rolled(*effects[0]) if plain and meaning(cast).works else None
+def suggestion(cast: Cast) -> Strength:
+    """Return the effect that the outcome suggests, if it would change anything."""
+    suggests = meaning(cast).suggests
+    return "" if suggests == "+2 a die" and not effects.has_hp_dice(cast.plan) else suggests
+
+
+def manners(cast: Cast) -> dict[str, int]:
+    """Return the ways in which a target can take a cast that works, by the label of each one's button."""
+    roles, found = effects.roles(cast.plan.effects), {}
+    if roles.applied:
+        found["Apply"] = IN_FULL
+        if roles.on_a_save:
+            found["Damage on a save"] = ON_A_SAVE
+        elif not roles.heals:
+            found["Half"] = HALF
+    if effects.save_negates(cast.plan):
+        found["Saved"] = SAVED
+    return found
 
 
 def buttons(cast: Cast, number: int) -> list[Button]:
-    if not cast.targets or not (rolled := landing(cast)):
-        return []
-    labels = ("Apply",) if rolled.label == HEALING else ("Apply", "Half")
-    return [Button(label, f"apply:{number}:{half}", shown(cast).spell) for half, label in enumerate(labels)]
+    """Return the buttons for its targets, and then those for a DM, who reads the same post as everyone."""
+    result, to, found = meaning(cast), shown(cast).spell, []
+    for_dms = ALL if to == ALL else DMS
+    for label, manner in manners(cast).items() if cast.targets and result.works else ():
+        found.append(Button(label, f"apply:{number}:{manner}", for_dms if manner == SAVED else to, main=not manner))
+    if not cast.strength and (strength := suggestion(cast)):
+        found.append(Button(f"DM: {_OFFERS[strength]}", f"effect:{number}:{STRENGTHS.index(strength)}", for_dms))
+    if result.drains and cast.plan.spell_level:
+        found.append(Button(f"DM: take {text.count(cast.plan.spell_level, 'point')}", f"drain:{number}", for_dms))
+    return found
 
 
 def has_hidden(cast: Cast) -> bool:
@@ -73,6 +97,7 @@ def has_hidden(cast: Cast) -> bool:
 
 
 def open_says(cast: Cast) -> list[tuple[Mod, Say]]:
+    """Return the modifiers that still wait for a ruling."""
     mods = cast.plan.check.mods if cast.plan.check and cast.outcome != INTERRUPTED else ()
     return [(mod, mod.say) for mod in mods if mod.say and not mod.say.ruled]
 
@@ -84,7 +109,7 @@ def _outcome_with(cast: Cast, change: int) -> str:
 
 
 def could_change(cast: Cast) -> bool:
-    """Whether the open rulings, taken together, could give another outcome."""
+    """Return whether the open rulings, taken together, could give another outcome."""
     if not (says := open_says(cast)):
         return False
     ends = sum(say.low - mod.value for mod, say in says), sum(say.high - mod.value for mod, say in says)
@@ -92,6 +117,7 @@ def could_change(cast: Cast) -> bool:
 
 
 def stakes(cast: Cast, mod: Mod, say: Say) -> str:
+    """Return a sentence on what a ruling on this modifier could change."""
     values = range(say.low, say.high + 1)
     others = []
     for outcome, run in groupby(values, lambda value: _outcome_with(cast, value - mod.value)):
@@ -106,11 +132,12 @@ def stakes(cast: Cast, mod: Mod, say: Say) -> str:
 
 
 def unmarked(label: str) -> str:
-    """A label that was copied from a post, without the mark that `mod_rows` put after it."""
+    """Return a label that was copied from a post, without the mark that `mod_rows` put after it."""
     return re.sub(r"(?i)\((?:player|dm|hidden|ruled)\)\s*$", "", label)
 
 
 def mod_rows(check: Check, to: Audience) -> list[Line]:
+    """Return the check's modifiers as rows of a sum, each marked with where it came from."""
     marks = {"player": " (player)", "dm": " (DM)", "amended": " (DM)", "hidden": " (hidden)"}
     return [
         Line(
@@ -129,7 +156,7 @@ def _band_range(edges: Sequence[int], band: int) -> str:
 
 
 def left(gauges: Sequence[Gauge], condition: str) -> str:
-    """The caster's condition goes with the first gauge, which is their pool."""
+    """Return what the caster has left, in a line. Their condition goes with the first gauge, which is their pool."""
     return " · ".join(filter(None, map(str, [*gauges[:1], condition, *gauges[1:]])))
 
 
@@ -157,40 +184,53 @@ def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
             yield Line(f"The DM will rule on “{say.words}”.", to & PLAYERS)
 
 
-def effect(rolled: Rolled) -> str:
-    if rolled.faces:
-        return f"{rolled.label} {rolls.told(rolled)}"
-    return f"{rolled.label}: {total(rolled)}"
+def amount(points: int) -> str:
+    return rolls.unrolled(str(points))
 
 
-def total(rolled: Rolled) -> str:
-    return str(rolled.total) if rolled.faces else rolls.unrolled(str(rolled.total))
+def total(rolled: Rolled, strength: Strength = "") -> str:
+    """Return what a roll counts for, in words."""
+    worth = effects.worth(rolled, strength)
+    return str(worth) if rolled.faces else amount(worth)
+
+
+def _effect(rolled: Rolled, strength: Strength) -> str:
+    """Return the roll's working, and then what it counts for if that differs."""
+    told = f"{rolled.label} {rolls.told(rolled)}" if rolled.faces else f"{rolled.label}: {amount(rolled.total)}"
+    worth, capped = effects.worth(rolled, strength), effects.worth(rolled, "")
+    if worth == rolled.total:
+        return told
+    return f"{told}, so {worth}" if worth == capped else f"{told}, {factlines.CHANGED[strength]} to {worth}"
 
 
 def is_taken(cast: Cast, rolled: Rolled) -> bool:
-    """Whether somebody's hit points hang on it. Damage that is neither plain nor rolled would only tell a level."""
-    label = rolled.label.lower()
+    """Return whether somebody's hit points hang on it. Damage that is neither plain nor rolled would tell a level."""
     if rolled.label == HEALING:
         return bool(cast.targets)
-    return label in PLAIN_DAMAGE or ("damage" in label and bool(rolled.faces))
-
-
-def _striking(words: str, rolled: Rolled, to: Audience) -> Line:
-    """The roll's name and its total stand out."""
-    return Line(words, to, lead=len(rolled.label), tail=len(total(rolled)))
+    return effects.is_plain(rolled.label) or ("damage" in rolled.label.lower() and bool(rolled.faces))
 
 
 def _effects(cast: Cast, to: Shown) -> Iterator[Line]:
-    """Of an NPC's cast, players see what they must take, and nothing that would give its level."""
+    """Yield its rolls and facts. Of an NPC's cast, players see what they must take, and no sign of its level."""
     plan, in_part = cast.plan, to.spell & ~to.effects
     for label, dice in plan.effects:
         if rolled := cast.rolled(label, dice):
-            yield _striking(effect(rolled), rolled, to.effects)
+            figure = total(rolled, cast.strength)
+            yield Line(_effect(rolled, cast.strength), to.effects, lead=len(label), tail=len(figure))
             if in_part and is_taken(cast, rolled):
-                yield _striking(f"{label}: {total(rolled)}", rolled, in_part)
+                yield Line(f"{label}: {figure}", in_part, lead=len(label), tail=len(figure))
     if plan.facts:
-        yield from narrowed([factlines.line(plan.facts, cast.lasts.rolls if cast.lasts else ())], to.effects)
-        yield from narrowed([factlines.line_without_level(plan.facts)], in_part) if in_part else ()
+        yield from narrowed([factlines.of_cast(cast, plan.facts)], to.effects)
+        yield from narrowed([factlines.line_without_level(plan.facts, cast.strength)], in_part) if in_part else ()
+
+
+def _advice(cast: Cast, result: Outcome, to: Shown) -> Iterator[Line]:
+    """Yield what the outcome means. A DM's effect takes its place, for those who may see the spell."""
+    is_set = result.works and bool(cast.strength)
+    if is_set:
+        yield Line(f"Its effect is {factlines.CHANGED.get(cast.strength, 'as rolled')}.", to.spell)
+    if result.advice and not (cast.free and result.works) and not (is_set and to.spell == ALL):
+        yield Line(result.advice, ALL & ~to.spell if is_set else ALL)
 
 
 def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[Line]:
@@ -208,8 +248,7 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
         yield led(TABLE_KINDS[result.table].title, f" {rolls.drawn(cast.draws[result.table])}", to.spell)
     if result.works:
         yield from _effects(cast, to)
-    if result.advice:
-        yield Line(result.advice)
+    yield from _advice(cast, result, to)
     if plan.scaling:
         yield Line(plan.scaling, to.numbers)
     yield from _sum(cast, plan.check, to.numbers) if plan.check else [GAP]
@@ -222,7 +261,7 @@ def _lines(cast: Cast, result: Outcome, to: Shown, disguised: bool) -> Iterator[
 
 
 def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
-    """What stands in for a player's private numbers. What they gave themselves is never among those."""
+    """Yield what stands in for a player's private numbers. What they gave themselves is never among those."""
     check = cast.plan.check
     if cast.free:
         yield "Cast from a scroll or item."
@@ -234,14 +273,14 @@ def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
 
 
 def post(cast: Cast) -> Post:
-    result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster} casts"
+    result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster}"
     cover, disguise = "", cast.plan.disguise if cast.privacy not in ("secret", "unseen") else None
     if cast.privacy == "secret":
-        cover = f"{lead} a spell"
+        cover = f"{lead} casts a spell"
     elif disguise:
-        cover = f"{lead} {disguise[0]}"
+        cover = f"{lead} casts {disguise[0]}"
     return Post(
-        f"{lead} {cast.plan.spell}",
+        f"{lead} {'uses' if cast.plan.power else 'casts'} {cast.plan.spell}",
         list(_lines(cast, result, to, bool(disguise))),
         to.spell,
         cover,

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 
 from bot.rules.core import clock, text
 from bot.rules.core.dice import Rolled
+from bot.rules.model import effects
 from bot.rules.model import facts as model
+from bot.rules.model.entries import Cast
 from bot.rules.model.facts import Facts, Length
+from bot.rules.model.plan import Strength
 from bot.rules.model.spells import Spell
 from bot.rules.views.rolls import working
+
+SHORT = 20  # Rounds. A spell that lasts no longer says how many.
+CHANGED: dict[Strength, str] = {"half": "halved", "double": "doubled", "+2 a die": "raised by 2 a die"}
 
 _REACH = {"unlimited": "unlimited range", "touch": "by touch"}
 _ONE = re.compile(r"^1 (?:yards|miles|feet)\b")
@@ -28,7 +34,7 @@ def _save(save: str) -> str:
 
 
 def _length(length: Length, rolls: Sequence[Rolled] = ()) -> str:
-    """`10 rounds`, `2 hours 10 minutes`, `1d4+7 rounds`, or once rolled `10 rounds (1d4+7: 3 + 7 = 10)`."""
+    """Return `10 rounds`, `2 hours 10 minutes`, `1d4+7 rounds`, or once rolled `10 rounds (1d4+7: 3 + 7 = 10)`."""
     units = {unit for _, unit in length}
     fixed = all(amount.isdigit() for amount, _ in length)
     if fixed and units.isdisjoint(("round", "second")) and (len(units) > 1 or "minute" in units):
@@ -56,19 +62,53 @@ def _lasts(facts: Facts, rolls: Sequence[Rolled]) -> str:
     return facts.remark or ("lasts until ended" if facts.until_ended else "")
 
 
+def _reach(facts: Facts, strength: Strength) -> list[str]:
+    """Return its range, area and save. A DM's effect only marks the first two."""
+    mark = f" ({CHANGED[strength]})" if strength in ("half", "double") else ""
+    reach = _REACH.get(facts.range) or (facts.range and _distance(facts.range) + mark)
+    return [reach, facts.area and facts.area + mark, _save(facts.save)]
+
+
 def line(facts: Facts, rolls: Sequence[Rolled] = ()) -> str:
-    """`80 yards · 20-foot radius · save for half`. `rolls` are those of the cast's `Lasting`."""
-    reach = _REACH.get(facts.range) or _distance(facts.range)
-    return " · ".join(filter(None, [reach, facts.area, _save(facts.save), _lasts(facts, rolls)]))
+    """Return `80 yards · 20-foot radius · save for half`. `rolls` are those of the cast's `Lasting`."""
+    return " · ".join(filter(None, [*_reach(facts, ""), _lasts(facts, rolls)]))
 
 
-def line_without_level(facts: Facts) -> str:
-    """The same at every level, and with no duration: what players see of an NPC's cast."""
-    return line(Facts("" if facts.range_scales else facts.range, "" if facts.area_scales else facts.area, facts.save))
+def duration(cast: Cast, *, dice: bool = True) -> str:
+    """Return how long this cast runs, like `lasts 1 minute (1 round)`. `dice` shows how that was rolled."""
+    facts, rolled = cast.plan.facts, cast.lasts
+    if facts is None or rolled is None:
+        return _lasts(facts, ()) if facts else ""
+    lasts = effects.running_time(cast, rolled)
+    if lasts is None:
+        return "ends at once"
+    if lasts.seconds is None:
+        return _lasts(facts, ())
+    rounds = clock.exact_span(lasts.seconds, lasts.round_seconds)
+    if lasts.seconds != rolled.seconds:
+        is_capped = lasts.seconds == (cast.plan.most_rounds or 0) * lasts.round_seconds
+        span = rounds if lasts.in_rounds else clock.exact_span(lasts.seconds)
+        return f"lasts {span} ({'the most that it can' if is_capped else CHANGED[cast.strength]})"
+    totals = (str(max(1, each.total)) for each in lasts.rolls)
+    length = facts.length if dice else tuple((n if n.isdigit() else next(totals, n), unit) for n, unit in facts.length)
+    is_short = lasts.seconds <= SHORT * lasts.round_seconds and {unit for _, unit in length} != {"round"}
+    told = _length(length, lasts.rolls) + (f" ({rounds})" if is_short else "")
+    return ", ".join(filter(None, [f"lasts {told}", facts.remark if dice else ""]))
+
+
+def of_cast(cast: Cast, facts: Facts) -> str:
+    """Return the cast's line of facts, after any effect or cap."""
+    return " · ".join(filter(None, [*_reach(facts, cast.strength), duration(cast)]))
+
+
+def line_without_level(facts: Facts, strength: Strength = "") -> str:
+    """Return the facts that are the same at every level, with no duration: what players see of an NPC's cast."""
+    fixed = Facts("" if facts.range_scales else facts.range, "" if facts.area_scales else facts.area, facts.save)
+    return " · ".join(filter(None, _reach(fixed, strength)))
 
 
 def info(spell: Spell, level: int) -> list[str]:
-    """The lines of `/spells info`. What grows with the caster is given for one level."""
+    """Return the lines of `/spells info`. What grows with the caster is given for one level."""
     shown = {
         "Range": (spell.range, _distance(model.worked_out(spell.range, level))),
         "Area": (spell.area, model.worked_out(spell.area, level)),

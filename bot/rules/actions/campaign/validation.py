@@ -15,7 +15,7 @@ from msgspec import json, structs
 
 from bot.rules.actions.homebrew import fields, owntables
 from bot.rules.core import armor, clock, limits, tables, text
-from bot.rules.core.dice import Dice
+from bot.rules.core.dice import Dice, Sum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model import rows, runningspell
@@ -26,6 +26,7 @@ from bot.rules.model.plan import Say
 from bot.rules.model.runningspell import Apart, RunningRow
 from bot.rules.model.sheet import SCORES, Casting, Sheet
 from bot.rules.model.slottables import SlotTable
+from bot.rules.resources import items
 from bot.rules.session.session import Session
 from bot.rules.systems import SYSTEMS, houserules, nomagic, timers
 from bot.rules.systems.character import Character
@@ -103,6 +104,8 @@ def _sheet(key: str, sheet: Sheet) -> None:
     need(not (sheet.npc and sheet.owner), "An NPC has no player.")
     need(not sheet.timer or sheet.timer.done < sheet.timer.length, "The timer is wrong.")
     need(all(key == text.key(item.name) for key, item in sheet.items.items()), "An item is misfiled.")
+    need(all(map(items.is_sound, sheet.items.values())), "An item contradicts itself.")
+    need(set(sheet.sacrificed) <= set(sheet.scores), "A sacrificed score is unknown.")
     need(sheet.classes and len(sheet.classes) <= limits.CLASSES.most, "The classes are wrong.")
     for casting in *sheet.castings.values(), *sheet.former.values():
         _casting(casting)
@@ -185,8 +188,10 @@ def row(kind: str, key: str, value: Any) -> None:
             need(key == rows.ONLY, "The DMs are misfiled.")
             limits.DMS.check(len(value.mentions()))
         case RunningRow():
-            _inert(value)
+            _inert(structs.replace(value, each=""))
             _fits(limits.LABEL, value.name)
+            _fits(limits.LINE, value.each)
+            need(not value.each or Sum.read(value.each), "The dice of a running spell are wrong.")
         case Apart():
             _inert(value)
             need(re.fullmatch("[1-9][0-9]{0,8}", key), "A character's time is misfiled.")
@@ -204,6 +209,9 @@ def row(kind: str, key: str, value: Any) -> None:
 def _cast(cast: Cast) -> None:
     system, check = SYSTEMS.get(cast.plan.system), cast.plan.check
     need(system or (cast.plan.system == nomagic.NONE and not check), "The magic system is unknown.")
+    if used_up := cast.plan.consumed:
+        _inert(used_up)
+        need(items.is_sound(used_up), "An item contradicts itself.")
     outcomes = system.spec.outcomes if system else {}
     need(cast.outcome in outcomes or cast.outcome in castpost.SHARED_OUTCOMES, "The outcome is unknown.")
     if check:

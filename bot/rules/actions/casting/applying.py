@@ -1,221 +1,249 @@
-"""Applying a cast's damage or healing to its targets: an entry of its own, once for each."""
-
-from collections.abc import AsyncIterator
-from contextlib import suppress
+"""`/apply`: a cast's damage or healing, or a save against it. Each target gets an entry of their own, once."""
 
 from msgspec import Struct
 
+from bot.rules.actions.casting import landings, saving, ticks
+from bot.rules.actions.casting.landings import Landed
+from bot.rules.actions.casting.waiting import lines_for
 from bot.rules.actions.characters import wounds
-from bot.rules.core import limits, text
-from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import ALL, DMS, Line, led
-from bot.rules.model.entries import Cast, Entry, read_entry
-from bot.rules.model.plan import HEALING, PLAIN_DAMAGE
+from bot.rules.core import text
+from bot.rules.core.errors import Refusal, unless_refused
+from bot.rules.model import effects
+from bot.rules.model.audience import ALL, DMS, Line
+from bot.rules.model.entries import Entry
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import answers, finding, history, journal, secrecy
+from bot.rules.session.history import Past
 from bot.rules.session.session import Session
 from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
-LOOK_BACK = 40  # Entries by or about a character, for a cast that is not named.
 MOST_BUTTONS = 20
+waiting_for = lines_for
 
 
-class Landed(Struct):
-    """A cast as it now stands, and whom it has been applied to."""
+class Order(Struct, frozen=True):
+    """What is to be done with a cast."""
 
-    entry: Entry
-    cast: Cast
-    targets: list[int]
-    applied: dict[int, int]  # The entry that did it, by character.
+    amount: int | None = None  # In place of what was rolled.
+    half: bool = False
+    saved: bool = False
 
-    @property
-    def heals(self) -> bool:
-        labels = [label.lower() for label, _ in self.cast.plan.effects]
-        return bool(labels) and all(HEALING.lower() in label for label in labels)
+    def offered(self, number: int, *sheets: Sheet) -> tuple[str, ...]:
+        """Return the order as a choice, for `apply_offered`."""
+        manner = "saved" if self.saved else "half" if self.half else ""
+        return "apply", str(number), str(self.amount or ""), manner, *(str(sheet.id) for sheet in sheets)
 
-    def is_used_up(self) -> bool:
-        return self.heals and not self.cast.plan.many and bool(self.applied)
-
-    def waiting(self, session: Session) -> list[Sheet]:
-        sheets = (session.sheet(each) for each in self.targets if each not in self.applied)
-        return [] if self.is_used_up() else [sheet for sheet in sheets if sheet and not sheet.retired]
+    def typed(self, number: int) -> str:
+        """Return the command that a button stands for."""
+        options = {f"amount:{self.amount}": self.amount, "half:true": self.half, "saved:true": self.saved}
+        return " ".join([f"/apply entry:{number}", *(option for option, is_given in options.items() if is_given)])
 
 
-def _can_see(session: Session, entry: Entry, cast: Cast) -> bool:
-    return bool(castpost.shown(cast).spell & session.viewer.role(entry.caster))
+def _may(session: Session, landed: Landed, sheet: Sheet, order: Order) -> bool:
+    return saving.may_save(session, landed, sheet) if order.saved else landed.may_apply(session, sheet)
 
 
-def _targets(session: Session, entry: Entry, cast: Cast) -> list[int]:
-    """A DM also gets the NPCs whom the caster named before meeting them. A player loses those renamed since."""
-    if not session.viewer.dm:
-        return [sheet.id for sheet in map(session.sheet, cast.targets) if sheet and sheet.is_known_in(entry.number)]
-    named = map(session.sheet, finding.targeted(session, entry.caster, cast.target))
-    return list(dict.fromkeys([*cast.targets, *(sheet.id for sheet in named if sheet and sheet.npc)]))
+def _concerns(session: Session, past: Past, chosen: list[Sheet], order: Order) -> bool:
+    if past.entry.ticks:
+        return not order.saved and bool(ticks.own(session, past, chosen))
+    if (landed := unless_refused(landings.of, session, past)) is None:
+        return False
+    sheets = chosen or filter(None, map(session.sheet, landed.targets))
+    fits = effects.save_negates(landed.cast.plan) if order.saved else landed.rolled is not None
+    fits = fits or (bool(order.amount) and bool(landed.cast.plan.effects))
+    return fits and any(sheet.id in landed.targets and _may(session, landed, sheet, order) for sheet in sheets)
 
 
-def _landed(session: Session, past: history.Past) -> Landed:
-    entry, cast = past.entry, past.cast
-    if not cast or not _can_see(session, entry, cast):
-        raise Refusal(
-            f"#{entry.number} is not a cast that you can apply. `/log` shows the numbers, and `/hp` changes HP."
-        )
-    if past.logged.undone or not castpost.meaning(cast).works:
-        why = "was undone" if past.logged.undone else "did not work"
-        raise Refusal(f"#{entry.number} {why}. To change HP, use `/hp`.")
-    applied = {each.caster: each.number for each in past.in_force("apply")}
-    return Landed(entry, cast, _targets(session, entry, cast), applied)
-
-
-async def _named(session: Session, number: int) -> Landed:
-    past = await history.fetch(session, number)
-    is_seen = past.cast and _can_see(session, past.entry, past.cast)  # Or the refusal would name what it amends.
-    return _landed(session, await history.original(session, past) if is_seen else past)
-
-
-async def _recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIterator[Landed]:
-    """The casts with dice to apply that are by or on these characters, or with none anybody, newest first.
-
-    With `on`, only those that name that character.
-    """
-    numbers = set()
-    for whose in [sheet.id for sheet in sheets] + ([0] if session.is_dm or not sheets else []):
-        page = await session.history.page(session.draft.next_number, LOOK_BACK, whose, session.viewer.role(whose))
-        for entry in (read_entry(logged.body) for logged in page if not logged.undone):
-            if (
-                (cast := entry.cast)
-                and cast.plan.effects
-                and (on in cast.targets if on else cast.targets or cast.target)
-            ):
-                numbers.add(entry.target or entry.number)
-    for past in reversed((await history.several(session, numbers)).values()):
-        with suppress(Refusal):
-            yield _landed(session, past)
-
-
-def _may_apply(session: Session, landed: Landed, sheet: Sheet) -> bool:
-    """A healer need not wait for the patient. Anyone may take damage, but only a cure that was meant for them."""
-    healer = session.sheet(landed.entry.caster) if landed.heals else None
-    takes_it = session.who.user == sheet.owner and (not landed.heals or sheet.id in landed.targets)
-    return session.is_dm or takes_it or (healer is not None and session.who.user == healer.owner)
-
-
-async def _latest(session: Session, target: Sheet | None, amount: int | None) -> Landed:
-    """Never an older one, or a command that is sent twice would apply two."""
+async def _latest(session: Session, chosen: list[Sheet], order: Order) -> Past:
+    """Return the newest entry that concerns the asker. An older one would let a command sent twice apply two."""
     own = [] if session.is_dm else session.played_by(session.who.user)
-    async for landed in _recent(session, [target] if target else own):
-        sheets = [target] if target else filter(None, map(session.sheet, landed.targets))
-        concerns = any(sheet.id in landed.targets and _may_apply(session, landed, sheet) for sheet in sheets)
-        if concerns and (amount or castpost.landing(landed.cast)):
-            return landed
-    whose = " Damage is applied by its victim's player, or a DM." if target and not session.is_dm else ""
+    async for past in landings.recent(session, chosen[:1] or own):
+        if _concerns(session, past, chosen, order):
+            return past
+    if order.saved:
+        raise Refusal("No recent cast has a save for you to record. `entry:` takes a number from `/log`.")
+    whose = " Damage is applied by its victim's player, or a DM." if chosen and not session.is_dm else ""
     raise Refusal(f"No recent cast has anything for you to apply.{whose} `entry:` takes a number from `/log`.")
 
 
-def _amount(landed: Landed, typed: int | None) -> int:
-    cast, rolled = landed.cast, castpost.landing(landed.cast)
-    if typed is None:
-        if rolled is None:
-            raise Refusal(f"{cast.plan.spell} has no one plain roll of damage or healing. Give `amount:`.")
-        return max(0, rolled.total)
-    labels = [label.lower() for label, _ in cast.plan.effects]
-    if not any(label in PLAIN_DAMAGE or "damage" in label or HEALING.lower() in label for label in labels):
-        raise Refusal(f"{cast.plan.spell} rolls no damage or healing. To change HP, use `/hp`.")
-    return typed
+def _need_fitting(landed: Landed, order: Order) -> None:
+    """Refuse an order that makes no sense for this spell."""
+    plan = landed.cast.plan
+    if order.saved:
+        saving.need_negated(landed)
+    elif order.amount is None and landed.rolled is None:
+        raise Refusal(f"{plan.spell} has no one plain roll of damage or healing. Give `amount:`.")
+    elif not any(effects.changes_hp(label) for label, _ in plan.effects):
+        raise Refusal(f"{plan.spell} rolls no damage or healing. To change HP, use `/hp`.")
+    elif order.half and landed.heals:
+        raise Refusal("Only damage is halved. For less healing, give `amount:`.")
 
 
-def _apply(session: Session, landed: Landed, sheet: Sheet, amount: int, *, half: bool) -> None:
+def _need_allowed(session: Session, landed: Landed, sheet: Sheet, amount: int) -> None:
+    """Refuse unless the asker may now apply this much to this character."""
     number, cast = landed.entry.number, landed.cast
-    if not _may_apply(session, landed, sheet):
+    if not landed.may_apply(session, sheet):
         if landed.heals and sheet.id not in landed.targets:
             raise Refusal(f"#{number} was not cast on {sheet.name}. Its caster's player or a DM can give it to them.")
         if sheet.npc:
             raise Refusal(f"Only a DM can apply that to {sheet.name}. Ask for `/apply entry:{number}`.")
         raise Refusal(f"Only {sheet.name}'s player or a DM can apply that to them. `/recap` reminds them of it.")
-    most = sum(each.total for each in cast.rolls if (each.label, each.dice) in cast.plan.effects)
-    if landed.heals and amount > max(0, most) and not session.is_dm:
-        raise Refusal(f"#{number} heals {most} at most. Lower `amount:`.")
-    if sheet.id in landed.applied or landed.is_used_up():
-        by = landed.applied.get(sheet.id) or next(iter(landed.applied.values()))
-        raise Refusal(f"#{number} is applied already, by #{by}. `/undo entry:{by}` takes that back.")
-    points = amount // 2 if half else amount
-    change, knowing = points if landed.heals else -points, castpost.shown(cast).spell
-    size = (
-        f"Healing of {'all hit points' if points == limits.POINTS.most else points}"
-        if landed.heals
-        else f"{points} damage"
-    )
-    source = f"{size}{f', half of {amount}' if half else ''}, from {cast.caster}'s {cast.plan.spell} (#{number})"
-    why = [Line(source, knowing, caster=landed.entry.caster)]
-    entry = wounds.entry_for(session, "apply", [sheet], lambda hp: hp + change, why)
-    entry.target, entry.proxy = number, False
+    if landed.heals and not session.is_dm:
+        most = landed.rolled or sum(effects.figure(cast, each) or 0 for each in cast.plan.effects)
+        if amount > most:
+            raise Refusal(f"#{number} heals {most} at most. Lower `amount:`.")
+    landed.need_unsettled(sheet)
+    if landed.heals:
+        landed.need_in_time(session, sheet, "apply its healing")
+    if (left := landed.share_left(session)) is not None and amount > left:
+        fix = "Lower `amount:`." if left else "To share it another way, `/undo` an Apply."
+        raise Refusal(f"#{number} shares {landed.rolled} damage among its targets, and {left} is left. {fix}")
+
+
+def _apply(session: Session, landed: Landed, sheet: Sheet, order: Order) -> None:
+    number, cast, amount = landed.entry.number, landed.cast, order.amount or landed.rolled or 0
+    _need_allowed(session, landed, sheet, amount)
+    if not order.amount and not landed.takes_the_roll(sheet):
+        raise Refusal(f"The roll of #{number} is for its first target. For {sheet.name}, give `amount:`.")
+    points, knowing = amount // 2 if order.half else amount, castpost.shown(cast).spell
+    size = f"Healing of {castpost.amount(points)}" if landed.heals else f"{points} damage"
+    source = f"{size}{f', half of {amount}' if order.half else ''}, from {cast.caster}'s {cast.plan.spell} (#{number})"
+    blow = wounds.Blow("+" if landed.heals else "-", points, order.half and effects.has_trait(cast.plan, "spares"))
+    entry = wounds.entry_for(session, "apply", [sheet], blow, [Line(source, knowing, caster=landed.entry.caster)])
+    entry.target, entry.proxy, entry.share = number, False, amount
     secrecy.hide_typed(session, ALL if knowing == ALL else DMS)
     journal.record(session, entry, typed_about=None)
-    landed.applied[sheet.id] = entry.number
+    landed.settled[sheet.id] = entry.number
+    landed.taken += amount
 
 
-def _choose(session: Session, landed: Landed, sheets: list[Sheet], amount: int, half: bool) -> Card:
-    def choice(*chosen: Sheet) -> tuple[str, ...]:
-        return "apply", str(landed.entry.number), str(amount), "half" if half else "", *(str(s.id) for s in chosen)
-
-    choices = {finding.label(sheet, sheets): choice(sheet) for sheet in sheets[:MOST_BUTTONS]}
-    if not landed.heals or landed.cast.plan.many:
-        choices["All of them"] = choice(*sheets)
-    line = f"Whom does #{landed.entry.number} go to? `/apply` with `caster:` names one."
-    return answers.offer(session, f"Apply {landed.cast.plan.spell}", [line], choices)
+def _ask_whom(session: Session, landed: Landed, sheets: list[Sheet], order: Order) -> Card:
+    number, spell = landed.entry.number, landed.cast.plan.spell
+    choices = {finding.label(sheet, sheets): order.offered(number, sheet) for sheet in sheets[:MOST_BUTTONS]}
+    if order.saved or (not landed.heals and landed.share_left(session) is None):
+        choices["All of them"] = order.offered(number, *sheets)
+    title, asked = (f"Save against {spell}", "Who saved?") if order.saved else (f"Apply {spell}", "Who takes it?")
+    return answers.offer(session, title, [f"{asked} You can also name them with `caster:` in `/apply`."], choices)
 
 
-async def apply(
-    session: Session, entry: int | None, caster: str | None, half: bool = False, amount: int | None = None
-) -> Card | None:
-    target = finding.find(session, caster) if caster else None
-    landed = await (_named(session, entry) if entry else _latest(session, target, amount))
-    number, points = landed.entry.number, _amount(landed, amount)
-    if half and landed.heals:
-        raise Refusal("Only damage is halved. For less healing, give `amount:`.")
-    sheets = [target] if target else [each for each in landed.waiting(session) if _may_apply(session, landed, each)]
-    if not sheets:
-        if landed.applied and not landed.waiting(session):
-            done = text.listed(f"#{by}" for by in landed.applied.values())
-            raise Refusal(f"#{number} is applied already, by {done}. For an earlier cast, give `entry:`.")
-        raise Refusal(
-            f"Nothing of #{number} waits for a character of yours. "
-            f"To take it anyway, use `/apply entry:{number} caster:`."
-        )
-    if len(sheets) > 1 and not (landed.heals and landed.cast.plan.many):
-        return _choose(session, landed, sheets, points, half)
-    for sheet in [each for each in sheets if each.max_hp] or sheets:
-        _apply(session, landed, sheet, points, half=half)
+def _ask_share(session: Session, landed: Landed, sheet: Sheet, order: Order, left: int) -> Card:
+    _need_allowed(session, landed, sheet, 1)
+    number, step = landed.entry.number, -(-left // MOST_BUTTONS)
+    choices = {str(share): Order(share, order.half).offered(number, sheet) for share in range(left, 0, -step)[::-1]}
+    lines = [
+        f"Its {landed.rolled} damage is shared among its targets, and {left} is left. How much does {sheet.name} take?",
+        f"You can also give `amount:` in `/apply entry:{number}`.",
+    ]
+    return answers.offer(session, f"Apply {landed.cast.plan.spell}", lines, choices)
+
+
+def _unnamed(session: Session, landed: Landed, order: Order) -> list[Sheet]:
+    """Return the targets for whom the asker may carry out the order. Refuse if there are none."""
+    number, waiting = landed.entry.number, landed.unsettled(session) if order.saved else landed.waiting(session)
+    if sheets := [each for each in waiting if _may(session, landed, each, order)]:
+        return sheets
+    if landed.settled and not waiting:
+        done = text.listed(f"#{by}" for by in landed.settled.values())
+        raise Refusal(f"#{number} is applied already, by {done}. For an earlier cast, give `entry:`.")
+    if order.saved:
+        raise Refusal(f"No character of yours has a save to record against #{number}. A DM can record anyone's.")
+    raise Refusal(
+        f"Nothing of #{number} waits for a character of yours. To take it anyway, use `/apply entry:{number} caster:`."
+    )
+
+
+def _carry_out(session: Session, past: Past, chosen: list[Sheet], order: Order) -> Card | None:
+    """Apply the entry to these characters, or to the asker's own. Return a question if that needs an answer first."""
+    if past.entry.ticks and not order.saved and ticks.own(session, past, []):
+        ticks.apply(session, past, chosen, order.amount, half=order.half)
+        return None
+    landed = landings.of(session, past)
+    _need_fitting(landed, order)
+    sheets = chosen or _unnamed(session, landed, order)
+    left = None if order.saved or order.amount else landed.share_left(session)
+    if len(sheets) > 1 and (left is not None or not (chosen or (landed.heals and landed.cast.plan.many))):
+        return _ask_whom(session, landed, sheets, order)
+    if left is not None:
+        return _ask_share(session, landed, sheets[0], order, left)
+    if order.saved:
+        saving.save(session, past, landed, sheets)
+    else:
+        for sheet in [each for each in sheets if each.max_hp] or sheets:
+            _apply(session, landed, sheet, order)
     return None
 
 
-async def apply_by_button(session: Session, entry: int, half: int) -> Card | None:
-    session.typed = f"/apply entry:{entry}" + (" half:true" if half else "")
-    return await apply(session, entry, None, bool(half))
+async def apply(
+    session: Session,
+    entry: int | None,
+    caster: str | None,
+    half: bool = False,
+    amount: int | None = None,
+    saved: bool = False,
+) -> Card | None:
+    if saved and (half or amount):
+        raise Refusal("`saved:true` means that the spell does nothing to them. Leave out `half:` and `amount:`.")
+    chosen, order = finding.listed(session, caster) if caster else [], Order(amount, half, saved)
+    past = await (landings.named(session, entry) if entry else _latest(session, chosen, order))
+    return _carry_out(session, past, chosen, order)
 
 
-async def apply_offered(session: Session, entry: str, amount: str, half: str, *casters: str) -> None:
-    session.typed = f"/apply entry:{entry}"
-    landed = await _named(session, int(entry))
-    sheets = [sheet for sheet in landed.waiting(session) if str(sheet.id) in casters]
-    if not sheets:
+async def apply_by_button(session: Session, entry: int, manner: int) -> Card | None:
+    return await apply_to(session, entry, manner, 0)
+
+
+async def apply_to(session: Session, entry: int, manner: int, caster: int) -> Card | None:
+    """Do what one of `castpost.manners` says, for this character or with 0 for the presser's own."""
+    past, amount = await landings.named(session, entry), None
+    if manner == castpost.ON_A_SAVE:
+        cast = landings.of(session, past).cast
+        amount = effects.figure(cast, effects.roles(cast.plan.effects).on_a_save)
+    order = Order(amount, manner == castpost.HALF, manner == castpost.SAVED)
+    session.typed = order.typed(entry)
+    return _carry_out(session, past, [finding.offered(session, str(caster))] if caster else [], order)
+
+
+async def apply_offered(session: Session, entry: str, amount: str, manner: str, *casters: str) -> Card | None:
+    past = await landings.named(session, int(entry))
+    order = Order(int(amount or 0) or None, manner == "half", manner == "saved")
+    sheets = [sheet for sheet in map(session.sheet, map(int, casters)) if sheet and not sheet.retired]
+    settled = landings.of(session, past).settled
+    if not (sheets := [sheet for sheet in sheets if sheet.id not in settled]):
         raise Refusal(f"#{entry} is applied to them already. `/log` shows when.")
-    for sheet in [each for each in sheets if each.max_hp] or sheets:
-        _apply(session, landed, sheet, int(amount), half=bool(half))
+    session.typed = order.typed(int(entry))
+    return _carry_out(session, past, sheets, order)
 
 
-async def is_open(session: Session, entry: int) -> bool:
-    landed = await _named(session, entry)
-    landed.targets = landed.cast.targets  # The buttons are everyone's, whoever pressed one.
-    return bool(landed.waiting(session))
+async def is_open(session: Session, entry: int, manner: int) -> bool:
+    return await is_open_for(session, entry, manner, 0)
 
 
-async def waiting_for(session: Session, sheet: Sheet) -> list[Line]:
-    """The damage and healing on this character that has not been applied."""
-    lines = []
-    async for landed in _recent(session, [sheet], 0 if sheet.npc else sheet.id):
-        rolled, cast, number = castpost.landing(landed.cast), landed.cast, landed.entry.number
-        if rolled and sheet.max_hp and any(each.id == sheet.id for each in landed.waiting(session)):
-            what = f"{cast.caster}'s {cast.plan.spell} on {sheet.name}, {rolled.label.lower()} {castpost.total(rolled)}"
-            lines.append(led(f"#{number}", f" {what}: `/apply entry:{number}`"))
-    return lines
+async def is_open_for(session: Session, entry: int, manner: int, caster: int) -> bool:
+    """Return whether a button still has anything to do, for this character or with 0 for any."""
+    past = await landings.named(session, entry)
+    if past.entry.ticks:
+        return (
+            bool(ticks.waiting(session, past, [finding.offered(session, str(caster))]))
+            if caster
+            else ticks.is_open(past)
+        )
+    landed = landings.of(session, past)
+    landed.targets = landed.targets if caster else landed.cast.targets  # A post's buttons are everyone's.
+    sheets = landed.unsettled(session) if manner == castpost.SAVED else landed.waiting(session)
+    return any(caster in (0, sheet.id) for sheet in sheets)
+
+
+async def need_repeatable(session: Session, applied: Entry) -> None:
+    """Refuse to bring back an Apply or a save that could not be made now."""
+    past = await history.fetch(session, applied.target)
+    if any(each.number > applied.number for each in past.in_force("amend")) or past.logged.undone:
+        raise Refusal(f"#{applied.target} has been amended or undone since #{applied.number}. Use `/apply` again.")
+    sheet = finding.offered(session, str(applied.saved or applied.caster))
+    if applied.source:
+        if ticks.is_applied(past, applied.source, sheet.id):
+            raise Refusal(f"That damage of #{applied.target} has been applied again since. `/log` shows when.")
+    elif applied.saved:
+        saving.need_allowed(session, landings.of(session, past), sheet)
+    else:
+        _need_allowed(session, landings.of(session, past), sheet, applied.share)

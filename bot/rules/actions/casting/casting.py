@@ -2,40 +2,40 @@
 
 from collections.abc import Sequence
 
-from bot.rules.actions.casting import addressing, planning
+from bot.rules.actions.casting import addressing, cautions, planning
 from bot.rules.actions.homebrew import editing
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
 from bot.rules.core.errors import Amendable, Choice, Refusal
-from bot.rules.model import facts
+from bot.rules.model import effects
 from bot.rules.model.audience import ALL
 from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
 from bot.rules.model.gauge import Gauge
-from bot.rules.model.plan import HEALING, Plan
+from bot.rules.model.plan import Plan
 from bot.rules.model.rows import Question
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.resources.pool import Pool
-from bot.rules.session import access, answers, consequences, finding, inbox, journal, modifiers, secrecy
+from bot.rules.session import access, answers, finding, inbox, journal, modifiers, reconciling, running, secrecy
 from bot.rules.session.session import Session
-from bot.rules.systems import SYSTEMS, houserules, timers
+from bot.rules.systems import SYSTEMS, houserules
 from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 from bot.rules.systems.houserules import TABLE_KINDS
 from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
-_NEEDS_PRIVACY = "That cast needs a private reply, and a mention has none. Use `/cast`."
-
 
 def score(session: Session, cast: Cast) -> None:
     """Work out the outcome from the plan and its dice, then roll whatever that needs and has not been rolled."""
-    plan = cast.plan
+    plan, was = cast.plan, cast.outcome
     cast.outcome = (
         SYSTEMS[plan.system].outcome(plan.check, sum(cast.faces), plan.check.modifier()) if plan.check else plan.outcome
     )
     result = castpost.meaning(cast)
+    if cast.outcome != was:  # A DM's effect lapses with the outcome that it was for.
+        cast.strength = castpost.suggestion(cast) if plan.follows_advice else ""
     if result.table and result.table not in cast.draws:
         table = session.house.table(result.table, TABLE_KINDS[result.table])
         if table:
@@ -44,7 +44,7 @@ def score(session: Session, cast: Cast) -> None:
         if not cast.rolled(label, dice):
             cast.rolls.append(Sum.read(dice).roll(session.dice, label))
     if result.works and plan.facts and not cast.lasts:
-        cast.lasts = facts.lasting(plan.facts, session.dice, houserules.round_seconds(session.house))
+        cast.lasts = effects.roll_time(plan, session.dice, houserules.round_seconds(session.house))
 
 
 def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
@@ -59,14 +59,23 @@ def _privacy(session: Session, sheet: Sheet, request: Request) -> Privacy:
 
 
 def _targets(session: Session, caster: Sheet, request: Request, plan: Plan) -> list[int]:
-    """Whoever drinks a healing potion need not say for whom."""
+    """Return the characters whom it is cast on. Whoever drinks a healing potion need not say for whom."""
     if request.target:
         return finding.targeted(session, caster.id, request.target)
-    return [caster.id] if request.item and [label for label, _ in plan.effects] == [HEALING] else []
+    return [caster.id] if request.item and effects.roles(plan.effects).heals else []
+
+
+def _clocks(session: Session, caster: Sheet, cast: Cast) -> dict[int, int]:
+    """Return the time on the clocks of its caster and targets, if a cure or a save could come too late."""
+    if not (effects.roles(cast.plan.effects).heals or (cast.targets and effects.save_negates(cast.plan))):
+        return {}
+    return {
+        sheet.id: running.clock_of(session, sheet) for sheet in (caster, *map(session.sheet, cast.targets)) if sheet
+    }
 
 
 def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
-    """The pool, if there is one, and whatever else the plan spends."""
+    """Return the pool, if there is one, and whatever else the plan spends."""
     ledger = system.ledger()  # Paying may have changed a maximum.
     found = [ledger.gauge(Pool.key)] if Pool.key in ledger.resources else []
     for address in plan.spend:
@@ -78,6 +87,7 @@ def gauges(system: AnySystem, plan: Plan) -> list[Gauge]:
 def resolve(
     session: Session, character: Character, system: AnySystem, request: Request, plan: Plan, told: Sequence[str]
 ) -> Cast:
+    """Roll the check and pay for the cast. `score` then works out what came of it."""
     sheet, check = character.sheet, plan.check
     cast = Cast(
         plan,
@@ -90,10 +100,12 @@ def resolve(
         note=request.note,
         guessed=request.guessed,
     )
+    cast.clocks = _clocks(session, sheet, cast)
     if check:
+        plan.follows_advice = system.applies_effects()
         cast.faces = [session.dice.roll(check.sides) for _ in range(check.dice)]
         modifiers.use_on_spell(session, sheet, request.spell, "roll", system)
-    if "points" in plan.spend:
+    if request.cost_mods and system.is_priced(plan):
         modifiers.use_on_spell(session, sheet, request.spell, "cost", system)
     cast.free, is_own = "free" in request.flags, "free" not in request.flags and not request.item
     if not sheet.npc and (cast.privacy == "secret" or plan.disguise):
@@ -101,6 +113,8 @@ def resolve(
     ledger = system.ledger()
     ledger.pay(plan.spend)
     after = system.after_cast(request, session.dice) if is_own else ()
+    for each in character.systems if is_own else ():
+        each.saw_cast(request.spell)
     cast.told = list(filter(None, (*session.notes, *told, *after)))
     character.normalize()
     if is_own:
@@ -125,14 +139,6 @@ def _ask(session: Session, sheet: Sheet, title: str, why: str, lines: dict[str, 
     return answers.offer(session, title, [why], {label: ("cast", str(sheet.id), line) for label, line in lines.items()})
 
 
-def _warning(session: Session, character: Character, plan: Plan) -> str:
-    if plan.warning and session.who.aloud:
-        raise Refusal(_NEEDS_PRIVACY)
-    hp = character.body.hp
-    down = f"{character.sheet.name} is at {hp}." if character.sheet.max_hp and hp.left <= 0 else ""
-    return f"{down} {plan.warning}".strip()
-
-
 def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False) -> Card | None:
     """Cast the line for this character, or return the question that must be answered first."""
     character = access.take_up(session, sheet)
@@ -144,8 +150,8 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
     if secret:  # An open quotation mark could have swallowed the word.
         request.flags.add("secret")
     if session.who.aloud and (request.disguise or "secret" in request.flags):
-        raise Refusal(_NEEDS_PRIVACY)
-    told = timers.break_off(character)
+        raise Refusal(cautions.NEEDS_PRIVACY)
+    told, wasted = cautions.break_off(character)
     character.need_able()
     try:
         plan = planning.planned(session, system, request)
@@ -155,13 +161,13 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
             for label, modifier in fix.modifiers.items()
         }
         return _ask(session, sheet, "Not cast yet", str(fix), lines)
-    if "confirm" not in request.flags and (warning := _warning(session, character, plan)):
+    if "confirm" not in request.flags and (warning := cautions.warning(session, character, system, plan, wasted)):
         confirmed = {"Confirm": castline.with_modifier(line, "confirm")}
         return _ask(session, sheet, "Are you sure?", f"{warning} Press Confirm, or add `confirm`.", confirmed)
     cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
-    consequences.begin(session, entry, cast)
+    reconciling.reconcile(session, reconciling.CastState(entry, cast), entry)
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))

@@ -8,12 +8,25 @@ from bot.rules.actions.casting import addressing, casting, planning
 from bot.rules.actions.dm import modifiercommands, rulings
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import effects
 from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.house import Ruling, ruling_key
-from bot.rules.model.plan import Mod
-from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, RULINGS, Question
-from bot.rules.session import access, consequences, finding, history, inbox, journal, modifiers, secrecy
+from bot.rules.model.plan import STRENGTHS, Mod, Strength
+from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, Question
+from bot.rules.reading import hiding
+from bot.rules.session import (
+    access,
+    consequences,
+    finding,
+    history,
+    inbox,
+    journal,
+    modifiers,
+    reconciling,
+    running,
+    secrecy,
+)
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
@@ -31,6 +44,7 @@ class Case(Struct):
         return self.past.entry
 
     def mods(self) -> list[Mod]:
+        """Return the modifiers of its roll. Refuse a cast that has none to change."""
         if self.cast.outcome == castpost.INTERRUPTED:
             raise Refusal(f"#{self.entry.number} was interrupted. `/undo` the interruption first.")
         if self.cast.plan.check is None:
@@ -59,7 +73,7 @@ def _case(past: history.Past) -> Case:
 
 
 async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Case:
-    """The entry given, or the latest cast, unless the label answers an open question about an earlier one."""
+    """Return the cast that is named, or the one whose open question the label answers, or else the latest."""
     if number:
         case = _case(await history.original(session, await history.fetch(session, number)))
         history.check_caster(session, case.entry, caster)
@@ -87,16 +101,21 @@ async def _record(session: Session, case: Case, remark: str, to: Audience = ALL,
     entry.remarks = [Line(f"The DM amends #{case.entry.number}: {verdict}."), *narrowed([remark], to)]
     if to == INNER:
         entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{case.entry.number}`.", OTHERS))
-    if retyped or not castpost.meaning(cast).works:
+    before = case.past.cast
+    assert before
+    if retyped or not castpost.meaning(cast).works or cast.strength != before.strength:
         entry.remarks += case.past.to_take_back()
     entry.pings = journal.player_of(session, sheet) if changed else []
-    consequences.follow(session, case.entry, entry)
+    saved = case.past.saves() if cast.plan.spell == before.plan.spell else {}
+    reconciling.reconcile(
+        session, reconciling.CastState(case.entry, cast, saved, castpost.meaning(before).works), entry
+    )
     session.corrections.add(case.entry.number)
     journal.record(session, entry, channel=await history.beside(session, case.entry.number))
 
 
 def _labelled(mods: list[Mod], label: str) -> Mod | None:
-    """The modifier with this label, or else the one that these words of the player's asked for."""
+    """Return the modifier with this label, or else the one that these words of the player's asked for."""
     key = text.key(label)
     found = [mod for mod in mods if key == text.key(mod.label)]
     found += [mod for mod in mods if mod.say and key in rulings.wordings(mod.say.words)]
@@ -115,8 +134,6 @@ async def _rule(session: Session, first: int, ruling: Ruling) -> None:
     Two posts in a row would show that their casts are of one spell, so a secret cast is ruled on alone.
     """
     key = ruling_key(ruling.spell, ruling.words)
-    session.draft.put(RULINGS, key, ruling)
-    limits.RULINGS.check(session.draft.count(RULINGS))
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
     cases = {}
     for number in dict.fromkeys([first, *(question.entry for _, question in waiting)]):
@@ -127,7 +144,8 @@ async def _rule(session: Session, first: int, ruling: Ruling) -> None:
             cases[number] = _case(past)
     secret = {number for number, case in cases.items() if castpost.shown(case.cast).spell != ALL}
     cases = {number: case for number, case in cases.items() if number == first or secret.isdisjoint((first, number))}
-    remark = f"Ruling, remembered: {rulings.describe(ruling)}"
+    ruled = await history.fetch(session, first)
+    remark = f"Ruling, remembered: {rulings.describe(session, rulings.remember(session, ruling, ruled))}"
     for number, case in cases.items():
         _close(session, waiting, number)  # Each amendment closes its own, so that undoing it opens that one again.
         for mod in case.mods():
@@ -163,6 +181,8 @@ async def _modify(session: Session, case: Case, value: int, label: str, level: i
         mods.append(mod := Mod(label, value, "amended"))
         limits.CAST_MODIFIERS.check(sum(each.origin == "amended" for each in mods))
     hidden = mod.origin == "hidden" or (mod.origin == "amended" and modifiers.is_hidden(session, label))
+    if not hidden:
+        hiding.need_open(label, "For a hidden one, first add it with `/dm modifier add hidden:true`.", name=True)
     mod.value, mod.origin = value, "hidden" if hidden else "amended"
     casting.score(session, case.cast)
     await _record(session, case, f"{mod.label} {value:+}", DMS if hidden else ALL)
@@ -195,6 +215,8 @@ async def _redo(session: Session, case: Case, typed: str) -> None:
     if sheet is None:
         raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
     line = addressing.addressed(session, text.unhinted(typed), sheet)[1]
+    for held in running.stored(session, entries=[number]):  # The new plan must not find the old cast running.
+        consequences.change(session, held, dormant=True)
     character = access.take_up(session, sheet)
     system, request = planning.read(session, character, line)
     if case.cast.privacy in ("secret", "unseen") or (case.cast.plan.disguise and not request.disguise):
@@ -209,12 +231,36 @@ async def _redo(session: Session, case: Case, typed: str) -> None:
     session.dice.reuse(die for each in [case.past, *case.past.every("amend")] for die in each.entry.dice)
     earlier, case.cast = case.cast, casting.resolve(session, character, system, request, plan, told)
     _keep_dice(case.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
+    case.cast.clocks = {each: earlier.clocks.get(each, now) for each, now in case.cast.clocks.items()}
     if case.was == castpost.INTERRUPTED:
         case.cast.outcome = case.was
     else:
+        case.cast.outcome, case.cast.strength = earlier.outcome, earlier.strength
         casting.score(session, case.cast)
         inbox.ask_about(session, number, case.cast)
     await _record(session, case, "Redone from a corrected line, on the same dice.", retyped=True)
+
+
+async def _set_strength(session: Session, case: Case, strength: Strength) -> None:
+    cast, number = case.cast, case.entry.number
+    if not castpost.meaning(cast).works:
+        raise Refusal(f"#{number} did not work, so it has no effect to change. `value:` can change its outcome.")
+    if strength == "+2 a die" and not effects.has_hp_dice(cast.plan):
+        raise Refusal(f"{cast.plan.spell} rolls no dice of damage or healing. Choose `half` or `double`.")
+    if strength == cast.strength:
+        raise Refusal(f"The effect of #{number} is `{strength}` already. Choose another, or leave it.")
+    cast.strength = strength
+    await _record(session, case, "")
+
+
+async def effect_by_button(session: Session, number: int, place: int) -> None:
+    access.need_dm(session)
+    case = await _chosen(session, number, None)
+    strength = castpost.suggestion(case.cast)
+    if case.cast.strength or not strength or STRENGTHS.index(strength) != place:
+        raise Refusal(f"#{number} has been amended since. To change its effect, use `/dm amend effect:`.")
+    session.typed = f"/dm amend effect:{strength} entry:{number}"
+    await _set_strength(session, case, strength)
 
 
 async def amend(
@@ -226,20 +272,26 @@ async def amend(
     entry: int | None,
     caster: str | None,
     level: int | None,
+    effect: Strength | None = None,
 ) -> None:
     access.need_dm(session)
-    if spell and not (value or label or level):
+    if effect and not (value or label or level or spell):
+        await _set_strength(session, await _chosen(session, entry, caster), effect)
+    elif spell and not (value or label or level or effect):
         name, colon, _ = text.unhinted(spell).partition(":")
         if colon and finding.named(session, name):
             caster = caster or name
         await _redo(session, await _chosen(session, entry, caster), spell)
-    elif value and not spell:
+    elif value and not (spell or effect):
         label = modifiercommands.read_label(castpost.unmarked(label or "Amendment"))
         await _modify(
             session, await _chosen(session, entry, caster, label), modifiercommands.read_value(value), label, level
         )
     else:
-        raise Refusal("Give `value:` and `label:` to change a modifier, or `spell:` alone to redo the cast.")
+        raise Refusal(
+            "Give `value:` and `label:` to change a modifier, `spell:` alone to redo the cast, "
+            "or `effect:` alone to make it weaker or stronger."
+        )
 
 
 async def interrupt(session: Session, entry: int | None, caster: str | None) -> None:

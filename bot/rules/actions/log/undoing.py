@@ -1,26 +1,29 @@
 """`/undo`: who may take back what. The store does the taking back."""
 
-from bot.rules.actions.casting import casting
+from bot.rules.actions.casting import applying, casting, itemcasts
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
+from bot.rules.model import effects
 from bot.rules.model.audience import ALL, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
-from bot.rules.model.rows import CASTERS, CHANNELS, check_counts
+from bot.rules.model.rows import CASTERS, CHANNELS, RUNNING, check_counts
 from bot.rules.model.sheet import CLOCK
-from bot.rules.session import access, answers, consequences, history, journal, secrecy
+from bot.rules.session import access, answers, history, journal, reconciling, secrecy
 from bot.rules.session.history import Past
 from bot.rules.session.session import Session
 from bot.rules.systems import nomagic
 from bot.rules.views import cards, castpost, sheets
 from bot.rules.views.cards import Card
 from bot.store import chunks
-from bot.store.log import Logged
+from bot.store.draft import RowChange
+from bot.store.log import MOST_ROWS, Logged
 
 _PUT_RIGHT = "Put things right with `/dm adjust` or `/caster edit`."
 _VERBS = {"undo": "Undone", "redo": "Brought back", "refund": "Refunded"}
 
 
 def _permit(session: Session, past: Past) -> None:
+    """Refuse unless the asker may undo this entry, and it is of a kind that can be undone."""
     entry = past.entry
     number, sheet = entry.number, session.sheet(entry.caster)
     if not session.is_dm:
@@ -40,34 +43,63 @@ def _permit(session: Session, past: Past) -> None:
         raise Refusal(f"#{number} cannot be undone. {fix}")
 
 
-async def _built_on(session: Session, logged: Logged) -> list[int] | None:
-    """The later entries that changed the same rows, as far as they can be named, or None if nothing is in the way.
+def _counts_since(session: Session, past: Past, changes: list[RowChange]) -> list[RowChange]:
+    """Return the entry's changes to counts that have changed again. Other running spells never block an undo.
+
+    Nor does a spell that has ended, where there are hit points to give back.
+    """
+    moved = session.draft.passed_over(changes) if past.entry.counted else []
+    if not past.logged.undone and session.draft.binding(changes):
+        return [each for each in moved if session.draft.get(RUNNING, each.key)]
+    return moved
+
+
+async def _built_on(session: Session, past: Past) -> list[int] | None:
+    """Return the later entries that changed the same rows, as far as they can be named, or None if there are none.
 
     A round counts only against an entry that moved a clock.
     """
-    blocked = session.draft.blocked(logged.changes)
-    changes = blocked or [each for each in logged.changes if each.kind == CASTERS.name and CLOCK in each.fields()]
+    logged = _to_revert(past)
+    own = logged.changes
+    blocked = [*session.draft.blocked(own), *_counts_since(session, past, own)]
+    changes = blocked or [each for each in own if each.kind == CASTERS.name and CLOCK in each.fields()]
     named = await session.history.touching(changes, logged.number, history.MOST_NAMED) if changes else []
     return named if named or blocked else None
 
 
 async def _later(session: Session, past: Past) -> list[int] | None:
-    """What is in the way of undoing the entry or bringing it back, as far as it can be named. None if nothing is."""
+    """Return the entries in the way of undoing this one or bringing it back, or None if nothing is in the way."""
     amendments = (await history.original(session, past)).in_force("amend")
     numbers = {each.number for each in amendments if each.number > past.entry.number}
-    built = await _built_on(session, _to_revert(past))
+    built = await _built_on(session, past)
     return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
 
 
+async def _need_unspent(session: Session, past: Past) -> None:
+    """Refuse a player's undo of a cast that has been applied, saved against or counted from."""
+    number, cast = past.entry.number, past.entry.cast
+    if session.is_dm or cast is None:
+        return
+    uses = past.in_force("apply")
+    rows = [each for each in past.logged.changes if each.kind == RUNNING.name]
+    if rows and effects.roles(cast.plan.effects).count:
+        since = await history.several(session, await session.history.touching(rows, number, MOST_ROWS))
+        uses += [each.entry for each in since.values() if each.entry.counted]
+    if uses:
+        known = [f"#{each.number}" for each in uses if each.typed_to == ALL]
+        first = f"Undo {text.some(known)} first, or ask" if len(known) == len(uses) else "Ask"
+        raise Refusal(f"#{number} has taken effect already. {first} a DM for `/undo entry:{number}`.")
+
+
 async def _can_be_reached(session: Session, entry: Entry, later: list[int]) -> bool:
-    """Whether undoing later entries would free this one. An erasure leaves entries that nobody can undo."""
+    """Return whether undoing later entries would free this one. An erasure leaves entries that nobody can undo."""
     if not later or not session.history.is_recent(entry.number):
         return bool(later)
     return (await session.history.stuck(entry.number)).isdisjoint([entry.number, *later])
 
 
 def _sequel(session: Session, kind: EntryKind, entry: Entry, lines: list[str]) -> Entry:
-    """An entry about an earlier one, and no more public than that was."""
+    """Return an undo, redo or refund of this entry, no more public than the entry was."""
     post, sheet, lead = cards.post_of(entry), session.sheet(entry.caster), f"{_VERBS[kind]} #{entry.number}"
     sequel = journal.new_entry(session, kind, sheet, entry.number)
     sequel.caster = entry.caster
@@ -99,7 +131,7 @@ def _tell_outcome(session: Session, sequel: Entry, amendment: Entry, original: P
 
 
 def _to_revert(past: Past) -> Logged:
-    """The entry itself or, to bring it back, the one that undid it."""
+    """Return the entry whose changes are reverted: this one or, to bring it back, the one that undid it."""
     return (past.every("undo")[-1] if past.logged.undone else past).logged
 
 
@@ -121,13 +153,13 @@ async def _rewind(session: Session, past: Past) -> None:
         _tell_outcome(session, sequel, entry, await history.original(session, past))
     if sequel.kind == "undo":
         sequel.remarks += past.to_take_back()
-    await consequences.after_rewind(session, entry, sequel, changes)
+    await reconciling.after_rewind(session, entry, sequel, changes)
     channel = await history.beside(session, entry.number)
     await chunks.over_rows(session.draft.count_open(), journal.record, session, sequel, rewinds=True, channel=channel)
 
 
 async def _rewind_twin(session: Session, entry: Entry) -> None:
-    """Both halves of a move go together, so that a caster is never in two campaigns, or in none."""
+    """Undo or bring back the other half of a move, so that a character is never in two campaigns, or in none."""
     other = await session.join(entry.twin[0]) if entry.twin else None
     if other is None or entry.twin is None:
         return
@@ -152,9 +184,10 @@ async def _refund(session: Session, past: Past) -> None:
         raise Refusal(f"#{entry.number} is refunded already. `/log` shows when.")
     if not session.is_dm:
         raise Refusal(f"Only a DM can refund a cast. Ask for `/undo entry:{entry.number} refund:true`.")
-    payer.ledger().refund(cast.plan.spend)
+    plan = itemcasts.restocked(payer, cast.plan)
+    payer.ledger().refund(plan.spend)
     payer.normalize()
-    left = castpost.left(casting.gauges(payer, cast.plan), payer.condition())
+    left = castpost.left(casting.gauges(payer, plan), payer.condition())
     lines = ["The cast stands, and its cost is given back.", left]
     channel = await history.beside(session, entry.number)
     journal.record(session, _sequel(session, "refund", entry, lines), channel=channel)
@@ -167,6 +200,8 @@ async def _need_redoable(session: Session, past: Past, undo: int) -> None:
     is_orphaned = past.entry.kind == "amend" and (await history.original(session, past)).logged.undone
     if is_orphaned or await _later(session, past) is not None:
         raise Refusal(f"Too much has changed since #{undo} to bring #{number} back. Use the command again.")
+    if past.entry.kind == "apply":
+        await applying.need_repeatable(session, past.entry)
 
 
 async def _latest(session: Session, caster: str | None) -> int:
@@ -212,6 +247,8 @@ async def undo(session: Session, number: int | None, caster: str | None = None, 
         return None
     elif (later := await _later(session, past)) is not None:
         return await _blocked(session, entry, later)
+    else:
+        await _need_unspent(session, past)
     await _rewind_twin(session, past.entry)
     await _rewind(session, past)
     return None
