@@ -20,6 +20,7 @@ SCROLL = "/items add name:Scroll spells:knock, web, web"
         "/cast healing potion",
         "/cast I drink my potion # it tastes of mint",
         "/cast Grunt: use a potion",
+        "He gulps it down. @Spellwright [use potion]",
     ],
 )
 async def test_a_potion_heals_its_user_however_it_is_named(game, line):

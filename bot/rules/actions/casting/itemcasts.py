@@ -110,7 +110,8 @@ def _need_charged(item: Item, use: str) -> None:
         return
     fix = "A night's sleep refills it." if item.daily else "Refill it with `/items edit left:`."
     if item.apart:
-        raise Refusal(f"{use} has already been used from {item.name}.{f' {fix}' if item.daily else ''}")
+        what = "The effect" if _is_own(item, use) else use
+        raise Refusal(f"{what} has already been used from {item.name}.{f' {fix}' if item.daily else ''}")
     needs = f"{use} takes {item.cost(use)} charges, and " if item.cost(use) > 1 else ""
     raise Refusal(f"{needs}{item.name} has {items.charges(item)}. {fix}")
 
