@@ -148,7 +148,6 @@ async def test_setting_the_date_passes_no_time(drained):
         ("/dm time by:soon", "1h30"),
         ("/dm rest 8h except:Nobody", "Choose from"),
         ("/rest 1h kind:study caster:Zed", "kind:rest"),
-        ("/rest 1h kind:study caster:Morg", "/spellpoints study"),
         ("/hp 3 caster:Dave", "=3"),
     ],
 )

@@ -46,7 +46,7 @@ async def test_a_fighter_has_hit_points_a_clock_and_no_magic(game):
     assert "no magic" in await game("/cast fireball")
     assert "Damage 5d6" in await game("press Cast it free")
     for line in "/spells add sleep", "/weaving cancel sleep":
-        assert refused(await game(line), "no casting class")
+        assert refused(await game(line), "no class that casts spells")
     assert await game.complete("/cast ") == []
     assert "Grunt · level 6 fighter · 24/44 HP" in await game("/party")
 

@@ -29,20 +29,31 @@ def may_use(line: str) -> bool:
     return bool(_MAY_USE.search(line))
 
 
-def _named(line: Tokens, start: int, *, loosely: bool) -> tuple[list[str], int]:
-    """Return the items whose name begins at this word, and where the name ends.
-
-    Without `loosely`, part of a name counts only if it says what the thing is, as `potion` does.
-    """
-    held = list(line.grammar.items())
+def _ends(line: Tokens, start: int) -> list[int]:
+    """Return each place at which a name that begins at this word could end."""
     last = min(len(line.words), start + _MOST_WORDS)
-    ends = [end for end in range(start + 1, last + 1) if text.key(line.word(end - 1))]
-    whole = {text.key(name): name for name in held}
-    for end in reversed(ends):
+    return [end for end in range(start + 1, last + 1) if text.key(line.word(end - 1))]
+
+
+def _named_in_full(line: Tokens, start: int) -> tuple[list[str], int] | None:
+    """Return the item whose whole name begins at this word, and where the name ends."""
+    whole = {text.key(name): name for name in line.grammar.items()}
+    for end in reversed(_ends(line, start)):
         key = text.key(line.typed(start, end))
         if key in whole and (line.opens(end) or (end > start + 1 and line.word(end) != "of")):
             return [whole[key]], end
-    stops = list(filter(line.opens, ends))
+    return None
+
+
+def _named(line: Tokens, start: int, *, loosely: bool) -> tuple[list[str], int]:
+    """Return the items that the words from here could name, and where the name ends.
+
+    Without `loosely`, part of a name counts only if it says what the thing is, as `potion` does.
+    """
+    if found_in_full := _named_in_full(line, start):
+        return found_in_full
+    held = list(line.grammar.items())
+    stops = list(filter(line.opens, _ends(line, start)))
     for end in reversed(stops):
         typed = set(itemnames.words(line.typed(start, end)))
         found = [name for name in held if typed and typed <= set(itemnames.words(name))]
@@ -65,12 +76,12 @@ def read(typed: str, grammar: Grammar) -> Use | None:
     very name.
     """
     line, start = Tokens(*tidying.tidied(typed, grammar), grammar), 0
-    while line.word(start) in _BEFORE:
+    while line.word(start) in _BEFORE and not _named_in_full(line, start):
         start += 1
     spell, spell_end = line.longest_name(start)
     if spell and not any(text.key(name).startswith(spell.key) for name in grammar.items()):
         return None
-    has_verb = line.word(start) in _VERBS and not spell
+    has_verb = line.word(start) in _VERBS and not spell and not _named_in_full(line, start)
     start += has_verb
     flags = ", secret" if set(_SECRETLY).intersection(line.words[:start]) else ""
     names, end = _named(line, start, loosely=has_verb)
