@@ -20,7 +20,10 @@ class ReagentsCog(Cog):
     group = app_commands.Group(name="reagents", description="The Reagents system")
 
     @group.command(description="Pay for doses, and start preparing them")
-    @app_commands.describe(doses="How many of each; one if left out", place="In the field a dose may not take")
+    @app_commands.describe(
+        doses="How many of each; one if left out",
+        place="Where you work. Doses made in the field can fail; a lab if left out",
+    )
     @known_spell("A spell, or a list: fireball x2, sleep x3", fits=lambda spell, _: spell.level)
     @with_caster
     async def prepare(
@@ -38,13 +41,15 @@ class ReagentsCog(Cog):
 
         await self.perform(interaction, Reagents, caster, do)
 
-    @group.command(description="See your doses, their weight and your purse")
+    @group.command(description="See your doses, their weight and your gold")
     @with_caster
     async def stock(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.perform(interaction, Reagents, caster, lambda reagents, *_: workshop.stock(reagents), "view")
 
-    @group.command(description="Change your purse, or your found reagents")
-    @app_commands.describe(change="Gold: +100, -25 or =500", found="Found reagents, by value: +100, -25 or =500")
+    @group.command(description="Add or remove gold, or reagents that you found")
+    @app_commands.describe(
+        change="Gold: +100, -25 or =500", found="Reagents that you found, by their value in gp: +100, -25 or =500"
+    )
     @with_caster
     async def gold(
         self,
@@ -58,8 +63,10 @@ class ReagentsCog(Cog):
         )
 
     @group.command(description="Throw doses away, oldest first")
-    @app_commands.describe(doses="How many; one, or all that are spoiled, if left out")
-    @known_spell("A spell, a list like sleep x2, or spoiled", fits=lambda spell, _: spell.level)
+    @app_commands.describe(doses="How many of each; one if left out")
+    @known_spell(
+        "A spell, or a list like: sleep x2. For all spoiled doses, write: spoiled", fits=lambda spell, _: spell.level
+    )
     @with_caster
     async def discard(
         self, interaction: discord.Interaction, spell: str, doses: Doses = None, caster: str | None = None

@@ -15,8 +15,8 @@ class SpellpointsCog(Cog):
     async def study(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.study.begin())
 
-    @group.command(name="cogitation-day", description="See your secret Cogitation Day, or hold it early")
-    @app_commands.describe(force="Hold it today, which moves the later ones")
+    @group.command(name="cogitation-day", description="See your secret Cogitation Day, or move it to today")
+    @app_commands.describe(force="Move it to today. The later ones are then counted from today")
     @with_caster
     async def cogitation_day(
         self, interaction: discord.Interaction, force: bool = False, caster: str | None = None
@@ -27,7 +27,7 @@ class SpellpointsCog(Cog):
             await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.study.calendar(), "view")
 
     @group.command(description="Choose the spells in your travelling book")
-    @known_spell("A list, or all", "spells")
+    @known_spell("The spells to take, like: sleep, web. Or write: all", "spells")
     @with_caster
     async def pack(self, interaction: discord.Interaction, spells: str, caster: str | None = None) -> None:
         await self.perform(interaction, Spellpoints, caster, lambda mage, *_: mage.book.pack(spells))

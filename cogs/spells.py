@@ -11,11 +11,12 @@ NEW_SPELL = completer(completion.new_spells, "caster")
 
 
 class Spells(Cog):
-    group = app_commands.Group(name="spells", description="The spells that a caster knows")
+    group = app_commands.Group(name="spells", description="The spells that a character knows")
 
-    @group.command(description="Give a caster spells, with no rolls")
+    @group.command(description="Give a character spells, with no rolls")
     @app_commands.describe(
-        spells="A list: fireball, sleep", level="For spells that are not listed: their level. The DM is told"
+        spells="A list: fireball, sleep",
+        level="Only for new spells that the bot does not know: their level. The DM is told",
     )
     @app_commands.autocomplete(spells=NEW_SPELL)
     @with_caster
@@ -31,13 +32,13 @@ class Spells(Cog):
     async def learn(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
         await self.desk.run(interaction, spellbook.learn, spell, caster)
 
-    @group.command(description="Take a spell off a caster's list")
+    @group.command(description="Remove a spell from a character, or close one of a priest's spells to them")
     @known_spell("The spell, or a list")
     @with_caster
     async def forget(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
         await self.desk.run(interaction, spellbook.forget, spell, caster)
 
-    @group.command(name="list", description="See a caster's spells")
+    @group.command(name="list", description="See a character's spells")
     @with_caster
     async def listing(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, spellbook.listing, caster)

@@ -112,7 +112,7 @@ async def test_the_same_label_replaces_and_shared_labels_are_told_apart(game):
         ("add value:lots label:wind", "+2 or -3"),
         ("add value:+101 label:wind", "The limit is 100"),
         ("add value:+1 label:!", "Give it a label"),
-        ("add value:+1 label:wind to:cost hidden:true", "cannot change cost"),
+        ("add value:+1 label:wind to:cost hidden:true", "cannot be hidden"),
         ("add value:+1 label:wind until:teatime", "8h"),
         ("add value:+1 label:wind until:teatime", "also takes next cast and removed"),
         ("add value:+1 label:wind only:zzyzx", "zzyzx"),

@@ -34,7 +34,7 @@ async def test_a_component_counts_nothing_in_trickery_until_the_dm_rules(table):
 async def test_a_new_weaver_memorizes_up_to_the_limit_of_their_int(table):
     spells = "sleep, jump, shield, armor, light, erase, taunt"
     made = await start(table, "weaving", f"name:Dave level:1 int:9 wis:12 spells:{spells}")
-    assert "INT 9 holds 6 of a level: Taunt" in made
+    assert "INT 9 holds 6 spells of a level: Taunt" in made
     assert "Not memorized -5" in await table("/cast taunt")
 
 

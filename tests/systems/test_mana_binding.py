@@ -29,7 +29,7 @@ async def test_what_binding_refuses(table):
     for spells, why in {
         "sleep": "cannot be bound twice",
         "web, web": "cannot be bound twice",
-        "web, fireball": "binds 5 mana, and Zed has 4/4",
+        "web, fireball": "takes 5 mana, and Zed has 4/4",
         "light": "does not know Light",
     }.items():
         assert refused(await table(f"/mana bind spells:{spells}"), why)

@@ -63,13 +63,13 @@ async def test_no_dice_is_the_modifiers_alone_and_fewer_is_a_horror_that_still_c
     assert "Cosmic Horror 100%" in await table("/odds teleport +1mana +9hp")
     cast = await table("/cast teleport +1mana +9hp", dice=[42])
     assert cast.outcome == "Cosmic Horror"
-    assert "fewer than 0d6" in cast and "d100: 42" in cast and "4/5 mana" in cast and "1/20 HP" in cast
+    assert "too few dice to roll" in cast and "d100: 42" in cast and "4/5 mana" in cast and "1/20 HP" in cast
 
 
 async def test_an_empty_pool_still_casts_but_offers_must_be_there_to_give(table):
     await start(table, "mana", f"{ZED} points:0")
     assert (await table("/cast magic missile", dice=[6, 6])).outcome == "Success"
-    assert refused(await table("/cast magic missile +1mana"), "0/5", "Offer less")
+    assert refused(await table("/cast magic missile +1mana"), "0/5", "Spend less mana")
     assert refused(await table("/cast magic missile +20hp"), "must keep 1")
     await play(table, "/caster create name:Yan level:1 int:10 spells:sleep")
     assert refused(await table("/cast sleep +1hp"), "/caster edit hp:")

@@ -170,9 +170,9 @@ async def test_shelf_life_and_oldest_first(table):
     await start(table, "reagents", ASH, "shelf-life 1 week")
     await play(table, "/reagents prepare spell:sleep x2", "/wait")
     await dm(table, "/dm time by:3d", "/dm adjust what:dose sleep by:+1")
-    assert "oldest keeps 3 days 23 hours 50 minutes" in await table("/reagents stock")
+    assert "the oldest spoils in 3 days 23 hours 50 minutes" in await table("/reagents stock")
     await play(table, "/cast sleep")
-    assert "oldest keeps 4 days Weight" in await table("/reagents stock")
+    assert "the oldest spoils in 4 days Weight" in await table("/reagents stock")
     assert "1 dose and 1 spoiled" in await dm(table, "/dm time by:4d")
     await play(table, "/cast sleep")
     assert refused(await table("/cast sleep"), "that has not spoiled")
@@ -184,7 +184,7 @@ async def test_a_dose_given_during_preparation_takes_its_place_by_age(table):
     await start(table, "reagents", ASH, "shelf-life 1d", "time 1h")
     await play(table, "/reagents prepare spell:sleep, web")
     await dm(table, "/dm time by:2h", "/dm adjust what:dose sleep by:+1", "/dm time by:1h")
-    assert "Sleep x2 · oldest keeps 22 hours" in await table("/reagents stock")
+    assert "Sleep x2 · the oldest spoils in 22 hours" in await table("/reagents stock")
 
 
 async def test_discarding(table):
@@ -200,7 +200,7 @@ async def test_the_boon_comes_once(table):
     await start(table, "reagents", ASH)
     assert refused(await table("/reagents boon spell:sleep x2, web"), "2 doses at most")
     assert "Sleep x1, Shield x1 2 doses · 1,000 gp" in await play(table, "/reagents boon spell:sleep, shield")
-    assert refused(await table("/reagents boon spell:web"), "comes once")
+    assert refused(await table("/reagents boon spell:web"), "only once")
 
 
 async def test_named_and_not_for_sale_components(table):

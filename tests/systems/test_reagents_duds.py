@@ -15,7 +15,7 @@ async def test_each_dose_has_its_own_check_and_only_a_dm_sees_it(table):
     await play(table, "/wait")
     entry = await table("/log entry:3", who="dm")
     assert "14 against 14 (INT 14): good" in entry and "15 against 14 (INT 14): dud" in entry
-    assert "Dud, in order of use: no. 2" in await table("/reagents stock caster:Ash")
+    assert "Dud, counting from the next to be cast: no. 2" in await table("/reagents stock caster:Ash")
     assert (await table("/cast fireball", who="pat")).outcome == "Success"
     assert "Dud 100%" in await table("/odds Ash: fireball", who="dm")
     dud = await table("/cast fireball", who="pat")

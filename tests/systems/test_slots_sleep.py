@@ -49,7 +49,7 @@ async def test_a_broken_night_counts(odo):
 async def test_what_is_cast_in_the_night_stays_spent(odo):
     await play(odo, "/cast bless")
     await break_sleep(odo, 7)
-    assert "stays spent" in await play(odo, "/cast command", "/rest time:1h", "/wait")
+    assert "do not come back" in await play(odo, "/cast command", "/rest time:1h", "/wait")
     assert "Bless 1/1, Command 0/1" in await odo("/status")
     assert "starts after the next night's sleep" in await play(odo, "/slots prepare spells:light")
     await dm(odo, "/dm rest time:8h")

@@ -78,7 +78,7 @@ async def test_without_surges_a_failed_check_fizzles(table):
     cast = await table("/cast fireball +1lvl", dice=[14])
     assert cast.outcome == "Fizzle"
     assert "13/22" in cast and "d100" not in cast and "Damage" not in cast
-    assert "risks a Fizzle, 45%" in await table("/help topic:compare")  # WIS 12 - 1.
+    assert "45% chance of a Fizzle" in await table("/help topic:compare")  # WIS 12 - 1.
 
 
 async def test_the_travelling_book(table):
@@ -164,7 +164,7 @@ async def test_a_major_effect_is_one_point_while_the_cantrip_lasts(table):
     await start(table, "spellpoints", DAVE)
     assert refused(await table("/cast cantrip major"), "spellpoints.spelltrips")
     await dm(table, "/campaign set option:spellpoints.spelltrips value:on")
-    assert refused(await table("/cast sleep major"), "goes with Cantrip")
+    assert refused(await table("/cast sleep major"), "only with the spell Cantrip")
     assert await costs(table, "cantrip major", 2) == [2, 1]
     await dm(table, "/dm time by:5h")
     assert await costs(table, "cantrip major", 1) == [3]
@@ -194,6 +194,6 @@ async def test_what_a_dm_can_adjust(table):
     assert "Cost 6 ·" in await table("/odds fireball")
     assert "10/25" in await dm(table, "/dm adjust what:maximum by:+3")
     assert "0/25 SP · Exhausted" in await dm(table, "/dm adjust by:-99")
-    assert refused(await table("/dm adjust what:exhaustion by:-1", who="dm"), "First give a point")
+    assert refused(await table("/dm adjust what:exhaustion by:-1", who="dm"), "First give one")
     assert "25/25 SP · Exhausted" in await dm(table, "/dm adjust by:+99")
     assert "25/25 SP · Fine" in await dm(table, "/dm adjust what:exhaustion by:-1")

@@ -20,7 +20,7 @@ async def test_intelligence_limits_the_circle_and_the_spells_in_one(table):
     await start(table, "spellpoints", f"name:Dave level:20 int:9 wis:14 spells:{known}")
     assert refused(await table("/spells learn spell:teleport"), "need INT 10")
     assert "Dave learns Identify" in await table("/spells learn spell:identify", dice=[35])
-    assert refused(await table("/spells learn spell:magic missile"), "6 spells of a circle", "/spells forget")
+    assert refused(await table("/spells learn spell:magic missile"), "6 spells of each circle", "/spells forget")
     assert "Dave learns Web" in await table("/spells learn spell:web", dice=[35])
 
 

@@ -92,7 +92,7 @@ async def test_a_failed_cogitation_cannot_be_rerolled_within_the_hour(table):
     await start(table, "spellpoints", f"{DAVE} points:2", "cogitation on")
     assert "gives no points" in await table("/rest time:4h kind:cogitate", dice=[16])
     await play(table, "/wake")
-    assert "stands: failed" in await table("/rest time:1h kind:cogitate", dice=[1])
+    assert "still counts: failed" in await table("/rest time:1h kind:cogitate", dice=[1])
     assert "2/22" in await play(table, "/wait")
     await table("/rest time:1h kind:cogitate", dice=[1])
     assert "8/22" in await play(table, "/wait")

@@ -164,4 +164,4 @@ async def test_who_can_be_made(table):
     assert refused(await table("/caster create name:Jim level:5 int:17"), "needs WIS")
     assert refused(await table("/caster create name:Jim level:5 int:17 wis:9 points:23"), "22 at most")
     bard = "/caster create name:Jim level:5 int:17 wis:9 class:bard school:illusion"
-    assert refused(await table(bard), "Only wizards specialise")
+    assert refused(await table(bard), "Only a wizard can be a specialist")

@@ -60,7 +60,7 @@ async def test_study_takes_a_whole_hour_and_holds_for_a_day(table):
     await table("/dm time by:1d awake:true")
     assert await outcome(table, "/stamina study\n/dm time by:59m") == "Dangerous"
     assert await outcome(table, "/stamina study\n/wait") == "Success"
-    assert "holds for 1 day" in await table("/status")
+    assert "is due in 1 day" in await table("/status")
     assert await outcome(table, "/dm time by:1d awake:true") == "Dangerous"
 
 

@@ -28,8 +28,8 @@ async def test_intelligence_limits_the_spell_level(table):
 async def test_a_failure_to_learn_is_for_good_unless_the_dm_grants_the_spell(table):
     assert "fails to learn Web" in await table(f"{START} level:5 int:17\n/spells learn spell:web", dice=[76])
     await table("/rest time:8h\n/wait\n/caster edit level:6")
-    assert "for good" in await table("/spells learn spell:web")
-    assert "for good" in await table("/spells add spells:web")
+    assert "never try again" in await table("/spells learn spell:web")
+    assert "never try again" in await table("/spells add spells:web")
     await table("as dm\n/spells add spells:web caster:Dave\nas dave")
     assert "Dave casts Web" in await table("/cast web")
 

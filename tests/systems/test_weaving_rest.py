@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.systems.steps import play, refused, start
+
 START = "/campaign start system:weaving\n/caster create name:Dave int:18 wis:12 hp:14 spells:sleep, web, fireball"
 SLEEP = {"4h": 0, "4h59": 0, "5h": 4, "5h59": 4, "6h": 8, "6.5h": 8, "7h": 12, "7h59": 12, "8h": 16, "12h": 16}
 STUDY = {"1h29": 0, "1h30": 4, "1h59": 4, "2h": 8, "2h29": 8, "2h30": 12, "2h59": 12, "3h": 16}
@@ -58,7 +60,7 @@ async def test_casting_ends_study_with_credit_for_the_time_so_far(table):
     [
         ("/caster edit book:false", "needs the spellbook"),
         ("/dm time by:1d awake:true", "too tired to study"),
-        ("/dm modifier add value:-2 label:Distracted by drums", "Nobody can study under"),
+        ("/dm modifier add value:-2 label:Distracted by drums", "too distracted to study"),
     ],
 )
 async def test_what_stops_study_does_not_stop_meditation(table, obstacle, refusal):
@@ -72,3 +74,9 @@ async def test_other_kinds_of_rest_are_refused(table):
     for kind in "meditate", "rest", "cogitate":
         assert "Use kind:sleep or kind:study" in await table(f"/rest time:3h kind:{kind}")
     assert "0/16" in await table("/dm time by:20h\n/party")
+
+
+async def test_only_the_trained_meditate_under_that_rule(table):
+    await start(table, "weaving", "name:Dave level:5 int:17 wis:12 points:0", "meditation trained")
+    assert refused(await table("/rest time:3h kind:meditate"), "/caster edit trained:true")
+    assert "16/16 SP" in await play(table, "/caster edit trained:true", "/rest time:3h kind:meditate", "/wait")

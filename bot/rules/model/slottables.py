@@ -25,17 +25,17 @@ class SlotTable(Struct, frozen=True, forbid_unknown_fields=True):
     rows: Annotated[tuple[Row, ...], Meta(min_length=limits.MAX_LEVEL, max_length=limits.MAX_LEVEL)]
 
     def at(self, level: int) -> dict[int, int]:
-        """The spell levels that are open at a caster level, and the spells a day of each."""
+        """Return the spells a day of each spell level that is open at a caster level."""
         return dict(_open(self.rows[level - 1]))
 
     def opens(self, spell_level: int, after: int) -> int | None:
-        """The next caster level that has slots of this spell level."""
+        """Return the first caster level above `after` at which this spell level is open, if there is one."""
         return next((each for each in range(after + 1, limits.MAX_LEVEL + 1) if spell_level in self.at(each)), None)
 
 
 @cache
 def shipped(edition: str, caster_class: str) -> SlotTable | None:
-    """The class's table, without bonus spells or a domain slot, if it casts spells in that edition."""
+    """Return a class's table, without bonus spells or a domain slot, or None if it has no spells in that edition."""
     rows = tuple(
         tuple(int(cell) if (cell := row[str(spell_level)]) else None for spell_level in SPELL_LEVELS)
         for row in data.rows(f"slots/{edition}.csv")
@@ -45,5 +45,5 @@ def shipped(edition: str, caster_class: str) -> SlotTable | None:
 
 
 def bonus_spells(modifier: int, spell_level: int) -> int:
-    """The third edition's, for an ability modifier."""
+    """Return the third edition's bonus spells of one level, for an ability modifier."""
     return (modifier - spell_level) // 4 + 1 if 1 <= spell_level <= modifier else 0

@@ -18,6 +18,7 @@ class Score(Resource):
 
     @property
     def lost(self) -> int:
+        """The sacrificed points that are still to come back."""
         return self.sheet.sacrificed.get(self.key, (0, 0))[0]
 
     def change(self, by: int, part: str = "") -> None:
@@ -77,6 +78,7 @@ class Body:
         return Ledger([self.hp, self.items, *scores, Sacrifices(self.sheet)])
 
     def score(self, name: str) -> int:
+        """Return a score, or refuse if the sheet lacks it."""
         if name not in self.sheet.scores:
             raise Refusal(f"That needs {self.sheet.name}'s {name.upper()}. Set it with `/caster edit {name}:`.")
         return self.sheet.scores[name]
@@ -93,16 +95,22 @@ class Body:
         plan.spend[what if what == "hp" else f"{Sacrifices.key} {what}"] = amount
 
     def need_book(self, doing: str) -> None:
+        """Refuse what the character is `doing` if their spellbook is not to hand."""
         if not self.sheet.book:
-            raise Refusal(f"{doing} needs the spellbook. When it is to hand, use `/caster edit book:true`.")
+            raise Refusal(
+                f"{doing} needs the spellbook. When {self.sheet.name} has it again, use `/caster edit book:true`."
+            )
 
     def need_idle(self) -> None:
+        """Refuse if a timer is running."""
         if self.sheet.timer:
             raise Refusal(
-                f"{self.sheet.name} has a timer running already. Finish it with `/wait`, or end it with `/wake`."
+                f"{self.sheet.name} is already resting or working. `/wait` passes the time to finish that, and "
+                "`/wake` stops it now."
             )
 
     def start(self, timer: Timer) -> None:
+        """Start a timer. Refuse if one is running, or if it is too long."""
         self.need_idle()
         limits.DAYS.check(-(-timer.length // clock.DAY))
         self.sheet.timer = timer

@@ -21,6 +21,7 @@ class Dose(Stored):
 
 
 def tally(doses: Sequence[Dose]) -> str:
+    """Return doses in words, like `Sleep x2, Web x1`."""
     return ", ".join(f"{spell} x{count}" for spell, count in Counter(dose.spell for dose in doses).items())
 
 
@@ -28,13 +29,18 @@ class Doses(Resource):
     key = "dose"
 
     def __init__(self, held: list[Dose], coming: int, now: int, life: int, book: Callable[[], Spellbook]) -> None:
-        """`held` is oldest first, and `coming` more are in the making. One keeps `life` minutes; 0 is for good."""
+        """View the doses `held`, oldest first, with `coming` more in the making.
+
+        A dose keeps for `life` minutes, or with 0 for good.
+        """
         self.held, self.coming, self.now, self.life, self.book = held, coming, now, life, book
 
     def life_left(self, dose: Dose) -> int | None:
+        """Return the minutes until a dose spoils, or None if doses never do."""
         return max(0, dose.made + self.life - self.now) if self.life else None
 
     def fresh(self, spell: str = "") -> list[Dose]:
+        """Return the unspoiled doses of one spell, or of all, oldest first."""
         return [dose for dose in self.held if spell in ("", dose.spell) and self.life_left(dose) != 0]
 
     def spoiled(self) -> list[Dose]:
@@ -65,14 +71,14 @@ class Doses(Resource):
         return Gauge("stock", f"{part} dose", len(self.fresh(part)))
 
     def shelves(self) -> Iterator[Line]:
-        """Each spell's fresh doses. Only DMs see which are duds."""
+        """Return lines for each spell's fresh doses. Only DMs see which are duds."""
         for _, group in groupby(sorted(self.fresh(), key=lambda dose: dose.spell), lambda dose: dose.spell):
             doses = list(group)
             parts = [tally(doses)]
             if in_field := sum(dose.field for dose in doses):
                 parts.append(f"{in_field} made in the field")
             if life := self.life_left(doses[0]):
-                parts.append(f"oldest keeps {clock.span(life)}")
+                parts.append(f"the oldest spoils in {clock.span(life)}")
             yield Line(" · ".join(parts))
             if duds := [f"no. {place}" for place, dose in enumerate(doses, 1) if dose.dud]:
-                yield Line(f"↳ Dud, in order of use: {text.some(duds)} (DMs only)", DMS)
+                yield Line(f"↳ Dud, counting from the next to be cast: {text.some(duds)} (DMs only)", DMS)

@@ -12,12 +12,12 @@ class Resource(ABC):
     key: str
 
     def parts(self) -> Iterable[str]:
-        """Those that a DM is offered."""
+        """Return the parts that a DM is offered to adjust."""
         return [""]
 
     @abstractmethod
     def change(self, by: int, part: str = "") -> None:
-        """It stays in range."""
+        """Add to the resource or take from it, as far as its range allows."""
 
     @abstractmethod
     def gauge(self, part: str = "") -> Gauge: ...
@@ -27,7 +27,7 @@ class Ledger:
     """Paying, refunding and adjusting go through here. An unknown address raises `KeyError`."""
 
     def __init__(self, resources: Iterable[Resource], behind: "Callable[[], Ledger] | None" = None) -> None:
-        """The ledger `behind` is made only for an address that is not among these."""
+        """Gather the resources. The ledger `behind` is made only for an address that is not among them."""
         self.resources, self._behind = {resource.key: resource for resource in resources}, behind
 
     def _find(self, address: str) -> tuple[Resource, str]:
@@ -41,6 +41,7 @@ class Ledger:
         return self.resources[key], part
 
     def addresses(self) -> list[str]:
+        """Return the address of each part that a DM can adjust."""
         return [f"{key} {part}".rstrip() for key, resource in self.resources.items() for part in resource.parts()]
 
     def change(self, address: str, by: int) -> None:

@@ -24,7 +24,7 @@ class Pool(Resource):
     key = "points"
 
     def __init__(self, state: PoolState, owner: str, earned: int, unit: str = "SP", held: int = 0) -> None:
-        """`earned` is the maximum that the rules give. `held` points are unspent, but out of reach for now."""
+        """View a pool whose maximum by the rules is `earned`. `held` points are unspent, but out of reach for now."""
         self.state, self.owner, self.unit, self.held = state, owner, unit, held
         self.maximum = max(0, earned + state.offset)
 
@@ -48,7 +48,7 @@ class Pool(Resource):
         self.state.spent, self.state.cut = 0, None
 
     def normalize(self) -> None:
-        """Points spent stay spent: those that a smaller pool could not hold come back as it grows."""
+        """Count as spent again the points that a smaller pool could not hold, as it grows back."""
         state, maximum = self.state, self.maximum
         cut, held_then = state.cut or (0, maximum)
         moved = min(cut, max(0, maximum - held_then), maximum - state.spent)

@@ -19,12 +19,15 @@ LEAST_INT = 9
 
 
 class Mind(Struct, array_like=True):
+    """One row of an INT table."""
+
     chance: int
     highest: int
     most: int  # Spells of one level; 0 for all.
 
 
 def percentile(chance: int, dice: Dice) -> tuple[bool, str]:
+    """Roll d100 against a chance, and return whether it passed and the roll in words."""
     face = dice.roll(100)
     return face <= chance, f"d100: {face} against {chance}%"
 
@@ -34,6 +37,7 @@ def in_own_school(casting: Casting, spell: Spell) -> bool:
 
 
 def is_opposed(casting: Casting, spell: Spell) -> bool:
+    """Return whether the spell is of a specialist's opposition schools, by the second edition."""
     if not casting.school or in_own_school(casting, spell):
         return False
     schools = spell.school_names()
@@ -48,11 +52,11 @@ class Scholar(Spellbook):
         self.minds = minds
 
     def knows(self, spell: Spell) -> bool:
-        """Taking a spell up under another system is no way around a failed roll."""
+        """Return whether the caster has the spell. One that they failed to learn under any system does not count."""
         return super().knows(spell) and self.filed_as(spell) not in self.casting.failed
 
     def need_mind(self, level: int) -> Mind:
-        """The caster's row of the INT table, if it reaches this spell level."""
+        """Return the caster's row of the INT table, or refuse if it does not reach this spell level."""
         score = self.body.score("int")
         mind = at(self.minds, score - LEAST_INT)
         if score < LEAST_INT or level > mind.highest:
@@ -69,20 +73,22 @@ class Scholar(Spellbook):
         return f"{self.owner} cannot cast {spell.name}, because INT {score} is too low for its level."
 
     def learning_mods(self, spell: Spell) -> dict[str, int]:
+        """Return the changes to the chance of learning the spell, in per cent, by label."""
         if not self.casting.school:
             return {}
         own = in_own_school(self.casting, spell)
         return {"own school": SCHOOLS.learn_bonus} if own else {"other school": -SCHOOLS.learn_bonus}
 
     def learning_roll(self, spell: Spell, dice: Dice) -> tuple[bool, str]:
+        """Roll to learn or memorize the spell, and return whether it passed and the roll in words."""
         base, mods = self.need_mind(spell.level).chance, self.learning_mods(spell)
         passed, line = percentile(max(0, base + sum(mods.values())), dice)
         parts = [f"{base}% for INT {self.body.score('int')}", *(f"{value:+}% {label}" for label, value in mods.items())]
         return passed, f"{line} ({', '.join(parts)})"
 
     def why_closed(self, spell: Spell) -> str:
-        """Of a spell that they could not learn. Nothing once they may try again."""
-        return "That is for good, unless a DM grants another version of it with `/spells add`."
+        """Return why a spell that they failed to learn cannot be tried again, or nothing once it can."""
+        return "They can never try again, unless a DM gives them another version of it with `/spells add`."
 
     def need_not_failed(self, spell: Spell) -> None:
         if spell.key in self.casting.failed and (why := self.why_closed(spell)):

@@ -16,7 +16,7 @@ class Slots(Resource):
     key = "slot"
 
     def __init__(self, used: dict[str, int], earned: Mapping[int, int], offsets: Offsets | None = None) -> None:
-        """`earned` has the slots that the rules give of each spell level that is open, lowest first."""
+        """View the slots. `earned` has those that the rules give of each open spell level, lowest first."""
         self.used, self.most, self.offsets = used, earned, {} if offsets is None else offsets
         if offsets:
             self.most = {level: max(0, count + offsets.get(str(level), 0)) for level, count in earned.items()}
@@ -28,7 +28,7 @@ class Slots(Resource):
         return max(0, self.most.get(level, 0) - self.used.get(str(level), 0))
 
     def lowest_free(self, level: int) -> int | None:
-        """Of this level or higher."""
+        """Return the lowest level with a free slot, from this level up, if there is one."""
         return next((each for each in self.most if each >= level and self.free(each)), None)
 
     def parts(self) -> list[str]:

@@ -33,12 +33,14 @@ def find_all(typed: Iterable[str], find: Callable[[str], Spell]) -> dict[str, Sp
 
 
 def need_allowed(spell: Spell) -> Spell:
+    """Return the spell, or refuse it if the campaign bans it."""
     if spell.banned:
         raise Refusal(f"{spell.name} is banned in this campaign. A DM can lift that with `/dm spell banned:false`.")
     return spell
 
 
 def on_own_list(spell: Spell) -> bool:
+    """Return whether the spell is on the class's own list, as one that a priest has without adding it."""
     return not spell.listed and not spell.loose
 
 
@@ -46,7 +48,7 @@ class Spellbook:
     def __init__(
         self, body: Body, casting: Casting, catalog: Catalog, by_right: Callable[[Spell], bool] | None = None
     ) -> None:
-        """`by_right` picks the spells that are known without being added, as a priest's are."""
+        """View a casting's spells. `by_right` picks those that are known without being added, as a priest's are."""
         self.body, self.casting, self.catalog, self.by_right = body, casting, catalog, by_right
         self.owner = body.sheet.name
 
@@ -67,6 +69,7 @@ class Spellbook:
         return self.by_right is not None
 
     def close(self, spell: Spell) -> None:
+        """Deny the caster a spell that their class gives them."""
         self.casting.closed[spell.key] = spell.name
         limits.KNOWN.check(len(self.casting.closed))
 
@@ -79,26 +82,29 @@ class Spellbook:
         return bool(keys)
 
     def filed_as(self, spell: Spell) -> str:
-        """The key under which the book holds it."""
+        """Return the key under which the book holds the spell, which for a reverse is its base spell's."""
         return spell.base if spell.base in self.casting.known else spell.key
 
     def is_short(self) -> bool:
-        """Whether it is quicker to go through than the whole list, which may have much homebrew to work out."""
+        """Return whether going through the known spells is quicker than going through the whole list."""
         return self.by_right is None and len(self.casting.known) <= SHORT
 
     def repertoire(self) -> list[Spell]:
-        if not self.is_short():
+        """Return every spell that the caster knows, reverses included, in the list's order."""
+        if len(self.casting.known) > SHORT:
             return list(filter(self.knows, self.catalog.ordered))
         find = self.catalog.spells.get
         own = list(filter(None, map(find, self.casting.known)))
         keys = {spell.key for spell in own} | {spell.reverse for spell in own}
-        return ordered(filter(self.knows, filter(None, map(find, keys))))
+        by_right = [spell for spell in self.catalog.of_classes if spell.key not in keys] if self.by_right else []
+        return ordered(filter(self.knows, [*by_right, *filter(None, map(find, keys))]))
 
     def entries(self) -> list[Spell]:
-        """As they stand in a book, where a spell and its reverse are one."""
+        """Return the known spells as a book lists them, where a spell and its reverse are one."""
         return [spell for spell in self.repertoire() if not spell.base or spell.key in self.casting.known]
 
     def find(self, typed: str) -> Spell:
+        """Return the listed spell that a typed name means, or refuse."""
         return names.find(typed, self.catalog, self.knows)
 
     def find_known(self, typed: str) -> Spell:
@@ -116,19 +122,21 @@ class Spellbook:
         return spell
 
     def need_learnable(self, spell: Spell) -> None:
+        """Refuse a spell that this caster could never take up."""
         if need_allowed(spell).listed:
             article = "an" if spell.listed[0] in "aeiou" else "a"
             raise Refusal(
                 f"{spell.name} is {article} {spell.listed} spell, which {self.owner} "
-                f"cannot learn. Cast it from a scroll with `free`, or ask a DM to list it with "
+                f"cannot learn. Cast it from a scroll with `free`, or ask a DM to put it on their list with "
                 f"`/dm spell name:{spell.name} level:`."
             )
 
     def main_form(self, spell: Spell) -> Spell:
-        """A reverse is learned with the spell that it reverses."""
+        """Return the spell that this one reverses, or else the spell itself."""
         return self.catalog.by_key.get(spell.base, spell)
 
     def grant(self, spell: Spell, *, by_dm: bool) -> None:
+        """Add a spell with no roll, or refuse one that they cannot learn."""
         spell = self.main_form(spell)
         if by_dm:
             self.casting.failed.pop(spell.key, None)
@@ -141,7 +149,7 @@ class Spellbook:
         return ""
 
     def tidy(self) -> list[str]:
-        """Several spells have been granted at once. Returns what their owner should know."""
+        """Put the book in order after several spells were granted at once, and return what their owner should know."""
         return []
 
     def learn(self, spell: Spell, dice: Dice) -> Report:
@@ -152,5 +160,5 @@ class Spellbook:
         del self.casting.known[key]
 
     def mark(self, spell: Spell) -> str:
-        """What to say beside a spell in the caster's list."""
+        """Return what to say beside a spell in the caster's list."""
         return ""

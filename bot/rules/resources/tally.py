@@ -10,7 +10,7 @@ class Tally(Resource):
     def __init__(
         self, key: str, counts: dict[str, int], style: Style, names: Callable[[], Iterable[str]] = tuple
     ) -> None:
-        """`names` are those that could be counted, besides those that are."""
+        """View the counts. `names` gives the things that could be counted, besides those that are."""
         self.key, self.counts, self.style, self.names = key, counts, style, names
 
     def parts(self) -> list[str]:

@@ -15,7 +15,7 @@ _ONCE = attrgetter("once")
 
 
 def minutes_left(session: Session, modifier: Modifier) -> int | None:
-    """Its minutes to run: None if it has no end, 0 if it has ended or its caster is gone."""
+    """Return a modifier's minutes to run: None if it has no end, and 0 if it has ended or its character is gone."""
     sheet = session.sheet(modifier.caster)
     if modifier.caster and sheet is None:
         return 0
@@ -27,11 +27,13 @@ def _age(row: tuple[str, Modifier]) -> int:
 
 
 def current(session: Session) -> list[tuple[str, Modifier]]:
+    """Return the modifiers that have not ended, oldest first, each with its key."""
     rows = session.draft.all(MODIFIERS).items()
     return sorted((row for row in rows if minutes_left(session, row[1]) != 0), key=_age)
 
 
 def is_hidden(session: Session, label: str) -> bool:
+    """Return whether a hidden modifier has this label."""
     return any(each.hidden and text.key(each.label) == text.key(label) for _, each in current(session))
 
 
@@ -42,13 +44,17 @@ def _on(session: Session, modifier: Modifier, sheet: Sheet) -> bool:
 
 
 def on_caster(session: Session, sheet: Sheet) -> list[tuple[str, Modifier]]:
+    """Return the modifiers that now apply to a character, each with its key."""
     return [row for row in current(session) if _on(session, row[1], sheet)]
 
 
 def on_spell(
     session: Session, sheet: Sheet, spell: Spell, to: str, system: AnySystem | None = None
 ) -> list[tuple[str, Modifier]]:
-    """`system` is the casting that pays. Without it, any of the character's will do."""
+    """Return the modifiers on a character's roll or cost for a spell.
+
+    `system` is the casting that pays; without it, any of theirs will do.
+    """
     found = []
     for key, each in session.draft.all(MODIFIERS).items():
         fits = each.to == to and _on(session, each, sheet) and (not each.only or _covers(each.only, spell))
@@ -65,7 +71,7 @@ def _pays_in(session: Session, sheet: Sheet, unit: str, system: AnySystem | None
 
 
 def of_level(level: int) -> str:
-    """As `Modifier.only` holds a spell level."""
+    """Return a spell level as `Modifier.only` holds it."""
     return f"level {level}"
 
 
@@ -77,7 +83,7 @@ def _covers(only: str, spell: Spell) -> bool:
 
 
 def use_on_spell(session: Session, sheet: Sheet, spell: Spell, to: str, system: AnySystem) -> None:
-    """For a cast that is made."""
+    """Use up the modifiers for the next cast that apply to this one."""
     if any(map(_ONCE, session.draft.all(MODIFIERS).values())):
         use(session, sheet, on_spell(session, sheet, spell, to, system))
 
@@ -87,7 +93,10 @@ def as_mods(rows: list[tuple[str, Modifier]]) -> list[Mod]:
 
 
 def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> list[Mod]:
-    """A modifier for everyone's next cast counts once for each caster."""
+    """Use up those of the modifiers that are for the next cast, and return them all.
+
+    One for everyone counts once for each character.
+    """
     for key, modifier in rows:
         if modifier.once:
             waiting = {other.id for other in session.party()} - {sheet.id, *modifier.used_by}
@@ -99,7 +108,10 @@ def use(session: Session, sheet: Sheet, rows: list[tuple[str, Modifier]]) -> lis
 
 
 def reserve(timer: Timer, rows: list[tuple[str, Modifier]]) -> list[Mod]:
-    """For work that can be given up at no cost: it must not shed a modifier."""
+    """Return the modifiers, and have the timer use them up once its work bears fruit.
+
+    Work that is given up at no cost must not shed one.
+    """
     timer.reserves += [key for key, modifier in rows if modifier.once and key not in timer.reserves]
     return as_mods(rows)
 

@@ -16,12 +16,16 @@ Figures = list[tuple[Sheet, list[str], str]]
 
 
 def figures(session: Session) -> Figures:
+    """Return what every character has now, for `apply` to compare with."""
     characters = (access.edit(session, sheet) for sheet in session.sheets())
     return [(character.sheet, character.lines(), character.lacking()) for character in characters]
 
 
 def apply(session: Session, before: Figures, also: Callable[[Character], list[str]] = lambda _: []) -> list[Line]:
-    """`also` does whatever else the change asks of each character, and returns what to say of it."""
+    """Bring every sheet within the new rules, and return lines for those that changed.
+
+    `also` does whatever else the change asks of each character, and returns what to say of it.
+    """
     session.refresh()
     lines: list[Line] = []
     for sheet, was, lacked in before:

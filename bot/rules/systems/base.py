@@ -56,30 +56,33 @@ class System(ABC, Generic[S]):
         self.choose_list()
 
     def scratch(self) -> Self:
-        """The same casting on a copy of the sheet, to try things on."""
+        """Return the same casting on a copy of the sheet, to try things on."""
         return type(self)(Body(self.sheet.scratch()), self.key, self.house)
 
     # What every system writes.
 
     @abstractmethod
     def resources(self) -> list[Resource]:
-        """What a plan can spend and a DM can adjust, besides the body's own."""
+        """Return what a plan can spend and a DM can adjust, besides the body's own."""
 
     @abstractmethod
     def plan(self, request: Request) -> Plan:
-        """What the cast would cost and roll, or a refusal. The spell is known. It changes nothing."""
+        """Return what a cast of a known spell would cost and roll, or refuse it. It changes nothing."""
 
     @abstractmethod
     def advance(self, span: Span) -> list[str]:
-        """The only way in which time changes a casting. `sheet.elapsed` is already at the span's end."""
+        """Credit time that has passed, and return the news.
+
+        It is the only way in which time changes a casting, and `sheet.elapsed` is already at the span's end.
+        """
 
     @abstractmethod
     def summary(self) -> list[Gauge | str]:
-        """What the caster has left, in a line."""
+        """Return what the caster has left, as the parts of one line."""
 
     @abstractmethod
     def compare(self, best: Spell, least: Spell) -> list[str]:
-        """What a day allows of the caster's best and least spell, and what it risks."""
+        """Return what a day allows of the caster's best and least spell, and what casting them risks."""
 
     # What a system may add.
 
@@ -88,10 +91,14 @@ class System(ABC, Generic[S]):
         return Spellbook(self.body, self.casting, self.catalog)
 
     def needed_scores(self) -> tuple[str, ...]:
+        """Return the scores that a sheet must have to use this system."""
         return ("int", *self.scores_in_rules())
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
-        """The sheet was made or edited: check it, and roll what it needs. One `arriving` has just slept and studied."""
+        """Check a sheet that was made or edited, roll what it needs, and return what to say.
+
+        A caster who is `arriving` has just slept and studied.
+        """
         return []
 
     def normalize(self) -> None:
@@ -101,7 +108,7 @@ class System(ABC, Generic[S]):
         """Refuse if the character is in no state to act."""
 
     def after_cast(self, request: Request, dice: Dice) -> list[str]:
-        """The plan is paid. Returns whatever follows the spell."""
+        """Do whatever follows once the plan is paid, and return it in words."""
         return []
 
     def saw_cast(self, spell: Spell) -> None:
@@ -145,7 +152,7 @@ class System(ABC, Generic[S]):
         return [f"The DM's {mod.value:+} for {mod.label} does not change this cost." for mod in mods]
 
     def rests(self) -> tuple[Rest, ...]:
-        """Those of `spec.rests` that do something for the caster now."""
+        """Return those of `spec.rests` that do something for the caster now."""
         return self.spec.rests
 
     def rest_advice(self, kind: Rest) -> str:
@@ -170,35 +177,35 @@ class System(ABC, Generic[S]):
 
     @classmethod
     def is_private(cls, casting: Casting, house: House) -> bool:
-        """Whether the house rules keep this caster's numbers and checks from other players."""
+        """Return whether the house rules keep this caster's numbers and checks from other players."""
         return False
 
     def refills(self, night: Span) -> bool:
-        """Whether this night would leave the caster's magic the same, whatever they had cast before it."""
+        """Return whether this night would leave the caster's magic the same, whatever they had cast before it."""
         return False
 
     def keeps_secrets(self) -> bool:
-        """Whether the casting may now hold something that its player must not know."""
+        """Return whether the casting may now hold something that its player must not know."""
         return False
 
     def condition(self) -> str:
-        """How the caster is, where gauges do not say. It follows the summary, and a cast's cost."""
+        """Return how the caster is, where gauges do not say. It follows the summary, and a cast's cost."""
         return ""
 
     def status(self) -> Sequence[Line | str]:
-        """The rest of `/status`."""
+        """Return the lines that this system adds to `/status`."""
         return []
 
     def facts(self, spell: Spell) -> list[str]:
-        """What this system adds to `/spells info`."""
+        """Return the lines that this system adds to `/spells info`."""
         return []
 
     def at_hand(self) -> list[Spell]:
-        """The spells worth planning when autocomplete looks for what can be cast."""
+        """Return the spells worth planning when autocomplete looks for what can be cast."""
         return self.book.repertoire()
 
     def hint(self, plan: Plan) -> str:
-        """The cost in a word or two, for autocomplete."""
+        """Return a plan's cost in a word or two, for autocomplete."""
         return f"{plan.spend[Pool.key]} {self.unit}" if Pool.key in plan.spend else plan.cost
 
     @property
@@ -212,6 +219,7 @@ class System(ABC, Generic[S]):
 
     @classmethod
     def outcome(cls, check: Check, rolled: int, modifier: int) -> str:
+        """Return the name of the outcome for a check's dice and total modifier."""
         return (check.outcomes or tuple(cls.spec.outcomes))[check.band(rolled, modifier)]
 
     @property
@@ -222,7 +230,7 @@ class System(ABC, Generic[S]):
     # What a system can use.
 
     def choose_list(self) -> None:
-        """A system that changes its `kept_list` calls it again."""
+        """Work out the casting's spell list. A system that changes its `kept_list` calls it again."""
         self.edition = self.spec.list_for(self.casting.caster_class, self.house, self.kept_list)
         self._catalog: Catalog | None = None
 
@@ -232,7 +240,7 @@ class System(ABC, Generic[S]):
         return self._catalog
 
     def own(self, option: str) -> int | None:
-        """The DM's own figure for this caster, if they have set one."""
+        """Return the DM's own figure for this caster under an option, or None if they have set none."""
         return self.house.own(option, self.level, self.sheet.scores)
 
     def is_proficient(self, option: str) -> bool:
@@ -240,25 +248,31 @@ class System(ABC, Generic[S]):
         return self.sheet.trained if self.house.option(option) == TRAINED else self.house.on(option)
 
     def how_to_be_proficient(self, option: str) -> str:
+        """Return how a caster who lacks that proficiency could get it."""
         if self.house.on(option):
             return f"Here it needs a proficiency. If {self.sheet.name} has it, use `/caster edit trained:true`."
         return f"A DM can allow it with `/campaign set option:{option} value:on`."
 
     def scores_in_rules(self) -> list[str]:
-        """Those that the DM's formulas for this system use."""
+        """Return the scores that the DM's formulas for this system use."""
         return self.house.scores_in(*(name for name, option in self.spec.options.items() if option.scored))
 
     def ledger(self) -> Ledger:
         return Ledger(self.resources(), self.body.ledger)
 
     def line(self) -> str:
+        """Return the summary and the condition as one line."""
         return " · ".join(filter(None, [*map(str, self.summary()), self.condition()]))
 
     def start(self, work: WorkKind, minutes: int, bears_fruit: int = 0) -> None:
+        """Start a timer for this casting's own work. Its reserved modifiers are used up after `bears_fruit` minutes."""
         self.body.start(Timer(work, minutes, self.key, bears_fruit=bears_fruit))
 
     def need_level_open(self, level: int, opens: Sequence[int], wording: str = "level {} spells open") -> None:
-        """`opens` has the caster level at which each spell level opens, from 0."""
+        """Refuse a spell level that the caster has not reached.
+
+        `opens` has the caster level at which each spell level opens, from 0.
+        """
         whose = f"A {self.casting.caster_class}'s"
         if level >= len(opens):
             raise Refusal(f"{whose} spells stop at level {len(opens) - 1}. Choose a lower spell.")
@@ -269,7 +283,7 @@ class System(ABC, Generic[S]):
             )
 
     def new_plan(self, spell: Spell, level: int = 0, points: int = 0) -> Plan:
-        """With the spell's effects at this caster level, or else at the casting's own."""
+        """Return a plan with no cost yet, and the spell's effects at this caster level or else at the casting's own."""
         level = level or self.caster_level
         plan = Plan(self.spec.name, spell.name, effects=formulas.dice_of(spell.effect, level, points), casting=self.key)
         plan.scaling = formulas.scaled(spell.scaling, level, points) if spell.scaling else ""

@@ -18,7 +18,7 @@ MOST_CASTS = 500  # A spell that costs nothing has no end.
 
 
 def chances(system: AnySystem, plan: Plan) -> dict[str, Fraction]:
-    """The exact chance of each outcome that can happen, best first."""
+    """Return the exact chance of each outcome that can happen, best first."""
     check = plan.check
     if check is None:
         return {plan.outcome: Fraction(1)}
@@ -42,7 +42,7 @@ def _casts_in_a_row(system: M, spell: Spell, request_for: Callable[[M, Spell], R
 
 
 def day(system: M, *spells: Spell, request_for: Callable[[M, Spell], Request] = lambda _, spell: Request(spell)) -> str:
-    """How often each spell can be cast before the rules refuse."""
+    """Return in words how often each spell can be cast before the rules refuse."""
     counts = ((_casts_in_a_row(system, spell, request_for), spell.level) for spell in dict.fromkeys(spells))
     return ", or ".join(
         f"{'at least ' if casts == MOST_CASTS else ''}{text.count(casts, 'cast')} of one level {level} spell"

@@ -65,6 +65,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
         return chosen if chosen in editions.EDITIONS else self.default_list(house)
 
     def lists_with(self, caster_class: str) -> list[str]:
+        """Return the spell lists that have this class."""
         return [name for name, classes in self.classes_by_list.items() if caster_class in classes]
 
     def list_for(self, caster_class: str, house: House, kept: str = "") -> str:
@@ -76,9 +77,11 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
         return self.campaign_list(house)
 
     def catalog(self, caster_class: str, house: House, kept: str = "") -> Catalog:
+        """Return a class's spells, with the campaign's homebrew."""
         return self.catalog_of(self.list_for(caster_class, house, kept), caster_class, house)
 
     def catalog_of(self, edition: str, caster_class: str, house: House) -> Catalog:
+        """Return a class's spells on one edition's list, with the campaign's homebrew."""
         return with_homebrew(_listed(self, edition, caster_class), house.homebrew, caster_class, self.lowest_level)
 
 

@@ -34,7 +34,10 @@ def _tunable(
     show: Callable[[str], str] = str,
     figures: str = "",
 ) -> Option:
-    """`article` words the article's figures as `says` does a DM's, and `figures` holds them if they make a table."""
+    """Return an option whose default is the article's figures.
+
+    `article` words those as `says` does a DM's, and `figures` holds them if they make a table.
+    """
 
     def in_words(value: str, options: Options) -> str:
         if value != DEFAULT:
@@ -84,6 +87,7 @@ def _by_caster_level(typed: str) -> str:
 
 
 def by_spell_level(typed: str, limit: limits.Limit = limits.POINTS) -> str:
+    """Read a list or formula by spell level, and return it as it is stored."""
     scale = scales.read(typed, ["level"], limit, limits.MAX_SPELL_LEVEL)
     if len(scale.values) > limits.MAX_SPELL_LEVEL:
         raise Refusal(
@@ -97,7 +101,7 @@ def by_spell_level(typed: str, limit: limits.Limit = limits.POINTS) -> str:
 
 
 def rows(figures: Sequence[int], what: str = "Levels") -> list[str]:
-    """A table of figures from level 1, a few to a line."""
+    """Return a table of figures from level 1, a few to a line."""
     if len(set(figures)) == 1:
         return [f"{figures[0]:,} at every level."]
     parts = ((start, figures[start : start + ROW]) for start in range(0, len(figures), ROW))
@@ -112,6 +116,7 @@ def _caster_table(value: str) -> list[str]:
 
 
 def spell_table(value: str) -> list[str]:
+    """Return the figures that a stored list or formula gives for each spell level."""
     return rows([Scale.stored(value).at(level) for level in range(1, limits.MAX_SPELL_LEVEL + 1)], "Spell levels")
 
 
@@ -121,17 +126,19 @@ def _says(unit: str, by: str, value: str) -> str:
 
 
 def per_caster(means: str, article: str | Callable[[Options], str], example: str, unit: str = "points") -> Option:
-    """A list by caster level, or a formula in the level and the scores."""
+    """Return an option that takes a list by caster level, or a formula in the level and the scores."""
     option = _tunable(means, article, example, _by_caster_level, _caster_table, partial(_says, unit, "level"))
     return structs.replace(option, scored=True)
 
 
 def pool(article: str, unit: str = "points") -> Option:
+    """Return an option that replaces a system's whole pool."""
     option = per_caster("the whole pool", article, "3*level + int", unit)
     return structs.replace(option, takes="a list by level, or a formula")
 
 
 def cost(article: str, unit: str = "points", means: str = "a spell's base cost") -> Option:
+    """Return an option that replaces the cost of each spell level."""
     says = partial(_says, unit, "spell level")
     option = _tunable(means, article, "1, 3, 5, 7, 9, 11, 13, 15, 17", by_spell_level, spell_table, says)
     return structs.replace(option, takes="a list from spell level 1, or a formula")
@@ -145,7 +152,7 @@ def _joined(values: Sequence[int]) -> str:
 
 
 def bands(outcomes: Sequence[str], figures: Sequence[int], example: str) -> Option:
-    """Where each of the outcomes but the first begins."""
+    """Return an option that sets where each of the outcomes but the first begins."""
     names, article = text.listed(outcomes[1:]), _joined(figures)
 
     def read(typed: str) -> str:
@@ -168,7 +175,7 @@ def bands(outcomes: Sequence[str], figures: Sequence[int], example: str) -> Opti
 
 
 def _minutes(item: str) -> int:
-    """A bare number is hours."""
+    """Return a typed length in minutes. A bare number is hours."""
     length = durations.read(f"{item} hours" if re.fullmatch(r"[0-9.]+", item) else item).minutes
     if length > clock.DAY:
         raise Refusal(f"“{item}” is over 24 hours. Give hours, like `6` or `1.5`, or name the unit: `90min`.")
@@ -181,7 +188,10 @@ def _as_typed(minutes: int) -> str:
 
 
 def hours(means: str, minutes: Sequence[int], example: str, shares: Sequence[str] = QUARTERS) -> Option:
-    """The rest that earns each share, stored in minutes. `/help` names the longest, as `/rest` takes it."""
+    """Return an option for the rest that earns each share, stored in minutes.
+
+    `/help` names the longest, as `/rest` takes it.
+    """
 
     def read(typed: str) -> str:
         whole = len(shares) == 1 and "," not in typed

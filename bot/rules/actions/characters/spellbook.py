@@ -30,14 +30,19 @@ def _unlisted(book: Spellbook) -> list[str]:
 
 
 def refile(book: Spellbook) -> list[str]:
-    """The caster's list has changed: follow each spell to its name there. One that is not there is kept."""
+    """File each known spell under its name on the caster's new list, and return what to say.
+
+    A spell that is not on that list is kept.
+    """
     known, catalog = book.casting.known, book.catalog
     for key in [key for key in known if key not in catalog.spells and key in catalog.by_key]:
         book.forget(key)
         known[catalog.by_key[key].key] = catalog.by_key[key].name
     missing = _unlisted(book)
     return (
-        [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` lists one."] if missing else []
+        [f"Kept, but not on their spell list: {text.some(missing)}. `/spells add level:` puts one on it."]
+        if missing
+        else []
     )
 
 
@@ -55,7 +60,7 @@ def _need_room(books: list[Spellbook]) -> None:
 
 
 def _grant(session: Session, books: list[Spellbook], picks: list[Pick]) -> tuple[list[Spell], list[str], list[str]]:
-    """What was added, the lines that tell of it, and the guesses at the rest."""
+    """Grant the spells, and return those added, the lines that tell of it, and the guesses at the unclear names."""
     added, notes = [], []
     for pick in picks:
         if pick.spell is None or pick.spell in added:
@@ -101,11 +106,13 @@ def _choice(offer: str, books: list[Spellbook], spells: list[str]) -> tuple[str,
 
 
 def add_offered(session: Session, caster: str, typed: str) -> Card | None:
+    """Add the spells that a button offered as guesses."""
     session.typed = f"/spells add spells:{typed}"
     return add(session, typed, None, finding.offered(session, caster))
 
 
 def learn_offered(session: Session, caster: str, typed: str) -> Card | None:
+    """Try to learn the spells that a button offered as guesses."""
     session.typed = f"/spells learn spell:{typed}"
     return learn(session, typed, finding.offered(session, caster))
 
@@ -130,6 +137,7 @@ def _news(new: dict[str, int]) -> str:
 
 
 def add(session: Session, typed: str, level: int | None, caster: finding.Named) -> Card | None:
+    """Give a character spells with no rolls. With `level`, unlisted names join the campaign's list at that level."""
     access.need_sheet_rights(session)
     character, new = access.caster(session, caster), {}
     if level is not None:
@@ -144,7 +152,7 @@ def add(session: Session, typed: str, level: int | None, caster: finding.Named) 
     _offer_on_post(session, books, guesses)
     character.normalize()
     if level is not None and not new:
-        lines.append("`level:` was not used: those spells are listed already.")
+        lines.append("`level:` was not used: those spells are already on the campaign's list.")
     title = f"{character.sheet.name} adds {text.count(len(added), 'spell')}"
     granted = [f"Added: {text.some([spell.name for spell in added], 40)}"]
     entry = journal.post_entry(session, "sheet", title, lines, character.sheet, granted=granted)
@@ -167,7 +175,10 @@ def _try_to_learn(session: Session, book: Spellbook, spell: Spell) -> Report:
 
 
 def learn(session: Session, typed: str, caster: finding.Named) -> Card | None:
-    """Nothing is rolled until every name is clear. After that, a spell that is refused does not stop the rest."""
+    """Try to learn each spell.
+
+    Nothing is rolled until every name is clear, and then one refusal does not stop the rest.
+    """
     character = access.caster(session, caster)
     books = _books(character)
     picks = choosing.read(books, typed)
@@ -225,6 +236,7 @@ def _give_up(book: Spellbook, typed: str) -> tuple[str, bool]:
 
 
 def forget(session: Session, typed: str, caster: str | None) -> None:
+    """Take spells from a character. One that their class gives them is closed to them instead."""
     access.need_sheet_rights(session)
     character, gone = access.caster(session, caster), []
     books = _books(character)
@@ -253,6 +265,7 @@ def _contents(book: Spellbook) -> Iterator[str]:
 
 
 def listing(session: Session, caster: str | None) -> Card:
+    """Show a character's spells, by level."""
     sheet = finding.find(session, caster)
     books = [system.book for system in access.read_unguarded(session, sheet).systems]
     lines: list[Line | str] = []
@@ -263,6 +276,7 @@ def listing(session: Session, caster: str | None) -> Card:
 
 
 def facts(spell: Spell, level: int) -> list[str]:
+    """Return what `/spells info` says of a spell at this caster level."""
     kinds = [
         f"Level {spell.level}",
         f"{spell.listed} list" if spell.listed else "",
@@ -282,12 +296,13 @@ def facts(spell: Spell, level: int) -> list[str]:
         *factlines.info(spell, level),
         formulas.scaled(spell.scaling, level),
         "Extra points make it stronger." if formulas.takes_points(spell.effect, spell.scaling) else "",
-        f"Base cost here: {spell.cost:,}" if spell.cost is not None else "",
+        f"Base cost in this campaign: {spell.cost:,}" if spell.cost is not None else "",
         spell.text,
     ]
 
 
 def info(session: Session, typed: str, caster: str | None) -> Card:
+    """Show a spell's facts, with what the character's own system adds."""
     sheet = access.controlled(session, caster) if caster else finding.active(session)
     if sheet is None or not sheet.castings:
         spell = lookup.any_spell(session, typed)

@@ -29,7 +29,7 @@ _WITH_CLASS = re.compile(r"(?:(?P<name>.+) )?as (?:an? )?(?P<class>.+)", re.IGNO
 
 
 def _objection(system: M, do: Do[M]) -> str:
-    """Why the casting could not do it, tried on a copy."""
+    """Try the command on a copy of the casting, and return why it was refused, if it was."""
     try:
         do(system.scratch(), Dice(lambda _: 1), lambda *_: [])
     except Refusal as refusal:
@@ -38,7 +38,7 @@ def _objection(system: M, do: Do[M]) -> str:
 
 
 def _one_of(systems: list[M], do: Do[M]) -> M:
-    """Of a character's classes on one system: the one that can do it."""
+    """Return the one class that can do the command, of a character's classes on one system, or refuse."""
     if len(systems) == 1:
         return systems[0]
     objections = {system: _objection(system, do) for system in systems}
@@ -49,7 +49,7 @@ def _one_of(systems: list[M], do: Do[M]) -> M:
     if able or len(set(objections.values())) == 1:
         return (able or systems)[0]
     reasons = (f"As {system.casting.caster_class}: {why}" for system, why in objections.items())
-    raise Refusal(" ".join(["That is done by one class at a time.", *reasons]))
+    raise Refusal(" ".join(["That command is for one class at a time, and neither can do it.", *reasons]))
 
 
 def _castings(character: Character, system: type[M], caster_class: str | None) -> list[M]:
@@ -57,7 +57,7 @@ def _castings(character: Character, system: type[M], caster_class: str | None) -
     if not found:
         uses = text.listed(dict.fromkeys(each.spec.title for each in character.systems))
         name = character.sheet.name
-        raise Refusal(f"That is a {system.spec.title} command, and {name} uses {uses}. `/help` lists theirs.")
+        raise Refusal(f"That is a {system.spec.title} command, and {name} uses {uses}. `/help` lists their commands.")
     by_class = {each.casting.caster_class: each for each in found}
     return [by_class[editions.read_class(caster_class, by_class, "one of their classes")]] if caster_class else found
 
@@ -65,7 +65,10 @@ def _castings(character: Character, system: type[M], caster_class: str | None) -
 def perform(
     session: Session, system: type[M], caster: str | None, manner: Manner, do: Do[M], caster_class: str | None = None
 ) -> Card | None:
-    """`caster` may end in a class, as in `Vesna as cleric`."""
+    """Run one of a system's own commands, and log or show its report.
+
+    `caster` may end in a class, as in `Vesna as cleric`.
+    """
     with_class = _WITH_CLASS.fullmatch(caster) if caster and not finding.named(session, caster) else None
     character = access.caster(session, with_class["name"] if with_class else caster)
     sheet, systems = character.sheet, _castings(character, system, with_class["class"] if with_class else caster_class)

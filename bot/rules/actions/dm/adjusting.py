@@ -27,19 +27,19 @@ def _titled(what: str) -> str:
 
 
 def to_adjust(session: Session, caster: str | None) -> Sheet:
-    """With one caster in the party, there is no need to name them."""
+    """Return the character to adjust. In a party of one, they need not be named."""
     party = session.party()
     return access.control(session, party[0] if not caster and len(party) == 1 else finding.find(session, caster))
 
 
 def _state(character: Character, ledger: Ledger, address: str) -> str:
-    """A change to a pool or a purse shows best in the summary, with what follows from it."""
+    """Return how the resource stands. A pool or a purse is shown in the whole summary, with what follows from it."""
     gauge = ledger.gauge(address)
     return character.summary() if gauge.style in ("bar", "amount") else str(gauge)
 
 
 def _particulars(character: Character, ledger: Ledger, address: str) -> list[object]:
-    """All that an adjustment could be seen to change."""
+    """Return all that an adjustment could be seen to change."""
     return [ledger.gauge(address), character.summary(), *(list(system.status()) for system in character.systems)]
 
 
@@ -65,6 +65,7 @@ def _read_change(by: str, what: str, gauge: Gauge) -> int:
 
 
 def adjust(session: Session, by: str, what: str | None, caster: str | None, reason: str | None) -> None:
+    """Change one of a character's resources by a DM's word. Refuse a change that would do nothing."""
     access.need_dm(session)
     character = access.take_up(session, to_adjust(session, caster))
     choices, typed = character.ledgers(), _words(text.unhinted(what or "points"))

@@ -61,6 +61,7 @@ def read_label(typed: str) -> str:
 
 
 def describe(session: Session, modifier: Modifier) -> Line:
+    """Return a modifier in words, for those who may see it."""
     sheet, left = session.sheet(modifier.caster), modifiers.minutes_left(session, modifier)
     whose = f"{sheet.name}'s" if sheet else "every"
     amount = f"{modifier.value:+} {modifier.unit}".rstrip()
@@ -74,7 +75,7 @@ def describe(session: Session, modifier: Modifier) -> Line:
 
 
 def _only(session: Session, typed: str) -> str:
-    """A spell level, a school however a rulebook writes it, or a spell. A spell's exact name beats a guess."""
+    """Return what `only:` names: a spell level, a school or a spell. A spell's exact name beats a guess."""
     typed = text.unhinted(typed)
     level = _LEVEL.fullmatch(
         "0" if text.key(typed) == "cantrips" else typed.lower().replace(" ", "").replace("-l", "l")
@@ -99,7 +100,7 @@ def _only(session: Session, typed: str) -> str:
 
 
 def _whose(session: Session, typed: str | None) -> Sheet | None:
-    """None for everyone, unless that is what a caster is called."""
+    """Return the character who is named, or None for everyone. A character called Everyone is still a character."""
     word = text.key(typed or "")
     if not typed or (word in _EVERYONE and all(text.key(sheet.name) != word for sheet in session.sheets())):
         return None
@@ -107,7 +108,7 @@ def _whose(session: Session, typed: str | None) -> Sheet | None:
 
 
 def _set_end(session: Session, modifier: Modifier, until: str) -> list[str]:
-    """Returns the working of any dice in the time."""
+    """Set when the modifier ends, and return the working of any dice in that time."""
     word, sheet = text.key(until).removeprefix("until").removeprefix("the"), session.sheet(modifier.caster)
     if word in _NEXT_CAST:
         modifier.once = True
@@ -122,7 +123,10 @@ def _set_end(session: Session, modifier: Modifier, until: str) -> list[str]:
 
 
 def turn_back(session: Session, minutes: int) -> None:
-    """The date is about to go back. Modifiers that run on it keep the time they have left, and ended ones stay so."""
+    """Prepare the modifiers for the date to go back.
+
+    Those that run on it keep their time left, and ended ones stay ended.
+    """
     for key, modifier in session.draft.all(MODIFIERS).items():
         if modifier.ends is not None and not modifier.caster:
             if modifiers.minutes_left(session, modifier):
@@ -132,7 +136,7 @@ def turn_back(session: Session, minutes: int) -> None:
 
 
 def _identity(modifier: Modifier) -> tuple[object, ...]:
-    """A new modifier replaces one that is the same in these."""
+    """Return the fields that make two modifiers the same, so that the newer replaces the older."""
     return text.key(modifier.label), modifier.caster, modifier.to, modifier.only, modifier.hidden, modifier.unit
 
 
@@ -158,6 +162,7 @@ def add(
     until: str | None,
     hidden: bool,
 ) -> None:
+    """Add a standing modifier, in place of any that it repeats."""
     access.need_dm(session)
     sheet = _whose(session, caster)
     label, is_secret = hiding.read_name(read_label(label))
@@ -172,7 +177,8 @@ def add(
         raise Refusal("A modifier of 0 does nothing. Give a value like `+2` or `-3`.")
     if hidden and modifier.to == "cost":
         raise Refusal(
-            "A hidden modifier cannot change cost: the pool would give it away. Drop `hidden:` or use `to:roll`."
+            "A modifier to cost cannot be hidden, because players see what they pay. Leave out `hidden:`, or use "
+            "`to:roll`."
         )
     rolled = _set_end(session, modifier, text.unhinted(until or "removed"))
     for key, old in session.draft.all(MODIFIERS).items():
@@ -215,4 +221,5 @@ def listing(session: Session) -> Card:
 
 
 def lines_for(session: Session, sheet: Sheet) -> Iterator[Line]:
+    """Return a line for each modifier on the character."""
     yield from narrowed((describe(session, modifier) for _, modifier in modifiers.on_caster(session, sheet)), ALL)

@@ -84,7 +84,7 @@ def rest(session: Session, time: str | None, chosen: Rest | None, caster: str | 
 
 def _running(session: Session, sheet: Sheet) -> Character:
     if access.control(session, sheet).timer is None:
-        raise Refusal(f"{sheet.name} has no timer running. Start one with `/rest`.")
+        raise Refusal(f"{sheet.name} has no timer running: they are not resting or working. Start a rest with `/rest`.")
     return access.take_up(session, sheet)
 
 
@@ -92,21 +92,24 @@ def _wait(session: Session, sheet: Sheet) -> None:
     character, rule = _running(session, sheet), session.house.option("timers")
     if (timer := character.sheet.timer) and not session.is_dm and rule != "players":
         when = f"Timers run in real time here, and this one ends <t:{timer.started + 60 * timer.length}:R>."
-        raise Refusal(f"{when if rule == 'real' else 'Only a DM passes the time here.'} `/wake` ends it now.")
+        raise Refusal(f"{when if rule == 'real' else 'Only a DM passes the time here.'} `/wake` stops it early.")
     announce(session, character, Report("passes the time", [*timers.finish(character), character.summary()]))
 
 
 def wait(session: Session, caster: str | None) -> None:
+    """Pass the time to the end of a character's timer."""
     _wait(session, finding.find(session, caster))
 
 
 def wait_by_button(session: Session, caster: int, entry: int) -> None:
+    """Pass the time of the timer that this entry started, if it is still running."""
     sheet = finding.seen(session, caster)
     if sheet is None or not access.control(session, sheet).timer or (sheet.timer and sheet.timer.entry != entry):
-        raise Refusal("That timer has ended. `/status` shows how things stand.")
+        raise Refusal("That timer has ended. `/status` shows the character as they are now.")
     _wait(session, sheet)
 
 
 def wake(session: Session, caster: str | None) -> None:
+    """End a character's timer now, with credit for the time that has passed."""
     character = _running(session, finding.find(session, caster))
     announce(session, character, Report("stops", [*timers.cut_short(character), character.summary()]))

@@ -15,6 +15,7 @@ from bot.rules.systems.base import System
 
 
 def to_bind(house: House, spell: Spell) -> int:
+    """Return the mana that binding the spell takes."""
     return house.cost("mana.cost", spell, spell.level)
 
 
@@ -23,7 +24,7 @@ class State(PoolState):
     binding: dict[str, Count] = {}  # The same, during the hour.
 
     def unbind(self, name: str) -> None:
-        """The maximum comes back, and the mana does not."""
+        """Free a binding. The maximum comes back, and the mana does not."""
         self.spent += self.bound.pop(name, 0)
 
 
@@ -62,5 +63,5 @@ class Bindings(Resource):
             self.pool.change(cost)
 
     def gauge(self, part: str = "") -> Gauge:
-        """What a binding changes is the pool's maximum."""
+        """Return the pool's gauge, since what a binding changes is the pool's maximum."""
         return self.mana.ledger().gauge(Pool.key)

@@ -27,7 +27,7 @@ from bot.rules.systems.spec import Spec
 
 HORROR = "Cosmic Horror"
 LIGHT_LOAD = 1
-DELAY = "It goes off at the start of their next turn. They count as Surprised until then."
+DELAY = "The spell goes off at the start of the caster's next turn. They count as Surprised until then."
 FAILS = "The spell fails."
 OUTCOMES = {
     HORROR: Outcome("dire", table="horror", advice=FAILS),
@@ -56,16 +56,17 @@ SPEC = Spec(
         "conduit": CONDUIT,
     },
     words={
-        "sp": Word("amount", "+1mana", "one more d6 for each mana"),
-        "hp": Word("amount", "+2hp", "+1 for each HP sacrificed"),
-        "unbound": Word("flag", "unbound", "leave the binding in place"),
+        "sp": Word("amount", "+1mana", "roll one more die for each mana"),
+        "hp": Word("amount", "+2hp", "+1 to the roll for each hit point that you give up"),
+        "unbound": Word("flag", "unbound", "roll for a bound spell, and keep its binding"),
         **castline.MOD,
     },
     guide=(
-        "You have {mana.pool}, and can try a spell of any level. `/rest time:{mana.rest}` refills the pool.",
-        "`/mana bind spells:sleep, web` takes an hour, and {mana.cost}. A bound spell needs no roll.",
-        "Any other cast rolls 3d6 on the Chaos Conduit: one die fewer for each spell level, one more for each mana.",
-        "`/mana release spell:` frees a binding.",
+        "You have {mana.pool}, and can try a spell of any level. `/rest time:{mana.rest}` gives all your mana back.",
+        "A bound spell is safe, and needs no roll. `/mana bind spells:sleep, web` takes an hour, and {mana.cost}.",
+        "Any other spell is risky. You roll 3 dice, less one for each spell level, and want a high total. "
+        "`/cast sleep +1mana` adds a die.",
+        "`/mana release spell:` gives up a bound spell without casting it.",
     ),
 )
 
@@ -92,6 +93,7 @@ class Mana(System[State]):
         return [*pool.resources(), Bindings(self, pool)]
 
     def _unbound(self) -> int:
+        """Return the pool's maximum, less the mana in bindings."""
         own = self.own("mana.pool")
         return (self.level if own is None else own) - sum(self.state.bound.values())
 
@@ -101,6 +103,7 @@ class Mana(System[State]):
         self.pool.normalize()
 
     def bind(self, typed: str) -> Report:
+        """Start the hour that binds the typed spells, and take their mana."""
         self.body.need_idle()
         self.body.need_book("Binding")
         wanted: dict[str, int] = {}
@@ -114,14 +117,15 @@ class Mana(System[State]):
         cost, pool = sum(wanted.values()), self.pool
         if cost > pool.points:
             raise Refusal(
-                f"That binds {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}. "
-                "Bind less, or `/rest` first."
+                f"Binding that takes {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}. "
+                "Bind fewer spells, or `/rest` first."
             )
         self.start("bind", clock.HOUR)
         self.state.binding = wanted
         return Report("binds spells", [text.listed(wanted), f"Cost {cost} mana · {self.pool.gauge()}"])
 
     def release(self, typed: str) -> Report:
+        """Free the binding of the typed spell."""
         bound = {text.key(name): name for name in self.state.bound}
         name = bound.get(text.key(text.unhinted(typed))) or self.book.find(typed).name
         if name not in self.state.bound:
@@ -153,14 +157,15 @@ class Mana(System[State]):
     def _from_binding(self, request: Request, plan: Plan) -> None:
         if request.numbers:
             raise Amendable(
-                f"{plan.spell} is bound, and a bound spell needs no mana or blood. Leave them out to use the binding, "
-                "or add `unbound` to roll and keep it.",
+                f"{plan.spell} is bound, and a bound spell needs no mana or hit points. Leave them out to use the "
+                "binding, or add `unbound` to roll and keep the binding.",
                 {"Cast unbound": "unbound", "Use the binding": ""},
             )
         if self.sheet.encumbrance > LIGHT_LOAD:
             raise Amendable(
                 f"A bound spell needs light encumbrance or none, and {self.sheet.name}'s is "
-                f"{ENCUMBRANCE[self.sheet.encumbrance]}. Use `/caster edit encumbrance:1`, or add `unbound`.",
+                f"{ENCUMBRANCE[self.sheet.encumbrance]}. If they drop some gear, use "
+                "`/caster edit encumbrance:1`. Or add `unbound` to roll for the spell.",
                 {"Cast unbound": "unbound"},
             )
         plan.outcome, plan.cost, plan.spend = SUCCESS, "1 binding", {f"binding {plan.spell}": 1}
@@ -169,18 +174,16 @@ class Mana(System[State]):
         self.body.need_book("An unbound cast")
         tables, level = self.house.figures("mana", Tables), request.spell.level
         mana, blood = request.number("sp"), request.number("hp")
-        self.pool.charge(plan, mana, f"{mana} mana", request.cost_mods, "Offer less, or `/rest` first.")
+        self.pool.charge(plan, mana, f"{mana} mana", request.cost_mods, "Spend less mana, or `/rest` first.")
         if blood:
             self.body.sacrifice(plan, "hp", blood)
             plan.cost += f" and {blood} HP"
         dice = tables.dice + mana - level
         limits.DICE.check(dice)
-        working = f"Chaos Conduit: {tables.dice}d6 - {level} for the spell's level"
-        if mana:
-            working += f" + {mana} for mana"
+        working = f"{tables.dice}, less {level} for a level {level} spell" + (f", plus {mana} for mana" if mana else "")
         if dice < 0:
             plan.outcome = HORROR
-            plan.notes.append(f"{working} is fewer than 0d6, so nothing is rolled.")
+            plan.notes.append(f"There are too few dice to roll ({working}), which is always a {HORROR}.")
             return
         score, conduit = self.body.score("int"), self.house.table("conduit", CONDUIT)
         assert conduit
@@ -192,7 +195,7 @@ class Mana(System[State]):
         mods = [*(Mod(label, value) for label, value in values.items() if value), *request.mods]
         edges, outcomes = tuple(row.low for row in conduit.rows[1:]), tuple(row.result for row in conduit.rows)
         plan.check = Check(dice, 6, mods, edges, () if outcomes == tuple(OUTCOMES) else outcomes)
-        plan.notes.append(f"{working}.")
+        plan.notes.append(f"Rolls {dice} {'die' if dice == 1 else 'dice'}: {working}.")
 
     def summary(self) -> list[Gauge | str]:
         return [self.pool.gauge()]
@@ -219,7 +222,7 @@ class Mana(System[State]):
         if self.house.scale("mana.cost"):
             safe = f"a level {best.level} spell bound safely for {to_bind(self.house, best)}"
         return [
-            f"{mana} mana: {safe}, then endless unbound casts.",
+            f"{mana} mana: {safe}. Unbound casts have no limit.",
             f"Risk of a Horror: {horror(Request(best, {'sp': offered}))} for level {best.level} with {offered} "
             f"mana, {horror(Request(least))} for level {least.level} with none.",
         ]

@@ -17,7 +17,7 @@ def _rows() -> list[dict[str, str]]:
 
 @cache
 def _bases() -> dict[str, str]:
-    """A cantrip's name for each spell key and school."""
+    """Return the name of the base cantrip for each spell key and school."""
     return {
         text.key(editions.shown_name(name)): row["name"]
         for row in _rows()
@@ -32,17 +32,19 @@ def _ingredients() -> dict[str, tuple[str, ...]]:
 
 
 def as_spells() -> Iterable[Spell]:
+    """Return the base cantrips as level 0 spells."""
     return [Spell(row["name"], text.key(row["name"]), 0, components=("V",), scaling=row["does"]) for row in _rows()]
 
 
 def base_of(spell: Spell) -> str:
+    """Return the name of a spell's base cantrip."""
     found = (_bases().get(name) for name in (spell.key, *sorted(spell.school_names())))
     return spell.cantrip or next(filter(None, found), _rows()[-1]["name"])
 
 
 @lru_cache(maxsize=CACHED_HOMEBREW)
 def families(catalog: Catalog) -> dict[str, set[str]]:
-    """The keys of the spells that are based on each cantrip."""
+    """Return the keys of the spells that are based on each cantrip."""
     found: dict[str, set[str]] = {}
     for spell in catalog.ordered:
         if spell.level:

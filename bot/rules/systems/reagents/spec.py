@@ -23,11 +23,15 @@ class Tables(Struct):
 
 
 def share(price: int, percent: int) -> int:
+    """Return a percentage of a price, rounded up."""
     return ceil(price * percent / 100)
 
 
 def _price(typed: str) -> Value:
-    """A percentage, with or without its sign, is stored as a number. Prices in gold are stored as text."""
+    """Read a price option.
+
+    A percentage, with or without its sign, is stored as a number, and prices in gold as text.
+    """
     if typed.lower() == DEFAULT:
         return 100
     if not re.fullmatch(r"(?i)[-+=]?[0-9]+|.*(%|percent)", typed):
@@ -86,9 +90,10 @@ SPEC = Spec(
         "reagents.components": Option("ingredients are named, and some are not for sale"),
     },
     guide=(
-        "Each cast uses up a dose made for that spell. There is no daily limit, and base cantrips cost nothing.",
-        "`/reagents prepare spell:sleep x2` pays for doses and starts a timer. With `place:field` a dose may not take.",
-        "`/reagents stock` shows doses and purse. `/reagents gold change:+100` keeps the purse up to date.",
-        "`/reagents boon spell:` takes the mentor's gift, once.",
+        "Each cast uses up a dose that you made for that spell. There is no daily limit, and cantrips are free.",
+        "`/reagents prepare spell:sleep x2` makes two doses of Sleep. It costs gold, and takes time.",
+        "Away from a laboratory, add `place:field`. Doses made in the field can fail. You find out when you cast one.",
+        "`/reagents stock` shows your doses and gold. When you find gold, add it: `/reagents gold change:+100`.",
+        "Your mentor gives you two free doses, once: `/reagents boon spell:sleep x2`.",
     ),
 )

@@ -95,17 +95,21 @@ class Reagents(System[State]):
         return (name.lower() for brew in self.house.homebrew.values() for name in brew.rare or ())
 
     def price(self, spell: Spell) -> int:
+        """Return the gp that a dose of the spell costs."""
         price, percent = self.tables.prices[spell.level], self.house.options["reagents.price"]
         return self.house.cost("reagents.price", spell, share(price, percent) if isinstance(percent, int) else price)
 
     def time(self, spell: Spell) -> int:
+        """Return the minutes that a dose of the spell takes to prepare."""
         return spell.level * self.house.number("reagents.time")
 
     def recipe(self, spell: Spell) -> str:
+        """Return the spell's named ingredients in words, if the campaign uses them."""
         named = [*cantrips.ingredients(spell), *(f"{name} (not for sale)" for name in spell.rare)]
         return f"{spell.name} takes {text.listed(named)}." if named and self.house.on("reagents.components") else ""
 
     def purse(self) -> str:
+        """Return the caster's gold and found reagents in words."""
         return f"{self.gold.gauge()} and {self.found.gauge()}" if self.found.left else str(self.gold.gauge())
 
     def need_skill(self, spell: Spell) -> None:
@@ -117,6 +121,7 @@ class Reagents(System[State]):
         self.need_level_open(spell.level, [opens] * (spell.level + 1))
 
     def weight(self, levels: int) -> str:
+        """Return in words the weight of doses with so many spell levels in all."""
         return text.count(levels * self.house.number("reagents.weight"), "coin")
 
     def plan(self, request: Request) -> Plan:
@@ -175,7 +180,7 @@ class Reagents(System[State]):
 
     def facts(self, spell: Spell) -> list[str]:
         if not spell.level:
-            return ["A cantrip: cast at will, with the voice alone."]
+            return ["This is a cantrip. It is free, and needs only the caster's voice."]
         return [
             f"A dose: {self.price(spell):,} gp, {clock.span(self.time(spell))}, {self.weight(spell.level)}",
             f"Base cantrip: {cantrips.base_of(spell)}",

@@ -18,7 +18,7 @@ from bot.rules.systems.reagents.system import Brewing, Reagents
 
 
 def _counted(reagents: Reagents, typed: str, each: int | None) -> Iterator[tuple[str, int | None]]:
-    """Each name in `fireball x2, 3 sleep, web`, and its number of doses if one is given."""
+    """Return each name in `fireball x2, 3 sleep, web`, and its number of doses if one is given."""
     for listed in lists.read(typed, reagents.catalog):
         if listed.count and each:
             raise Refusal("The number of doses is given twice. Use `x2` after each spell, or `doses:`.")
@@ -34,7 +34,7 @@ def _preparable(reagents: Reagents, name: str) -> Spell:
 
 
 def _order(reagents: Reagents, typed: str, each: int | None) -> list[Spell]:
-    """One spell for each dose."""
+    """Return one spell for each dose that was asked for, or refuse the order."""
     wanted: list[Spell] = []
     counted = list(_counted(reagents, typed, each))
     spells = find_all((name for name, _ in counted), partial(_preparable, reagents))
@@ -46,7 +46,7 @@ def _order(reagents: Reagents, typed: str, each: int | None) -> list[Spell]:
 
 
 def _buy(reagents: Reagents, spell: Spell, price: int) -> dict[str, int]:
-    """Found reagents are spent before gold."""
+    """Pay for one dose, with found reagents before gold, and return what was paid."""
     found = min(price, reagents.found.left)
     paid = {reagents.found.key: found, reagents.gold.key: price - found}
     for name in map(str.lower, spell.rare if reagents.house.on("reagents.components") else ()):
@@ -70,6 +70,7 @@ def _field_check(dose: Dose, score: int, mods: list[Mod], dice: Dice) -> Line:
 def prepare(
     reagents: Reagents, typed: str, each: int | None, *, field: bool, take_modifiers: TakeModifiers, dice: Dice
 ) -> Report:
+    """Pay for doses and start their timer. In the `field`, each has a secret check."""
     body, state = reagents.body, reagents.state
     body.need_idle()
     body.need_book("Preparing")
@@ -79,8 +80,8 @@ def prepare(
     prices = [max(0, reagents.price(spell) + sum(mod.value for mod in extras[spell])) for spell in wanted]
     if sum(prices) > reagents.gold.left + reagents.found.left:
         raise Refusal(
-            f"That costs {sum(prices):,} gp, and {body.sheet.name} has {reagents.purse()}. Prepare less, or add to "
-            "the purse with `/reagents gold`."
+            f"That costs {sum(prices):,} gp, and {body.sheet.name} has {reagents.purse()}. Prepare fewer doses, "
+            "or add gold with `/reagents gold`."
         )
     made, checks = body.sheet.elapsed, []
     conditions = {spell: take_modifiers(spell, "roll") for spell in extras} if field else {}
@@ -98,19 +99,20 @@ def prepare(
             *dict.fromkeys(f"{mod.value:+} gp a dose: {mod.label}" for mods in extras.values() for mod in mods),
             f"Cost {sum(prices):,} gp · {reagents.purse()} left",
             f"Weight to carry: {reagents.weight(sum(spell.level for spell in wanted))}",
-            "Only the DM knows how well each dose took." if field else "",
+            "Only the DM knows whether each dose will work. You find out when you cast it." if field else "",
             *checks,
         ],
     )
 
 
 def boon(reagents: Reagents, typed: str) -> Report:
+    """Give the mentor's free doses, once."""
     state, most = reagents.state, reagents.tables.boon
     if state.boon_taken:
-        raise Refusal("The mentor's boon comes once. A DM can give more with `/dm adjust what:dose`.")
+        raise Refusal("The mentor gives free doses only once. A DM can give more with `/dm adjust what:dose`.")
     doses = [Dose(spell.name, spell.level, reagents.sheet.elapsed) for spell in _order(reagents, typed, None)]
     if len(doses) > most:
-        raise Refusal(f"The boon is {most} doses at most, like `sleep x2` or `sleep, light`.")
+        raise Refusal(f"The mentor gives {most} doses at most, like `sleep x2` or `sleep, light`.")
     state.boon_taken = True
     reagents.doses.add(doses)
     return Report("receives the mentor's boon", [tally(doses), reagents.line()], granted=[tally(doses)])

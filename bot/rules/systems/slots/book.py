@@ -32,7 +32,7 @@ class Book(Spellbook):
     def __init__(
         self, body: Body, casting: Casting, catalog: Catalog, calling: Calling, state: State, lowest: int
     ) -> None:
-        """`lowest` is the level of the slot that a level 0 spell takes."""
+        """View a casting's spells. `lowest` is the level of the slot that a level 0 spell takes."""
         super().__init__(body, casting, catalog, self._is_prayed_for if calling.prays else None)
         self.calling, self.lowest = calling, lowest
         self.domains = state.domains if calling.extra == "domain" else ()
@@ -97,7 +97,7 @@ class Book(Spellbook):
             )
 
     def grant(self, spell: Spell, *, by_dm: bool) -> None:
-        """A DM may open a spell of any sphere, as a god does to a specialty priest."""
+        """Add a spell. A DM may open one of any sphere, as a god does to a specialty priest."""
         if by_dm and self.calling.spheres:
             plain = Spellbook(self.body, self.casting, self.catalog)
             plain.grant(spell, by_dm=by_dm)
@@ -105,6 +105,7 @@ class Book(Spellbook):
             super().grant(spell, by_dm=by_dm)
 
     def level_of(self, spell: Spell) -> int:
+        """Return the level of the slot that the spell takes."""
         return max(spell.level, self.lowest)
 
     def _places(self, spell: Spell) -> list[Place]:
@@ -115,13 +116,17 @@ class Book(Spellbook):
         return places + [Place(each, extra=True) for each in self._domain_levels(spell)]
 
     def places(self, spell: Spell) -> list[Place]:
-        """Where it could go, an ordinary slot first. Nowhere, if the caster cannot use it."""
+        """Return the kinds of slot of its own level that a spell fits, an ordinary one first.
+
+        There are none if the caster cannot use it.
+        """
         if spell.banned or self.is_barred(spell):
             return []
         score = self.body.sheet.scores.get(self.calling.score, 0)
         return [place for place in self._places(spell) if score >= at(self.calling.needs, place.level)]
 
     def need_places(self, spell: Spell) -> list[Place]:
+        """Return the spell's `places`, or refuse with the reason that it has none."""
         if places := self.places(spell):
             return places
         self._need_not_barred(self.need_known(spell))

@@ -42,6 +42,7 @@ class _Packing:
         self.left_out[name] -= count
 
     def put(self, name: str) -> None:
+        """Put as many copies of a spell as there is room for into the slots that it fits."""
         for place in self.fits[name]:
             if count := min(self.left_out[name], self.empty[place]):
                 self._move(name, place, count)
@@ -107,7 +108,7 @@ def fit(
 
 
 def written(wanted: Iterable[tuple[str, int]]) -> str:
-    """As `/slots prepare` reads it."""
+    """Return a day's list as `/slots prepare` reads it."""
     return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in wanted)
 
 

@@ -32,7 +32,7 @@ class Day(Struct):
     copies: Uses
 
     def room(self) -> dict[Place, int]:
-        """How many there are of each kind of slot."""
+        """Return how many there are of each kind of slot."""
         room = {Place(level): most - self.extra.most.get(str(level), 0) for level, most in self.slots.most.items()}
         return room | {Place(int(level), extra=True): most for level, most in self.extra.most.items()}
 
@@ -41,7 +41,10 @@ class Day(Struct):
         return bool(free and extra) if place.extra else free > extra
 
     def charge_any(self, plan: Plan, request: Request, places: list[Place]) -> None:
-        """For a caster who does not prepare. The extra slot goes first, since less fits it."""
+        """Put a free slot on the plan, for a caster who does not prepare.
+
+        The extra slot goes first, since less fits it.
+        """
         name, asked = self.book.owner, request.number("slot")
         if "swap" in request.texts:
             raise Refusal(f"{name} does not prepare spells, so there is none to give up. Leave out `swap`.")
@@ -60,14 +63,17 @@ class Day(Struct):
         raise Amendable(f"{none} Add `{other}`, or `/rest`.", {f"Use a level {free[0].level} slot": other})
 
     def _has_slot_back(self, level: int, held: list[PreparedSpell]) -> bool:
-        """A DM has given back a slot, and named no spell for it."""
+        """Return whether a DM has given back a slot of this level, and named no spell for it."""
         cast = sum([each.count - each.left for each in held if each.place.level == level])
         return cast > self.slots.most[level] - self.slots.free(level)
 
     def charge_prepared(
         self, plan: Plan, request: Request, places: list[Place], today: DayList, *, at_once: bool
     ) -> None:
-        """`at_once` is whether a new list would take effect now."""
+        """Put a prepared copy and its slot on the plan, or refuse.
+
+        `at_once` is whether a new list would take effect now.
+        """
         name, spell = self.book.owner, request.spell
         if "slot" in request.numbers:
             raise Refusal("A prepared spell is cast from the slot that holds it. Leave out `slot`.")
@@ -99,7 +105,9 @@ class Day(Struct):
         if mine:
             raise Refusal(f"{lacks} A night's sleep prepares it again: `/rest time:8h`.")
         when = "" if at_once else ", to have it after a night's sleep"
-        raise Refusal(f"{lacks} Put it in the list of `/slots prepare`{when}. `/status` shows what is prepared.")
+        raise Refusal(
+            f"{lacks} Add it with `/slots prepare spells:+{spell.name}`{when}. `/status` shows what is prepared."
+        )
 
     def _swap(self, plan: Plan, typed: str, spare: list[PreparedSpell]) -> None:
         if not spare:

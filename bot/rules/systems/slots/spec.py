@@ -37,6 +37,7 @@ class Calling(Struct, forbid_unknown_fields=True):
         return min(self.bars, 1) if school == "divination" else self.bars if school else 0
 
     def casts_at(self, level: int) -> int:
+        """Return the caster level of this class at a class level."""
         return max(1, min(self.highest, (level - self.lag) // self.share))
 
 
@@ -63,18 +64,21 @@ SPEC = Spec(
     lowest_level=0,
     outcomes={SUCCESS: Outcome("good", works=True)},
     words={
-        "slot": Word("number", "slot 4", "use a higher slot, if you do not prepare"),
-        "swap": Word("text", "swap bless", "give up a prepared spell for a 3.5 cleric's cure or druid's summons"),
+        "slot": Word("number", "slot 4", "use a higher slot, if your class does not prepare spells"),
+        "swap": Word(
+            "text", "swap bless", "in 3.5, give up a prepared spell to cast a cleric's cure or a druid's summons"
+        ),
     },
     rest_advice={"study": "A night's sleep prepares their spells, and `/slots prepare` chooses them."},
     options={
         "slots.casting": Option("whether spells are prepared, or chosen as they are cast", ("prepared", "spontaneous"))
     },
     guide=(
-        "The ordinary magic of your spell list: so many spells a day of each level. There is no roll.",
+        "You have a number of slots for each spell level. Each cast uses one, and there is no roll.",
         "`/slots prepare spells:cure light wounds x2, bless` sets the day's list. `spells:+aid, -bless` changes it.",
         "If you have already cast today, a new list starts after your next night's sleep.",
-        "`/rest time:8h` prepares the same list again. `/status` shows what is left of it.",
-        "Sorcerers and 3.5 bards do not prepare. A 3.5 cleric chooses two domains with `/slots domains`.",
+        "`/rest time:8h` prepares the same spells again. `/status` shows which are left.",
+        "Sorcerers and 3.5 bards do not prepare. In 3.5, a cleric uses `/slots domains` once, and a "
+        "specialist wizard uses `/slots barred`.",
     ),
 )

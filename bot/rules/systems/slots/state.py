@@ -25,6 +25,7 @@ class Spent(Stored):
     spells: dict[str, Count] = {}  # Prepared copies, by name.
 
     def since(self, earlier: "Spent") -> "Spent":
+        """Return what has been spent since the `earlier` count."""
         return Spent(
             max(0, self.casts - earlier.casts),
             _less(self.slots, earlier.slots),

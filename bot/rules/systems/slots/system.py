@@ -50,14 +50,14 @@ class SlotMagic(System[State]):
         return self.calling.casts_at(self.level)
 
     def _with_extra(self) -> range:
-        """The spell levels that have a slot for a domain or a school."""
+        """Return the spell levels that have a slot for a domain or a school."""
         if self.calling.extra == "domain":
             return SPELL_LEVELS[1:]
         return SPELL_LEVELS if self.calling.extra and self.casting.school else range(0)
 
     @property
     def slots(self) -> Slots:
-        """Bonus spells and the extra slot included."""
+        """The caster's slots, with bonus spells and the extra slot included."""
         calling = self.calling
         score, most = self.sheet.scores.get(calling.score, 0), self.table.at(self.level)
         for level in most if calling.bonus else ():
@@ -74,10 +74,12 @@ class SlotMagic(System[State]):
         return Uses("spell", self.state.spent.spells, dict(self.state.today), "{}")
 
     def day(self) -> paying.Day:
+        """Return all that the caster has to cast with today."""
         every = self.slots
         return paying.Day(self.book, every, self._extra(every), self._copies())
 
     def fitted(self, wanted: DayList) -> Fitted:
+        """Return a day's list as it fits the caster's slots, with today's casts counted off."""
         day = self.day()
         return daylist.fit(wanted, day.book, day.room(), day.copies.spent)
 
@@ -89,7 +91,7 @@ class SlotMagic(System[State]):
     # The sheet.
 
     def needed_scores(self) -> tuple[str, ...]:
-        """A bard's score differs between lists, and a change of list must leave their sheet sound."""
+        """Return the casting score. A bard's differs between lists, so either will do once they have taken a list."""
         name = self.casting.caster_class
         scores = {classes[name].score for classes in self.tables.lists.values() if name in classes}
         return () if self.state.edition and scores & self.sheet.scores.keys() else (self.calling.score,)
@@ -110,7 +112,7 @@ class SlotMagic(System[State]):
         return list(self._about()) if arriving else []
 
     def need_open(self, spell: Spell, book: Book, most: Sequence[int]) -> list[Place]:
-        """The kinds of slot that the spell fits, of the spell levels in `most`."""
+        """Return the kinds of slot that the spell fits, of the spell levels in `most`. Refuse if there are none."""
         places = book.need_places(spell)
         if found := [place for place in places if place.level in most]:
             return found
@@ -166,7 +168,10 @@ class SlotMagic(System[State]):
         return night.slept(FULL_SLEEP) and not self._lacks_book()
 
     def advance(self, span: Span) -> list[str]:
-        """A night that was broken to cast gives back only what was spent before it began."""
+        """Prepare the spells again after a night's sleep.
+
+        A night that was broken to cast gives back only what was spent before it began.
+        """
         state, night = self.state, self.sheet.night
         if not span.slept(FULL_SLEEP):
             if span.kind == "sleep" and not span.earlier:
@@ -176,12 +181,12 @@ class SlotMagic(System[State]):
         earlier, state.at_bedtime = state.at_bedtime, None
         if self._lacks_book():
             return [
-                "Nothing is prepared again without the spellbook. When it is to hand, use `/caster edit book:true`."
+                "No spells are prepared again without the spellbook. When they have it, use `/caster edit book:true`."
             ]
         if not unbroken and earlier is None:
             return []
         state.spent = Spent() if unbroken or earlier is None else state.spent.since(earlier)
-        notes = ["What they cast in the night stays spent."] if state.spent.casts else []
+        notes = ["The spells that they cast during the night do not come back."] if state.spent.casts else []
         if state.tomorrow:
             state.today, state.tomorrow = state.tomorrow, ()
             notes.append("Their new list is prepared.")
@@ -214,7 +219,7 @@ class SlotMagic(System[State]):
             "" if self.prepares else "no need to prepare",
             f"casts at level {self.caster_level}" if most and self.caster_level < self.level else "",
             f"bonus spells for {calling.score.upper()} {score}: {text.listed(bonus)}" if bonus else "",
-            f"one slot a level is for {kept_for} spells" if self._with_extra() else "",
+            f"one slot of each level is for {kept_for} spells" if self._with_extra() else "",
             f"barred from {text.listed(book.barred)}" if book.barred else "",
         ]
         yield " · ".join(filter(None, parts))

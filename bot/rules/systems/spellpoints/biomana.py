@@ -15,7 +15,7 @@ def _save(part: Subsystem) -> int:
 
 
 def _shock(part: Subsystem) -> int:
-    """The chance to live through a failed save."""
+    """Return the chance, in per cent, of living through a failed save."""
     if part.bard:
         return 0
     *_, con_lost = part.calling.fatigue["Exhausted"]
@@ -34,10 +34,12 @@ def draw(part: Subsystem, request: Request, plan: Plan, cost: int, points: int) 
     if request.numbers or "major" in request.flags:
         raise Refusal("A Biomana spell is cast at its normal cost. Leave out the extra points and levels.")
     if cost > level:
-        raise Refusal(f"{spell.name} costs {cost}, and {name} can draw {level}. Choose a cheaper spell.")
+        raise Refusal(f"{spell.name} costs {cost}, and {name} can draw {level} from Biomana. Choose a cheaper spell.")
     longest = 10 * level // part.calling.levels_a_biomana_round
     if spell.phases() > longest:
-        raise Refusal(f"{name} can hold Biomana for {longest / 10:g} rounds of casting. Choose a quicker spell.")
+        raise Refusal(
+            f"{name}'s Biomana spell can take at most {longest / 10:g} rounds to cast. Choose a quicker spell."
+        )
     fails = min(20, _save(part) + spell.level - 1) / 20
     plan.cost = f"{cost} from Biomana"
     plan.most_rounds = level - 1 if part.bard else level

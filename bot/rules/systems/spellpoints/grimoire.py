@@ -75,7 +75,7 @@ class Grimoire(Scholar):
         most = self.need_mind(spell.level).most
         if most and sum(other.level == spell.level for other in self.entries()) >= most:
             score = self.body.score("int")
-            raise Refusal(f"INT {score} knows {most} spells of a circle. Make room with `/spells forget`.")
+            raise Refusal(f"INT {score} allows {most} spells of each circle. Make room with `/spells forget`.")
         return super().learn(spell, dice)
 
     def forget(self, key: str) -> None:
@@ -86,6 +86,7 @@ class Grimoire(Scholar):
         return self.filed_as(spell) in self.state.left_behind
 
     def is_packed(self, spell: Spell) -> bool:
+        """Return whether the spell is in a book that the caster has to hand."""
         return self.body.sheet.book and not self._is_left_behind(spell)
 
     def mark(self, spell: Spell) -> str:
@@ -94,6 +95,7 @@ class Grimoire(Scholar):
         return "left behind" if self._is_left_behind(spell) else ""
 
     def pack(self, typed: str) -> Report:
+        """Choose the spells of the travelling book."""
         known = self.casting.known
         if text.key(typed) == "all":
             keys = set(known)
@@ -101,10 +103,10 @@ class Grimoire(Scholar):
             chosen = find_all((listed.name for listed in lists.read(typed, self.catalog)), self.find_known)
             keys = set(map(self.filed_as, chosen.values()))
         left = self.state.left_behind = [key for key in known if key not in keys]
-        lines = ["It holds every spell they know."]
+        lines = ["The book holds every spell they know."]
         if left:
             lines = [
-                f"It holds {text.some([name for key, name in known.items() if key in keys], 40)}.",
-                f"{text.count(len(left), 'spell')} left behind: double cost and a Wisdom check.",
+                f"The book holds {text.some([name for key, name in known.items() if key in keys], 40)}.",
+                f"{text.count(len(left), 'spell')} left behind. Casting one costs double, and needs a Wisdom check.",
             ]
         return Report("packs a travelling book", lines)

@@ -31,6 +31,7 @@ class Strain(NamedTuple):
         return Strain(tuple(map(max, self.losses, other.losses)), ceiling, max(self.penalty, other.penalty))
 
     def score(self, name: str, full: int) -> int:
+        """Return one of the scores in `BODY` as it is under the strain."""
         return max(1, min(full - self.losses[BODY.index(name)], self.ceiling or full))
 
     def lowered(self, scores: Mapping[str, int]) -> Iterator[str]:
@@ -49,6 +50,7 @@ class Strain(NamedTuple):
 
 class Health(Subsystem):
     def fatigue(self, pool: Pool) -> str:
+        """Return Fine, Tired, Weak or Exhausted."""
         used, maximum = self.state.spent, pool.maximum - self.state.withheld
         if self.state.exhausted:
             return "Exhausted"
@@ -57,13 +59,14 @@ class Health(Subsystem):
         return "Tired" if used < maximum * 3 // 4 else "Weak"
 
     def coma(self) -> int:
+        """Return the minutes of coma that are left."""
         return max(0, self.state.overload.wakes - self.sheet.elapsed) if self.state.overload else 0
 
     def is_dead(self) -> bool:
         return bool(self.state.overload and self.state.overload.dead)
 
     def rest_to_mend(self) -> int:
-        """The minutes of rest that will bring back the last point that Biomana took."""
+        """Return the minutes of rest that will bring back the last point that Biomana took."""
         overload = self.state.overload
         if overload is None:
             return 0
@@ -71,6 +74,7 @@ class Health(Subsystem):
         return max(0, overload.mends - self.sheet.elapsed) + max(0, days * clock.DAY - overload.rested)
 
     def mend(self, span: Span) -> None:
+        """Count restful time toward recovery from Biomana."""
         if (overload := self.state.overload) and span.kind in RESTFUL:
             overload.rested += max(0, min(span.minutes, self.sheet.elapsed - overload.mends))
 
@@ -91,6 +95,7 @@ class Health(Subsystem):
             overload.mends -= minutes
 
     def strain(self, pool: Pool) -> Strain:
+        """Return what this class's fatigue and Biomana take from the body."""
         losses, overload = self.calling.fatigue[self.fatigue(pool)], self.state.overload
         if overload is None:
             return Strain(losses)
@@ -124,7 +129,7 @@ class Health(Subsystem):
     def status(self) -> Iterator[str]:
         overload = self.state.overload
         if self.state.exhausted:
-            yield "Exhausted until eight hours' sleep."
+            yield "They stay Exhausted until they sleep for eight hours."
         if collapse := self.state.collapse:
             yield f"When the Biomana spell ends, {biomana.fate(self, collapse)}."
         if self.coma():
@@ -149,7 +154,7 @@ class Exhaustion(Resource):
 
     def change(self, by: int, part: str = "") -> None:
         if by < 0 and self.state.exhausted and not self.pool.points:
-            raise Refusal("An empty pool is Exhausted at once. First give a point, with `/dm adjust by:+1`.")
+            raise Refusal("A caster with no points is always Exhausted. First give one, with `/dm adjust by:+1`.")
         self.state.exhausted = by > 0
 
     def gauge(self, part: str = "") -> Gauge:

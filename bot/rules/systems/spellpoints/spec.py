@@ -49,7 +49,7 @@ SPEC = Spec(
     table_kinds={"surge": TableKind("Wild Surge", "tables/surge.csv")},
     options={
         "spellpoints.pool": tuning.pool("2 to 12 points a level, and a bonus for INT"),
-        "spellpoints.cost": tuning.cost("twice its circle"),
+        "spellpoints.cost": tuning.cost("twice its circle (its spell level)"),
         "spellpoints.rate": tuning.per_caster("points for each hour of sleep", "an eighth of the pool", "level"),
         "spellpoints.repeat": Option("what casting a spell again does to its cost", ("add", "double", "off")),
         "spellpoints.surge": Option(
@@ -58,7 +58,7 @@ SPEC = Spec(
             says=lambda value, _: f"a {FAILURES[value]}",
         ),
         "spellpoints.semi-opposition": Option("specialists cast opposition spells at double cost"),
-        "spellpoints.biomana": Option("an empty caster may draw on life force", words=("biomana",)),
+        "spellpoints.biomana": Option("a caster with no points may draw on their life force", words=("biomana",)),
         "spellpoints.cogitation-day": Option("wizards have a secret day of long study"),
         "spellpoints.cogitation": tuning.proficiency("Cogitation gives back points twice as fast as sleep"),
         "spellpoints.jack-of-all-spells": Option("bards may learn priest spells"),
@@ -68,20 +68,20 @@ SPEC = Spec(
         "unit": Option("what Spellpoints casters call a point", (POINTS, "Gilves"), _unit),
     },
     words={
-        "lvl": Word("amount", "+1lvl", "cast as if of higher level, with a Wisdom check"),
-        "sp": Word("amount", "+2sp", "strengthen a spellpoint spell"),
-        "biomana": Word("flag", "biomana", "draw on life force, with an empty pool"),
-        "major": Word("flag", "major", "a cantrip's Major Effect"),
+        "lvl": Word("amount", "+1lvl", "cast as if you were a level higher. It costs more, and needs a Wisdom check"),
+        "sp": Word("amount", "+2sp", "put more points into a spell that takes them, like Mana-Missiles"),
+        "biomana": Word("flag", "biomana", "with no points left, use your life force. It can kill you"),
+        "major": Word("flag", "major", "make a Major Effect with Cantrip, for 1 point"),
         **castline.MOD,
     },
     guide=(
-        "A spell costs {spellpoints.cost}. Spending tires you.",
-        "{spellpoints.repeat}Each repeat of a spell costs more.",
-        "Cast high with `+1lvl`, miss your study or reach outside your book, and a failed Wisdom check is "
-        "{spellpoints.surge}.",
-        "`/rest time:8h` gives {spellpoints.rate} each hour, and the morning's study follows by itself.",
-        "`/spellpoints study` makes up a missed morning. `/spellpoints pack spells:` chooses the travelling book.",
-        "{spellpoints.cogitation-day}`/spellpoints cogitation-day` shows your secret day.",
+        "A spell costs {spellpoints.cost}. You grow tired as your points run low.",
+        "{spellpoints.repeat}A spell costs more each time you cast it, until you have rested.",
+        "You need a Wisdom check if you add `+1lvl`, missed your morning study, or left the spell out of your book. "
+        "If you fail it, the result is {spellpoints.surge}.",
+        "`/rest time:8h` gives back {spellpoints.rate} each hour. Your morning study then happens by itself.",
+        "If you missed it, use `/spellpoints study`. `/spellpoints pack spells:` chooses the spells in your book.",
+        "{spellpoints.cogitation-day}`/spellpoints cogitation-day` shows your secret day of long study.",
         "{spellpoints.cogitation}`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
     ),
 )

@@ -22,16 +22,22 @@ class Study(Subsystem, Resource):
     key = "cogitation day"
 
     def is_fresh(self) -> bool:
+        """Return whether the last morning's study still holds."""
         return self.sheet.elapsed - self.state.studied_at < clock.DAY
 
     def has_days(self) -> bool:
+        """Return whether the caster has Cogitation Days."""
         return has_days(self.caster.casting, self.house)
 
     def is_due(self) -> bool:
+        """Return whether a Cogitation Day's study is waiting to be done."""
         return self.has_days() and not self._days_to_go()
 
     def is_cogitating(self) -> bool:
-        """Whether the penalties of a Cogitation Day apply. They do all through a wizard's recovery from Biomana."""
+        """Return whether the penalties of a Cogitation Day apply.
+
+        They do all through a wizard's recovery from Biomana.
+        """
         return self.is_due() or (self.state.overload is not None and not self.bard)
 
     def _today(self) -> int:
@@ -63,7 +69,10 @@ class Study(Subsystem, Resource):
             self.change(0)
 
     def begin(self, *, force: bool = False) -> Report:
-        """The post's title is the same on every day, so that a Cogitation Day does not show."""
+        """Start the morning's study, or the Cogitation Day's if it is due or forced.
+
+        The post's title is the same on every day, so that a Cogitation Day does not show.
+        """
         if force:
             self._need_days()
             self.state.cogitation_day = self._today()
@@ -76,6 +85,7 @@ class Study(Subsystem, Resource):
         return Report("studies")
 
     def credit(self, span: Span) -> None:
+        """Count finished study, or the sleep that study follows by itself."""
         if not (span.whole and self.sheet.book):
             return
         if span.kind in self.caster.spec.work or span.slept(SHORT_SLEEP):
@@ -96,7 +106,7 @@ class Study(Subsystem, Resource):
         if self.is_fresh():
             yield "Morning study is done."
         else:
-            yield "Morning study was missed: casts need a Wisdom check until `/spellpoints study`."
+            yield "Morning study was missed, so every cast needs a Wisdom check. Use `/spellpoints study`."
         if self.has_days() or self.is_cogitating():
             yield Line(self._line(), INNER)
 
@@ -109,8 +119,9 @@ class Study(Subsystem, Resource):
             )
 
     def calendar(self) -> Report:
+        """Return when the next Cogitation Day comes."""
         self._need_days()
         lines = [self._line(), f"It comes every {self._interval()} days, and takes {self._hours()} hours of study."]
         if not self.is_due():
-            lines.append("`/spellpoints cogitation-day force:true` holds it today.")
-        return Report("and the Cogitation Day", lines)
+            lines.append("`/spellpoints cogitation-day force:true` moves it to today.")
+        return Report("and their Cogitation Day", lines)

@@ -1,6 +1,6 @@
 """A pool that tires as it empties, rising repeats, and a Wisdom check for overreach."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 from bot.rules.core import clock, formulas, text
@@ -17,8 +17,7 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.resources.body import Body
 from bot.rules.resources.ledger import Resource
-from bot.rules.resources.pool import CHEAPER, Pool
-from bot.rules.resources.scholar import in_own_school, is_opposed
+from bot.rules.resources.pool import Pool
 from bot.rules.resources.tally import Tally
 from bot.rules.systems import forecast
 from bot.rules.systems.base import SUCCESS, System
@@ -26,13 +25,12 @@ from bot.rules.systems.span import FULL_SLEEP, Span
 from bot.rules.systems.spellpoints import biomana
 from bot.rules.systems.spellpoints.grimoire import Grimoire, is_priestly
 from bot.rules.systems.spellpoints.health import Health, Strain
+from bot.rules.systems.spellpoints.prices import Prices
 from bot.rules.systems.spellpoints.spec import FAILURES, SPEC
 from bot.rules.systems.spellpoints.state import State
 from bot.rules.systems.spellpoints.study import Study, has_days
 from bot.rules.systems.spellpoints.tables import Tables, pool_for
 
-CANTRIP = "cantrip"
-MOST_DOUBLINGS = 30  # Far beyond any pool.
 HOURS_TO_FILL = {"sleep": 8, "cogitate": 4}
 
 
@@ -43,7 +41,7 @@ class Spellpoints(System[State]):
     def __init__(self, body: Body, key: str, house: House) -> None:
         super().__init__(body, key, house)
         self.tables = house.figures("spellpoints", Tables)
-        self.study, self.health = Study(self), Health(self)
+        self.study, self.health, self.prices = Study(self), Health(self), Prices(self)
 
     @property
     def pool(self) -> Pool:
@@ -71,7 +69,7 @@ class Spellpoints(System[State]):
 
     def enrol(self, dice: Dice, *, arriving: bool) -> list[str]:
         if self.study.bard and self.casting.school:
-            raise Refusal("Only wizards specialise. Give a bard `school:none`.")
+            raise Refusal("Only a wizard can be a specialist. For a bard, use `school:none`.")
         if arriving:
             self.state.studied_at, self.state.cogitation_day = self.sheet.elapsed, None
         return []
@@ -99,59 +97,6 @@ class Spellpoints(System[State]):
 
     # Casting.
 
-    def _is_spelltrip(self, spell: Spell) -> bool:
-        return spell.key == CANTRIP and self.house.on("spellpoints.spelltrips")
-
-    def _is_only_effect(self, request: Request) -> bool:
-        """A Major Effect from a Cantrip that is still running."""
-        return "major" in request.flags and self.house.is_running(self.sheet, request.spell.name)
-
-    def _base_cost(self, spell: Spell) -> tuple[int, str]:
-        """The cost of a first cast, and the word for a spell that is dearer than most."""
-        if self._is_spelltrip(spell):
-            return 1 if spell.cost is None else spell.cost, ""
-        base = self.house.cost("spellpoints.cost", spell, 2 * spell.level)
-        if is_priestly(spell):
-            return ceil(3 * base / 2), "priest spell"
-        if is_opposed(self.casting, spell):
-            return 2 * base, "opposition"
-        return base, ""
-
-    def _terms(self, request: Request) -> dict[str, int]:
-        """The cost before any doubling, under the label of each part. The first may have no label."""
-        spell, rule = request.spell, self.house.option("spellpoints.repeat")
-        casts = self.state.casts.get(spell.name, 0)
-        base, dear = self._base_cost(spell)
-        repeats = max(0, casts - 1) if in_own_school(self.casting, spell) else casts
-        if self._is_spelltrip(spell):
-            free = self.house.option("spellpoints.spelltrips") == "free" or self._is_only_effect(request)
-            base, repeat = (0, 0) if free else (base, min(casts, 1))
-        elif dear or rule == "double":
-            repeat = base * 2 ** min(repeats, MOST_DOUBLINGS) - base
-        else:
-            repeat = spell.level * repeats if rule == "add" else 0
-        return {
-            dear: base,
-            "repeat": repeat,
-            "casting high": spell.level * request.number("lvl"),
-            "extra": request.number("sp"),
-            "Major Effect": 1 if "major" in request.flags else 0,
-        }
-
-    def _price(self, request: Request, plan: Plan, *, packed: bool) -> None:
-        terms = {label: points for label, points in self._terms(request).items() if points}
-        cost, pool = sum(terms.values()), self.pool
-        working = " + ".join(f"{points} {label}".rstrip() for label, points in terms.items()) or "0"
-        doubled = {"outside the book": not packed, "Cogitation Day": self.study.is_cogitating()}
-        doublings = [f" x2 {label}" for label, applies in doubled.items() if applies and cost]
-        if doublings:
-            cost *= 2 ** len(doublings)
-            working = (f"({working})" if len(terms) > 1 else working) + "".join(doublings)
-        can_draw = self.house.on("spellpoints.biomana") and not pool.points
-        pool.charge(plan, cost, working, request.cost_mods, "Add `biomana`, or `/rest` first." if can_draw else CHEAPER)
-        if doublings:
-            plan.cost += f" = {plan.spend[pool.key]}"
-
     def _failure(self) -> str:
         return FAILURES[self.house.option("spellpoints.surge")]
 
@@ -175,24 +120,23 @@ class Spellpoints(System[State]):
         book.need_within_reach(spell)
         self.need_level_open(spell.level, [1, *self.study.calling.circles], "circle {} opens")
         if extra and not formulas.takes_points(spell.effect, spell.scaling):
+            raise Refusal(f"{spell.name} takes no extra points. To cast it as if you were a level higher, add `+1lvl`.")
+        if "major" in request.flags and not self.prices.is_spelltrip(spell):
             raise Refusal(
-                f"Extra points work only in spellpoint spells. To make {spell.name} stronger, cast high with `+1lvl`."
-            )
-        if "major" in request.flags and not self._is_spelltrip(spell):
-            raise Refusal(
-                "`major` goes with Cantrip, once a DM uses `/campaign set option:spellpoints.spelltrips value:on`."
+                "`major` works only with the spell Cantrip, and only after a DM uses "
+                "`/campaign set option:spellpoints.spelltrips value:on`."
             )
         level = max(1, self.level // 2 if is_priestly(spell) else self.level) + request.number("lvl")
         plan, packed = self.new_plan(spell, level, extra), book.is_packed(spell)
         if "biomana" in request.flags:
-            biomana.draw(self.health, request, plan, self._base_cost(spell)[0], self.pool.points)
+            biomana.draw(self.health, request, plan, self.prices.base_cost(spell)[0], self.pool.points)
         else:
-            self._price(request, plan, packed=packed)
+            self.prices.charge(request, plan, self.pool, packed=packed, cogitating=self.study.is_cogitating())
         if is_priestly(spell):
             plan.notes.append("The god who grants this spell may deny it to a bard who casts it too often.")
             if {"M", "DF"} & set(spell.components):
                 plan.notes.append("If the spell calls for a holy symbol, it must be that god's.")
-        if self._is_only_effect(request):
+        if self.prices.is_only_effect(request):
             plan.facts = None
             plan.notes.append("The Cantrip that is running keeps its time.")
         if "major" in request.flags:
@@ -203,7 +147,7 @@ class Spellpoints(System[State]):
 
     def after_cast(self, request: Request, dice: Dice) -> list[str]:
         spell, state = request.spell, self.state
-        if not self._is_only_effect(request):
+        if not self.prices.is_only_effect(request):
             state.casts[spell.name] = state.casts.get(spell.name, 0) + 1
         return biomana.roll_collapse(self.health, spell.level, dice) if "biomana" in request.flags else []
 
@@ -250,10 +194,13 @@ class Spellpoints(System[State]):
         return self._enter_trance(dice) if kind == "cogitate" else []
 
     def _enter_trance(self, dice: Dice) -> list[str]:
-        """A check holds for an hour, so that stopping and starting again rerolls nothing."""
+        """Roll the Cogitation check, and return it in words.
+
+        A check holds for an hour, so that stopping and starting again rerolls nothing.
+        """
         trance = self.state.trance
         if trance and self.sheet.elapsed - trance[1] < clock.HOUR:
-            passed, check = trance[0], "The check made within this hour stands"
+            passed, check = trance[0], "The Cogitation check from less than an hour ago still counts"
         else:
             face, needs = dice.roll(20), self.body.score("int") - 2
             passed, check = face <= needs, f"Cogitation check, d20: {face} against {needs} (INT - 2)"
@@ -323,11 +270,13 @@ class Spellpoints(System[State]):
     def line(self) -> str:
         return super().line() if self._is_first() else f"{self.pool.gauge()} · {self.health.condition(self.pool, None)}"
 
-    def _gifts_of_intelligence(self) -> str:
+    def _of_the_body(self) -> Iterator[str]:
+        """Return the reminders that depend on the character's scores, and not on a class."""
+        yield self.health.hit_point_reminder(self._strain(self.pool))
         score = self.body.score("int")
         languages, circle = at(self.tables.languages, score - 1), at(self.tables.immunity, score - 1)
         immunity = f", and gives immunity to illusions up to circle {circle}" if circle else ""
-        return f"INT {score} allows {text.count(languages, 'language')}{immunity}."
+        yield f"INT {score} allows {text.count(languages, 'language')}{immunity}."
 
     def status(self) -> Sequence[Line | str]:
         if self.health.is_dead():
@@ -341,17 +290,13 @@ class Spellpoints(System[State]):
             f"Cast since the last full rest: {text.some(repeats)}" if repeats else "",
             f"As a specialist, they should spend {self.level} of their points on {school} spells." if school else "",
             *self.health.status(),
-            *(
-                [self.health.hit_point_reminder(self._strain(self.pool)), self._gifts_of_intelligence()]
-                if self._is_first()
-                else []
-            ),
+            *(self._of_the_body() if self._is_first() else ()),
         ]
 
     def compare(self, best: Spell, least: Spell) -> list[str]:
         surge = forecast.chances(self, self.plan(Request(least, {"lvl": 1}))).get(self._failure(), 0)
         return [
             f"{self.pool.maximum} points: {forecast.day(self, best, least)}.",
-            "Different spells go further. Plain casts never fail, but they tire; casting one level high risks a "
-            f"{self._failure()}, {text.percent(float(surge))}.",
+            "Repeats cost more. A plain cast never fails, but it is tiring. Casting one level higher has a "
+            f"{text.percent(float(surge))} chance of a {self._failure()}.",
         ]

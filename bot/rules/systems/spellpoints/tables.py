@@ -19,6 +19,7 @@ class Calling(Struct):
     levels_a_biomana_round: int
 
     def circle(self, level: int) -> int:
+        """Return the highest circle that is open at a level."""
         return bisect_right(self.circles, level)
 
 
@@ -38,7 +39,10 @@ class Tables(Struct, eq=False):
 
 @cache
 def pool_for(tables: Tables, caster_class: str, level: int, intelligence: int) -> int:
-    """The INT bonus comes 2 with each circle for a wizard, and 1 a level from the third for a bard."""
+    """Return the article's pool.
+
+    The INT bonus comes 2 with each circle for a wizard, and 1 a level from the third for a bard.
+    """
     calling = tables.classes[caster_class]
     points = sum(calling.gain[calling.circle(each) - 1] for each in range(calling.circles[0], level + 1))
     bonus_so_far = max(0, level - 2) if caster_class == "bard" else 2 * calling.circle(level)

@@ -48,13 +48,17 @@ SPEC = Spec(
         "stamina.rate": tuning.per_caster(
             "points for each hour of rest", lambda options: text.count(_article_rate(options), "point"), "level"
         ),
-        "stamina.formula": Option("the article's headline pool, or the fuller one in its prose", ("short", "full")),
-        "stamina.recovery": Option("1 an hour at rest; or 1 awake and 2 at rest", ("rest", "generous")),
+        "stamina.formula": Option(
+            "how the pool adds up", ("short", "full"), takes="`full` adds half CON and bonuses for a high score"
+        ),
+        "stamina.recovery": Option(
+            "how points come back", ("rest", "generous"), takes="1 an hour at rest, or 1 an hour awake and 2 at rest"
+        ),
     },
     guide=(
-        "Cantrips cost 1, and spells {stamina.cost}. There is no roll.",
-        "`/rest time:8h` gives back {stamina.rate} an hour, and the day's study or prayer follows by itself.",
-        "Go a day without it and casts are Dangerous. `/stamina study` takes an hour and puts that right.",
+        "A cantrip costs 1 point. Other spells cost {stamina.cost}. There is no roll.",
+        "`/rest time:8h` gives back {stamina.rate} an hour. After a night's sleep, your daily study or prayer is done.",
+        "If you miss a day's study or prayer, your casts are Dangerous. `/stamina study` fixes that in an hour.",
         "`/stamina pool` shows how your pool adds up.",
     ),
 )
@@ -98,6 +102,7 @@ class Stamina(System[State]):
 
     @property
     def practice(self) -> str:
+        """What the class does each day: study or prayer."""
         return "prayer" if self.calling.prays else "study"
 
     @property
@@ -178,7 +183,7 @@ class Stamina(System[State]):
             self.body.need_book("Study")
         self.start("daily", clock.HOUR)
         verb = "prays" if self.calling.prays else "studies"
-        return Report(verb, ["Once finished, it keeps casts safe for 24 hours."])
+        return Report(verb, ["When this is finished, their casts are safe for 24 hours."])
 
     def _hourly(self) -> int:
         own = self.own("stamina.rate")
@@ -210,11 +215,14 @@ class Stamina(System[State]):
 
     def status(self) -> Sequence[Line | str]:
         if days := self._days_missed():
-            return [f"{text.count(days, 'day')} of {self.practice} missed: casts are Dangerous until `/stamina study`."]
+            return [
+                f"{text.count(days, 'day')} of {self.practice} missed, so casts are Dangerous. Use `/stamina study`."
+            ]
         left = self.state.studied_at + clock.DAY - self.sheet.elapsed
-        return [f"Daily {self.practice} holds for {clock.span(left)}."]
+        return [f"The next {self.practice} is due in {clock.span(left)}."]
 
     def breakdown(self) -> Report:
+        """Return how the pool adds up."""
         terms = [*self._terms(), *([("The DM's change", self.state.offset)] if self.state.offset else [])]
         own = self.house.scale("stamina.pool")
         return Report(

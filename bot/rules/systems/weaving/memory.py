@@ -21,6 +21,7 @@ class Memory(Scholar):
         self.state, self.tables = state, tables
 
     def holds(self, spell: Spell) -> bool:
+        """Return whether the spell is memorized."""
         return self.filed_as(spell) not in self.state.unmemorized
 
     def mark(self, spell: Spell) -> str:
@@ -42,7 +43,7 @@ class Memory(Scholar):
             self.state.unmemorized.append(self.filed_as(spell))
 
     def tidy(self) -> list[str]:
-        """Of each level, those that came first are held, as far as INT allows."""
+        """Leave unmemorized the later spells of each level that INT cannot hold, and return which they are."""
         score, held, beyond = self.body.score("int"), Counter[int](), []
         most, waiting = at(self.minds, score - LEAST_INT).most, set(self.state.unmemorized)
         for key in self.casting.known if most else ():
@@ -51,22 +52,26 @@ class Memory(Scholar):
                 if held[spell.level] > most:
                     self.state.unmemorized.append(key)
                     beyond.append(spell.name)
-        return [f"Not memorized, as INT {score} holds {most} of a level: {text.some(beyond, 40)}"] if beyond else []
+        return (
+            [f"Not memorized, as INT {score} holds {most} spells of a level: {text.some(beyond, 40)}"] if beyond else []
+        )
 
     def learn(self, spell: Spell, dice: Dice) -> Report:
         report = super().learn(spell, dice)
         if self.knows(spell) and self.holds(spell):
             self.state.unmemorized.append(self.filed_as(spell))
-            report.lines = [*report.lines, f"Next: `/weaving memorize spell:{spell.name}`"]
+            report.lines = [*report.lines, f"To cast it with no penalty, use `/weaving memorize spell:{spell.name}`."]
         return report
 
     def memorize(self, typed: str, highest: int, dice: Dice) -> Report:
-        """`highest` is the best spell level that the caster's level opens."""
+        """Try to memorize a known spell. `highest` is the best spell level that the caster's level opens."""
         spell, score = self.find_known(typed), self.body.score("int")
         if self.holds(spell):
             raise Refusal(f"{spell.name} is memorized already. `/spells list` shows which are not.")
         if self.filed_as(spell) in self.state.blocked:
-            raise Refusal(f"{spell.name} would not stay in mind today. Sleep five hours with `/rest`, then try again.")
+            raise Refusal(
+                f"{self.owner} failed to memorize {spell.name} today. Sleep five hours with `/rest`, then try again."
+            )
         self.body.need_book("Memorizing")
         mind = self.need_mind(spell.level)
         automatic = min(highest, mind.highest)
@@ -76,7 +81,7 @@ class Memory(Scholar):
         if not mind.most:
             line = f"INT {score} needs no roll."
         elif len(held) < automatic:
-            line = f"No roll is needed to hold {text.count(automatic, 'spell')}."
+            line = f"No roll is needed to memorize the first {text.count(automatic, 'spell')}."
         else:
             passed, line = self.learning_roll(spell, dice)
             if not passed:
@@ -90,4 +95,4 @@ class Memory(Scholar):
         if not self.holds(spell):
             raise Refusal(f"{spell.name} is not memorized. `/spells list` shows which are.")
         self.state.unmemorized.append(self.filed_as(spell))
-        return Report(f"lets {spell.name} go from memory", [f"It can still be cast, at {penalty}."])
+        return Report(f"lets {spell.name} go from memory", [f"It can still be cast, at {penalty} to the roll."])

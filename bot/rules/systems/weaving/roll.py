@@ -28,11 +28,12 @@ class Roll:
         }
 
     def spell_level(self) -> int:
-        """A ruling on a variation may have raised it."""
+        """Return the spell's level, which a ruling on a variation may have raised."""
         raised = [ruling.level for ruling in self.rulings.values() if ruling]
         return min(limits.MAX_SPELL_LEVEL, max([self.spell.level, *raised]))
 
     def modifiers(self, plan: Plan, level: int) -> list[Mod]:
+        """Return every modifier of the roll, and add any sacrifice to the plan's price."""
         special = (*self.condition(), *self.timing(), *self.left_out(), *self.energy(plan))
         return [
             Mod(f"Caster level {self.weaver.level}", ceil(self.weaver.level / 3)),
@@ -43,12 +44,14 @@ class Roll:
         ]
 
     def at_most(self, word: str, form: str) -> int:
+        """Return the number typed with a word, or refuse one above the article's limit."""
         number, most = self.request.number(word), self.tables.most[word]
         if number > most:
             raise Refusal(f"The most that counts is `{form.format(most)}`. Use that or less.")
         return number
 
     def judged(self) -> Iterator[Mod]:
+        """Return the modifiers that a DM rules on: a component or a variation."""
         if "minor" in self.rulings and "major" in self.rulings:
             raise Refusal("A variation is `minor` or `major`, not both. Keep one.")
         for word, ruling in self.rulings.items():
@@ -59,7 +62,7 @@ class Roll:
             yield Mod(f"{rule.title}: {words}", value, say=Say(words, rule.low, rule.high, ruling is not None))
 
     def condition(self) -> Terms:
-        """The state that the caster is in."""
+        """Return the modifiers for the state that the caster is in."""
         body, casting, state = self.weaver.body, self.weaver.casting, self.weaver.state
         sheet, wisdom = body.sheet, body.score("wis")
         yield f"Wisdom {wisdom}", at(self.tables.wisdom, wisdom - 1)
@@ -83,6 +86,7 @@ class Roll:
             yield "Not memorized", self.value["unmemorized"]
 
     def left_out(self) -> Terms:
+        """Return the penalties for leaving out verbal and somatic components."""
         spell = self.spell
         for word, letter, kind in ("silent", "V", "verbal"), ("still", "S", "somatic"):
             has = letter in spell.components or not spell.components
@@ -97,12 +101,13 @@ class Roll:
             yield f"No {kind} component", self.value["left_out"]
 
     def saved(self, phases: int) -> int:
-        """The penalty for cutting this many phases from the casting time."""
+        """Return the penalty for cutting this many phases from the casting time."""
         if self.spell.time()[1] == 1:
             return self.value["phase_saved"] * phases
         return self.value["round_saved"] * ceil(phases / ROUND)
 
     def timing(self) -> Terms:
+        """Return the modifiers for a longer or shorter casting time."""
         request, spell, fake = self.request, self.spell, self.request.disguise
         chosen = [word for word in TIMINGS if word in request.numbers or word in request.flags]
         if len(chosen) > 1:
@@ -127,6 +132,7 @@ class Roll:
                 yield f"{fake.name}'s casting time", bonus if longer > 0 else self.saved(-longer)
 
     def energy(self, plan: Plan) -> Terms:
+        """Return the bonuses for extra points and sacrifices, and add the sacrifices to the plan's price."""
         yield "Extra points", self.request.number("sp")
         if hp := self.at_most("hp", "+{}hp"):
             if hp % 2:

@@ -41,14 +41,14 @@ SPEC = Spec(
     outcomes=OUTCOMES,
     rests=("sleep", "study", "meditate"),
     options={
-        "weaving.pool": tuning.pool("2 points at level 1, and as many more as each new level"),
+        "weaving.pool": tuning.pool("2 points at level 1, then 2 more at level 2, 3 more at level 3, and so on"),
         "weaving.cost": tuning.cost("twice its level"),
         "weaving.bands": tuning.bands(list(OUTCOMES), _ARTICLE.bands, "0, 4, 10, 20, 24"),
         "weaving.sleep": tuning.hours(
-            "the hours of sleep that earn each quarter", _ARTICLE.recovery["sleep"], "2, 4, 6, 8"
+            "the hours of sleep that give back each quarter of the pool", _ARTICLE.recovery["sleep"], "2, 4, 6, 8"
         ),
         "weaving.study": tuning.hours(
-            "the hours of study that earn each quarter", _ARTICLE.recovery["study"], "1, 2, 3, 4"
+            "the hours of study that give back each quarter of the pool", _ARTICLE.recovery["study"], "1, 2, 3, 4"
         ),
         "weaving.meditation": tuning.proficiency("meditation gives back points as study does"),
         "weaving.effects": Option(
@@ -63,30 +63,33 @@ SPEC = Spec(
         ),
     },
     words={
-        "sp": Word("amount", "+1sp", "+1 for each extra point"),
-        "hp": Word("amount", "+2hp", "+1 for every 2 HP sacrificed"),
-        "str": Word("amount", "+1str", "+4 for each point of STR sacrificed"),
-        "con": Word("amount", "+1con", "+4 for each point of CON sacrificed"),
-        "slow": Word("number", "slow 2", "+1 for each extra unit of time"),
-        "rush": Word("number", "rush 1", "-2 a phase or -5 a round saved"),
-        "instant": Word("flag", "instant", "no casting time, at -5 or worse"),
-        "silent": Word("flag", "silent", "no verbal component, -4"),
-        "still": Word("flag", "still", "no somatic component, -4"),
-        "with": Word("text", "with sulphur", "a material component, +1 until the DM rules"),
-        "minor": Word("text", "minor green flame", "a small variation, -2 until the DM rules"),
-        "major": Word("text", "major snowball", "a large variation, -4 until the DM rules"),
-        "disguise": Word("spell", "disguise sleep 3", "pass it off as another spell"),
+        "sp": Word("amount", "+1sp", "+1 for each extra point, up to the spell's level"),
+        "hp": Word("amount", "+2hp", "+1 for every 2 hit points that you give up"),
+        "str": Word("amount", "+1str", "+4 for each point of STR that you give up"),
+        "con": Word("amount", "+1con", "+4 for each point of CON that you give up"),
+        "slow": Word("number", "slow 2", "cast slowly: +1 for each extra phase or round, up to 4"),
+        "rush": Word("number", "rush 1", "cast faster: -2 for each phase or -5 for each round saved"),
+        "instant": Word("flag", "instant", "cast in no time: -5 or worse"),
+        "silent": Word("flag", "silent", "cast without words: -4"),
+        "still": Word("flag", "still", "cast without gestures: -4"),
+        "with": Word("text", "with sulphur", "use a component: +1, until the DM chooses the bonus"),
+        "minor": Word("text", "minor green flame", "change the spell a little: -2, until the DM decides"),
+        "major": Word("text", "major snowball", "change the spell a lot: -4, until the DM decides"),
+        "disguise": Word(
+            "spell", "disguise sleep 3", "make it look like another spell: -3 for you, and -3 to see through it"
+        ),
         "slot": Word("number", "slot 4", "use a higher slot"),
-        "hurt": Word("number", "hurt 3", "damage taken last round"),
-        "chain": Word("number", "chain 2", "rounds spent casting just before"),
-        "distracted": Word("number", "distracted 2", "distraction, from 1 to 4"),
+        "hurt": Word("number", "hurt 3", "you were hurt last round: -1 for each hit point"),
+        "chain": Word("number", "chain 2", "you have just cast another spell: -1 for each round that it took"),
+        "distracted": Word("number", "distracted 2", "you are distracted: -1 to -4"),
         **castline.MOD,
     },
     guide=(
-        "A spell costs {weaving.cost}, and a slot. Then a d20 says how well it went, from Backfire to Wow.",
-        "`/rest time:{weaving.sleep}` or `/rest time:{weaving.study} kind:study` refills the pool; less gives a share.",
-        "{weaving.meditation}`kind:meditate` does as study does, with no book.",
-        "`/spells learn spell:` then `/weaving memorize spell:` takes up a new spell.",
-        "`/weaving cancel spell:` gives up a spell before the roll, and still pays for it.",
+        "A spell costs points ({weaving.cost}) and one slot. Then you roll a d20 to see how well it went.",
+        "`/rest time:{weaving.sleep}` or `/rest time:{weaving.study} kind:study` gives everything back. "
+        "A shorter rest may give some.",
+        "{weaving.meditation}`/rest kind:meditate` works like study, and needs no spellbook.",
+        "To take up a new spell, use `/spells learn spell:` and then `/weaving memorize spell:`.",
+        "If you stop casting before the roll, use `/weaving cancel spell:`. You still pay for the spell.",
     ),
 )

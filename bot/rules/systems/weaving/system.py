@@ -100,7 +100,10 @@ class Weaving(System[State]):
         raise Amendable(f"{none_left} Add `slot {other}`, or `/rest`.", {f"Use a level {other} slot": f"slot {other}"})
 
     def _base_cost(self, spell: Spell, level: int) -> int:
-        """Where a ruling has raised the level, a spell with a price of its own pays the difference too."""
+        """Return a spell's cost.
+
+        Where a ruling has raised the level, a spell with its own price pays the difference too.
+        """
         base = self.house.level_cost("weaving.cost", level, 2 * level)
         if spell.cost is None:
             return base
@@ -110,7 +113,7 @@ class Weaving(System[State]):
         self.book.need_mind(level)
         slot, base, extra = self._slot_for(request, level), self._base_cost(request.spell, level), request.number("sp")
         if extra > level:
-            raise Refusal(f"Extra points stop at the spell's level. Use `+{level}sp` or less.")
+            raise Refusal(f"Extra points cannot be more than the spell's level. Use `+{level}sp` or less.")
         plan = self.new_plan(request.spell, points=extra)
         self.pool.charge(plan, base + extra, f"{base} + {extra} extra" if extra else f"{base}", request.cost_mods)
         self._need_free_slot(request, level, slot)
@@ -124,12 +127,12 @@ class Weaving(System[State]):
         plan.spell_level = level
         plan.check = Check(1, 20, roll.modifiers(plan, level), self.house.edges("weaving.bands", self.tables.bands))
         if "chain" in request.numbers and spell.key == self.state.last_spell:
-            plan.notes.append("No penalty for chaining: it is the spell cast last.")
+            plan.notes.append("No penalty for `chain`, because the last spell cast was this same one.")
         if fake:
             if fake.key == spell.key:
                 raise Refusal("A spell cannot be disguised as itself. Name another after `disguise`.")
             if "M" in fake.components:
-                plan.notes.append(f"It needs {fake.name}'s material component, and can use no other.")
+                plan.notes.append(f"The caster must hold {fake.name}'s material component, and can use no other.")
             elif "with" in request.texts:
                 raise Refusal(
                     f"Trickery allows only the faked spell's component, and {fake.name} has none. Leave out `with`."
@@ -160,6 +163,7 @@ class Weaving(System[State]):
         return Request(spell, {"slot": self.slots.lowest_free(spell.level) or 0})
 
     def cancel(self, typed: str) -> Report:
+        """Pay for a spell that is given up before the roll."""
         request = self._in_lowest_slot(self.book.find_known(typed))
         plan, ledger = self._priced(request, request.spell.level), self.ledger()
         ledger.pay(plan.spend)
@@ -188,11 +192,14 @@ class Weaving(System[State]):
                 raise Refusal(f"{self.sheet.name} is too tired to study. Sleep five hours with `/rest` first.")
             for mod in mods:
                 if mod.value < 0 and "distract" in mod.label.lower():
-                    raise Refusal(f"Nobody can study under “{mod.label}”. Sleep instead, or ask a DM to remove it.")
+                    raise Refusal(
+                        f"{self.sheet.name} is too distracted to study (“{mod.label}”). "
+                        "Sleep instead, or ask a DM to remove that modifier."
+                    )
         return []
 
     def _quarters(self, kind: str) -> tuple[int, ...]:
-        """The minutes of this kind of time that earn each quarter."""
+        """Return the minutes of this kind of time that earn each quarter."""
         if kind not in self.tables.recovery:
             return ()
         return self.house.edges("weaving.sleep" if kind == "sleep" else "weaving.study", self.tables.recovery[kind])
@@ -233,7 +240,7 @@ class Weaving(System[State]):
         penalty = days * self.tables.modifiers["sleepless_day"]
         return [
             f"Not memorized: {text.some(waiting)}" if waiting else "",
-            f"{text.count(days, 'day')} without sleep: {penalty} to cast" if days else "",
+            f"{text.count(days, 'day')} without sleep: {penalty} to casting rolls" if days else "",
             *self._sacrifices(),
         ]
 
