@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from bot.rules.core import text
 from bot.rules.model.audience import Line, Viewer, led, visible
 from bot.rules.model.entries import Cast, Entry
-from bot.rules.model.facts import Facts
 from bot.rules.model.plan import DAMAGE, HEALING
 from bot.rules.reading import targets
 from bot.rules.views import cards, castpost, factlines
@@ -21,13 +20,13 @@ def _results(cast: Cast, role: int) -> Iterator[str]:
     for each in rolled:
         if to.effects & role or (to.spell & role and castpost.is_taken(cast, each)):
             is_plain = len(rolled) == 1 and each.label in (DAMAGE, HEALING)
-            yield castpost.total(each) if is_plain else f"{each.label}: {castpost.total(each)}"
+            yield (
+                castpost.total(each, cast.strength)
+                if is_plain
+                else f"{each.label}: {castpost.total(each, cast.strength)}"
+            )
     if not rolled and to.effects & role and plan.facts and plan.facts.length and cast.lasts:
-        totals = (str(max(1, each.total)) for each in cast.lasts.rolls)
-        length = tuple(
-            (amount if amount.isdigit() else next(totals, amount), unit) for amount, unit in plan.facts.length
-        )
-        yield factlines.line(Facts(length=length))
+        yield factlines.duration(cast, dice=False)
 
 
 def _cast(cast: Cast, caster: int, role: int) -> str:

@@ -93,7 +93,7 @@ def _set_uses(item: Item, fields: Fields, spells: list[tuple[Spell, int]] | None
 
 def _set_left(item: Item, typed: str) -> None:
     sign, size = text.amount(typed, "`3`, or `+2` for two more", units=("charge", "charges"))
-    left = max(0, text.changed(item.left, typed, "`3`")) if sign else size
+    left = max(0, text.changed(item.left, f"{sign}{size}", "`3`")) if sign else size
     if item.stacks:
         limits.POINTS.check(left)
         item.count, item.spent = max(1, left), int(not left)

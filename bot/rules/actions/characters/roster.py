@@ -52,7 +52,7 @@ def _max_hp(sheet: Sheet, typed: str) -> int:
         raise Refusal(
             f"{sheet.name} has no maximum HP to change yet. Give the whole maximum with no sign, like `hp:38`."
         )
-    changed = text.changed(sheet.max_hp, typed, "`+6`")
+    changed = sheet.max_hp + (size if sign == "+" else -size)
     if changed < 1:
         raise Refusal(f"{sheet.name}'s maximum is only {sheet.max_hp:,} HP. Take off less. For damage, use `/hp`.")
     limits.POINTS.check(changed)

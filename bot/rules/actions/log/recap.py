@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.actions.casting import applying
+from bot.rules.actions.casting import waiting
 from bot.rules.actions.dm import modifiercommands
 from bot.rules.actions.log import logbook
 from bot.rules.core import clock
@@ -65,7 +65,7 @@ async def _character_section(session: Session, stored: Sheet) -> list[Line | str
         " · ".join(filter(None, sheets.remaining(character))),
         sheets.timer(character) or ended,
         *modifiercommands.lines_for(session, character.sheet),
-        *await applying.waiting_for(session, stored),
+        *await waiting.lines_for(session, stored),
     ]
     return _section(stored.name, [line for line in lines if line])
 
@@ -82,10 +82,10 @@ async def recap(session: Session, caster: str | None) -> Card:
     for sheet in own:
         lines += await _character_section(session, sheet)
     if session.is_dm:
-        waiting = len(inbox.open_questions(session))
+        asked = len(inbox.open_questions(session))
         lines += _section("Inbox", (await inbox.show(session)).lines)
-        if waiting:
-            lines.append(f"Settle {'it' if waiting == 1 else 'them'} with `/dm inbox`.")
+        if asked:
+            lines.append(f"Settle {'it' if asked == 1 else 'them'} with `/dm inbox`.")
     elif not own:
         lines.append("You have no character here. Make one with `/caster create`.")
     card = answers.show(session, f"Recap · {session.house.option('name')}", lines, buttons)
