@@ -3,6 +3,7 @@
 import pytest
 
 from tests.dm.seen import refused
+from tests.files import exports
 
 POTIONS = "/items add name:Potion of Healing effect:Healing: 2d4+2 count:3"
 FLYING = "/items add name:Potion of Flying lasts:1 hour"
@@ -188,3 +189,12 @@ async def test_a_free_cast_is_at_the_caster_level_and_at_least_the_spells_own(ga
 async def test_a_paladins_free_cast_is_at_their_lower_caster_level(game):
     await game("/caster create name:Pal class:paladin level:15 wis:14", who="pal")
     assert "Damage 7d6" in await game("/cast fireball free")
+
+
+@pytest.mark.parametrize("slip", [{"count": 3}, {"used": {"Web": 3}}, {"used": {"Wish": 1}}, {"effect": "1+" * 200}])
+async def test_an_export_whose_item_contradicts_itself_is_refused(game, slip):
+    await game(SCROLL, who="grunt")
+    lines = exports.records((await game("/campaign export", who="dm")).files[0])
+    [sheet] = [line["value"] for line in lines if isinstance(line.get("value"), dict) and "items" in line["value"]]
+    sheet["items"]["scroll"] |= slip
+    assert refused(await exports.restore(game, exports.packed(lines), "second"), "An item contradicts itself")
