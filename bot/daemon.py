@@ -59,6 +59,7 @@ def _start_logging(token: str) -> None:
 
 
 async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float, first_after: float = 0) -> None:
+    """Do a chore for ever, with this pause after each time, whether or not it fails."""
     await asyncio.sleep(first_after)
     while True:
         try:

@@ -44,7 +44,7 @@ def _storage(settings: Settings) -> Finding:
 
 def _backups(settings: Settings) -> Finding:
     folder = settings.backup_folder.absolute()
-    newest = next((each for each in restoring.backups(settings) if each.contents), None)
+    newest = restoring.newest(restoring.backups(settings))
     state = f"The newest was taken {restoring.age(newest.taken)}: {newest.path}" if newest else "There is none yet."
     if not settings.backup_keep:
         return "advice", f"Daily backups are off, because BACKUP_KEEP is 0. {state}"
@@ -108,6 +108,7 @@ def _privacy(application: discord.AppInfo, settings: Settings) -> Finding:
 
 
 async def _account(settings: Settings) -> dict[str, Finding]:
+    """Sign in without opening a gateway session, and check the application."""
     if not (token := settings.token or saved_token()):
         return {"Discord": ("PROBLEM", "Not tried, because there is no token. `spellwright run` asks for one.")}
     try:

@@ -28,6 +28,8 @@ class _Version(Struct):
 
 
 class Campaign:
+    """The Converter for format 1."""
+
     def __init__(self, stored: Rows) -> None:
         self._stored = stored
         self._lists = Lists(stored)
@@ -71,7 +73,7 @@ class Campaign:
         return self._added | {at: Row(row.last, self._row(at, json.decode(row.doc))) for at, row in stored}
 
     def _row(self, address: Address, old: Any) -> bytes:
-        """Exactly as the store would write it, since undo data patches that."""
+        """Return a converted row exactly as the store would write it, since undo data patches that."""
         kind, key = address
         if kind not in _KINDS:  # In an export, whose reader refuses it.
             return json.encode(old)
@@ -88,7 +90,7 @@ class Campaign:
         return plain.row(kind, key, old)
 
     def _change(self, change: RowChange) -> RowChange | None:
-        """None if it does not fit its row, as when a command had changed that in memory alone."""
+        """Convert one change of undo data. Return None if it does not fit its row, which format 1 could cause."""
         address = change.kind, change.key
         after = self._versions[change.left].get(address) if change.left else _Version(b"null")
         if after is None:
@@ -110,7 +112,7 @@ class Campaign:
         return structs.replace(change, steps=patches.steps_back(after.new, new))
 
     def _note_disguise(self, entry: Entry) -> None:
-        """A question may be met before its cast, in the undo data of an amendment or an undo that closed it."""
+        """Remember a cast's disguise. Its question may be met first, in the undo data of an entry that closed it."""
         if entry.cast and (entry.kind == "cast" or entry.retyped):
             self._disguises.pop(entry.number, None)
             if entry.cast.plan.disguise:
@@ -121,7 +123,10 @@ class Campaign:
             self._disguises.setdefault(entry.target, entry.post.cover.rpartition(" casts ")[2])
 
     def _file_rulings(self, entry: Entry) -> list[RowChange]:
-        """A ruling held for a spell however it was cast. One that was given on trickery is now filed under that too."""
+        """File a ruling on a trickery cast under that disguise too, and return the undo data for doing so.
+
+        In format 1, a ruling held for a spell however it was cast.
+        """
         plan, changes = entry.cast.plan if entry.cast and entries.is_ruling(entry) else None, []
         if plan is None or plan.check is None or plan.disguise is None:
             return []

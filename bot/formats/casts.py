@@ -1,4 +1,4 @@
-"""A cast kept its dice and its cost as sentences. They are read into numbers, and what cannot be is kept as it is."""
+"""Format 1's casts, which kept their dice and cost as sentences. What cannot be read as numbers stays as text."""
 
 import re
 from itertools import takewhile
@@ -72,7 +72,7 @@ def _plan(old: Old) -> Plan:
 
 
 def _rolled(name: str, working: str) -> Rolled | None:
-    """From `Damage 3d6+2` and `3 5 1 + 2 = 11`. The dice came before any plain number."""
+    """Read a roll from a name such as `Damage 3d6+2` and its working, such as `3 5 1 + 2 = 11`."""
     label, _, dice = name.rpartition(" ")
     match = _WORKING.fullmatch(working)
     if match is None or not label:
@@ -83,7 +83,7 @@ def _rolled(name: str, working: str) -> Rolled | None:
 
 
 def _gauge(words: str) -> Gauge | None:
-    """Only one that is told in the same words again."""
+    """Read a gauge, but only if it would be shown in the same words again."""
     for style, pattern in _GAUGES.items():
         if match := pattern.fullmatch(words):
             gauge = Gauge(style, match["label"], int(match["left"]), int(match.groupdict().get("most", 0)))
@@ -92,7 +92,7 @@ def _gauge(words: str) -> Gauge | None:
 
 
 def _read_receipt(cast: Cast, receipt: str) -> None:
-    """The cost, then any of: a gauge, the caster's condition, and more gauges."""
+    """Fill in the cast from its receipt: the cost, then any of a gauge, the caster's condition, and more gauges."""
     parts = receipt.removeprefix("Cost ").split(_APART)
     gauges = [None, *map(_gauge, parts[1:])]
     first = next((place for place, gauge in enumerate(gauges) if gauge), len(parts))
@@ -103,7 +103,7 @@ def _read_receipt(cast: Cast, receipt: str) -> None:
 
 
 def cast(stored: Old, *, npc: bool) -> Cast:
-    """`npc` is what the sheet says, which only a secret cast needs."""
+    """Convert a cast. `npc` is what its sheet says, which only a secret cast needs."""
     old = dict(stored)
     plan, rolls, receipt = _plan(old.pop("plan")), old.pop("rolls", {}), old.pop("receipt", "")
     new = Cast(plan, **old)

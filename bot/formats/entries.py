@@ -1,4 +1,4 @@
-"""An entry said in words some things that are now its fields."""
+"""Format 1's entries, which said in words some things that are now fields."""
 
 import re
 from collections.abc import Container
@@ -24,13 +24,13 @@ def _post(old: Old) -> Post:
 
 
 def _wounded(post: Post) -> list[int]:
-    """A line about a caster who is named Wounded begins the same way, but with a lead."""
+    """Return whom a post lists as wounded. A line about a character named Wounded differs by having a lead."""
     named = (line.caster for line in post.lines if line.text.startswith("Wounded: ") and not line.lead)
     return list(dict.fromkeys(named))
 
 
 def _rolls(entry: Entry, post: Post) -> list[Rolled]:
-    """The lines are its label if it has one, its working, and its roller if it has no caster."""
+    """Read a `/roll` from its post, whose lines are any label, the working, and the roller if it had no character."""
     match = _ROLL.fullmatch(post.title)
     if match is None or not post.lines:
         return []
@@ -40,6 +40,7 @@ def _rolls(entry: Entry, post: Post) -> list[Rolled]:
 
 
 def _remarks(entry: Entry, words: str) -> bool:
+    """Return whether this is an amendment with a remark that begins with these words."""
     return entry.kind == "amend" and any(line.text.startswith(words) for line in entry.remarks)
 
 
@@ -48,6 +49,7 @@ def is_ruling(entry: Entry) -> bool:
 
 
 def entry(old: Old, npcs: Container[int]) -> Entry:
+    """Convert an entry. `npcs` has the ids of the characters who were NPCs at the time."""
     new = Entry(**old)
     new.remarks = [Line(*line) for line in old.get("remarks", ())]
     new.retyped = _remarks(new, "Redone from a corrected line")

@@ -15,7 +15,7 @@ _MINUTES = {"day": clock.DAY, "hour": clock.HOUR, "turn": 10, "minute": 1}
 
 
 def option(name: str, shown: str) -> Value:
-    """Each was stored as it was shown."""
+    """Read an option's value, which format 1 stored as it was shown."""
     match name:
         case "dm-channel":
             return 0 if shown == "none" else int(shown.strip("<#>"))
@@ -34,6 +34,7 @@ def table(old: Old) -> tables.Table:
 
 
 def question(old: Old, disguise: str) -> rows.Question:
+    """Convert a question for the DM. `disguise` is the spell that its cast seemed to be, if any."""
     new = rows.Question(**old)
     if old.get("say"):
         new.say, new.spell = Say(*old["say"]), ruled_as(new.spell, disguise)
@@ -41,6 +42,7 @@ def question(old: Old, disguise: str) -> rows.Question:
 
 
 def row(kind: str, key: str, old: Any) -> object:
+    """Convert a row of any kind that needs nothing else from its campaign."""
     match kind:
         case "option":
             return option(key, old)

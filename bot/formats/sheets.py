@@ -1,4 +1,4 @@
-"""A caster had one class, whose fields lay on the sheet itself."""
+"""Format 1's sheets, which had one class, with its fields on the sheet itself."""
 
 from typing import get_args
 
@@ -55,7 +55,7 @@ def _state(system: str, state: Old, casting: Casting, lists: Lists, names: dict[
 
 
 def _casting(old: Old, lists: Lists) -> Casting:
-    """Takes the casting's fields out of the sheet's."""
+    """Take the class's fields out of the old sheet, and return them as a Casting."""
     casting = Casting(old.pop("system"), old.pop("caster_class"), old.pop("level"), old.pop("school", ""))
     known, names = dict(old.pop("known", {})), {}
     for key, spell in lists.respelled(known, casting.system, casting.caster_class).items():

@@ -74,18 +74,19 @@ class Lists:
         return SYSTEMS[system].spec.catalog(caster_class, house).by_key.get(key)
 
     def name(self, key: str, system: str, caster_class: str) -> str:
+        """Return the name of the spell that is filed under this key."""
         spell = self._shipped(key, system, caster_class)
         return spell.name if spell else self._brews[key]["name"] if key in self._brews else key
 
     def respelled(self, known: dict[str, str], system: str, caster_class: str) -> dict[str, Spell]:
-        """By key, the homebrew that is now a shipped spell's alias, and so goes by that spell's name."""
+        """Return by key the homebrew that is now a shipped spell's alias, and so goes by that spell's name."""
         found = {
             key: self._shipped(key, system, caster_class) for key in _NEW[self._edition(system)].intersection(known)
         }
         return {key: spell for key, spell in found.items() if spell and spell.key != key}
 
     def _is_overtaken(self, key: str) -> bool:
-        """Whether the campaign's lists have this name now, and none of them had it then."""
+        """Return whether the campaign's lists have this name now, though none of them had it then."""
         if not any(_is_new(key, edition) for edition in self._editions):
             return False
         having = [
@@ -96,7 +97,10 @@ class Lists:
         return bool(having) and all(_is_new(key, edition) for edition in having)
 
     def homebrew(self, old: Old) -> Homebrew:
-        """A DM's own spell takes nothing from a newcomer of its name. One that a player added keeps its level."""
+        """Convert a homebrew spell whose name may since have been shipped.
+
+        A DM's own spell takes nothing from the shipped one. One that a player added keeps its level.
+        """
         brew = Homebrew(**old)
         if brew.duration:
             brew.duration = read_duration(brew.duration)
@@ -111,7 +115,7 @@ class Lists:
         return {text.key(alias): brew["name"] for brew in self._brews.values() for alias in brew.get("aliases") or ()}
 
     def step(self, number: int, old: Old) -> Step:
-        """A previewed row held only its changes. They were laid over the spell that answered to its name."""
+        """Convert a row of an import's preview, which held only its changes to the spell that answered to its name."""
         changes, key = self.homebrew(old), text.key(old["name"])
         listed = next(filter(None, (self._shipped(key, *each) for each in self._played)), None)
         name = listed.name if listed else changes.name if key in self._brews else self._aliased.get(key, changes.name)

@@ -19,6 +19,11 @@ def backups(settings: Settings) -> list[copies.Copy]:
     return copies.find(settings.database, [settings.backup_folder, settings.database.parent, Path()])
 
 
+def newest(found: list[copies.Copy]) -> copies.Copy | None:
+    """Return the first of these that opens. A database that a restore replaced does not count as a backup."""
+    return next((each for each in found if each.contents and not copies.was_replaced(each.path)), None)
+
+
 def age(moment: float) -> str:
     """Return how long ago a moment was, such as "3 hours ago"."""
     seconds = time.time() - moment
@@ -38,9 +43,7 @@ def listing(settings: Settings) -> str:
     if not found:
         return f"There is no backup in {settings.backup_folder}. To use another, type `spellwright restore FILE`."
     lines = [f"{_when(each.taken)}: {each.contents or 'cannot be opened'}\n    {each.path}" for each in found]
-    # What an earlier restore replaced is listed, but is seldom the one that is wanted.
-    usable = [each.path for each in found if each.contents and not copies.was_replaced(each.path)]
-    example = shlex.quote(str(usable[0])) if usable else "FILE"
+    example = shlex.quote(str(likely.path)) if (likely := newest(found)) else "FILE"
     return "\n".join([*lines, "", "To put one back, stop the bot and name its file:", f"spellwright restore {example}"])
 
 
@@ -61,6 +64,6 @@ def restore(settings: Settings, file: Path) -> str:
     lines = [
         f"Restored the backup of {_when(backup.taken)}: {backup.contents}.",
         f"The database that it replaced is kept as {kept}" if kept else "",
-        "Start the bot again with `spellwright run`.",
+        "You can start the bot again.",
     ]
     return "\n".join(filter(None, lines))

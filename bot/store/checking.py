@@ -38,6 +38,7 @@ class Contents(Struct, frozen=True):
 
 
 def count(db: sqlite3.Connection) -> Contents:
+    """Count the campaigns and entries, leaving out any that are being made or deleted."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if not version:
         return Contents()

@@ -15,7 +15,7 @@ WORK_SECONDS, PAUSE_SECONDS = 0.003, 0.001
 
 
 def take(items: Iterable[T], size: Callable[[T], int]) -> list[T]:
-    """One chunk. An iterator is left at the start of the next."""
+    """Return one chunk, bounded in items and in bytes. An iterator is left at the start of the next."""
     chunk, room = [], MOST_BYTES
     for item in items:
         chunk.append(item)
@@ -26,14 +26,14 @@ def take(items: Iterable[T], size: Callable[[T], int]) -> list[T]:
 
 
 async def from_thread(items: Iterator[T], size: Callable[[T], int]) -> AsyncIterator[list[T]]:
-    """For items that are slow to make. The pause gives other threads the interpreter."""
+    """Yield chunks of items that are slow to make, on another thread. A pause lets other threads run."""
     while chunk := await asyncio.to_thread(take, items, size):
         yield chunk
         await asyncio.sleep(PAUSE_SECONDS)
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:
-    """For items that are worked on in the event loop."""
+    """Yield items to be worked on in the event loop, pausing every few milliseconds for other commands."""
     started = time.perf_counter()
     for item in items:
         yield item
@@ -43,5 +43,5 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
 
 
 async def over_rows(count: int, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    """Work that grows with this many rows. On a few, it is done sooner than another thread could be woken."""
+    """Do work that grows with this many rows: on another thread or, where a few make that slower, at once."""
     return work(*args, **kwargs) if count <= FEW_ROWS else await asyncio.to_thread(work, *args, **kwargs)

@@ -26,7 +26,7 @@ class _Job(Struct):
 
 class CommitQueue:
     def __init__(self, connection: Connection, discard: Callable[[int], object]) -> None:
-        """`discard` is told of each campaign whose write failed, before anything else can run."""
+        """Queue writes to this connection. `discard` is told at once of each campaign whose write failed."""
         self._connection = connection
         self._discard = discard
         self._queue: list[_Job] = []
@@ -38,7 +38,7 @@ class CommitQueue:
         self.on_disk_fault: Callable[[], object] = lambda: None  # Called when the disk refuses a write.
 
     def write(self, work: Write, campaigns: frozenset[int] = frozenset()) -> asyncio.Future[None]:
-        """The future is done when the work is on disk, all of it or none."""
+        """Queue work, and return a future that is done when all of the work is on disk, or none of it is."""
         if self._closed:
             raise Unavailable("the database is closed")
         job = _Job(work, campaigns, asyncio.get_running_loop().create_future())
@@ -47,15 +47,15 @@ class CommitQueue:
         return job.done
 
     def write_later(self, work: Write) -> None:
-        """For work that a crash may lose: it rides with the next commit, or goes alone in a moment."""
+        """Queue work that a crash may lose. It joins the next commit, or goes alone in a moment."""
         self._lazy.append(work)
         if self._alarm is None and not self._closed:
-            self._alarm = asyncio.get_running_loop().call_later(LAZY_SECONDS, self._ring)
+            self._alarm = asyncio.get_running_loop().call_later(LAZY_SECONDS, self._flush_lazy)
 
     def is_idle(self) -> bool:
         return not self._lazy and self._task is None
 
-    def _ring(self) -> None:
+    def _flush_lazy(self) -> None:
         self._alarm = None
         if self._lazy:
             self._start()
@@ -102,6 +102,7 @@ class CommitQueue:
             self._task = None
 
     def _finish(self, batch: list[_Job], errors: list[Exception | None]) -> None:
+        """Wake each job's caller, and fail as Stale the waiting jobs that were built on one that failed."""
         failed: set[int] = set()
         for job, error in zip(batch, errors, strict=True):
             if error is None:
@@ -133,7 +134,10 @@ def _truncate_log(db: sqlite3.Connection) -> None:
 
 
 def _commit(batch: list[_Job], lazy: list[Write], db: sqlite3.Connection) -> tuple[list[Exception | None], bool]:
-    """Try the whole batch; if that fails, each job alone, so that one failure takes no other with it."""
+    """Commit the batch, and return each job's error and whether the lazy work was saved.
+
+    If the batch fails, each job is tried alone, so that one failure takes no other with it.
+    """
     error = _attempt(db, [*lazy, *(job.work for job in batch)])
     if error is None:
         return [None] * len(batch), True

@@ -82,6 +82,7 @@ def explained(problem: str) -> Iterator[None]:
 
 @contextmanager
 def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
+    """Commit the block, or roll it back if it raises."""
     db.execute(f"BEGIN {mode}")
     try:
         yield

@@ -15,7 +15,10 @@ from bot.store.store import Store
 
 
 async def _write(store: Store, work: Write) -> None:
-    """Each chunk is moved into the file at once: a log that has outgrown the file could take no deletion."""
+    """Write one chunk, unless the disk is nearly full.
+
+    It is moved into the file at once, since a write-ahead log that has filled the disk could take no deletion.
+    """
     if disk.free_bytes(store.path) < disk.SPARE_BYTES:
         raise Unavailable("the disk is too full for a restore")
     await store.write(work)
@@ -40,7 +43,7 @@ async def save_rows(store: Store, draft: Draft) -> None:
 
 
 def start_from(draft: Draft, rows: dict[Address, Any], next_number: int) -> None:
-    """In memory only: make these the rows that the draft starts from, as the work of its first entry."""
+    """Make these the rows that the draft starts from, as the work of its first entry. Nothing is written."""
     base = draft.base
     for (kind, key), document in rows.items():
         base.rows.setdefault(kind, {})[key] = document

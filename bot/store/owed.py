@@ -17,5 +17,5 @@ async def copies(store: Store) -> list[Owed]:
 
 
 async def keep_copies(store: Store, owed: Iterable[Owed]) -> None:
-    """Few are ever owed, so they are written as one list."""
+    """Replace the stored list. Few copies are ever owed, so they are written as one value."""
     await facts.put(store, _COPIES, json.encode(sorted(owed)).decode())

@@ -11,6 +11,7 @@ Step = list[Any]
 
 
 def steps_back(new: Any, old: Any) -> list[Step]:
+    """Return the steps that turn the new document back into the old one."""
     steps: list[Step] = []
     _add_steps(steps, (), new, old)
     return steps
@@ -38,11 +39,13 @@ def _add_steps(steps: list[Step], path: tuple[str, ...], new: Any, old: Any) -> 
 
 
 def _shared(one: list[Any], other: list[Any]) -> int:
+    """Return how many items the two lists have in common at their start."""
     differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))
 
 
 def apply(document: Any, steps: list[Step]) -> Any:
+    """Take the steps, and return the document that they lead to. The given one is changed in place."""
     root = {"": document}
     for step in steps:
         path: list[str] = ["", *step[0]]

@@ -7,7 +7,7 @@ from bot.store.store import CHANNELS, Store
 
 
 def home(draft: Draft, avoid: Collection[int] = ()) -> int | None:
-    """Where play last was or, failing that, the oldest linked channel. Never one that is unlinked or gone."""
+    """Return where play last was, or else the oldest linked channel. It is never one that is unlinked or gone."""
     linked = sorted(draft.all(CHANNELS), key=lambda key: draft.last(CHANNELS.name, key))
     unfit = {*avoid, *draft.base.gone}
     for channel, through in (*reversed(draft.base.places.items()), *((int(key), int(key)) for key in linked)):
@@ -17,7 +17,7 @@ def home(draft: Draft, avoid: Collection[int] = ()) -> int | None:
 
 
 async def mark_gone(store: Store, channel: int) -> None:
-    """Nothing is kept about a channel that no campaign has used."""
+    """Record that Discord has deleted a channel, in each campaign that has used it."""
     for (campaign,) in await store.query(
         "SELECT campaign FROM places WHERE channel = ?"
         " UNION SELECT campaign FROM rows WHERE kind = 'channel' AND key = ?",

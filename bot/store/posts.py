@@ -14,12 +14,13 @@ _ENTRY = "(SELECT id FROM entries WHERE campaign = ? AND number = ?)"
 
 
 def delivered(store: Store, campaign: int, number: int, message: int, as_of: int) -> None:
-    """Not worth a sync of its own: losing this note repeats a post or a correction."""
+    """Note that an entry was posted. This gets no sync of its own, since losing it only repeats a post."""
     sql = f"UPDATE posts SET message = ?, shown_as_of = ? WHERE entry = {_ENTRY}"
     store.commits.write_later(lambda db: db.execute(sql, (message, as_of, campaign, number)))
 
 
 async def redirect(store: Store, campaign: int, number: int, channel: int) -> None:
+    """Have an entry's post go to another channel."""
     await store.execute(f"UPDATE posts SET channel = ? WHERE entry = {_ENTRY}", channel, campaign, number)
 
 
@@ -30,12 +31,12 @@ async def _save_notes(store: Store) -> None:
 
 
 async def place(store: Store, campaign: int, number: int) -> tuple[int, int] | None:
-    """The channel and message of an entry's post, or None if it will never have one."""
+    """Return the channel and message of an entry's post, or None if it will never have one."""
     return (await places(store, campaign, [number])).get(number)
 
 
 async def places(store: Store, campaign: int, numbers: Collection[int]) -> dict[int, tuple[int, int]]:
-    """The same for several entries, by number."""
+    """Return the channel and message of each of these entries' posts, by number."""
     await _save_notes(store)
     rows = await store.query(
         f"SELECT number, channel, ifnull(message, {ON_ITS_WAY}) FROM entries e JOIN posts ON entry = e.id"
@@ -47,7 +48,7 @@ async def places(store: Store, campaign: int, numbers: Collection[int]) -> dict[
 
 
 async def entry_of(store: Store, channel: int, message: int) -> tuple[int, int] | None:
-    """The campaign and number of the entry that this message is the post of."""
+    """Return the campaign and number of the entry that this message is the post of."""
     await _save_notes(store)
     rows = await store.query(
         "SELECT campaign, number FROM posts INDEXED BY posts_by_message JOIN entries e ON e.id = entry"
@@ -66,10 +67,10 @@ async def _owed(store: Store, index: str, where: str) -> list[tuple[int, int, in
 
 
 async def undelivered(store: Store) -> list[tuple[int, int, int]]:
-    """The channel, campaign and entry number of each post not noted as delivered, including any on its way."""
+    """Return the channel, campaign and entry number of each post that is not yet noted as delivered."""
     return await _owed(store, "posts_undelivered", "message IS NULL")
 
 
 async def uncorrected(store: Store) -> list[tuple[int, int, int]]:
-    """The same for each delivered post that a later entry has put out of date."""
+    """Return the channel, campaign and entry number of each post that a later entry has put out of date."""
     return await _owed(store, "posts_uncorrected", "shown_as_of < changed_by AND message > 0")

@@ -36,6 +36,10 @@ class _Backup(Struct, frozen=True):
     taken: datetime
     state: _State  # Blank if the file cannot be read.
 
+    def may_stay(self, overdue: float) -> bool:
+        """Return whether it can be read, and was taken after the erasure at this time."""
+        return bool(self.state.version) and self.state.last_erasure >= overdue
+
 
 class Rotation:
     """The automatic backups of one database. A folder may also hold other databases' backups, and any other files."""
@@ -54,7 +58,7 @@ class Rotation:
             self._clear_unfinished()
             backups, live, overdue = self._backups(), _state(self._path), self._overdue_erasure(now)
             changed = all(each.state != live for each in backups) if backups else live.newest_entry is not None
-            done_today = any(each.taken.date() == now.date() and each.state.last_erasure >= overdue for each in backups)
+            done_today = any(each.taken.date() == now.date() and each.may_stay(overdue) for each in backups)
             new = self._take(now) if changed and not done_today else None
             self._drop_old([new, *backups] if new else backups, overdue)
         return new.path if new else None
@@ -96,7 +100,7 @@ class Rotation:
 
     def _drop_old(self, backups: list[_Backup], overdue: float) -> None:
         """Keep the first few that can be read and hold nothing overdue. If there is no such backup, keep them all."""
-        kept = [each for each in backups if each.state.version and each.state.last_erasure >= overdue][: self._keep]
+        kept = [each for each in backups if each.may_stay(overdue)][: self._keep]
         for each in backups:
             if kept and each not in kept:
                 each.path.unlink()

@@ -9,6 +9,7 @@ from bot.store.errors import Unavailable
 
 
 def save(drafts: Sequence[Draft], db: sqlite3.Connection) -> None:
+    """Write all that the drafts have changed, within the caller's transaction."""
     for draft in drafts:
         campaign = draft.base.id
         if draft.base.unfinished:
@@ -37,6 +38,7 @@ def note_erasure(db: sqlite3.Connection) -> None:
 
 
 def write_row(campaign: int, kind: str, key: str, last: int, doc: bytes | None, db: sqlite3.Connection) -> None:
+    """Insert or replace a row, or delete it if there is no document."""
     if doc is None:
         db.execute("DELETE FROM rows WHERE campaign = ? AND kind = ? AND key = ?", (campaign, kind, key))
     else:
@@ -48,6 +50,7 @@ def write_row(campaign: int, kind: str, key: str, last: int, doc: bytes | None, 
 
 
 def insert_entries(campaign: int, entries: Iterable[NewEntry], people: Iterable[int], db: sqlite3.Connection) -> None:
+    """Append entries to the log, with the posts that they are owed and the people whom they name."""
     for entry in entries:
         header = entry.header
         cursor = db.execute(

@@ -20,7 +20,7 @@ from bot.store.errors import Stale
 from bot.store.turns import Turns
 
 T = TypeVar("T")
-_Unread = tuple[Snapshot, list[tuple[str, str, int, bytes]]]  # A campaign, and its rows as they are stored.
+_Undecoded = tuple[Snapshot, list[tuple[str, str, int, bytes]]]  # A campaign, and its rows as they are stored.
 
 CACHED_CAMPAIGNS = 800
 CACHED_CHANNELS = 20_000
@@ -28,10 +28,11 @@ UNFINISHED_SECONDS = 3600
 
 
 class Store:
-    """Commands decide on a draft, without a lock. A draft commits only if its campaign has not moved on.
+    """Loads, caches and commits campaigns. Commands decide on a draft, without a lock.
 
-    A commit shows in memory at once, so that the next command can be decided and join the same batch. If
-    the write then fails, the campaign is read again from disk and whatever was built on it is Stale.
+    A draft commits only if its campaign has not moved on. A commit shows in memory at once, so that the next command
+    can be decided and join the same batch. If the write then fails, the campaign is read again from disk, and
+    whatever was built on it is Stale.
     """
 
     def __init__(
@@ -57,7 +58,7 @@ class Store:
 
     @classmethod
     async def open(cls, path: Path, kinds: Iterable[Kind[Any]], convert: Convert | None = None) -> Self:
-        """`convert` is used on each campaign of a file in an older format."""
+        """Open the file, making it if need be. `convert` is used on each campaign of a file in an older format."""
         release = await asyncio.to_thread(database.claim, path, convert)
         return cls(path, await database.connect(path), await database.connect(path), kinds, release)
 
@@ -67,6 +68,7 @@ class Store:
         self._release()
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Do work on the reading connection's thread. It sees only what is on disk."""
         try:
             return await self._reading.run(work)
         except sqlite3.DatabaseError as error:
@@ -76,6 +78,7 @@ class Store:
         return await self.read(lambda db: db.execute(sql, values).fetchall())
 
     async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Do work in a transaction, and return its result once that is on disk."""
         results: list[T] = []  # Work is done again if its batch fails.
         await asyncio.shield(self.commits.write(lambda db: results.append(work(db))))
         return results[-1]
@@ -106,39 +109,41 @@ class Store:
         self.on_change(campaign)
 
     async def campaign_in(self, channel: int) -> int | None:
+        """Return the id of the campaign that this channel is linked to, if any."""
         known = self._channels
         if channel not in known:
-            known[channel], unread = await self.read(partial(self._find, channel))
-            await self._take_in(unread)
+            known[channel], stored = await self.read(partial(self._find, channel))
+            await self._decode(stored)
             if len(known) >= CACHED_CHANNELS:
                 self._channels = {}
         return known[channel]
 
-    def _find(self, channel: int, db: sqlite3.Connection) -> tuple[int | None, _Unread | None]:
-        """The campaign will be wanted next, so it is fetched in the same hop."""
+    def _find(self, channel: int, db: sqlite3.Connection) -> tuple[int | None, _Undecoded | None]:
+        """Return the channel's campaign and, unless it is cached, its stored rows, which will be wanted next."""
         row = db.execute("SELECT campaign FROM rows WHERE kind = 'channel' AND key = ?", (str(channel),)).fetchone()
         if row is None:
             return None, None
         return row[0], None if row[0] in self._cache else _fetch(row[0], db)
 
     async def draft(self, campaign: int) -> Draft | None:
-        snapshot = self._cache.get(campaign) or await self._take_in(await self.read(partial(_fetch, campaign)))
+        """Return a new draft of the campaign, or None if there is no such campaign."""
+        snapshot = self._cache.get(campaign) or await self._decode(await self.read(partial(_fetch, campaign)))
         if snapshot is None:
             return None
         self._cache.move_to_end(campaign)
         return Draft(snapshot, self._kinds)
 
-    async def _take_in(self, unread: _Unread | None) -> Snapshot | None:
-        if unread is None:
+    async def _decode(self, stored: _Undecoded | None) -> Snapshot | None:
+        if stored is None:
             return None
-        snapshot, rows = unread
+        snapshot, rows = stored
         async for kind, key, last, doc in chunks.paced(rows):
             snapshot.rows.setdefault(kind, {})[key] = self._kinds[kind].decode(doc)
             snapshot.last[kind, key] = last
-        return None if snapshot.id in self._hidden else self._remember(snapshot)
+        return None if snapshot.id in self._hidden else self._add_to_cache(snapshot)
 
     async def peek(self, guild: int, kind: Kind[T], key: str | None = None) -> dict[int, dict[str, T]]:
-        """One kind of row, or one row, from each campaign of a server, without loading any into the cache."""
+        """Return one kind of row, or one row, from each campaign of a server, without caching any campaign."""
 
         def work(db: sqlite3.Connection) -> dict[int, dict[str, T]]:
             found: dict[int, dict[str, T]] = {}
@@ -152,18 +157,18 @@ class Store:
 
         return await self.read(work)
 
-    def _remember(self, snapshot: Snapshot) -> Snapshot:
+    def _add_to_cache(self, snapshot: Snapshot) -> Snapshot:
         if len(self._cache) >= CACHED_CAMPAIGNS:
             saved = (old.id for old in self._cache.values() if old.saving is None or old.saving.done())
             self._cache.pop(next((old for old in saved if not self.turns.contended(old)), 0), None)
         return self._cache.setdefault(snapshot.id, snapshot)
 
     def blank(self, guild: int, campaign: int = 0) -> Draft:
-        """An empty campaign, in memory only."""
+        """Return an empty campaign that is in memory only."""
         return Draft(Snapshot(campaign, guild, {}, {}, 1, unfinished=True), self._kinds)
 
     async def create(self, guild: int) -> Draft:
-        """An empty campaign. Nothing can find it until its first commit, and without one it is swept away."""
+        """Make an empty campaign. Nothing can find it until its first commit, and without one it is swept away."""
         expiry = int(time.time()) + UNFINISHED_SECONDS
         [(campaign,)] = await self.execute(
             "INSERT INTO campaigns (guild, discard_at) VALUES (?, ?) RETURNING id", guild, expiry
@@ -201,7 +206,7 @@ class Store:
                     if other is not draft.base:  # A thread that starts its own campaign leaves its parent's.
                         other.places.pop(channel, None)
             self._cache.pop(draft.base.id, None)
-            self._remember(draft.committed(done))
+            self._add_to_cache(draft.committed(done))
             self.turns.end(draft.base.id)
             self.on_change(draft.base.id)
         await asyncio.shield(done)
@@ -209,7 +214,7 @@ class Store:
             self._channels = {}
 
 
-def _fetch(campaign: int, db: sqlite3.Connection) -> _Unread | None:
+def _fetch(campaign: int, db: sqlite3.Connection) -> _Undecoded | None:
     with database.transaction(db, "DEFERRED"):
         head = db.execute(
             "SELECT guild, (SELECT max(number) FROM entries WHERE campaign = ?1) FROM campaigns"

@@ -27,7 +27,7 @@ class Turns:
 
     @asynccontextmanager
     async def wait_for(self, campaigns: Collection[int]) -> AsyncIterator[None]:
-        """Until this task commits or the block ends, no other can commit to these campaigns."""
+        """Wait for a turn. Until this task commits or the block ends, no other can commit to these campaigns."""
         ticket = _Ticket(campaigns)
         for campaign in ticket.campaigns:
             self._queues.setdefault(campaign, deque()).append(ticket)
@@ -39,7 +39,7 @@ class Turns:
             self._leave(ticket)
 
     def end(self, campaign: int) -> None:
-        """The next in line need not wait for the disk: it can join the same batch."""
+        """End this task's turn. The next in line need not wait for the disk, and can join the same batch."""
         if campaign in self._queues and self.may_commit(campaign):
             self._leave(self._queues[campaign][0])
 

@@ -22,7 +22,7 @@ _PARTS = (  # A table, its key, the size of a row, and an order that frees the e
 
 
 async def delete(store: Store, campaign: int, why: str) -> None:
-    """The campaign is gone at the first commit. Its contents follow in pieces, or at a later sweep."""
+    """Delete a campaign. It is gone at the first commit, and its contents follow in pieces or at a later sweep."""
     await store.hide(campaign)
     log.info("Campaign %s is deleted: %s", campaign, why)
     await _clear(store, campaign)
@@ -58,13 +58,14 @@ async def clear_discarded(store: Store, before: int) -> None:
 
 
 async def start_up(store: Store) -> None:
+    """Recall which campaigns are marked for deletion, and clear away any that were left half made or half deleted."""
     marked = await store.query("SELECT id FROM campaigns WHERE left_at IS NOT NULL AND NOT spared")
     store.doomed.update(campaign for (campaign,) in marked)
     await clear_discarded(store, before=2**62)  # Whoever was making them is no longer running.
 
 
 async def guilds(store: Store) -> list[tuple[int, int]]:
-    """Each server, and whether the bot was in it when last seen. It is there twice if its campaigns disagree."""
+    """Return each server, and whether the bot was last seen in it. One whose campaigns disagree comes twice."""
     return await store.query("SELECT DISTINCT guild, left_at IS NULL FROM campaigns")
 
 
@@ -81,7 +82,7 @@ async def mark_guild(store: Store, guild: int, left_at: int | None) -> None:
 
 
 def note_use(store: Store, campaign: int) -> None:
-    """An app can be in a server without its bot user. So a marked campaign that is still used is kept for good."""
+    """Keep for good a campaign that is used though marked, since an app can be in a server without its bot user."""
     if campaign in store.doomed:
         store.doomed.remove(campaign)
         sql = "UPDATE campaigns SET spared = 1 WHERE id = ? AND left_at IS NOT NULL"
@@ -90,6 +91,7 @@ def note_use(store: Store, campaign: int) -> None:
 
 
 async def sweep(store: Store, now: int, left_before: int, offered_before: int, ours: Callable[[int], bool]) -> None:
+    """Delete unfinished campaigns, those whose server was left before `left_before`, and old offers."""
     await clear_discarded(store, now)
     for campaign, guild in await store.query("SELECT id, guild FROM campaigns WHERE left_at < ?", left_before):
         if ours(guild) and campaign in store.doomed:
@@ -110,7 +112,7 @@ class Eraser(Protocol):
         """Take note of one of the user's entries, whose words others may repeat."""
 
     def rewrite(self, body: bytes) -> bytes | None:
-        """The entry without the user, or None if it has nothing of theirs."""
+        """Return the entry without the user, or None if it has nothing of theirs."""
 
 
 async def erase(store: Store, campaign: int, numbers: range, eraser: Eraser) -> None:

@@ -51,7 +51,7 @@ async def test_typed_words_go_from_amendments_too_and_the_rolls_stay(table):
     assert holding(table, "Tansy")
     await table("/forget-me confirm:true")
     assert holding(table, "Tansy") == holding(table, "Grendel") == []
-    assert "You have no caster" in await table("/status")
+    assert "You have no character" in await table("/status")
     assert "d20 14" in await table("/log entry:3", who="dm")
     assert "Dave casts Sleep" in await table("/caster edit caster:Dave player:eve\nas eve\n/cast sleep")
 

@@ -84,7 +84,7 @@ def bad_files():
     yield packed([lines[0], *lines[2:]]), "Lines are missing"
     yield packed([*lines[:-3], *lines[-2:]]), "out of order"
     yield packed(lines + lines), "Lines are missing or were added"
-    yield gzip.compress(b"name,level\n"), "Line 1 cannot be restored"
+    yield gzip.compress(b"name,level\n"), "Line 1 of the file cannot be restored"
     yield packed([{"format": "other", "version": 1}]), "not a Spellwright export"
     yield packed([{"format": "spellwright", "version": 99}, {"new": 1}]), "newer Spellwright (format 99"
     yield gzip.compress(b"x" * 2**23, 1), "bytes in one line"
@@ -97,7 +97,10 @@ def bad_files():
     yield with_rows({"kind": "active", "key": "9" * 19, "value": 1}), "not a Discord id"
     yield with_rows({**modifiers[0], "key": "900"}), "names an entry that is not there"
     yield with_rows(*modifiers), "The limit is 50 standing modifiers"
-    yield edited('"Dave"', lambda sheet: sheet["castings"]["1"].update(level=21)), "Line 2 cannot be restored"
+    yield (
+        edited('"Dave"', lambda sheet: sheet["castings"]["1"].update(level=21)),
+        "Line 2 of the file cannot be restored",
+    )
     yield edited('"Dave"', lambda sheet: sheet.update(name="<@1>")), "could not be typed"
     yield edited('"Dave"', lambda sheet: sheet.update(elapsed=2**62)), "too large"
     yield edited('"Dave"', lambda sheet: sheet.update(scores={})), "A score that is needed is missing"
@@ -242,7 +245,7 @@ async def test_deletion_is_not_offered_on_an_export_past_the_limits_of_restore(t
     await restore(table, SAMPLE.read_bytes())
     monkeypatch.setattr(limits, limit, limits.Limit(50, "things", "Use fewer."))
     asked = await table("/campaign delete")
-    assert "no way back. The limit is 50 things" in asked and not asked.buttons and "confirm" not in asked
+    assert "would not restore. The limit is 50 things" in asked and not asked.buttons and "confirm" not in asked
     exported = await table("/campaign export")
     assert exported.files and "would refuse it" in exported
 
@@ -319,7 +322,7 @@ async def test_a_long_campaign_fits_discords_upload_limit_and_restores(tmp_path)
         print(f"{ENTRIES:,} entries: {len(file.content) / 2**20:.2f} MiB")
         assert len(file.content) <= 10 * 2**20 * ENTRIES / 100_000
         reply = await restoring.restore(service, Who(7, 8, 9, 3), file.content)
-        assert f"6 casters, and the log to #{ENTRIES}." in [line.text for line in reply.public.card.lines]
+        assert f"It has 6 characters, and the log to #{ENTRIES}." in [line.text for line in reply.public.card.lines]
     finally:
         await service.close()
 
@@ -331,7 +334,7 @@ async def test_delete_hands_over_an_export_and_then_removes_everything(table):
     assert "Only a DM" in await table.press_id(asked.custom_ids[0], who="dave")
     await table("/roll dice:d6")
     again = await table.press_id(asked.custom_ids[0], who="dm")
-    assert "has moved on" in again
+    assert "has changed since" in again
     assert "The Old Keep is deleted" in (await table.press_id(again.custom_ids[0])).public
     assert stored(table.database) == {}
     assert "no campaign in this channel" in await table("/party")

@@ -33,14 +33,14 @@ def _by_address(shelves):
 
 @pytest.fixture(autouse=True)
 def audit():
-    audit, remember = Audit(), Store._remember
+    audit, remember = Audit(), Store._add_to_cache
 
     def noting(store, snapshot):
         audit.note(snapshot)
         return remember(store, snapshot)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Store, "_remember", noting)
+        patch.setattr(Store, "_add_to_cache", noting)
         yield audit
     if changed := audit.take_changes():
         pytest.fail(f"Changed in the shared snapshot, and not through `Draft.edit`: {sorted(changed)}", pytrace=False)

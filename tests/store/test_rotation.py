@@ -86,7 +86,7 @@ def test_no_good_copy_is_dropped_for_one_that_fails_its_check(played):
 
 def test_a_copy_that_has_been_ruined_is_replaced(played):
     tend(played).write_text("ruined " * 99)
-    assert [tend(played, 1)] == backups(played)
+    assert [tend(played, 0.01)] == backups(played)
 
 
 def test_room_is_left_for_play(played, monkeypatch):
@@ -137,7 +137,7 @@ def test_a_copy_from_before_an_erasure_stays_until_a_newer_one_has_passed(played
 
 
 async def test_forget_me_says_how_long_the_backups_last(table):
-    assert "Older backups still hold your id" in await table("/forget-me")
+    assert "Any older backups still hold your id" in await table("/forget-me")
     table.bot.desk.service.store.backup_days = 3
     for line in "/forget-me", "/forget-me confirm:true":
         assert "I delete them within 3 days" in await table(line)

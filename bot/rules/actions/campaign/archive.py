@@ -52,6 +52,8 @@ _read_record = json.Decoder(Record).decode
 
 
 class Unfit(Refusal):
+    """The refusal of an export, which keeps its cause apart from its advice."""
+
     def __init__(self, what: str, problem: str) -> None:
         super().__init__(f"{what} cannot be restored. {problem} {_FIX}")
         self.problem = problem
@@ -59,7 +61,7 @@ class Unfit(Refusal):
 
 @contextmanager
 def _converting() -> Iterator[None]:
-    """A converter is written for what the bot stored, and a file can hold anything."""
+    """Refuse whatever trips the converter, which is written for what the bot stored, while a file can hold anything."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError) as error:
@@ -67,7 +69,7 @@ def _converting() -> Iterator[None]:
 
 
 class Reader:
-    """Go through `entries` to the end, then call `take_rows`."""
+    """Reads and checks an export. Go through `entries` to the end, then call `take_rows`."""
 
     def __init__(self, content: bytes, convert: Convert | None = None) -> None:
         self.head = Head(FORMAT, VERSION)
@@ -79,7 +81,7 @@ class Reader:
         self._newest = 0
 
     def _line(self) -> bytes:
-        """The next line that is not blank, or nothing at the end."""
+        """Return the next line that is not blank, or nothing at the end."""
         line = b"\n"
         while line.isspace():
             self._at += 1
@@ -95,13 +97,13 @@ class Reader:
         return _read_record(line)
 
     def _stored_rows(self) -> tuple[Rows, Record]:
-        """The rows, which come first, and the record after them."""
+        """Return the rows, which come first, and the record after them."""
         found: Rows = {}
         size = 0
         while (record := self._record()).end < 0 and not record.entry:
             address = record.kind, record.key
-            need(address not in found, "The row is there twice.")
-            need(len(found) < MOST_ROWS, "There are too many rows.")
+            need(address not in found, "The same line is there twice.")
+            need(len(found) < MOST_ROWS, "The file holds more than a campaign can.")
             size += len(record.kind) + len(record.key) + len(record.value)
             limits.ROWS_BYTES.check(size)
             found[address], self._row_lines[address] = Row(0, bytes(record.value)), self._at
@@ -118,10 +120,10 @@ class Reader:
         return validation.entry(read_entry(body), self._newest)
 
     def _checked_rows(self) -> Iterator[tuple[Address, Any, int]]:
-        """Each row's document, and its size."""
+        """Check each row, and yield its address, its document and its size."""
         for (kind, key), row in self._stored.items():
             self._at = self._row_lines.get((kind, key), 1)
-            need(kind in KINDS, "It is neither a known row nor an entry.")
+            need(kind in KINDS, "It is not part of any campaign.")
             value = KINDS[kind].decode(row.doc)
             validation.row(kind, key, value)
             yield (kind, key), value, len(row.doc)
@@ -139,7 +141,7 @@ class Reader:
                 self._convert(self.head.version, stored) if self._convert and self.head.version < VERSION else None
             )
         while record.end < 0:
-            need(record.entry, "The rows must come before the entries.")
+            need(record.entry, "The lines are out of order.")
             yield self._entry(bytes(record.entry), converter)
             record = self._record()
         whole = record.end == len(self._row_lines) + self._newest and self._newest and not self._line()
@@ -148,13 +150,16 @@ class Reader:
             self._stored = converter.rows() if converter else stored
 
     def _explained(self, items: Iterator[T]) -> Iterator[T]:
+        """Yield the items, and turn any fault in the file into a refusal that names its line."""
         try:
             yield from items
         except (OSError, EOFError, zlib.error):
             raise Refusal(f"That is not a whole `.jsonl.gz` file. {_FIX} If it was unpacked, gzip it again.") from None
         except (Refusal, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             problem = text.clean(str(error)[:200], limits.LIST)
-            raise Unfit(f"Line {self._at}", problem if problem.endswith((".", "?")) else f"{problem}.") from None
+            raise Unfit(
+                f"Line {self._at} of the file", problem if problem.endswith((".", "?")) else f"{problem}."
+            ) from None
         if self.head.version > VERSION:
             raise Refusal(
                 f"That export is from a newer Spellwright (format {self.head.version}; this one reads up to "
@@ -162,7 +167,7 @@ class Reader:
             )
 
     def entries(self) -> AsyncIterator[list[NewEntry]]:
-        """The log, in chunks, as it is to be stored."""
+        """Yield the log in chunks, as it is to be stored."""
         return chunks.from_thread(self._explained(self._read()), lambda entry: len(entry.body))
 
     async def take_rows(self, session: Session) -> None:
@@ -175,4 +180,4 @@ class Reader:
         try:
             await validation.campaign(session)
         except Refusal as refusal:
-            raise Unfit("That", str(refusal)) from None
+            raise Unfit("That file", str(refusal)) from None

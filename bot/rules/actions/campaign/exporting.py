@@ -21,11 +21,11 @@ from bot.store import chunks, upkeep
 
 log = logging.getLogger(__name__)
 
-_BACKUP = "Ask the bot's host for a `spellwright backup`."
+_BACKUP = "To keep a copy, ask the bot's host to run `spellwright backup`."
 
 
 def _portable(kind: str, key: str, value: object) -> bool:
-    """Channels, and requests from other campaigns, mean nothing elsewhere."""
+    """Return whether a row means anything elsewhere. A `dm-channel`, or a request from another campaign, does not."""
     return (kind, key) != (rows.SETTINGS.name, rows.DM_CHANNEL) and not getattr(value, "move", None)
 
 
@@ -62,7 +62,7 @@ async def _file(session: Session) -> File:
 
 
 async def _flaw(session: Session, file: File) -> str:
-    """Why `/campaign restore` would refuse the file, if it would. It is read just as a restore reads it."""
+    """Read the file just as a restore would, and return why it would be refused, or nothing."""
     if len(file.content) > limits.EXPORT_BYTES.most:
         return f"The limit is {limits.EXPORT_BYTES.most:,} {limits.EXPORT_BYTES.what}."
     reader = Reader(file.content)
@@ -77,36 +77,40 @@ async def _flaw(session: Session, file: File) -> str:
 
 
 async def export(session: Session) -> Card:
+    """Give a DM the whole campaign as a file, and say whether it would restore."""
     access.need_dm(session)
     file = await _file(session)
     if flaw := await _flaw(session, file):
-        use = f"Keep it as a record only: `/campaign restore` would refuse it. {flaw} {_BACKUP}"
+        use = f"This file is only a record, because `/campaign restore` would refuse it. {flaw} {_BACKUP}"
     else:
-        use = "`/campaign restore` rebuilds the campaign from it, in any channel."
-    lines = ["It holds every secret, so keep it from players.", use]
+        use = "`/campaign restore` rebuilds the campaign from this file, in any channel that has no campaign."
+    lines = ["This file holds every secret, so keep it from players.", use]
     card = answers.show(session, f"Export · {session.house.option('name')}", lines)
     card.file = file
     return card
 
 
 async def delete(session: Session, confirm: int | None) -> Card | Reply:
-    """`confirm` is the newest entry of the export that the DM was handed. If there are newer ones, they get another."""
+    """Hand the DM an export, or delete the campaign if they confirm that they have its newest one.
+
+    `confirm` is the newest entry in the export that they were handed.
+    """
     access.need_dm(session)
     name, newest = session.house.option("name"), session.draft.next_number - 1
     if confirm == newest:
         await session.store.wait_until_saved(session.draft)
         session.store.need_current(session.draft)
         await upkeep.delete(session.store, session.id, "its DM asked for that")
-        by = f"By <@{session.who.user}>. `/campaign restore` rebuilds it from its export."
+        by = f"<@{session.who.user}> deleted it. `/campaign restore` can rebuild it from its export."
         card = answers.show(session, f"{name} is deleted", [by])
         return Reply(public=Notice(card, session.id, session.channel))
     file = await _file(session)
     if flaw := await _flaw(session, file):
-        raise Refusal(f"Its export would not restore, so there would be no way back. {flaw} {_BACKUP}")
+        raise Refusal(f"I have not deleted the campaign, because its export would not restore. {flaw} {_BACKUP}")
     lines = [
-        "The campaign has moved on since that export." if confirm is not None else "",
-        "Download this export first: it is the only way back.",
-        f"Then press the button, or use `/campaign delete confirm:{newest}`. Every sheet and the whole log go.",
+        "The campaign has changed since that export, so here is a new one." if confirm is not None else "",
+        "This deletes every character and the whole log. Download this file first, so that you can bring them back.",
+        f"Then press the button, or use `/campaign delete confirm:{newest}`.",
     ]
     card = answers.show(session, f"Delete {name}?", lines, [Button("Confirm: delete it", f"delete:{newest}")])
     card.file = file

@@ -87,11 +87,12 @@ def _erase_from_rows(user: int, session: Session) -> None:
 
 
 def _about_backups(days: int) -> str:
-    by_hand = "Ask my host about any copies that they made themselves."
     if not days:
-        return f"Older backups still hold your id. {by_hand}"
-    within = text.count(days, "day")
-    return f"My daily backups still hold your id. I delete them within {within}, once I have a newer one. {by_hand}"
+        return "Any older backups still hold your id. Ask my host to delete them."
+    return (
+        f"My daily backups still hold your id. I delete them within {text.count(days, 'day')}, once I have a newer "
+        "one. Ask my host to delete any other copies."
+    )
 
 
 async def forget(service: Service, user: int, confirm: bool) -> Reply:

@@ -16,7 +16,7 @@ from bot.store.errors import Unavailable
 
 
 def _dms(old: rows.Dms, user: int, *, same_server: bool) -> rows.Dms:
-    """Whoever restores is a DM too, in the last one's place if there is no room. Roles belong to their server."""
+    """Return the DMs with this user among them, in the last one's place if need be. Roles stay in their server."""
     roles = old.roles[: limits.DMS.most - 1] if same_server else []
     if user in old.users:
         return rows.Dms(old.users, roles)
@@ -30,16 +30,17 @@ def _finish(session: Session, reader: Reader) -> None:
     draft.put(rows.CHANNELS, str(who.channel), True)
     draft.people |= {*(sheet.owner for sheet in session.sheets()), *map(int, draft.all(rows.ACTIVE))}
     lines = [
-        f"{text.count(len(session.party()), 'caster')}, and the log to #{draft.next_number - 1}.",
+        f"It has {text.count(len(session.party()), 'character')}, and the log to #{draft.next_number - 1}.",
         f"DM: {text.listed(dms.mentions())}",
-        "Imported entries are marked, and cannot be undone or amended. Link channels and set `dm-channel` again.",
+        "Entries from the file cannot be undone or amended.",
+        "If the campaign had other channels or a `dm-channel`, a DM must link or set those again.",
     ]
     title = f"{session.house.option('name')} is restored"
     journal.record(session, journal.post_entry(session, "start", title, lines), undoable=False)
 
 
 async def restore(service: Service, who: Who, content: bytes) -> Reply:
-    """`campaigns.need_free_channel` has passed, and the file is within `limits.EXPORT_BYTES`."""
+    """Make a campaign here from an export. The caller has checked that the channel is free, and the file's size."""
     reader, draft = Reader(content, service.convert), await service.store.create(who.guild)
 
     async def fill() -> Draft:
