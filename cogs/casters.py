@@ -60,8 +60,7 @@ def _fields(given: dict[str, Any]) -> classes.Fields:
     values = {field.name: given[field.name] for field in structs.fields(classes.Fields) if field.name in given}
     values["scores"] = {score: given[f"{score}_"] for score in SCORES if given.get(f"{score}_")}
     values["player"] = person(given.get("player"))
-    level = values.pop("level", None)
-    return classes.with_level(classes.Fields(**values), None if level is None else str(level))
+    return classes.Fields(**values)
 
 
 class Casters(Cog):
@@ -126,17 +125,17 @@ class Casters(Cog):
         level: str | None = None,
         system: str | None = None,
         caster_class: str | None = None,
-        str_: Score = None,
-        dex_: Score = None,
-        con_: Score = None,
-        int_: Score = None,
-        wis_: Score = None,
-        cha_: Score = None,
+        str_: str | None = None,
+        dex_: str | None = None,
+        con_: str | None = None,
+        int_: str | None = None,
+        wis_: str | None = None,
+        cha_: str | None = None,
         hp: str | None = None,
         school: str | None = None,
         spells: str | None = None,
-        points: Points = None,
-        gold: Gold = None,
+        points: str | None = None,
+        gold: str | None = None,
         npc: bool | None = None,
         player: discord.User | None = None,
         armor: str | None = None,
@@ -173,9 +172,9 @@ class Casters(Cog):
         spells: str | None = None,
         remove: bool = False,
         school: str | None = None,
-        int_: Score = None,
-        wis_: Score = None,
-        cha_: Score = None,
+        int_: str | None = None,
+        wis_: str | None = None,
+        cha_: str | None = None,
         caster: str | None = None,
     ) -> None:
         given = locals()

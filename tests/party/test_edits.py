@@ -13,16 +13,26 @@ async def test_a_sign_changes_the_maximum_and_the_wounds_stay(game, typed, now):
 @pytest.mark.parametrize(
     ("line", "fix"),
     [
-        ("/caster edit hp:-44", "only 44 HP"),
+        ("/caster edit hp:-44", "makes 0"),
         ("/caster edit hp:+1d10", "whole number"),
-        ("/caster edit hp:+9999", "limit"),
+        ("/caster edit hp:+9999", "to 9,999"),
         ("/caster edit level:-5", "1 to 20"),
+        ("/caster edit level:0", "1 to 20"),
+        ("/caster edit dex:+1", "no sign"),
         ("/caster edit level:21", "1 to 20"),
         ("/caster create name:Zed class:thief level:1 hp:+6", "no sign"),
     ],
 )
 async def test_a_change_that_cannot_be_made_is_refused(game, line, fix):
     assert refused(await game(line, who="grunt"), fix)
+
+
+async def test_a_sign_changes_a_score_a_pool_and_a_purse(game):
+    assert "WIS 12 → 13" in await game("/caster edit wis:+1", who="dave")
+    assert "24/29" in await game("/caster edit points:-5")
+    await game("/caster create name:Ash system:reagents level:1 int:16 gold:200")
+    assert "235 gp" in await game("/caster edit gold:+35")
+    assert refused(await game("/caster edit gold:+35sp"), "counted in gp")
 
 
 async def test_a_sign_changes_the_level_of_the_class_that_is_named(game):

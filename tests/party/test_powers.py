@@ -124,9 +124,11 @@ async def test_an_item_that_makes_no_sense_is_refused(game, options, fix):
     assert refused(await game(f"/items add {options}", who="dave"), fix)
 
 
-async def test_a_signed_left_is_a_change(game):
+async def test_a_signed_number_is_a_change(game):
     await game("/items add name:Wand spells:web charges:9 left:4", who="dave")
     assert "4/9 charges → 6/9 charges" in await game("/items edit name:wand left:+2")
+    assert "7/10 charges" in await game("/items edit name:wand charges:+1")
+    assert "5 left" in await game(f"{POTIONS}\n/items edit name:potion count:+2")
 
 
 async def test_each_spell_of_a_scroll_is_cast_once(game):

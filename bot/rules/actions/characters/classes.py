@@ -1,5 +1,6 @@
 """A character's classes: choosing each one's system, and taking it up, changing it or dropping it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain, count
 
@@ -11,7 +12,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model import spells
 from bot.rules.model.sheet import Casting, Sheet
-from bot.rules.reading import classnames
+from bot.rules.reading import classnames, sheetnumbers
 from bot.rules.resources.pool import Pool
 from bot.rules.resources.purse import Purse
 from bot.rules.session.session import Session
@@ -23,20 +24,22 @@ from bot.rules.systems.nomagic import NONE
 _SPECIALISTS = {each.title: school for school, each in SCHOOLS.specialists.items()} | {"evoker": "invocation"}
 _SCHOOL_NAMES = {**{school: school for school in SCHOOLS.specialists}, **_SPECIALISTS, **spells.SAME_SCHOOL, "none": ""}
 
+Typed = int | str
+
 
 class Fields(Struct):
-    """What was given to `/caster create` or `edit`. None leaves a field alone."""
+    """What was given to `/caster create` or `edit`. None leaves a field alone, and a number may be a change: `+1`."""
 
     name: str | None = None
-    level: int | None = None
+    level: Typed | None = None
     system: str | None = None
     caster_class: str | None = None
-    scores: dict[str, int] = {}
-    hp: int | str | None = None  # A maximum, or a change to it: `+6`.
+    scores: Mapping[str, Typed] = {}
+    hp: Typed | None = None
     school: str | None = None
     spells: str | None = None
-    points: int | None = None
-    gold: int | None = None
+    points: Typed | None = None
+    gold: Typed | None = None
     npc: bool | None = None
     player: int | None = None
     armor: str | None = None
@@ -44,23 +47,13 @@ class Fields(Struct):
     encumbrance: int | None = None
     book: bool | None = None
     trained: bool | None = None
-    gained: int = 0  # Levels, where `level:` was given as a change.
 
 
-def need_level(level: int) -> int:
-    if not 1 <= level <= limits.MAX_LEVEL:
-        raise Refusal(f"That would be level {level}, and a level runs from 1 to {limits.MAX_LEVEL}. Change `level:`.")
-    return level
-
-
-def with_level(fields: Fields, typed: str | None) -> Fields:
-    """Return the fields with a level that was typed as `7`, or as a change such as `+1`."""
-    if typed is None:
-        return fields
-    sign, size = text.amount(typed, "`7`, or `+1` for one level more", units=("level", "levels"))
-    if sign in ("+", "-"):
-        return structs.replace(fields, gained=size if sign == "+" else -size)
-    return structs.replace(fields, level=need_level(size))
+def _level(fields: Fields, now: int) -> int:
+    """Return the level that the fields ask for. `now` is the class's own, or 0 if it is new."""
+    if fields.level is None:
+        return now or 1
+    return sheetnumbers.read("level", fields.level).value(now or None, 1, limits.MAX_LEVEL)
 
 
 def _school(typed: str) -> str:
@@ -75,16 +68,18 @@ def _set_funds(system: AnySystem, fields: Fields) -> None:
     if fields.points is not None:
         if not isinstance(pool, Pool):
             raise Refusal(f"{system.spec.title} has no pool of points. Leave out `points:`.")
-        if fields.points > pool.maximum:
+        given = sheetnumbers.read("points", fields.points)
+        points = given.value(system.ledger().gauge(Pool.key).left, 0, limits.POINTS.most)
+        if points > pool.maximum:
             raise Refusal(f"They can have {pool.maximum} at most. Lower `points:`, or leave it out.")
         pool.refill()
         system.normalize()
         ledger = system.ledger()
-        ledger.change(Pool.key, min(0, fields.points - ledger.gauge(Pool.key).left))
+        ledger.change(Pool.key, min(0, points - ledger.gauge(Pool.key).left))
     if fields.gold is not None:
         if not isinstance(purse, Purse):
             raise Refusal(f"{system.spec.title} does not track gold. Leave out `gold:`.")
-        purse.change(fields.gold - purse.left)
+        purse.change(sheetnumbers.read("gold", fields.gold).value(purse.left, 0, limits.GOLD.most) - purse.left)
 
 
 def _usual_system(session: Session, sheet: Sheet, now: Casting | None, name: str) -> str:
@@ -176,7 +171,7 @@ def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list
         fields = structs.replace(fields, caster_class="wizard", school=fields.school or _SPECIALISTS[title])
     system, name, lines = _choose(session, sheet, fields, now)
     if system == NONE:
-        _without_magic(sheet, name, fields.level or (now.level if now else sheet.other_level or 1), fields)
+        _without_magic(sheet, name, _level(fields, now.level if now else sheet.other_level), fields)
         if key:
             _drop(sheet, key)
         return lines
@@ -185,7 +180,9 @@ def put(session: Session, sheet: Sheet, fields: Fields, key: str | None) -> list
     casting = sheet.castings[key]
     if casting.caster_class != name:
         casting.earlier[casting.caster_class] = casting.system
-    casting.system, casting.caster_class, casting.level = system, name, fields.level or casting.level
+    if fields.level is not None:
+        casting.level = _level(fields, now.level if now else 0)
+    casting.system, casting.caster_class = system, name
     limits.CLASSES.check(len(sheet.classes))
     return lines + _equip(session, sheet, key, fields, arriving=arriving)
 
@@ -209,7 +206,7 @@ def _meant(character: Character, fields: Fields) -> str:
     sheet = character.sheet
     if fields.caster_class and (name := _theirs(sheet, fields.caster_class)):
         return name
-    if fields.caster_class or fields.level or fields.gained or fields.system:
+    if fields.caster_class or fields.level is not None or fields.system:
         which = text.listed((f"`class:{name}`" for name in sheet.classes), "or")
         raise Refusal(
             f"Say which of {sheet.name}'s classes to change, with {which}. To add one, use `/caster multiclass`."
@@ -222,20 +219,14 @@ def _meant(character: Character, fields: Fields) -> str:
 
 def _change(session: Session, sheet: Sheet, name: str, fields: Fields) -> list[str]:
     """Change one of their classes, which may gain or lose its magic."""
-    key = _key_of(sheet, name)
-    if fields.gained:
-        fields = structs.replace(
-            fields, level=(sheet.castings[key].level if key else sheet.other_level) + fields.gained
-        )
-        need_level(fields.level or 0)
-    if key:
+    if key := _key_of(sheet, name):
         return put(session, sheet, fields, key)
     if fields.system is None and (not fields.caster_class or _theirs(sheet, fields.caster_class)):
-        _without_magic(sheet, name, fields.level or sheet.other_level, fields)
+        _without_magic(sheet, name, _level(fields, sheet.other_level), fields)
         return []
     keeps_name = fields.system == NONE or name in houserules.CLASSES
     typed = fields.caster_class or (name if keeps_name else None)
-    fields = structs.replace(fields, level=fields.level or sheet.other_level, caster_class=typed)
+    fields = structs.replace(fields, level=_level(fields, sheet.other_level), caster_class=typed)
     sheet.other_class, sheet.other_level = "", 0
     return put(session, sheet, fields, None)
 

@@ -14,7 +14,7 @@ from bot.rules.model import facts
 from bot.rules.model.item import Item
 from bot.rules.model.plan import DAMAGE
 from bot.rules.model.spells import Spell
-from bot.rules.reading import hiding, lists, names
+from bot.rules.reading import hiding, lists, names, sheetnumbers
 from bot.rules.resources import items
 from bot.rules.resources.spellbook import need_allowed
 from bot.rules.session.session import Session
@@ -24,16 +24,16 @@ _HEALS = re.compile(r"\b(?:heal|cur(?:e|ing)\b|lay on hands)", re.IGNORECASE)
 
 
 class Fields(Struct, kw_only=True):
-    """What was given to `/items add` or `edit`. None leaves a field alone."""
+    """What was given to `/items add` or `edit`. None leaves a field alone, and a number may be a change: `+1`."""
 
     name: str | None = None
     spells: str | None = None
     effect: str | None = None
     lasts: str | None = None
-    charges: int | None = None
-    count: int | None = None
+    charges: int | str | None = None
+    count: int | str | None = None
     left: str | None = None
-    level: int | None = None
+    level: int | str | None = None
     daily: bool | None = None
 
 
@@ -74,7 +74,10 @@ def _set_uses(item: Item, fields: Fields, spells: list[tuple[Spell, int]] | None
         item.spells = {spell.name: cost for spell, cost in spells}
     elif item.apart and fields.charges:
         item.spells = dict.fromkeys(item.spells, 1)
-    item.charges = fields.charges or item.charges
+    if fields.charges:
+        item.charges = sheetnumbers.read("charges", fields.charges).value(
+            item.most if item.apart else item.charges, 1, limits.POINTS.most
+        )
     name, cost = max(item.uses.items(), key=lambda pair: pair[1])
     if cost > item.charges and (spells or not item.apart):
         raise Refusal(
@@ -92,10 +95,8 @@ def _set_uses(item: Item, fields: Fields, spells: list[tuple[Spell, int]] | None
 
 
 def _set_left(item: Item, typed: str) -> None:
-    sign, size = text.amount(typed, "`3`, or `+2` for two more", units=("charge", "charges"))
-    left = max(0, text.changed(item.left, f"{sign}{size}", "`3`")) if sign else size
+    left = sheetnumbers.read("left", typed).value(item.left, 0, limits.POINTS.most)
     if item.stacks:
-        limits.POINTS.check(left)
         item.count, item.spent = max(1, left), int(not left)
     elif item.apart:
         if left != item.most:
@@ -125,12 +126,15 @@ def fill(session: Session, character: Character, item: Item, fields: Fields) -> 
     _set_uses(item, fields, spells, had_charges=item.charges > 1 or not (item.apart or reshaped))
     if item.has_power and item.name in item.spells:
         raise Refusal(f"The item has an effect of its own, so it needs a name other than {item.name}. Change its name.")
-    item.level = fields.level or item.level
+    if fields.level:
+        item.level = sheetnumbers.read("level", fields.level).value(item.level or None, 1, limits.MAX_LEVEL)
     if spells and not item.level and not item.has_power:
         item.level = max(itemcasts.least_level(spell) for spell, _ in spells)
     item.daily = item.daily if fields.daily is None else fields.daily
     if fields.count:
-        item.count, item.spent = fields.count, 0 if item.stacks else item.spent
+        now = item.left if item.stacks else 1
+        item.count = sheetnumbers.read("count", fields.count).value(now, 1, limits.POINTS.most)
+        item.spent = 0 if item.stacks else item.spent
     if item.count > 1 and not item.stacks:
         raise Refusal(
             "Only items with one use make a stack, so `count:` does not go with `charges:`, `daily:` or several "

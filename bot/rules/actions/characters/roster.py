@@ -12,7 +12,7 @@ from bot.rules.model.audience import ALL, DMS, OTHERS, narrowed
 from bot.rules.model.entries import Entry
 from bot.rules.model.rows import ACTIVE, CASTERS
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import hiding
+from bot.rules.reading import hiding, sheetnumbers
 from bot.rules.session import access, finding, journal, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
@@ -43,20 +43,11 @@ def _set_owner(session: Session, sheet: Sheet, fields: Fields) -> None:
     sheet.npc = npc
 
 
-def _max_hp(sheet: Sheet, typed: str) -> int:
-    """Return the maximum that `hp:` asks for: `38`, or `+6` or `-6` for a change."""
-    sign, size = text.amount(typed, "`38`, or `+6` for six more", units=("hp",))
-    if sign not in ("+", "-"):
-        return size
-    if not sheet.max_hp:
-        raise Refusal(
-            f"{sheet.name} has no maximum HP to change yet. Give the whole maximum with no sign, like `hp:38`."
-        )
-    changed = sheet.max_hp + (size if sign == "+" else -size)
-    if changed < 1:
-        raise Refusal(f"{sheet.name}'s maximum is only {sheet.max_hp:,} HP. Take off less. For damage, use `/hp`.")
-    limits.POINTS.check(changed)
-    return changed
+def _set_score(sheet: Sheet, name: str, typed: classes.Typed) -> None:
+    """Set the score's full value, which clears any sacrifice."""
+    lost = sheet.sacrificed.pop(name, (0, 0))[0]
+    full = sheet.scores[name] + lost if name in sheet.scores else None
+    sheet.scores[name] = sheetnumbers.read(name, typed).value(full, 1, limits.MAX_SCORE)
 
 
 def _set_max_hp(session: Session, sheet: Sheet, most: int) -> None:
@@ -84,11 +75,11 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
     for field in "shield", "encumbrance", "book", "trained":
         if (value := getattr(fields, field)) is not None:
             setattr(sheet, field, value)
-    sheet.scores |= fields.scores
-    for score in fields.scores:
-        sheet.sacrificed.pop(score, None)
+    for name, typed in fields.scores.items():
+        _set_score(sheet, name, typed)
     if fields.hp is not None:
-        _set_max_hp(session, sheet, _max_hp(sheet, str(fields.hp)))
+        given = sheetnumbers.read("hp", fields.hp)
+        _set_max_hp(session, sheet, given.value(sheet.max_hp or None, int(given.is_change), limits.POINTS.most))
     if fields.armor is not None:
         sheet.armor, sheet.armor_plus = armor.read(fields.armor)
 
@@ -96,9 +87,7 @@ def _fill(session: Session, sheet: Sheet, fields: Fields) -> None:
 def _granted(fields: Fields, verb: str) -> list[str]:
     """Return what an edit set, for those who may not see the sheet. What is in the pool or purse is only named."""
     given = {name: value for name, value in structs.asdict(fields).items() if value is not None}
-    scores = [f"{name.upper()} {value}" for name, value in given.pop("scores").items()]
-    if gained := given.pop("gained"):
-        given["level"] = f"{gained:+}"
+    scores = [f"{name.upper()} {_as_typed(value)}" for name, value in given.pop("scores").items()]
     named = [name for name in ("points", "gold", "player") if given.pop(name, None) is not None]
     shown = [f"{name.removeprefix('caster_')} {_as_typed(value)}" for name, value in given.items()]
     return [f"{verb}: {'; '.join([*scores, *shown, *named])}"]
