@@ -111,7 +111,7 @@ async def test_a_spellpoint_spell_grows_with_points(game):
         ("name:fireball level:2 remove:true", "give it alone"),
         ("name:Zap level:10", "Write 0 to 9"),
         ("name:Zap +1 level:1", "signed number"),
-        ("name:Zap#2 level:1", "“Zap#2” will not do"),
+        ("name:Zap#2 level:1", "“Zap#2” cannot be a name"),
         (f"name:{'z' * 61} level:1", "The limit is 60"),
         ("name:Zap level:1 alias:sleep", "means Sleep already"),
         ("name:Zap level:1 school:cookery", "is not a school"),
@@ -278,3 +278,18 @@ def test_a_search_finds_what_the_whole_list_holds_without_working_it_all_out():
     assert not lazy.brewer.whole
     assert list(lazy.finder.matching("")) == whole.ordered
     assert lazy.of_classes == [spell for spell in whole.ordered if not spell.loose]
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        *((f"2d4{words}", "Damage each round") for words in (" damage each round", "/round", " acid per round")),
+        *((typed, "Temporary hit points") for typed in ("2d4 temporary hit points", "2d4 temp hp", "THP: 2d4")),
+        ("Fire damage per round: 2d4", "Damage each round"),
+        ("Healing per round: 2d4", "Healing per round"),
+        ("2d4 shared damage", "Shared damage"),
+        ("Images (at most 8): 2d4", "Images (at most 8)"),
+    ],
+)
+def test_an_effect_gets_the_label_that_the_bot_acts_on(typed, label):
+    assert formulas.dice_of(fields.read_field("effect", typed), 5) == ((label, "2d4"),)

@@ -151,7 +151,7 @@ async def test_two_thousand_spells_fit_and_one_more_does_not(table, load):
 
 
 BAD = [
-    ("spells", "", "No header row has both name and level"),
+    ("spells", "", "The file is empty. It needs a header row with both name and level"),
     ("spells", "name,level\n", "The file has no spells"),
     ("spells", "Zauber;Grad\nAa;1", "The headings that I saw: Zauber and Grad"),
     ("spells", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(501), "neither text nor an .xlsx workbook"),
@@ -235,7 +235,7 @@ async def test_reset_goes_back_to_the_shipped_table(table, load):
     assert "no Wild Surge table of its own" in await table("/dm table what:surge reset:true")
     assert "until you load one" in await table("/dm table what:dangerous")
     await load(written(DIE), "what:surge confirm:true")
-    assert "Spellwright's own" in await table("/dm table what:surge reset:true\n/dm table what:surge")
+    assert "written for Spellwright" in await table("/dm table what:surge reset:true\n/dm table what:surge")
 
 
 async def test_every_bad_row_is_named_at_once(load):

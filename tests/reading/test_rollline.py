@@ -137,10 +137,6 @@ def test_an_unclear_change_is_refused(typed):
         amounts.read(typed)
 
 
-def test_a_blow_never_heals():
-    assert [amounts.read("-1d4-2").applied(10, total) for total in (-1, 2)] == [10, 8]
-
-
 @pytest.mark.parametrize(
     ("line", "fix"),
     [
@@ -164,10 +160,10 @@ def test_a_leading_minus_on_other_dice_is_a_sum():
 @pytest.mark.parametrize("typed", ["-3 str", "+35gp", "-2 sp", "+5 max", "+5 max hp"])
 def test_an_amount_of_something_else_is_no_change_of_hit_points(typed):
     with pytest.raises(Refusal):
-        amounts.read(typed, temporary=True)
+        amounts.read(typed)
 
 
 @pytest.mark.parametrize("typed", ["+5 temp aid", "5 temporary hit points, aid", "+5thp aid", "+5 hp temp aid"])
 def test_temporary_hit_points(typed):
-    change = amounts.read(typed, temporary=True)
+    change = amounts.read(typed)
     assert (change.sign, str(change.amount), change.reason, change.temporary) == ("+", "5", "aid", True)

@@ -10,7 +10,7 @@ _PLUS = re.compile(r"([-+]) ?([0-9])\b")
 
 
 def read(typed: str) -> tuple[str, int]:
-    """The armour (empty for none) and its magical plus, from `full plate +2` or `+2 chain`."""
+    """Return the armour (empty for none) and its magical plus, from `full plate +2` or `+2 chain`."""
     typed = text.unhinted(typed, limits.LABEL).lower()
     plus = _PLUS.search(typed)
     name = text.pick(re.sub(r"\barmou?r\b", "", _PLUS.sub("", typed, count=1)), CLASSES, "an armour")

@@ -11,7 +11,7 @@ MOST_EXPLAINED = 200
 
 
 def named(numbers: Iterable[int], most: int | None = 6) -> str:
-    """`Rows 2-5 and 9`."""
+    """Name rows for a message, like `Rows 2-5 and 9`."""
     ordered = sorted(set(numbers))
     runs = [[number for _, number in run] for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
     spans = [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs]
@@ -34,6 +34,7 @@ class BadRows:
             self.add(number, str(refusal))
 
     def need_none(self) -> None:
+        """Refuse the file if any row is bad, naming every one."""
         found = sorted(self._rows.items(), key=lambda pair: min(pair[1]))
         lines = [f"{named(numbers, None)}: {problem}" for problem, numbers in found[:MOST_EXPLAINED]]
         if rest := [number for _, numbers in found[MOST_EXPLAINED:] for number in numbers]:

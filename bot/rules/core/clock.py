@@ -34,17 +34,18 @@ class Length(Struct, frozen=True):
 
     @property
     def minutes(self) -> int:
-        """Rounded up, as clocks keep no seconds."""
+        """Return the length in minutes, rounded up, since clocks keep no seconds."""
         return -(-self.seconds // MINUTE_SECONDS)
 
 
 def span(minutes: int) -> str:
+    """Write a length of time, like `1 day 2 hours`."""
     parts = (minutes // DAY, "day"), (minutes % DAY // HOUR, "hour"), (minutes % HOUR, "minute")
     return " ".join(count(number, unit) for number, unit in parts if number) or "0 minutes"
 
 
 def exact_span(seconds: int, round_seconds: int = 0) -> str:
-    """`1 minute 30 seconds`, or given the length of a round, `15 rounds`."""
+    """Write a length like `1 minute 30 seconds` or, given the length of a round, `15 rounds`."""
     if round_seconds:
         return count(-(-seconds // round_seconds), "round")
     minutes, spare = divmod(seconds, MINUTE_SECONDS)
@@ -54,11 +55,12 @@ def exact_span(seconds: int, round_seconds: int = 0) -> str:
 
 
 def date(minutes: int) -> str:
+    """Write a moment of game time, like `Day 3, 14:10`."""
     return f"Day {minutes // DAY + 1}, {minutes % DAY // HOUR:02}:{minutes % HOUR:02}"
 
 
 def read_date(text: str, now: int) -> int:
-    """`Day 3, 14:10`, `day 3` or `2pm`. What is left out stays as it is."""
+    """Read a moment like `Day 3, 14:10`, `day 3` or `2pm`. What is left out stays as it is `now`."""
     typed = clean(text, limits.LABEL).lower().rstrip(".")
     match = _DATE.fullmatch(typed.replace("noon", "12:00").replace("midnight", "0:00"))
     day, hour, minute, half = match.groups() if match else (None,) * 4

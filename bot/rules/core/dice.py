@@ -23,6 +23,7 @@ _IN_PROSE = re.compile(rf"(?<!\w){_OPERAND}(?: ?[-+*x×/÷] ?{_OPERAND})*(?![0-9
 
 
 def system_die(sides: int) -> int:
+    """Roll one die from the operating system's random source."""
     return randbelow(sides) + 1
 
 
@@ -42,12 +43,12 @@ class Dice:
         return face
 
     def hand_in(self) -> list[tuple[int, ...]]:
-        """Those rolled since the last call. Each run of one size is its sides, and then its faces."""
+        """Return the dice rolled since the last call. Each run of one size is its sides, and then its faces."""
         rolled, self.rolled = self.rolled, []
         return [(sides, *map(itemgetter(1), run)) for sides, run in groupby(rolled, itemgetter(0))]
 
     def reuse(self, earlier: Iterable[tuple[int, ...]]) -> None:
-        """Until they run out, each die shows what an earlier die of its size showed."""
+        """Make each new die show what an earlier die of its size showed, until those run out."""
         for sides, *faces in earlier:
             self._earlier.setdefault(sides, []).extend(faces)
 
@@ -77,12 +78,13 @@ class Sum(Struct, frozen=True):
     @classmethod
     @lru_cache(maxsize=2048)
     def read(cls, text: str) -> Self:
-        """`2d6+1`, `d%`, `4d6kh3`, `(1d4+1)*10`, or `3x(1d4+1)` for three copies. Like terms are gathered."""
+        """Read a sum like `2d6+1`, `d%`, `4d6kh3` or `(1d4+1)*10`. Like terms are gathered."""
         return cls.of(terms.gathered(notation.parse(text)))
 
     @classmethod
     @lru_cache(maxsize=2048)
     def as_written(cls, text: str) -> Self:
+        """Read a sum, and keep its terms in the order written."""
         return cls.of(notation.parse(text))
 
     def __str__(self) -> str:
@@ -99,7 +101,7 @@ class Sum(Struct, frozen=True):
 
 
 def sums_in(prose: str) -> list[tuple[int, int, Sum]]:
-    """The start, end and sum of the dice in `2d4x10 frogs for 1d6+1 rounds`. What is unclear is left as words."""
+    """Return the start, end and sum of the dice in `2d4x10 frogs for 1d6+1 rounds`. Unclear dice are left out."""
     found = []
     for match in _IN_PROSE.finditer(prose):
         with suppress(Refusal):
@@ -110,7 +112,7 @@ def sums_in(prose: str) -> list[tuple[int, int, Sum]]:
 
 @lru_cache(maxsize=256)
 def ways(number: int, sides: int) -> tuple[int, ...]:
-    """How many ways the dice can show each total, from the lowest up."""
+    """Return how many ways the dice can show each total, from the lowest up."""
     counts = [1]
     for _ in range(number):
         running = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))

@@ -38,7 +38,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
 
 
 def _bounds(node: ast.expr, names: Mapping[str, Bounds]) -> Bounds:
-    """What it lies between, while each name lies between its own."""
+    """Return the least and greatest value of a formula, given those of each name."""
     match node:
         case ast.Constant(int(number)):
             return number, number
@@ -67,7 +67,7 @@ class Formula(Struct, frozen=True):
     @classmethod
     @lru_cache(maxsize=1024)
     def read(cls, text: str) -> Self:
-        """Raises `ValueError`, for the caller to word: only it knows which names are allowed."""
+        """Read a formula. A bad one raises `ValueError`, since only the caller knows which names to suggest."""
         text = text.strip().lower()
         if not _FORMULA_TEXT.fullmatch(text):
             raise ValueError
@@ -85,7 +85,7 @@ class Formula(Struct, frozen=True):
 
     @lru_cache(maxsize=4096)  # noqa: B019 (formulas are themselves cached, and small)
     def value(self, **names: int) -> int:
-        """It is never less than 0."""
+        """Return the formula's value, or 0 if that is less."""
         return max(0, self.signed_value(**names))
 
     def signed_value(self, **names: int) -> int:
@@ -101,7 +101,7 @@ class Scale(Struct, frozen=True):
     @classmethod
     @lru_cache(maxsize=1024)
     def stored(cls, text: str) -> Self:
-        """From its own `str`."""
+        """Read a scale back from its own `str`."""
         values = text.split(", ")
         return cls(tuple(map(int, values))) if all(map(str.isdecimal, values)) else cls(formula=Formula.read(text))
 
@@ -113,12 +113,13 @@ class Scale(Struct, frozen=True):
         return self.formula.names if self.formula else frozenset(["level"] if len(self.values) > 1 else [])
 
     def at(self, level: int, scores: Mapping[str, int] = MappingProxyType({})) -> int:
+        """Return the value at this level, with these ability scores."""
         if self.formula:
             return self.formula.value(level=level, **{name: scores[name] for name in self.names if name != "level"})
         return self.values[min(max(level, 1), len(self.values)) - 1]
 
     def most(self, level: int, scores: Mapping[str, Bounds]) -> int:
-        """No scores within these bounds give more."""
+        """Return the greatest value that any scores within these bounds could give."""
         return _bounds(self.formula.tree, {**scores, "level": (level, level)})[1] if self.formula else self.at(level)
 
 
@@ -136,7 +137,7 @@ def _filled(text: str, level: int, points: int) -> str:
 
 
 def _in_full(short: re.Match[str]) -> str:
-    """`max 10` caps the copies, and `max 10d6` the dice."""
+    """Turn `1d6/level max 10` into a formula. `max 10` caps the copies, and `max 10d6` caps the dice."""
     dice, times = short["dice"].strip("()"), "level" if short["name"].lower() == "level" else "points"
     if short["every"]:
         times += f"/{short['every']}"
@@ -148,7 +149,7 @@ def _in_full(short: re.Match[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def dice_of(effect: str, level: int, points: int = 0) -> tuple[tuple[str, str], ...]:
-    """Each effect's label and plain sum of dice."""
+    """Return each effect's label and plain sum of dice, at this caster level."""
     found = []
     for part in filter(str.strip, effect.split(";")):
         label, _, dice = part.rpartition(":")
@@ -161,17 +162,19 @@ def dice_of(effect: str, level: int, points: int = 0) -> tuple[tuple[str, str], 
 
 @lru_cache(maxsize=256)
 def scaled(scaling: str, level: int, points: int = 0) -> str:
+    """Return the text with its formulas worked out."""
     return " · ".join(part.strip() for part in _filled(scaling, level, points).split(";"))
 
 
 @lru_cache(maxsize=256)
 def takes_points(effect: str, scaling: str) -> bool:
+    """Return whether extra points change the spell's effect or scaling."""
     formulas = _FORMULA.findall(_SHORT.sub(_in_full, effect) + scaling)
     return any("points" in formula.lower() for formula in formulas)
 
 
 def check(effect: str, scaling: str) -> None:
-    """Refuse now what could not be worked out at the table."""
+    """Refuse an effect or scaling that could not be worked out when the spell is cast."""
     if effect.count(";") >= MOST_EFFECTS:
         raise Refusal(f"A spell has at most {MOST_EFFECTS} effects. Fold some into one.")
     if _DIVISOR.search(_FORMULA.sub("{}", effect)):

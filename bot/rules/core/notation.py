@@ -28,7 +28,7 @@ _HUNDREDS = {"%": 100, "00": 100, "000": 1000}
 
 
 def parse(text: str) -> Term:
-    """The terms in the order written."""
+    """Read dice notation into terms, in the order written."""
     parser = _Parser(text)
     limits.PARTS.check(len(parser.tokens))
     term = parser.series(0)
@@ -41,7 +41,7 @@ def parse(text: str) -> Term:
 
 
 def _kept(count: int, words: str) -> int:
-    """`kh3`, `dl1`, `-L` or `drop the lowest`, as `DiceGroup.keep`."""
+    """Return `DiceGroup.keep` for words like `kh3`, `dl1`, `-L` or `drop the lowest`."""
     number = re.search(_COUNT, words)
     many = numberwords.value(number[0]) if number else 1
     drops = words[0] in "dp-"
@@ -72,7 +72,7 @@ def _pool(token: str) -> DiceGroup:
 
 
 def _copies(times: int, term: Term) -> Term:
-    """`3x(1d4+1)` is `3d4+3`."""
+    """Add up several copies of a term: `3x(1d4+1)` is `3d4+3`."""
     copies: list[tuple[int, Term]] = []
     for sign, each in terms.signed(term):
         match each:
@@ -117,7 +117,7 @@ class _Parser:
         return terms.series(found)
 
     def need_clear_reach(self, start: int, before: Term, sign: str, last: Term) -> None:
-        """Rulebooks write `1d4+1 x 10` for ten times the whole, where arithmetic multiplies the 1."""
+        """Refuse `1d4+1 x 10`. Rulebooks mean ten times the whole, but arithmetic multiplies only the 1."""
         (gap, operator), (gap_at_sign, _) = self.tokens[self.at], self.tokens[start]
         if (gap and not gap_at_sign) or (operator == "x" and isinstance(last, Number)):
             self.take()

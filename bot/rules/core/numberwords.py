@@ -11,12 +11,12 @@ SPELT = rf"(?a:(?:{_TENS.replace(' ', '|')})[- ](?:{_ONES})|{'|'.join(_VALUES)})
 
 
 def value(number: str) -> int:
-    """Of figures, or of what `SPELT` matches."""
+    """Return the value of a number in figures, or of one that `SPELT` matches."""
     if number.isdecimal():
         return int(number)
     return sum(_VALUES[word] for word in re.split("[- ]", number.lower()))
 
 
 def in_figures(words: str) -> str:
-    """Of words in lower case."""
+    """Return lower-case text with each spelt-out number in figures."""
     return re.sub(rf"\b{SPELT}", lambda spelt: str(value(spelt[0])), words)

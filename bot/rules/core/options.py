@@ -18,11 +18,12 @@ _SAME = dict.fromkeys(("yes", "true", "enabled", "1"), "on") | dict.fromkeys(("n
 
 @lru_cache(maxsize=256)
 def numbers(stored: str) -> tuple[int, ...]:
+    """Return the numbers of a stored list like `1, 3, 5`."""
     return tuple(map(int, stored.split(", ")))
 
 
 class Option(Struct, frozen=True):
-    """`values` are as they are typed, and the first is the default. With `reader`, the others are only examples."""
+    """A house rule. The first of its `values` is the default. With a `reader`, the others are only examples."""
 
     means: str
     values: tuple[str, ...] = ("off", "on")
@@ -37,10 +38,11 @@ class Option(Struct, frozen=True):
 
     @property
     def in_full(self) -> str:
+        """Return what the option means, with the form of its value."""
         return f"{self.means}: {self.takes}" if self.takes else self.means
 
     def read(self, typed: str) -> Value:
-        """The value as it is stored."""
+        """Return a typed value as it is stored."""
         typed = text.unhinted(typed)
         if self.reader:
             return self.reader(typed)

@@ -41,9 +41,11 @@ class Table(Struct, omit_defaults=True):
     dice: str = ""  # What is rolled, unless that is one die as large as the last row.
 
     def rolled_on(self) -> str:
+        """Return the dice that are rolled on this table."""
         return self.dice or f"d{self.rows[-1].high}"
 
     def roll(self, dice: Dice) -> Drawn:
+        """Roll on the table, and roll any dice that the result names."""
         total = Sum.read(self.dice).roll(dice).total if self.dice else dice.roll(self.rows[-1].high)
         result = next(row.result for row in self.rows if total <= row.high)
         rolls = [named.roll(dice) for _, _, named in sums_in(result)[:MOST_ROLLS]]
@@ -59,9 +61,9 @@ class TableKind(Struct, frozen=True):
 
 
 def read_range(typed: str) -> tuple[int, int]:
-    """`00` is 100, and so is the 0 that a spreadsheet leaves of it in `96-0`."""
+    """Return the ends of a range like `01-05` or `10+`. `00` is 100, and so is the 0 of `96-0`."""
     typed = text.clean(typed, limits.RESULT)
-    cell = typed.lower().lstrip("'")
+    cell = typed.lower().lstrip("'").strip("*_")
     if cell == "any":
         return -OPEN, OPEN
     if match := _BELOW.fullmatch(cell):
@@ -80,6 +82,7 @@ def read_range(typed: str) -> tuple[int, int]:
 
 
 def show_range(low: int, high: int, dash: str = "-") -> str:
+    """Write a range like `1-5`, `7` or `10 or more`."""
     if low <= -OPEN:
         return "any" if high >= OPEN else f"{high} or less"
     if high >= OPEN:
@@ -98,7 +101,7 @@ def _row(roll: str, result: str, results: Collection[str]) -> Row:
 
 
 def _fit_to_dice(numbered: list[tuple[Row, int]], dice: Sum | None, bad: BadRows) -> tuple[int, int]:
-    """Close each open end, and give the least and greatest rolls."""
+    """Close each open end, and return the least and greatest rolls."""
     highest = max(row.high for row, _ in numbered)
     least, greatest = (dice.least, dice.most) if dice else (1, highest)
     if not dice and highest in (9, 99, 999) and any(row.high == 0 for row, _ in numbered):
@@ -161,6 +164,7 @@ def build(
 
 @cache
 def shipped(kind: TableKind) -> Table | None:
+    """Return the table that comes with the bot, if there is one."""
     if not kind.file:
         return None
     return build(((n, row["roll"], row["result"]) for n, row in enumerate(data.rows(kind.file), 2)), kind.results)

@@ -35,7 +35,7 @@ class DiceGroup(Struct, frozen=True):
         return f"{self.count}d{self.sides}{'!' if self.explodes else kept}"
 
     def throw(self, source: Source) -> tuple[list[int], list[int]]:
-        """The faces that count and those that were dropped, each in the order rolled."""
+        """Roll the dice. Return the faces that count and those that were dropped, each in the order rolled."""
         if self.explodes:
             return [face for _ in range(self.count) for face in self._chain(source)], []
         faces = [source(self.sides) for _ in range(self.count)]
@@ -104,17 +104,19 @@ Term = Number | DiceGroup | Product | Series
 
 
 def signed(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
-    """What the term adds to a series."""
+    """Return the parts that a term adds to a series, each with its sign."""
     return [(sign * own, each) for own, each in term.terms] if isinstance(term, Series) else [(sign, term)]
 
 
 def series(terms: list[tuple[int, Term]]) -> Term:
+    """Join signed terms into one term."""
     if not terms:
         return Number(0)
     return terms[0][1] if len(terms) == 1 and terms[0][0] > 0 else Series(tuple(terms))
 
 
 def pools(term: Term) -> list[DiceGroup]:
+    """Return every group of dice in a term."""
     match term:
         case DiceGroup():
             return [term]
@@ -126,7 +128,7 @@ def pools(term: Term) -> list[DiceGroup]:
 
 
 def gathered(term: Term) -> Term:
-    """With like dice together and the numbers last, as one: `1d6+2+1d6-1` is `2d6+1`."""
+    """Put like dice together and add up the numbers: `1d6+2+1d6-1` becomes `2d6+1`."""
     found: dict[object, tuple[int, Term]] = {}
     bonus = 0
     for place, (sign, each) in enumerate(signed(term)):

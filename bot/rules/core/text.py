@@ -23,7 +23,7 @@ GOLD_UNITS = ("gp", "g", "gps", "gold", "gold piece", "gold pieces")
 
 
 def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
-    """One line of inert text: it has no backtick, which the bot's own text keeps for code, and no mention.
+    """Return one line of harmless text, with no mention and no backtick. Refuse text that is over the limit.
 
     A mentioned person's id is left out, since `/forget-me` could not find it there. Cleaning twice changes nothing.
     """
@@ -39,23 +39,24 @@ def clean(text: str, limit: limits.Limit = limits.LINE) -> str:
 
 
 def is_inert(text: str) -> bool:
-    """Whether it is as harmless as what `clean` gives. A newer Python may know characters that this one does not."""
+    """Return whether text is as harmless as what `clean` gives. Characters that this Python does not know pass."""
     unseen = () if text.isprintable() else (c for c in text if not c.isprintable() and c != "\u200d")
     return all(unicodedata.category(c) == "Cn" for c in unseen) and "`" not in text and not _MENTION.search(text)
 
 
 def hinted(value: str, hint: str) -> str:
-    """An autocomplete label. Clients sometimes send it back in place of the value, or with more typed after it."""
+    """Return an autocomplete label. Clients sometimes send it back in place of the value, so `unhinted` reads it."""
     return f"{value} ⟨{hint}⟩" if hint else value
 
 
 def unhinted(text: str, limit: limits.Limit = limits.LINE) -> str:
+    """Return clean text without any autocomplete hint."""
     return clean(_HINT.sub("", text), limit)
 
 
 @lru_cache(maxsize=2048)
 def key(name: str) -> str:
-    """A name without case, accents, spaces or punctuation."""
+    """Return a name without case, accents, spaces or punctuation, for comparing."""
     if name.isascii():
         return name.lower() if name.isalnum() else _NOT_KEY.sub("", name.lower())
     letters = _NOT_KEY.sub("", unicodedata.normalize("NFKD", name).casefold())
@@ -63,13 +64,11 @@ def key(name: str) -> str:
 
 
 def name(text: str, limit: limits.Limit = limits.NAME) -> str:
-    """A name that a cast line and a comma-separated list can both hold."""
+    """Return a clean name. Refuse one that a cast line or a list could not hold."""
     text = clean(text, limit)
     if not key(text) or any(mark in text for mark in ":#·,;⟨"):
-        problem = f"“{text}” will not do." if text else "The name is empty."
-        raise Refusal(
-            f"{problem} A name needs a letter or digit, and cannot hold any of : ; # · or a comma. Leave those out."
-        )
+        problem = f"“{text}” cannot be a name." if text else "The name is empty."
+        raise Refusal(f"{problem} A name needs a letter or a digit, and cannot hold a comma or any of : ; # ·")
     return text
 
 
@@ -84,18 +83,18 @@ def measured(text: str, example: str, limit: limits.Limit = limits.POINTS) -> tu
 
 
 def amount(
-    text: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] | None = None
+    text: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] = ()
 ) -> tuple[str, int]:
     """Return the sign and size of a typed amount. Refuse any unit after it that is not one of `units`."""
     sign, size, unit = measured(text, example, limit)
-    if unit and units is not None and unit not in units:
+    if unit and unit not in units:
         counted = f"This is counted in {next(iter(units))}, and not" if units else "This is a plain number, and is not"
         raise Refusal(f"{counted} in “{unit}”. Write it like {example}.")
     return sign, size
 
 
 def changed(
-    value: int, change: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] | None = None
+    value: int, change: str, example: str, limit: limits.Limit = limits.POINTS, units: Collection[str] = ()
 ) -> int:
     """Return the value after a change like `-3`, `+2` or `=10`."""
     sign, size = amount(change, example, limit, units)
@@ -105,7 +104,7 @@ def changed(
 
 
 def pick(text: str, choices: Iterable[str], what: str) -> str:
-    """The choice that was typed, in full or by a unique beginning."""
+    """Return the choice that was typed, in full or by a beginning that only it has."""
     typed = key(unhinted(text))
     choices = list(choices)
     found = [c for c in choices if key(c) == typed] or [c for c in choices if typed and key(c).startswith(typed)]
@@ -126,45 +125,52 @@ def command(name: str, options: Mapping[str, object]) -> str:
 
 
 def code(text: str) -> str:
+    """Mark text as code, for a message."""
     return f"`{text}`"
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
+    """Join items as in `a, b and c`."""
     *rest, last = list(items) or [""]
     return f"{', '.join(rest)} {word} {last}" if rest else last
 
 
 def some(items: Sequence[str], most: int = 12) -> str:
+    """Join the first few items as `listed` does, and count the rest."""
     return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
 
 
 def first_few(notes: Iterable[str], most: int = 10) -> list[str]:
+    """Return the first few notes, and a line that counts the rest."""
     notes = list(filter(None, notes))
     return [*notes[:most], f"And {len(notes) - most:,} more."] if len(notes) > most else notes
 
 
 def clipped(words: str, most: int) -> str:
+    """Cut text to this many characters, ending in an ellipsis."""
     return words if len(words) <= most else f"{words[: most - 1].rstrip()}…"
 
 
 def count(number: int, thing: str) -> str:
+    """Return a phrase like `1 charge` or `3 charges`."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def bar(part: float, whole: float, width: int = 8) -> str:
-    """Only nothing looks empty, and only everything looks full."""
+    """Draw a gauge. It looks empty only at nothing, and full only at everything."""
     filled = 0 if part <= 0 else width if part >= whole else min(width - 1, max(1, round(width * part / whole)))
     return "▰" * filled + "▱" * (width - filled)
 
 
 def percent(chance: float) -> str:
+    """Write a chance as a percentage. Only a certainty is 0% or 100%."""
     if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
         return "<0.1%" if chance < 0.5 else ">99.9%"
     return f"{100 * chance:.1f}".removesuffix(".0") + "%"
 
 
 def difference(before: Sequence[str], after: Sequence[str], separator: str) -> str:
-    """`3/5 charges → 5/5 charges`. Of two rows of parts, only those that differ."""
+    """Describe a change, like `3/5 charges → 5/5 charges`. Parts that stayed the same are left out."""
     if len(before) == len(after):
         return separator.join(f"{was} → {now}" for was, now in zip(before, after, strict=True) if was != now)
     was, now = separator.join(before), separator.join(after)

@@ -40,10 +40,11 @@ class Finder:
             at = self._keys.find(part, self._starts[index])
 
     def beginning(self, key: str) -> Iterator[Spell]:
+        """Yield the spells whose keys begin with this."""
         return self._holding(f" {key}")
 
     def _with_initials(self, letters: str) -> list[Spell]:
-        """Return the spells with these initials. One first letter is worked out at a time, as there may be thousands."""
+        """Return the spells with these initials. They are worked out for one first letter at a time."""
         if letters[0] not in self._by_initials:
             found = self._by_initials[letters[0]] = {}
             for spell in sorted(self.beginning(letters[0]), key=lambda spell: bool(spell.base)):

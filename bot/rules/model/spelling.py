@@ -30,7 +30,7 @@ _OWNER = re.compile(r"[^\W\d_]{2,}(?:'s|s') ", re.IGNORECASE)
 
 @lru_cache(maxsize=_CACHED_NAMES)
 def words(name: str) -> Words:
-    """A name's words in one spelling: `Invisibility, 10' r.` is invisibility 10 radius."""
+    """Return a name's words in one spelling: `Invisibility, 10' r.` is invisibility 10 radius."""
     name = _RADIUS.sub(r" \1 radius ", name.lower().replace("&", " and ")).replace("'", "")
     found = list(map(_american, _PIECE.findall(name)))
     if len(found) > 1 and found[-1] in _RANKS:
@@ -47,17 +47,18 @@ def _american(piece: str) -> str:
 
 
 def key(name: str) -> str:
+    """Return a key that is the same for every spelling of a name."""
     return "".join(words(name))
 
 
 def stem(name: str) -> Words:
-    """The name that this one adds a rank or a radius to. Nothing, if it has neither."""
+    """Return the name that this one adds a rank or a radius to, or nothing if it adds neither."""
     found = words(name)
     return found[:-2] if found[-1:] == ("radius",) else found[1:] if found and found[0] in _RANKS else ()
 
 
 def unowned(name: str) -> str:
-    """What follows a wizard's name, as in Zed's Tiny Hut. Nothing, if it has none."""
+    """Return what follows a wizard's name, as in Zed's Tiny Hut, or nothing if there is no such name."""
     owner = _OWNER.match(name)
     return name[owner.end() :] if owner else ""
 
@@ -69,19 +70,19 @@ def _main(name: Words) -> Words:
 
 @lru_cache(maxsize=_CACHED_NAMES)
 def initials(name: str) -> frozenset[str]:
-    """With or without the small words: `pfe` and `pe`."""
+    """Return a name's initials, with and without its small words: `pfe` and `pe`."""
     ways = (words(name), _main(words(name)))
     return frozenset("".join(word if word.isdecimal() else word[0] for word in way) for way in ways if len(way) > 1)
 
 
 def last_main(typed: Words) -> str:
-    """What the words of a name must hold, joined by spaces, if these shorten it."""
+    """Return text that a name's words must hold, when joined by spaces, for these words to shorten it."""
     main = _main(typed)
     return f" {main[-1]}" if len(main) > 1 else ""
 
 
 def shortens(typed: Words, name: Words) -> bool:
-    """As `dim door` and `prot evil` do. The name may go on."""
+    """Return whether the typed words are short for the name's first words, as `dim door` and `prot evil` are."""
     return _begins(typed, name) or (len(main := _main(typed)) > 1 and _begins(main, _main(name)))
 
 

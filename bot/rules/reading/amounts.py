@@ -27,16 +27,9 @@ class HpChange(Struct, frozen=True):
     reason: str = ""
     temporary: bool = False  # Temporary hit points: `+5 temp`.
 
-    def applied(self, value: int, total: int) -> int:
-        """Return the value after the amount came to `total`. A total below 0 never turns damage into healing."""
-        return {"-": value - max(0, total), "+": value + max(0, total), "=": total}[self.sign]
-
 
 def read(typed: str, *, temporary: bool = False) -> HpChange:
-    """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `-3hp` or `5 damage`.
-
-    `+5 temp` is refused unless the caller takes `temporary` hit points.
-    """
+    """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `5 damage` or `+5 temp`."""
     match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
         raise Refusal(_HOW)
@@ -50,8 +43,6 @@ def read(typed: str, *, temporary: bool = False) -> HpChange:
     if _MAXIMUM.match(reason):
         raise Refusal("To change the maximum hit points, use `/caster edit hp:`.")
     if temp := _TEMPORARY.match(reason):
-        if not temporary:
-            raise Refusal(f"Temporary hit points cannot be given here. {_HOW}")
         return HpChange(match["sign"] or ("-" if match["hurt"] else "+"), amount, reason[temp.end() :], temporary=True)
     said = "-" if match["hurt"] or _HURT.match(reason) else "+" if match["healed"] or _HEALED.match(reason) else ""
     sign = match["sign"] or said

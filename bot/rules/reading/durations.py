@@ -56,7 +56,7 @@ Amount = tuple[Sum | Fraction, str]  # How many, and of which unit.
 
 
 def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECONDS) -> Length:
-    """With no `dice`, a length that must be rolled is refused. Nothing is refused for what the dice then show."""
+    """Read a length of time, and roll any dice in it. With no `dice`, a length that must be rolled is refused."""
     typed = text.unhinted(typed, limits.LABEL)
     time, doing = _without_doing(numberwords.in_figures(typed.lower().rstrip(".!")))
     for idiom, plain in _IDIOMS:
@@ -77,14 +77,14 @@ def read(typed: str, dice: Dice | None = None, round_seconds: int = MINUTE_SECON
 
 
 def without_rounds(typed: str, round_seconds: int) -> str:
-    """`30 rounds` as `180 seconds`, for a reader that knows no campaign."""
+    """Turn `30 rounds` into `180 seconds`, for a reader that knows no campaign."""
     return re.sub(
         r"(?i)(?<![\d.])(\d{1,6}) ?rounds?\b", lambda found: f"{int(found[1]) * round_seconds} seconds", typed
     )
 
 
 def rest_kind(length: Length, chosen: Rest | None, kinds: Collection[Rest]) -> Rest | None:
-    """The kind of rest that was chosen, or that `2 hours of study` names. None if neither says."""
+    """Return the kind of rest that was chosen, or that `2 hours of study` names, or None if neither says."""
     words = length.doing.split()
     named = {kind for kind in kinds for word in words if word.startswith(kind[:-1])}
     if len(named) > 1 or (words and not named and not words[-1].startswith("rest")):
@@ -95,7 +95,7 @@ def rest_kind(length: Length, chosen: Rest | None, kinds: Collection[Rest]) -> R
 
 
 def _without_doing(typed: str) -> tuple[str, str]:
-    """What the time is spent on cannot hold more time."""
+    """Split `8 hours of sleep` into the time and the activity. An activity cannot hold more time."""
     match = _DOING_FIRST.fullmatch(typed) or _DOING_LAST.fullmatch(typed)
     if match and {*_UNITS, "half", "night", "each", "per", "daily", "twice"}.isdisjoint(match["doing"].split()):
         return match["time"], match["doing"]
@@ -103,7 +103,7 @@ def _without_doing(typed: str) -> tuple[str, str]:
 
 
 def _parts(time: str) -> list[Amount]:
-    """None, unless all of it can be read."""
+    """Return each amount with its unit, or nothing unless all of the text can be read."""
     parts: list[Amount] = []
     while time:
         part, amount = _next_part(time)
@@ -124,7 +124,7 @@ def _next_part(time: str) -> tuple[re.Match[str] | None, Sum | Fraction]:
 
 
 def _is_days(time: str) -> bool:
-    """`1d5h` and `1d6h30m` begin with a day. `1d6h` may, or may be a die."""
+    """Return whether the `1d` of `1d5h` is a day. Refuse `1d6h`, which could also be a die."""
     match = _DAYS_AND.match(time)
     unit = match and _UNITS.get(match[3])
     if not match or not unit or _SECONDS.get(unit, 0) >= _SECONDS["day"]:

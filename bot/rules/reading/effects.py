@@ -3,6 +3,7 @@
 import re
 
 from bot.rules.core.errors import Refusal
+from bot.rules.model.plan import PLAIN_DAMAGE
 
 _USUAL, _SMALL = (4, 6, 8, 10, 12, 20, 100), (3, 2)
 _FORMULA_OR_RANGE = re.compile(
@@ -20,6 +21,11 @@ _CAP = re.compile(
     r"(?:(?:(?:up )?to an? )?max(?:imum)?\.?(?: of)?|up to|cap) ?[:=]? ?\+?(?P<most>\d+(?:d\d+)?)(?: dice)?[)\]]?",
     re.IGNORECASE,
 )
+_KINDS = "|".join(["[a-z]{3,} damage", *sorted(PLAIN_DAMAGE)])
+_TRACKED = {  # Labels that the bot acts on, by the other ways to say them.
+    rf"(?:{_KINDS})? ?(?:(?:each|every|per|a) |/ ?)round": "Damage each round",
+    r"temp(?:orary|\.)? (?:hps?|hit ?points?)|thp": "Temporary hit points",
+}
 _AND_MORE = re.compile(r"(?<=[a-z]{3})(?<!level)(?<!point) ?\+ ?(?=\d*[d-]\d+ [a-z]{3})", re.IGNORECASE)
 
 
@@ -43,9 +49,13 @@ def _as_dice(match: re.Match[str]) -> str:
 
 def _part(written: str) -> str:
     label, colon, dice = written.rpartition(":")
-    dice = _FORMULA_OR_RANGE.sub(_as_dice, dice)
+    dice, indent = _FORMULA_OR_RANGE.sub(_as_dice, dice), " " * written.startswith(" ")
+    for spoken, tracked in _TRACKED.items():
+        if re.fullmatch(spoken, label.strip(), re.IGNORECASE):
+            return f"{indent}{tracked}: {dice.strip()}"
+        if not colon and (match := re.fullmatch(rf"(.+?) ?(?<![a-z])(?:{spoken})", dice.strip(), re.IGNORECASE)):
+            return f"{indent}{tracked}: {match[1]}"
     if not colon and (match := _DICE_THEN_LABEL.fullmatch(dice.strip())):
-        indent = " " if dice.startswith(" ") else ""
         return f"{indent}{match['label'].capitalize()}: {match['dice']}{match['growth'] or ''}"
     return label + colon + dice
 

@@ -88,7 +88,7 @@ def _term(match: re.Match[str], unit: str) -> _Term | None:
 
 
 def _terms(plain: str, units: Mapping[str, str]) -> list[_Term]:
-    """Every term, or none. `1d4+1 hours` shares the unit after it, and `6 turns + 1/level` the one before."""
+    """Read every term, or none. `1d4+1 hours` shares the unit after it, and `6 turns + 1/level` the one before."""
     matches, at = [], 0
     while match := _TERM.match(plain, at):
         matches.append(match)
@@ -104,7 +104,7 @@ def _terms(plain: str, units: Mapping[str, str]) -> list[_Term]:
 
 
 def _amount(terms: Iterable[_Term], most: str) -> str:
-    """One unit's terms as a sum, such as `1d4+{2+level}`."""
+    """Write one unit's terms as a sum, such as `1d4+{2+level}`."""
     parts, numbers = [], []
     for term in terms:
         if term.formula or term.sides:
@@ -136,7 +136,7 @@ def _measure(plain: str, units: Mapping[str, str]) -> str:
 
 
 def read_range(written: str) -> str:
-    """`10 yds. + 10 yds./level` is `{10+10*level} yards`."""
+    """Return a range as it is stored: `10 yds. + 10 yds./level` is `{10+10*level} yards`."""
     plain = _plain(written)
     if band := re.fullmatch(r"(close|medium|long)(?: \(([^()]+)\))?", plain):
         plain = band[2] or _BANDS[band[1]]
@@ -144,13 +144,13 @@ def read_range(written: str) -> str:
 
 
 def _length(plain: str) -> str:
-    """`2-8 rounds` is `2d4 rounds`."""
+    """Return a length of time as it is stored, or nothing: `2-8 rounds` is `2d4 rounds`."""
     rolled = unless_refused(_SPREAD.sub, lambda ends: effects.dice_for(int(ends[1]), int(ends[2])), plain)
     return _measure(rolled or "", durations.UNITS)
 
 
 def _spoken(written: str) -> str:
-    """`half an hour` or `twenty rounds`. Rounds beside another unit would take the length of one campaign's round."""
+    """Read a length like `half an hour`. Rounds beside another unit are not read, since their length varies."""
     length, with_short_rounds = (unless_refused(durations.read, written, round_seconds=each) for each in (60, 1))
     if not length or not with_short_rounds or length.doing or not (length.in_rounds or length == with_short_rounds):
         return ""
@@ -160,7 +160,7 @@ def _spoken(written: str) -> str:
 
 
 def read_duration(written: str) -> str:
-    """`1d4 rds. + 1 rd./level` is `1d4+{level} rounds`."""
+    """Return a duration as it is stored: `1d4 rds. + 1 rd./level` is `1d4+{level} rounds`."""
     plain = _plain(written)
     for pattern, remark in _REMARKS:
         match = pattern.fullmatch(plain)
@@ -170,11 +170,11 @@ def read_duration(written: str) -> str:
 
 
 def read_area(written: str) -> str:
-    """`20-ft. radius` is `20-foot radius`."""
+    """Return an area as it is stored: `20-ft. radius` is `20-foot radius`."""
     shaped = _SHAPE.sub(lambda size: f"{size[1]}-{_DISTANCES[size[2].lower()]} ", written)
     return written and _SPECIAL.get(_plain(written), shaped)
 
 
 def read_save(written: str) -> str:
-    """`1/2` is `half`, and `Neg.` is `negates`."""
+    """Return a save as it is stored: `1/2` is `half`, and `Neg.` is `negates`."""
     return written and _SAVES.get(_plain(written), written)

@@ -14,7 +14,6 @@ from bot.rules.reading.workbook import Grid, Line
 
 HEADER_WITHIN = 20  # Rows that hold something.
 LONGEST_HEADING = 60
-MOST_SHEETS = 30
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
@@ -58,7 +57,7 @@ class Vocabulary:
         }
 
     def match(self, row: Sequence[str], single: Sequence[str] = ()) -> Match:
-        """A heading that is nothing but a field's name comes before one that merely holds it as a word."""
+        """Find each field's column. A heading that is only a field's name comes before one that holds it."""
         found = Match({})
         cells = {at: cell for at, cell in enumerate(row) if 0 < len(cell) <= LONGEST_HEADING}
         whole = {at: [text.key(_ASIDE.sub("", cell).replace("#", "number"))] for at, cell in cells.items()}
@@ -78,12 +77,12 @@ class Vocabulary:
 
 
 def shown(cell: str, most: int = 40) -> str:
-    """Enough of a cell to know it by."""
+    """Return the start of a cell, cleaned for a message."""
     return text.clean(cell[:most], limits.LIST) + ("…" if len(cell) > most else "")
 
 
 def _top(grid: Grid) -> list[Line]:
-    """The first rows. A fault among them is kept for later, since the separator may be the wrong one."""
+    """Return the first rows. A fault among them is raised later, since the separator may be the wrong one."""
 
     def failing(refusal: Refusal) -> Iterator[Line]:
         yield from ()
@@ -102,7 +101,9 @@ def _top(grid: Grid) -> list[Line]:
 
 def _not_found(tops: list[list[Line]], layout: Layout) -> Refusal:
     widest = max((list(filter(None, row)) for top in tops for _, row in top[:5]), key=len, default=[])
-    seen = f"The headings that I saw: {text.some(list(map(shown, widest)))}." if widest else "The file is empty."
+    if not widest:
+        return Refusal(f"The file is empty. It needs a header row with {layout.wanted}, and rows under that.")
+    seen = f"The headings that I saw: {text.some(list(map(shown, widest)))}."
     return Refusal(f"No header row has {layout.wanted}. {seen} Add or rename them, and check `what:`.")
 
 
@@ -124,13 +125,13 @@ def _under(header: list[str], match: Match, body: Iterator[Line], limit: limits.
     if unused := [shown(cell) for at, cell in enumerate(header) if cell and at not in match.columns.values()]:
         found.notes.append(f"Columns not used: {text.some(unused)}")
     if aside:
-        found.notes.append(f"{named(aside)}: skipped what stands under no heading.")
+        found.notes.append(f"{named(aside)}: skipped the cells that have no heading.")
     return found
 
 
 def read(content: bytes, layout: Layout) -> Found:
-    """The numbered rows under the header, by field. It stops at the layout's limit."""
-    grids = spreadsheet.grids(content)[:MOST_SHEETS]
+    """Find the header, and return the numbered rows under it, by field. Refuse more rows than the layout's limit."""
+    grids = spreadsheet.grids(content)
     tops = list(map(_top, grids))
     candidates = []
     for grid, rows in ((grid, top[at:]) for grid, top in zip(grids, tops, strict=True) for at in range(len(top))):

@@ -49,13 +49,13 @@ _TWO_WAYS = {  # Arithmetic that people also write for something else, by its fi
 }
 _HIDDEN = {  # What a label cannot hold, by its fix.
     "To roll a die again on its top face, write `4d6!`. Dice cannot explode on any other face.": pattern(
-        r"^i?e[0-9]*$|\b(?:i?e|xo)[0-9]+\b"
+        r"^(?:i?e$|(?:i?e|xo)[0-9]+\b)"
     ),
     "I do not compare, count or reroll dice, so leave it out. A number to beat can be words, like `vs 15`.": pattern(
         r"[<>=≤≥]+ ?-?[0-9]+",
         r"\bre-?roll\w* (?:any |all )?(?:[0-9]|ones)\w*",
         r"\b(?:i?r[ora]?|m[ia]|c[sf])[0-9]+\b",  # Other bots' rerolls, minimums and successes.
-        r"^(?:t|f|tn|ds|b)[0-9]+\b",  # Their target numbers, failures and botches, straight after the dice.
+        r"^(?:t|tn|f)[0-9]+\b",  # Their target numbers and failures, straight after the dice.
     ),
     "Write it once, straight after its dice: `4d6kh3`, `3d6!` or `1d20+5 adv`.": pattern(
         r"\b(?:keep|drop|take|pick|use|choose) (?:the )?(?:high|low|best|worst)(?:er|est)?\b",

@@ -28,6 +28,7 @@ def level_in(written: str) -> int | None:
 
 
 def read_level(typed: str) -> int:
+    """Return the spell level that was typed, or refuse."""
     level = level_in(typed)
     if level is None:
         raise Refusal(f"“{typed[:60]}” is not a spell level. Write 0 to 9, like `3` or `3rd`.")

@@ -26,7 +26,7 @@ def read(
     limit: limits.Limit = limits.POINTS,
     top_level: int = limits.MAX_LEVEL,
 ) -> Scale:
-    """A scale in these names, which stays within the limit at every level up to the top, whatever the scores."""
+    """Read a list by level, or a formula in these names. Refuse one that could pass the limit at any level."""
     typed = text.unhinted(typed)
     plain = typed.lower().strip("{}[] ")
     for written, meant in _PLAIN:
@@ -59,7 +59,7 @@ def _formula(plain: str, typed: str, names: Collection[str]) -> Formula:
 
 
 def _values(pasted: str, limit: limits.Limit) -> tuple[int, ...]:
-    """Among spaces, a comma with no space after it marks thousands. With no spaces, commas part the values."""
+    """Read a list of numbers. Where spaces part them, a comma with no space after it marks thousands."""
     chunks = [chunk.strip(",") for chunk in re.findall(r"[0-9][0-9,]*", pasted)]
     values: list[str] = []
     for chunk in chunks:

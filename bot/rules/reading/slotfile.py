@@ -19,7 +19,7 @@ _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:level|lvl) ?", re.IGNORECA
 
 
 def _match(row: list[str]) -> Match | None:
-    """Under a heading that spans them, the spell levels have a row of their own, with nothing over the first column."""
+    """Read a row as the header, if it can be one. The column of caster levels may have no heading."""
     read = {at: levels.level_in(cell) for at, cell in enumerate(row) if len(cell) <= headings.LONGEST_HEADING}
     columns = {at: level for at, level in read.items() if level is not None}
     if not columns or min(columns.values()) > 1:
@@ -45,7 +45,7 @@ def _slots(cell: str) -> int | None:
 
 
 def _by_level(found: Found) -> dict[int, tuple[int, Slots]]:
-    """Each caster level's row number and slots."""
+    """Return each caster level's row number and slots."""
     rows: dict[int, tuple[int, Slots]] = {}
     skipped = []
     for number, cells in found.rows:
@@ -58,7 +58,8 @@ def _by_level(found: Found) -> dict[int, tuple[int, Slots]]:
             with suppress(Refusal):
                 low, high = tables.read_range(written)
             if low < 1:
-                raise Refusal(f"“{headings.shown(written)}” is not a caster level. Write it like `3` or `3rd`.")
+                problem = f"“{headings.shown(written)}” is not a caster level." if written else "The level is empty."
+                raise Refusal(f"{problem} Write it like `3` or `3rd`.")
             if low > limits.MAX_LEVEL:
                 skipped.append(number)
             slots = [_slots(cells.get(str(level), "")) for level in SPELL_LEVELS]
@@ -66,12 +67,12 @@ def _by_level(found: Found) -> dict[int, tuple[int, Slots]]:
                 if rows.setdefault(level, (number, slots))[0] != number:
                     raise Refusal(f"Level {level} is on row {rows[level][0]} too. Keep one.")
     if skipped:
-        found.notes.append(f"{named(skipped)}: skipped, as no caster level from 1 to {limits.MAX_LEVEL}.")
+        found.notes.append(f"{named(skipped)}: skipped, as no caster level from 1 to {limits.MAX_LEVEL} is there.")
     return rows
 
 
 def read(content: bytes) -> tuple[SlotTable, list[str]]:
-    """The table, and notes on how it was read."""
+    """Return the table in a file, and notes on how it was read."""
     found = headings.read(
         content, Layout(_match, "`level` and the spell levels, like `1st` and `2nd`", limits.SLOT_LINES)
     )
@@ -91,7 +92,7 @@ def read(content: bytes) -> tuple[SlotTable, list[str]]:
     elif 0 in written:
         notes.append("Read 0 as bonus spells only.")
     if any("+" in cell for _, cells in found.rows for cell in cells.values()):
-        notes.append("Left out each “+1”: a caster with a domain or a school gets that slot anyway.")
+        notes.append("Left out each “+1”, because a character with a domain or a school gets that slot anyway.")
     if min(rows) > 1:
         notes.append(f"There are no spells before level {min(rows)}.")
     if max(rows) < limits.MAX_LEVEL:
@@ -102,6 +103,7 @@ def read(content: bytes) -> tuple[SlotTable, list[str]]:
 
 
 def write(table: SlotTable) -> bytes:
+    """Return the table as a CSV file that `read` takes back."""
     header = ["level", "0", "1st", "2nd", "3rd", *(f"{level}th" for level in SPELL_LEVELS[4:])]
     rows = [
         [level, *(table.at(level).get(spell_level, "") for spell_level in SPELL_LEVELS)]

@@ -19,6 +19,7 @@ _GUARDED = re.compile(r"(^|;)'(?=[ \"]*[-=+@])")
 
 
 def rows(cells: Iterable[Iterable[object]]) -> bytes:
+    """Return rows as CSV, with a quote before each cell that a spreadsheet would run as a formula."""
     out = io.StringIO()
     csv.writer(out).writerows([_FORMULA.sub(r"\1'", str(cell)) for cell in row] for row in cells)
     return out.getvalue().encode()
@@ -34,7 +35,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _parsed(content: str, delimiter: str) -> Iterator[Line]:
-    """An open quote takes in the rest of the file, and so the empty line that is added here."""
+    """Yield the rows that hold something. An added empty line shows whether a quote was left open."""
     reader = csv.reader(io.StringIO(content + "\n\n", newline=""), delimiter=delimiter, skipinitialspace=True)
     number = 0
     row: list[str] = []
@@ -49,7 +50,7 @@ def _parsed(content: str, delimiter: str) -> Iterator[Line]:
 
 
 def grids(content: bytes) -> list[Grid]:
-    """The ways to read a file: each sheet of a workbook, or text with each separator."""
+    """Return the ways to read a file: each sheet of a workbook, or its text with each separator."""
     if content.startswith(b"PK\3\4"):
         return workbook.sheets(content)
     decoded = _decoded(content)

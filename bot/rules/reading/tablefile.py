@@ -82,5 +82,6 @@ def read(content: bytes, kind: TableKind) -> tuple[Table, list[str]]:
 
 
 def write(table: Table) -> bytes:
+    """Return the table as a CSV file that `read` takes back."""
     rows = [(tables.show_range(row.low, row.high, " to "), row.result) for row in table.rows]  # 1-4 becomes a date.
     return spreadsheet.HEAD + spreadsheet.rows([(table.dice or "roll", "result"), *rows])

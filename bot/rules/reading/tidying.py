@@ -18,13 +18,13 @@ _DOUBLE_HYPHEN = re.compile(r" ?--+ ?")
 
 
 def parted(line: str) -> tuple[str, str]:
-    """The line and its note. The `#` of `goblin #2` starts none."""
+    """Split a line from its note. The `#` of `goblin #2` starts none."""
     body, *note = _NOTE.split(line, maxsplit=1) if "#" in line else [line]
     return body.rstrip(" .!"), "".join(note).strip()
 
 
 def tidied(line: str, grammar: Grammar) -> tuple[str, str]:
-    """The line in plain words, and its note."""
+    """Return the line in plain words, and its note."""
     if not _MARKED.search(line):
         return parted(line)
     flags = []

@@ -97,7 +97,7 @@ def _cost(typed: str) -> int | None:
             "A cost is a plain number, like `4`, of whatever the character's system spends. "
             "For gold alone, use `/dm modifier add value:+50gp only:`."
         )
-    sign, size = text.amount(re.sub(r"\.0+$", "", typed), "`4`", limits.GOLD, _COST_UNITS)
+    sign, size = text.amount(re.sub(r"\.00?$", "", typed), "`4`", limits.GOLD, _COST_UNITS)
     if sign:
         raise Refusal("A cost is the spell's whole price. Write it like `4`, without a sign.")
     return size

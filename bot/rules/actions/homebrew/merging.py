@@ -207,6 +207,6 @@ def merge(content: bytes, lists: Sequence[ClassList], homebrew: Mapping[str, Hom
     check_aliases(merger.merged.steps, homebrew, bad)
     bad.need_none()
     if not spells:
-        raise Refusal(" ".join(["The file has no spells that I can use.", *notes]))
+        raise Refusal("\n".join(["The file has no spells that I can use.", *notes]))
     merger.merged.notes = list(dict.fromkeys(notes + merger.merged.notes))
     return merger.merged

@@ -47,6 +47,7 @@ def _outcome_lines(table: tables.Table) -> list[str]:
 
 
 def outcomes(name: str, kind: tables.TableKind) -> OwnTable[tables.Table]:
+    """Describe an outcome table, such as the surges."""
     return OwnTable(
         f"{kind.title} table",
         TABLES,
@@ -55,7 +56,7 @@ def outcomes(name: str, kind: tables.TableKind) -> OwnTable[tables.Table]:
         tablefile.write,
         _outcome_lines,
         lambda _: tables.shipped(kind),
-        "Spellwright's own, not the article's.",
+        "This table was written for Spellwright, and is not the article's.",
         secret=True,
     )
 
@@ -76,8 +77,11 @@ def _class_slots(caster_class: str, session: Session) -> SlotTable | None:
 
 
 def slots(key: str, shipped: Callable[[Session], SlotTable | None]) -> OwnTable[SlotTable]:
+    """Describe a table of spells a day."""
     title = f"{key.capitalize()} slot table"
-    return OwnTable(title, SLOT_TABLES, key, slotfile.read, slotfile.write, _slot_lines, shipped, "As it is shipped.")
+    return OwnTable(
+        title, SLOT_TABLES, key, slotfile.read, slotfile.write, _slot_lines, shipped, "This is the standard table."
+    )
 
 
 KINDS: dict[str, OwnTable[Any]] = {
@@ -88,7 +92,7 @@ KINDS: dict[str, OwnTable[Any]] = {
 
 
 def need_sound(stored: str, key: str, table: object) -> None:
-    """For a stored row from outside."""
+    """Refuse a stored table, from a file to restore, that an import could not have made."""
     kind = next((kind for kind in KINDS.values() if (kind.stored.name, kind.key) == (stored, key)), None)
     if kind is None:
         raise Refusal("The table is unknown.")
@@ -99,7 +103,7 @@ def need_sound(stored: str, key: str, table: object) -> None:
 
 
 def replace(session: Session, kind: OwnTable[Any], table: object | None) -> list[Line]:
-    """With None, go back to the shipped one. Returns what that does to each sheet."""
+    """Store a table or, with None, go back to the shipped one. Return what that does to each sheet."""
     before = rulechanges.figures(session) if kind.stored is SLOT_TABLES else None
     if table is None:
         session.draft.drop(kind.stored, kind.key)
@@ -121,6 +125,8 @@ async def hand_over(session: Session, what: str, reset: bool) -> Card | None:
     found = own or kind.shipped(session)
     if found is None:
         raise Refusal(f"There is no {kind.title} until you load one with `/dm import what:{what}`.")
-    card = answers.show(session, kind.title, ["This campaign's own." if own else kind.origin, *kind.lines(found)])
+    card = answers.show(
+        session, kind.title, ["This is this campaign's own table." if own else kind.origin, *kind.lines(found)]
+    )
     card.file = File(f"{what.replace(' ', '-')}.csv", kind.write(found))
     return card
