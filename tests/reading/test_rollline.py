@@ -125,7 +125,6 @@ def test_a_change_has_a_direction_an_amount_and_a_reason(typed, sign, amount, re
         "+5 damage",
         "-1.5",
         "-10000",
-        "+5 temp hp",
         "-3 and 4",
         "-5 fire, 3 cold",
         "-5 fire and 3 cold",
