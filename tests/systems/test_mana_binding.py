@@ -41,7 +41,7 @@ async def test_what_binding_refuses(table):
 
 async def test_an_hour_cut_short_gives_the_mana_back(table):
     await start(table, "mana", ZED)
-    for cut in "/wake", "/hp change:-1", "/cast sleep":
+    for cut in "/wake", "/hp change:-1", "/cast sleep confirm":
         await play(table, "/mana bind spells:web, fireball")
         await dm(table, "/dm time by:59m")
         assert "ends their binding after 59 minutes" in await play(table, cut)

@@ -61,7 +61,7 @@ async def test_no_dice_is_the_modifiers_alone_and_fewer_is_a_horror_that_still_c
     await start(table, "mana", ZED)
     assert (await table("/cast fireball +10hp")).outcome == "Success"
     assert "Cosmic Horror 100%" in await table("/odds teleport +1mana +9hp")
-    cast = await table("/cast teleport +1mana +9hp", dice=[42])
+    cast = await table("/cast teleport +1mana +9hp confirm", dice=[42])
     assert cast.outcome == "Cosmic Horror"
     assert "too few dice to roll" in cast and "d100: 42" in cast and "4/5 mana" in cast and "1/20 HP" in cast
 
@@ -78,7 +78,7 @@ async def test_an_empty_pool_still_casts_but_offers_must_be_there_to_give(table)
 async def test_a_scroll_and_an_interruption(table):
     await start(table, "mana", ZED)
     scroll = await play(table, "/cast web free")
-    assert scroll.outcome == "Success" and "Surprised" in scroll
+    assert "Cost nothing" in scroll and "Surprised" not in scroll
     await play(table, "/cast fireball +3mana")
     assert (await dm(table, "/dm interrupt")).outcome == "Interrupted"
     assert "2/5 mana" in await table("/status")

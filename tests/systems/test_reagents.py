@@ -143,8 +143,8 @@ async def test_a_cast_can_use_a_dose_just_finished_and_a_refused_one_leaves_the_
     await play(table, "/reagents prepare spell:sleep, web")
     assert refused(await table("/cast sleep"), "no dose")
     await dm(table, "/dm time by:10m")
-    cast = await play(table, "/cast sleep")
-    assert cast.outcome == "Success" and "100 gp refunded" in cast
+    cast = await play(table, "/cast sleep confirm")
+    assert "Cost 1 dose" in cast and "100 gp refunded" in cast
 
 
 async def test_the_purse(table):

@@ -125,7 +125,7 @@ async def test_the_collapse_counts_from_the_spells_end_however_the_time_passes(t
 async def test_the_casters_own_clock_brings_the_collapse_while_the_spell_runs_on_another(table):
     await start(table, "spellpoints", DAVE, ON)
     await play(table, "/caster create name:Gar class:fighter level:1", who="gar")
-    await table("/cast invisibility on Gar biomana confirm", dice=COMA, who="pat")
+    await table("/cast invisibility biomana confirm on Gar", dice=COMA, who="pat")
     assert "falls into a coma" in await play(table, "/rest time:10 min", "/wait")
     assert "Invisibility" in await table("/status caster:Gar")
 

@@ -55,7 +55,7 @@ async def test_dave_moves_friday_to_wednesday(table):
 async def test_a_cast_in_the_middle_of_a_forced_day_takes_its_penalties(table):
     await start(table, "spellpoints", DAVE, ON)
     await play(table, "/spellpoints cogitation-day force:true")
-    cast = await table("/cast sleep", dice=[13])
+    cast = await table("/cast sleep confirm", dice=[13])
     assert cast.outcome == "Wild Surge" and "7/22" in cast
     assert "After 6 hours" in await play(table, "/spellpoints study")
 

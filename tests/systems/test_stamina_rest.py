@@ -9,7 +9,7 @@ async def join(table, sheet="", recovery="rest"):
 
 
 async def outcome(table, lines):
-    return (await table(f"{lines}\n/cast light")).outcome
+    return (await table(f"{lines}\n/cast light confirm")).outcome
 
 
 @pytest.mark.parametrize(("recovery", "gains"), [("rest", [8, 0, 2, 0, 0, 0]), ("generous", [16, 0, 4, 3, 0, 1])])

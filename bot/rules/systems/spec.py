@@ -31,6 +31,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
     unit: str = ""  # What its prices are counted in. A DM's cost modifier may be limited to one unit.
     unit_option: str = ""  # One of its options, with which a DM renames `POINTS`.
     classes: tuple[str, ...] = ("wizard",)
+    casts_as: Mapping[str, str] = {}  # Classes that take another class's spells.
     classes_by_list: Mapping[str, Collection[str]] = {}  # With these, it borrows the campaign's list and its classes.
     lowest_level: int = 1  # A spell listed below it counts as this level.
     own_spells: Callable[[str, str], Iterable[Spell]] = lambda *_: ()  # Added to a list, given its edition and class.
@@ -82,6 +83,7 @@ class Spec(Struct, frozen=True, kw_only=True, eq=False):
 
     def catalog_of(self, edition: str, caster_class: str, house: House) -> Catalog:
         """Return a class's spells on one edition's list, with the campaign's homebrew."""
+        caster_class = self.casts_as.get(caster_class, caster_class)
         return with_homebrew(_listed(self, edition, caster_class), house.homebrew, caster_class, self.lowest_level)
 
 

@@ -42,6 +42,7 @@ SPEC = Spec(
     edition="classic",
     unit="mana",
     classes=("wizard", "elf"),
+    casts_as={"elf": "wizard"},
     outcomes=OUTCOMES,
     rests=("sleep", "rest"),
     options={
