@@ -11,6 +11,7 @@ from discord.ext import commands
 
 from bot.rules.actions import completion
 from bot.rules.actions.characters import systemcommands
+from bot.rules.actions.taps import fixes
 from bot.rules.core import text
 from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
@@ -18,8 +19,9 @@ from bot.rules.core.limits import MAX_SPELL_LEVEL, Limit
 from bot.rules.model.report import Report
 from bot.rules.service import Service
 from bot.rules.session.session import Who
-from bot.rules.systems.base import AnySystem, TakeModifiers
-from bot.store.errors import Unavailable
+from bot.rules.systems.base import AnySystem
+from bot.rules.systems.task import TakeModifiers
+from bot.store.errors import Stale, Unavailable
 from bot.ui import origin
 from bot.ui.desk import Desk
 from bot.ui.failures import SEND_ERRORS
@@ -68,7 +70,8 @@ class Cog(commands.Cog):
     ) -> None:
         """Run one of a magic system's own commands."""
         await self.desk.run(
-            interaction, lambda session: systemcommands.perform(session, system, caster, manner, do, caster_class)
+            interaction,
+            lambda session: fixes.with_fix(session, systemcommands.perform, system, caster, manner, do, caster_class),
         )
 
 
@@ -85,11 +88,11 @@ async def offered(
     try:
         found = await find(interaction.client.desk.service, origin.of_interaction(interaction, ""))
         return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
-    except (Refusal, Unavailable):
+    except (Refusal, Stale, Unavailable):
         return []
 
 
-def completer(find: Callable[..., completion.Choices], *others: str) -> Completer:
+def completer(find: Callable[..., completion.Choices | Awaitable[completion.Choices]], *others: str) -> Completer:
     """Autocomplete by `find(session, typed, *the values of the other options named)`."""
 
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

@@ -4,8 +4,9 @@ import discord
 from discord import app_commands
 
 from bot.rules.actions import completion
-from bot.rules.actions.casting import applying, castcompletion, casting, odds, rolling
+from bot.rules.actions.casting import applying, castcompletion, casting, rolling
 from bot.rules.actions.characters import wounds
+from bot.rules.actions.taps import aiming, fixes
 from bot.rules.actions.time import resting
 from bot.rules.core import limits
 from bot.rules.model.sheet import Rest
@@ -30,7 +31,7 @@ class Cast(Cog):
     @app_commands.autocomplete(spell=CAST_LINE)
     @with_caster
     async def odds(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
-        await self.desk.run(interaction, odds.odds, spell, caster)
+        await self.desk.run(interaction, aiming.odds_command, spell, caster)
 
     @app_commands.command(description="Start a rest timer")
     @app_commands.describe(
@@ -46,7 +47,7 @@ class Cast(Cog):
         kind: Rest | None = None,
         caster: str | None = None,
     ) -> None:
-        await self.desk.run(interaction, resting.rest, time, kind, caster)
+        await self.desk.run(interaction, lambda session: fixes.with_fix(session, resting.rest, time, kind, caster))
 
     @app_commands.command(description="Pass the time to the end of your timer")
     @with_caster
@@ -72,6 +73,7 @@ class Cast(Cog):
         dice="Dice and what they are for: 2d6+1 save vs poison, 4d6kh3, 1d20+5 adv, 6#d20",
         secret="Show the roll only to you and the DMs",
     )
+    @app_commands.autocomplete(dice=completer(castcompletion.roll_line, "caster"))
     @with_caster
     async def roll(
         self, interaction: discord.Interaction, dice: str, caster: str | None = None, secret: bool | None = None

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from bot.rules.actions import completion
 from bot.rules.actions.characters import classes, moving, roster
+from bot.rules.actions.taps import creating
 from bot.rules.core import armor, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.schools import SCHOOLS
@@ -98,7 +99,7 @@ class Casters(Cog):
         player: discord.User | None = None,
     ) -> None:
         given = locals()
-        await self.desk.run(interaction, lambda session: roster.create(session, _fields(given)))
+        await self.desk.run(interaction, lambda session: creating.create(session, _fields(given)))
 
     @group.command(description="Change a character's sheet. What you leave out stays as it is")
     @_sheet_options

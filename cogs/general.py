@@ -10,7 +10,7 @@ from bot.rules.actions import contextmenus
 from bot.rules.actions.campaign import guide, privacy
 from bot.rules.actions.characters import status
 from bot.rules.actions.log import logbook, undoing
-from bot.rules.actions.taps import routing
+from bot.rules.actions.taps import panel, routing
 from bot.rules.core import limits
 from bot.rules.service import NoCampaign
 from bot.rules.session.session import Who
@@ -32,7 +32,7 @@ class General(Cog):
     @app_commands.describe(share=SHARE)
     @with_caster
     async def status(self, interaction: discord.Interaction, caster: str | None = None, share: bool = False) -> None:
-        await self.desk.run(interaction, status.status, share, caster)
+        await self.desk.run(interaction, panel.status_command, share, caster)
 
     @app_commands.command(description="See what each caster has left, and the clock")
     @app_commands.describe(share=SHARE)

@@ -1,6 +1,6 @@
 """Commands in a message that mentions the bot."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.rules.actions.casting import casting, rolling
 from bot.rules.actions.characters import status, wounds
+from bot.rules.actions.taps import fixes
 from bot.rules.actions.time import resting
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
@@ -22,12 +23,12 @@ from bot.ui import origin
 from bot.ui.desk import Desk
 from cogs.base import Cog
 
-_ALOUD: dict[str, Callable[[Session, str], Answer]] = {
+_ALOUD: dict[str, Callable[[Session, str], Answer | Awaitable[Answer]]] = {
     "cast": casting.cast,
     "use": lambda session, words: casting.cast(session, f"use {words}"),
     "roll": rolling.roll,
     "hp": lambda session, words: wounds.hp(session, words, None),
-    "rest": lambda session, words: resting.rest(session, words, None, None),
+    "rest": lambda session, words: fixes.with_fix(session, resting.rest, words, None, None),
     "wait": resting.wait,
     "wake": resting.wake,
     "party": lambda session, _: status.party(session, share=True),
@@ -39,7 +40,7 @@ def _verb_and_words(typed: str) -> tuple[str, str]:
     return verb, "".join(words)
 
 
-def _aloud(session: Session, command: Command) -> Answer:
+def _aloud(session: Session, command: Command) -> Answer | Awaitable[Answer]:
     if command.in_spoiler:
         raise Refusal("That is between spoiler bars, and a mention has no private reply. Use the slash command.")
     verb, words = _verb_and_words(labelled.cleaned(finding.with_names(session, command.line)))

@@ -8,9 +8,9 @@ from discord import app_commands
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
 from bot.rules.model.report import Report
-from bot.rules.systems.base import TakeModifiers
 from bot.rules.systems.reagents import workshop
 from bot.rules.systems.reagents.system import Reagents
+from bot.rules.systems.task import TakeModifiers
 from cogs.base import Cog, known_spell, with_caster
 
 Doses = app_commands.Range[int, 1, limits.DOSES.most] | None

@@ -111,10 +111,16 @@ class Service:
         await places.mark_gone(self.store, channel)
 
     async def ask(
-        self, who: Who, question: Callable[Concatenate[Session, P], T], /, *args: P.args, **kwargs: P.kwargs
+        self,
+        who: Who,
+        question: Callable[Concatenate[Session, P], T | Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """Read the campaign as it is in memory. Nothing is kept."""
-        return question(self.session(await self.locate(who), who), *args, **kwargs)
+        answer = question(self.session(await self.locate(who), who), *args, **kwargs)
+        return await answer if isawaitable(answer) else answer
 
     def run(self, who: Who, action: Action[P], /, *args: P.args, **kwargs: P.kwargs) -> Coroutine[None, None, Reply]:
         """Carry out a command in the campaign where it was typed. What it changed is on disk before the reply."""

@@ -145,6 +145,11 @@ class Log:
     async def keep_offer(self, interaction: int, user: int, body: bytes) -> None:
         await self._store.write(partial(_keep_offer, interaction, self._campaign, user, body))
 
+    async def has_acted(self, interaction: int) -> bool:
+        """Return whether an entry has been made under this key."""
+        await self._store.wait_until_saved(self._draft)
+        return bool(await self._store.query("SELECT 1 FROM entries WHERE interaction = ?", interaction))
+
     async def drop_offer(self, interaction: int, user: int) -> None:
         sql = "DELETE FROM offers WHERE interaction = ? AND campaign = ? AND user = ?"
         await self._store.execute(sql, interaction, self._campaign, user)

@@ -10,7 +10,7 @@ from typing import Any
 import discord
 
 from bot.rules.model.audience import Line
-from bot.rules.views.cards import Card
+from bot.rules.views.cards import Card, without_bars
 from bot.ui.components import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
@@ -34,7 +34,6 @@ _MARKUP = re.compile(
     r"|^(?:[#>]|-#|[-+])(?=[ #>])|^\d+\.(?= )",  # Headings, quotes and lists.
     re.MULTILINE,
 )
-_BARS = re.compile("[▰▱]+ ?")
 _GAPS = re.compile("\n{3,}")
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -96,7 +95,7 @@ def _blocks(lines: list[Line]) -> list[str]:
 
 
 def _as_text(lines: list[Line]) -> str:
-    return _BARS.sub("", _closed_up(f"{line.text}: {line.value}" if line.value else line.text for line in lines))
+    return without_bars(_closed_up(f"{line.text}: {line.value}" if line.value else line.text for line in lines))
 
 
 def _aloud(words: str) -> str:

@@ -17,11 +17,13 @@ from bot.rules.actions.characters import moving, spellbook, wounds
 from bot.rules.actions.dm import amending, draining
 from bot.rules.actions.homebrew import importing
 from bot.rules.actions.log import logbook, undoing
+from bot.rules.actions.taps import panel
 from bot.rules.actions.time import counting, party, resting
 from bot.rules.core.errors import Refusal
 from bot.rules.model.rows import QUESTIONS
 from bot.rules.service import Answer, Done, Service
 from bot.rules.session import access, controls, finding, inbox
+from bot.rules.session.answers import CANCEL
 from bot.rules.session.session import Session, Who, dm_channel
 from bot.rules.views.cards import Card, Reply, note
 from bot.store.draft import Draft
@@ -111,6 +113,11 @@ async def _cancel(session: Session, offer: int) -> Reply:
     return Reply(turned=note(CANCELLED))
 
 
+async def _redo(session: Session, undo: int) -> Answer:
+    session.typed = f"/undo entry:{undo}"
+    return await undoing.undo(session, undo)
+
+
 async def _refund(session: Session, entry: int) -> Answer:
     access.need_dm(session)
     return await undoing.undo(session, entry, refund=True)
@@ -131,6 +138,8 @@ ACTIONS = {
     "use": Behaviour(counting.use_by_button, "goes"),
     "effect": Behaviour(amending.effect_by_button, "goes"),
     "drain": Behaviour(draining.drain, "goes"),
+    "mine": Behaviour(panel.mine, "stays"),
+    "redo": Behaviour(_redo, "goes"),
     "help": Behaviour(guide.turn, "turns"),
     "refund": Behaviour(_refund, "goes"),
     "delete": Behaviour(exporting.delete, "goes"),
@@ -150,6 +159,14 @@ def _read(action: str) -> tuple[Behaviour | None, list[int]]:
     behaviour, numbers = ACTIONS.get(name), list(map(int, typed))
     fits = behaviour and _numbers_for(behaviour.handler) == len(numbers) and all(abs(n) < 2**63 for n in numbers)
     return behaviour if fits else None, numbers
+
+
+def handle(session: Session, action: str) -> Answer | Awaitable[Answer]:
+    """Do what a button does, for a control that stands in for it."""
+    behaviour, numbers = _read(action)
+    if behaviour is None:
+        raise Refusal(controls.TOO_OLD)
+    return behaviour.handler(session, *numbers)
 
 
 async def load(service: Service, who: Who, campaign: int) -> Draft:
@@ -180,6 +197,8 @@ async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) 
 async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
     if pressed.action == "forget":  # It belongs to no campaign.
         return structs.replace(await privacy.forget(service, who.user, confirm=True), used_up=[pressed.action])
+    if pressed.action == CANCEL.action:
+        return Reply(turned=note(CANCELLED))
     behaviour, numbers = _read(pressed.action)
     if behaviour is None or pressed.campaign >= 2**63:
         raise Refusal("That button no longer works. Use its command.")

@@ -11,6 +11,22 @@ class Refusal(Exception):
     """Bad input or a rule that forbids it. The text is shown privately and names the fix."""
 
 
+class Lacking(Refusal):
+    """A refusal for want of something that rest or work can bring. Its advice is left out once that has begun."""
+
+    def __init__(self, fact: str, advice: str) -> None:
+        super().__init__(f"{fact} {advice}")
+        self.fact = fact
+
+
+class MissingScores(Refusal):
+    """A refusal of a sheet that lacks these scores."""
+
+    def __init__(self, text: str, scores: list[str]) -> None:
+        super().__init__(text)
+        self.scores = scores
+
+
 class Choice(Refusal):
     """A refusal that offers cast lines to go on with, each under a button's label."""
 

@@ -124,6 +124,7 @@ class Entry(Stored):
     reserved: bool = False  # A player did what `sheets: dm` reserves, so that rule covers undoing it too.
     proxy: bool = False  # A DM acted for a player's caster.
     imported: bool = False
+    line: str = ""  # A cast's or a roll's line, to offer again. It is as private as `typed`.
 
     @property
     def whose(self) -> int:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec import structs
 
 from bot.rules.core import limits, text
-from bot.rules.core.errors import Choice, Refusal
+from bot.rules.core.errors import Amendable, Choice, Refusal
 from bot.rules.model.plan import Mod
 from bot.rules.model.spells import Spell
 from bot.rules.reading import advice, freetext, itemnames, leftovers, names, phrases, prose, tidying
@@ -17,7 +17,7 @@ from bot.rules.reading.tokens import AIMED, AMOUNT, GLUED, PAUSES, REVERSED, Gra
 SHARED = {
     "free": Word("flag", "free", "from a scroll or item: no cost or roll"),
     "secret": Word("flag", "secret", "details for you and the DMs only"),
-    "confirm": Word("flag", "confirm", "cast without being asked to confirm"),
+    "confirm": Word("flag", "confirm", "cast without being asked to confirm", fleeting=True),
 }
 MOD = {"mod": Word("mod", "mod +2 high ground", "any other modifier")}
 
@@ -40,6 +40,19 @@ def with_modifier(line: str, modifier: str) -> str:
     """Return the line with one more modifier, before any note."""
     body, note = tidying.parted(line)
     return joined(f"{body}, {modifier}", note)
+
+
+def amended(line: str, request: Request, fix: Amendable) -> dict[str, str]:
+    """Return the line as each of a refusal's buttons would have it, by label."""
+    return {
+        label: with_modifier(line, words) if words else unmodified(request) for label, words in fix.modifiers.items()
+    }
+
+
+def aimed(target: str) -> str:
+    """Return a target as it goes into a line: after `at`, unless it begins with a word that does the same."""
+    first = target.partition(" ")[0].lower()
+    return target if first in AIMED or first in prose.PLACES else f"at {target}"
 
 
 def unmodified(request: Request) -> str:

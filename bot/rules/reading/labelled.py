@@ -162,3 +162,7 @@ def _need_joined(run: re.Match[str], gap: str, text: str, so_far: str) -> None:
         raise Refusal(
             f"Does “{run[0]}” count? If so, put it beside the dice, like `2d6+1`. If not, leave out its sign."
         )
+
+
+def has_dice(typed: str) -> bool:
+    return bool(re.search(POOL, typed, re.IGNORECASE))

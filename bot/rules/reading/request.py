@@ -35,3 +35,9 @@ class Word(Struct, frozen=True):
     shape: Literal["amount", "number", "flag", "text", "spell", "mod"]
     example: str
     means: str
+    offered: tuple[int, ...] = ()  # The amounts that a menu lists. With none, it lists the example.
+    fleeting: bool = False  # It is true of one cast only, so a line that is repeated leaves it out.
+
+    def typed(self, word: str, number: int) -> str:
+        """Return an amount or a number as it is typed: `+2sp`, `slot 4`."""
+        return f"+{number}{self.example.lstrip('+0123456789')}" if self.shape == "amount" else f"{word} {number}"

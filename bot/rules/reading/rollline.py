@@ -99,6 +99,12 @@ def _need_our_advantage(part: str) -> None:
         )
 
 
+def written(line: RollLine) -> str:
+    """Return a line that makes these rolls."""
+    parts = (f"{f'{roll.times}#' * (roll.times > 1)}{roll.dice} {roll.label}".strip() for roll in line.rolls)
+    return "secret " * (line.secrecy == "secret") + "; ".join(parts)
+
+
 def _without_repeat(part: str) -> tuple[str, int]:
     if match := _REPEAT.search(part) or _TIMES.search(part):
         times = numberwords.value(match[1] or "two")

@@ -1,7 +1,7 @@
 """Hit points, scores, items and the timer, which belong to the character and not to any casting."""
 
 from bot.rules.core import clock, limits
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Lacking, Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
 from bot.rules.model.sheet import SCORES, Sheet, Timer
@@ -104,9 +104,9 @@ class Body:
     def need_idle(self) -> None:
         """Refuse if a timer is running."""
         if self.sheet.timer:
-            raise Refusal(
-                f"{self.sheet.name} is already resting or working. `/wait` passes the time to finish that, and "
-                "`/wake` stops it now."
+            raise Lacking(
+                f"{self.sheet.name} is already resting or working.",
+                "`/wait` passes the time to finish that, and `/wake` stops it now.",
             )
 
     def start(self, timer: Timer) -> None:

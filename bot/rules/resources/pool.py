@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from bot.rules.core import limits
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Lacking
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Mod, Plan
 from bot.rules.model.stored import Count, Stored
@@ -62,8 +62,8 @@ class Pool(Resource):
             working += f" {'+' if mod.value > 0 else '-'} {abs(mod.value)} {mod.label}"
         points = max(0, points)
         if points > self.points:
-            raise Refusal(
-                f"{plan.spell} costs {points:,} {self.unit}, and {self.owner} has {self.points}/{self.maximum}. {fix}"
+            raise Lacking(
+                f"{plan.spell} costs {points:,} {self.unit}, and {self.owner} has {self.points}/{self.maximum}.", fix
             )
         plan.cost = working
         plan.spend[self.key] = points

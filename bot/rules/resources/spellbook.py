@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Lacking, Refusal
 from bot.rules.model.catalog import Catalog, ordered
 from bot.rules.model.report import Report
 from bot.rules.model.sheet import Casting
@@ -115,9 +115,9 @@ class Spellbook:
             if self.is_closed(spell):
                 raise Refusal(f"{spell.name} is closed to {self.owner}. `/spells add` opens it again.")
             self.need_learnable(spell)
-            raise Refusal(
-                f"{self.owner} does not know {spell.name}. Use `/spells learn` or `/spells add`, "
-                "or add `free` to cast it from a scroll."
+            raise Lacking(
+                f"{self.owner} does not know {spell.name}.",
+                "Use `/spells learn` or `/spells add`, or add `free` to cast it from a scroll.",
             )
         return spell
 

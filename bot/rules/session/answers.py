@@ -10,6 +10,8 @@ from bot.rules.views import cards
 from bot.rules.views.cards import Card
 
 CONFIRM = "Confirm"
+MY_CHARACTER = Button("My character", "mine")
+CANCEL = Button("Cancel", "cancel")  # For a private question that stores no offer.
 
 
 def keep(session: Session, choice: Sequence[str]) -> int:

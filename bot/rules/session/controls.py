@@ -10,6 +10,7 @@ from msgspec import json
 
 from bot.rules.core.errors import Refusal
 from bot.rules.model.entries import Button
+from bot.rules.model.sheet import Sheet
 from bot.rules.session import answers
 from bot.rules.session.session import Session
 from bot.rules.views.cards import Field, Form, Menu, Option
@@ -17,6 +18,7 @@ from bot.rules.views.cards import Field, Form, Menu, Option
 Command = Sequence[str | int]  # A handler's name, and its first arguments.
 
 PREFIX = "do:"
+ANY = "any"
 ID_LENGTH = 100  # Discord's limit, for a control's id and for an option's value.
 MOST_OPTIONS = 25
 TOO_OLD = "That button is not yours, or is too old. Use the command again."
@@ -37,6 +39,16 @@ def _action(session: Session, command: Command) -> str:
 
 def button(session: Session, label: str, *command: str | int, main: bool = False) -> Button:
     return Button(label, _action(session, command), main=main)
+
+
+def back(session: Session, sheet: Sheet) -> Button:
+    """Make the button that returns to a character's panel."""
+    return button(session, "Back", "panel", sheet.id)
+
+
+def any_command(place: int) -> Command:
+    """Return the command of a menu whose options each hold a whole command. `place` keeps two such menus apart."""
+    return ANY, place
 
 
 def option(session: Session, label: str, *words: str | int, hint: str = "", chosen: bool = False) -> Option:
@@ -88,4 +100,4 @@ async def read(session: Session, action: str, picked: Sequence[str]) -> list[str
         if number(packed[1:]) >= len(kept):
             raise Refusal(TOO_OLD)
         words += kept[int(packed[1:])]
-    return words
+    return words[2:] if words[0] == ANY else words

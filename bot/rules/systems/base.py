@@ -5,9 +5,9 @@ sheet that it was given, which is the command's own copy. It has resources and m
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from sys import intern
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -35,7 +35,6 @@ from bot.rules.systems.tuning import TRAINED
 
 S = TypeVar("S", bound=Struct)
 
-TakeModifiers = Callable[[Spell, Literal["roll", "cost"]], list[Mod]]  # Takes up the DM's modifiers on a spell.
 
 SUCCESS = "Success"
 

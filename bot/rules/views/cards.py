@@ -1,5 +1,7 @@
 """What leaves the rules: cards that hold only what their reader may see."""
 
+import re
+
 from msgspec import Struct, structs
 
 from bot.rules.core import clock
@@ -7,6 +9,8 @@ from bot.rules.model.audience import Line, Viewer, visible
 from bot.rules.model.entries import Button, Entry, Post
 from bot.rules.model.plan import Tone
 from bot.rules.views import castpost
+
+_BARS = re.compile("[▰▱]+ ?")
 
 
 class File(Struct):
@@ -41,6 +45,11 @@ class Card(Struct):
     link: str = ""  # A web address of the bot's own. One in a line would be shown as text.
     menus: list[Menu] = []
     as_text: bool = False  # It is sent as message text, where commands can be tapped on every phone.
+
+
+def without_bars(words: str) -> str:
+    """Return the words without the bars that picture a pool or a chance."""
+    return _BARS.sub("", words)
 
 
 def note(words: str) -> Card:

@@ -112,6 +112,8 @@ async def delete(session: Session, confirm: int | None) -> Card | Reply:
         "This deletes every character and the whole log. Download this file first, so that you can bring them back.",
         f"Then press the button, or use `/campaign delete confirm:{newest}`.",
     ]
-    card = answers.show(session, f"Delete {name}?", lines, [Button("Confirm: delete it", f"delete:{newest}")])
+    card = answers.show(
+        session, f"Delete {name}?", lines, [Button("Confirm: delete it", f"delete:{newest}"), answers.CANCEL]
+    )
     card.file = file
     return card

@@ -14,6 +14,7 @@ from bot.rules.model.audience import DMS, Line
 from bot.rules.model.entries import Button, Entry, entry_from_json, read_entry
 from bot.rules.service import NoCampaign, Service
 from bot.rules.session import inbox, journal
+from bot.rules.session.answers import CANCEL
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply
 from bot.store import chunks, upkeep
@@ -51,7 +52,7 @@ class _Eraser:
         elif not self._id.search(json.encode(entry)):
             return None
         if entry.actor == self.user:
-            entry.typed = ""
+            entry.typed = entry.line = ""
         entry.pings = [ping for ping in entry.pings if ping != mention]
         unnamed = json.encode(entry).replace(mention.encode(), b"someone since erased")
         return pack(entry_from_json(self._id.sub(b"0", unnamed)))
@@ -108,7 +109,9 @@ async def forget(service: Service, user: int, confirm: bool) -> Reply:
             "Press the button, or use `/forget-me confirm:true`.",
         ]
         return Reply(
-            private=Card("Erase your data?", list(map(Line, lines)), buttons=[Button("Confirm: erase me", "forget")])
+            private=Card(
+                "Erase your data?", list(map(Line, lines)), buttons=[Button("Confirm: erase me", "forget"), CANCEL]
+            )
         )
     for campaign in await upkeep.campaigns_naming(service.store, user):
         with suppress(NoCampaign):

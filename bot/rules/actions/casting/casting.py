@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.rules.actions.casting import addressing, cautions, planning
+from bot.rules.actions.casting import addressing, cautions, planning, recent
 from bot.rules.actions.homebrew import editing
+from bot.rules.actions.taps import fixes
 from bot.rules.core import text
 from bot.rules.core.dice import Sum
-from bot.rules.core.errors import Amendable, Choice, Refusal
+from bot.rules.core.errors import Amendable, Choice, Lacking, Refusal
 from bot.rules.model import effects
 from bot.rules.model.audience import ALL
 from bot.rules.model.entries import Cast, Entry, EntryKind, Privacy
@@ -152,21 +153,23 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
     if session.who.aloud and (request.disguise or "secret" in request.flags):
         raise Refusal(cautions.NEEDS_PRIVACY)
     told, wasted = cautions.break_off(character)
-    character.need_able()
     try:
+        character.need_able()
         plan = planning.planned(session, system, request)
     except Amendable as fix:
-        lines = {
-            label: castline.with_modifier(line, modifier) if modifier else castline.unmodified(request)
-            for label, modifier in fix.modifiers.items()
-        }
-        return _ask(session, sheet, "Not cast yet", str(fix), lines)
+        return _ask(session, sheet, "Not cast yet", str(fix), castline.amended(line, request, fix))
+    except Lacking as lacking:
+        return fixes.for_cast(session, sheet, line, lacking)
     if "confirm" not in request.flags and (warning := cautions.warning(session, character, system, plan, wasted)):
         confirmed = {"Confirm": castline.with_modifier(line, "confirm")}
-        return _ask(session, sheet, "Are you sure?", f"{warning} Press Confirm, or add `confirm`.", confirmed)
+        question = _ask(session, sheet, "Are you sure?", f"{warning} Press Confirm, or add `confirm`.", confirmed)
+        if wasted or cautions.sure_failure(system, plan):
+            question.buttons += fixes.for_doubtful_cast(session, sheet, line)
+        return question
     cast = resolve(session, character, system, request, plan, told)
     score(session, cast)
     entry = cast_entry(session, "cast", character.sheet, cast)
+    entry.line = line
     reconciling.reconcile(session, reconciling.CastState(entry, cast), entry)
     inbox.ask_about(session, entry.number, cast)
     if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
@@ -177,8 +180,11 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
     return None
 
 
-def cast(session: Session, spell: str, caster: str | None = None, secret: bool = False) -> Card | None:
+async def cast(session: Session, spell: str, caster: str | None = None, secret: bool = False) -> Card | None:
+    """Cast a typed line, or with `again` the character's last one."""
     sheet, line = addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster)
+    if recent.is_again(line):
+        line = await recent.last_cast(session, sheet)
     return cast_line(session, sheet, line, secret=secret)
 
 

@@ -31,7 +31,7 @@ def break_off(character: Character) -> tuple[list[str], str]:
     )
 
 
-def _sure_failure(system: AnySystem, plan: Plan) -> str:
+def sure_failure(system: AnySystem, plan: Plan) -> str:
     """Return a warning if no roll could make the cast work. It goes by what the player knows, so no secret shows."""
     check, outcomes = plan.check, system.spec.outcomes
     if check is None:
@@ -54,4 +54,4 @@ def warning(session: Session, character: Character, system: AnySystem, plan: Pla
         raise Refusal(NEEDS_PRIVACY)
     hp = character.body.hp
     down = f"{character.sheet.name} is at {hp}." if character.sheet.max_hp and hp.left <= 0 else ""
-    return " ".join(filter(None, [down, wasted, _sure_failure(system, plan), plan.warning]))
+    return " ".join(filter(None, [down, wasted, sure_failure(system, plan), plan.warning]))

@@ -6,7 +6,7 @@ from copy import deepcopy
 from msgspec import structs
 
 from bot.rules.core import limits, text
-from bot.rules.core.errors import Amendable, Choice, Refusal
+from bot.rules.core.errors import Amendable, Choice, Lacking, Refusal
 from bot.rules.model.catalog import Catalog
 from bot.rules.model.item import Item
 from bot.rules.model.plan import Plan
@@ -113,7 +113,7 @@ def _need_charged(item: Item, use: str) -> None:
         what = "The effect" if _is_own(item, use) else use
         raise Refusal(f"{what} has already been used from {item.name}.{f' {fix}' if item.daily else ''}")
     needs = f"{use} takes {item.cost(use)} charges, and " if item.cost(use) > 1 else ""
-    raise Refusal(f"{needs}{item.name} has {items.charges(item)}. {fix}")
+    raise Lacking(f"{needs}{item.name} has {items.charges(item)}.", fix)
 
 
 def _item_for(system: AnySystem, spell: Spell, typed: str) -> tuple[Item, str]:

@@ -1,29 +1,18 @@
 """`/odds`: the exact chance of each outcome of a plan."""
 
-from bot.rules.actions.casting import addressing, planning
+from bot.rules.actions.casting import planning
 from bot.rules.core import text
-from bot.rules.core.errors import Choice, Refusal
+from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import Line
 from bot.rules.model.plan import Plan
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
-from bot.rules.session import access, answers
+from bot.rules.session import answers
 from bot.rules.session.session import Session
-from bot.rules.systems import forecast, timers
+from bot.rules.systems import forecast
 from bot.rules.systems.base import AnySystem
-from bot.rules.systems.character import Character
 from bot.rules.views import castpost, factlines, rolls
 from bot.rules.views.cards import Card
-
-
-def _as_seen(session: Session, system: AnySystem, request: Request) -> Plan:
-    """The plan, less whatever is the DM's secret."""
-    plan = planning.planned(session, system, request)
-    if not session.viewer.dm:
-        plan.outcome = plan.seems or plan.outcome
-        if plan.check:
-            plan.check.mods = [mod for mod in plan.check.mods if mod.origin != "hidden"]
-    return plan
 
 
 def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
@@ -46,32 +35,19 @@ def _one_more(session: Session, system: AnySystem, request: Request, now: Plan) 
     if "sp" not in system.spec.words or "free" in request.flags or request.item:
         return ""
     try:
-        then = _as_seen(session, system, castline.extended(request, "+1sp", planning.grammar(session, system)))
+        then = planning.as_seen(session, system, castline.extended(request, "+1sp", planning.grammar(session, system)))
     except Refusal:
         return "One more point cannot go into this cast."
     gains = _gains(system, now, then)
     return f"One more point: {', '.join(gains)}" if gains else "One more point would change nothing."
 
 
-def _read(session: Session, character: Character, line: str) -> tuple[AnySystem, Request]:
-    """Where `/cast` would offer buttons, spell out the lines."""
-    try:
-        return planning.read(session, character, line)
-    except Choice as choice:
-        raise Refusal(f"{choice} Try {text.listed(map(text.code, choice.lines.values()), 'or')}.") from None
-
-
 def _now(system: AnySystem, request: Request, plan: Plan) -> str:
     return " · ".join(map(str, map(system.ledger().gauge, plan.spend))) if request.item else system.line()
 
 
-def odds(session: Session, spell: str, caster: str | None) -> Card:
-    sheet, line = addressing.addressed(session, text.unhinted(spell), caster)
-    character = access.read_unguarded(session, sheet)
-    system, request = _read(session, character, line)
-    told = timers.cut_short(character)
-    character.need_able()
-    plan = _as_seen(session, system, request)
+def card(session: Session, system: AnySystem, request: Request, plan: Plan, *, interrupts: bool) -> Card:
+    """Return the plan's cost and odds. `interrupts` is whether the cast would end a timer."""
     now = _now(system, request, plan)
     chances, check = forecast.chances(system, plan), plan.check
     lines: list[Line | str] = [f"Read “{request.guessed}” as {plan.spell}." if request.guessed else ""]
@@ -95,7 +71,7 @@ def odds(session: Session, spell: str, caster: str | None) -> Card:
         *plan.notes,
         plan.warning,
         f"Cost {plan.cost}" + (f" · now {now}" if now else ""),
-        "Casting would end their timer early." if told else "",
+        "Casting would end their timer early." if interrupts else "",
         _one_more(session, system, request, plan),
     ]
-    return answers.show(session, f"Odds · {sheet.name}'s {plan.spell}", lines)
+    return answers.show(session, f"Odds · {system.sheet.name}'s {plan.spell}", lines)

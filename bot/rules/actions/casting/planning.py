@@ -1,12 +1,14 @@
 """From a cast line to its plan: the one way that `/cast`, `/odds` and autocomplete all take."""
 
+from collections.abc import Mapping
+
 from bot.rules.actions.casting import itemcasts
 from bot.rules.core import text
 from bot.rules.core.errors import Choice, Refusal, unless_refused
 from bot.rules.model import editions
 from bot.rules.model.plan import Plan
 from bot.rules.reading import castline, itemline
-from bot.rules.reading.request import Request
+from bot.rules.reading.request import Request, Word
 from bot.rules.reading.tokens import Grammar
 from bot.rules.session import finding, modifiers
 from bot.rules.session.session import Session
@@ -21,13 +23,18 @@ EVERY_WORD = {word: form for words in _WORDS.values() for word, form in words.it
 Reading = tuple[AnySystem, Request]
 
 
+def words_of(system: AnySystem) -> Mapping[str, Word]:
+    """Return the modifiers that this casting's lines can hold."""
+    return _WORDS.get(system.spec.name, castline.SHARED)
+
+
 def bare_grammar(system: AnySystem) -> Grammar:
     """Return what the reader of a cast line can learn from the casting alone."""
     book, spec, unit = system.book, system.spec, units.points_name(system.house)
     title = spec.title if spec.name in SYSTEMS else "A cast from an item"
     return Grammar(
         title,
-        _WORDS.get(spec.name, castline.SHARED),
+        words_of(system),
         EVERY_WORD,
         unit,
         book.catalog,
@@ -52,6 +59,21 @@ def grammar(session: Session, system: AnySystem) -> Grammar:
 def speakers(character: Character) -> list[AnySystem]:
     """Return the castings that could read a line. One without magic reads from the campaign's list."""
     return character.systems or [character.without_magic()]
+
+
+def hint(system: AnySystem, request: Request, plan: Plan) -> str:
+    """Return the plan's cost in a word or two."""
+    return "free" if "free" in request.flags else plan.cost if request.item else system.hint(plan)
+
+
+def as_seen(session: Session, system: AnySystem, request: Request) -> Plan:
+    """Return the plan, less whatever is the DM's secret."""
+    plan = planned(session, system, request)
+    if not session.viewer.dm:
+        plan.outcome = plan.seems or plan.outcome
+        if plan.check:
+            plan.check.mods = [mod for mod in plan.check.mods if mod.origin != "hidden"]
+    return plan
 
 
 def can_cast(session: Session, system: AnySystem, request: Request) -> bool:

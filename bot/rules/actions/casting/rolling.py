@@ -1,5 +1,6 @@
 """`/roll`."""
 
+from bot.rules.actions.casting import recent
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, INNER, narrowed
 from bot.rules.model.sheet import Sheet
@@ -11,11 +12,13 @@ from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
 
-def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
+async def roll(session: Session, typed: str, caster: str | None = None, secret: bool | None = None) -> Card | None:
     """Roll for the character whom `caster` or the line's opening `Name:` picks, or else for the asker's own."""
     typed = labelled.cleaned(finding.with_names(session, typed))
     caster, typed = finding.split_name(session, typed, caster, labels=True)
     sheet = access.controlled(session, caster) if caster else finding.active(session)
+    if not labelled.has_dice(typed) and (earlier := await recent.labelled(session, sheet, typed)):
+        return _roll(session, sheet, rollline.written(earlier), earlier, secret)
     line = rollline.read(typed)
     if not caster and (other := _named_by_label(session, sheet, line)):
         answer = "ask" if secret is None else "secret" if secret else ""
@@ -63,6 +66,7 @@ def _roll(session: Session, sheet: Sheet | None, typed: str, line: RollLine, sec
         post.cover = f"{sheet.name} rolls in secret" if sheet else "A secret roll"
     if not sheet:
         post.lines += narrowed([f"By <@{session.who.user}>"], ALL if post.cover else post.to)
-    entry.rolls = rolled
+    is_unsaid = to != ALL and line.secrecy != "secret"  # The option made it secret.
+    entry.rolls, entry.line = rolled, f"secret {typed}" if is_unsaid else typed
     journal.record(session, entry, typed_about=None)
     return None

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from bot.rules.actions.characters import spellbook
 from bot.rules.core import limits, text
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import MissingScores, Refusal
 from bot.rules.core.schools import SCHOOLS
 from bot.rules.model import spells
 from bot.rules.model.sheet import Casting, Sheet
@@ -143,9 +143,11 @@ def _equip(session: Session, sheet: Sheet, key: str, fields: Fields, *, arriving
         system.casting.school = _school(fields.school)
     missing = [score for score in system.needed_scores() if score not in sheet.scores]
     if missing and (arriving or fields.caster_class):
-        raise Refusal(
+        raise MissingScores(
             f"A {system.spec.title} {system.casting.caster_class} needs "
-            f"{text.listed(score.upper() for score in missing)}. Add {text.listed(f'`{score}:`' for score in missing)}."
+            f"{text.listed(score.upper() for score in missing)}. "
+            f"Add {text.listed(f'`{score}:`' for score in missing)}.",
+            missing,
         )
     lines = system.enrol(session.dice, arriving=arriving)
     if arriving or fields.caster_class:

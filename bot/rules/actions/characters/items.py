@@ -137,12 +137,12 @@ def give(session: Session, name: str, to: str, count: int | None, caster: str | 
     journal.record(session, entry, typed_about=None)
 
 
-def use(session: Session, name: str, on: str | None, secret: bool, caster: str | None) -> Card | None:
+async def use(session: Session, name: str, on: str | None, secret: bool, caster: str | None) -> Card | None:
     """Use an item, by the cast line that says the same."""
     line = f"{itemline.USE} {text.unhinted(name)}"
     if on:
         line += f" on {text.unhinted(finding.with_names(session, on))}"
-    return casting.cast(session, castline.with_modifier(line, "secret") if secret else line, caster)
+    return await casting.cast(session, castline.with_modifier(line, "secret") if secret else line, caster)
 
 
 def listing(session: Session, caster: str | None) -> Card:

@@ -15,8 +15,9 @@ from bot.rules.model.spells import Spell
 from bot.rules.session import access, answers, finding, modifiers, secrecy
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
-from bot.rules.systems.base import AnySystem, TakeModifiers
+from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
+from bot.rules.systems.task import TakeModifiers
 from bot.rules.views.cards import Card
 
 M = TypeVar("M", bound=AnySystem)

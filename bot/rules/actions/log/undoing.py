@@ -153,6 +153,8 @@ async def _rewind(session: Session, past: Past) -> None:
         _tell_outcome(session, sequel, entry, await history.original(session, past))
     if sequel.kind == "undo":
         sequel.remarks += past.to_take_back()
+        assert sequel.post
+        sequel.post.buttons = [Button("Redo", f"redo:{sequel.number}")]
     await reconciling.after_rewind(session, entry, sequel, changes)
     channel = await history.beside(session, entry.number)
     await chunks.over_rows(session.draft.count_open(), journal.record, session, sequel, rewinds=True, channel=channel)

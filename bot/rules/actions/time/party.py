@@ -13,6 +13,7 @@ from bot.rules.model.rows import CASTERS, DATE, ONLY
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import durations
 from bot.rules.session import access, clocks, consequences, history, journal, secrecy
+from bot.rules.session.answers import MY_CHARACTER
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules, timers
 from bot.rules.systems.character import Character
@@ -94,6 +95,7 @@ async def _pass(session: Session, passing: Passing, each: Callable[[Character], 
     if wounded:
         to = ALL if any(line.to == ALL for line in wounded) else DMS
         buttons.append(Button("Heal the wounded fully", f"heal:{session.draft.next_number}", to))
+    buttons.append(MY_CHARACTER)
     to = ALL if players or passing.for_all else DMS
     entry = journal.post_entry(
         session,

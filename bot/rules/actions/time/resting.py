@@ -1,6 +1,7 @@
 """One character's timers."""
 
 from bot.rules.core import clock, text
+from bot.rules.core.dice import Dice
 from bot.rules.core.errors import Refusal
 from bot.rules.model.entries import Button
 from bot.rules.model.report import Report
@@ -35,7 +36,7 @@ def announce(session: Session, character: Character, report: Report) -> None:
             else f"For {clock.span(timer.length)}.",
             ends[session.house.option("timers")],
         ]
-        buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}")]
+        buttons = [Button("Pass the time", f"wait:{sheet.id}:{timer.entry}", main=True)]
     title = f"{sheet.name} {report.title}"
     entry = journal.post_entry(session, "play", title, lines, sheet, buttons=buttons, granted=report.granted)
     journal.record(session, entry)
@@ -55,31 +56,32 @@ def _useless(character: Character, kind: Rest) -> Refusal:
     return Refusal(f"`kind:{kind}` does nothing for {character.sheet.name} now. Use {kinds}. {instead}".strip())
 
 
-def _study(session: Session, character: Character, asked: int | None) -> None:
-    """Start a system's own study, which takes as long as its rules say."""
-    report = _students(character)[0].begin_study()
-    if asked not in (None, minutes := timers.left(character.sheet)):
-        report.lines = [*report.lines, f"This study takes {clock.span(minutes)}, whatever time is given."]
-    announce(session, character, report)
+def begin(session: Session, character: Character, kind: Rest, minutes: int | None, dice: Dice) -> Report:
+    """Start the character's rest, or their system's own study. With no `minutes`, it is as long as a full one."""
+    served = [system for system in character.systems if kind in system.rests()]
+    if not served and kind == "study" and _students(character):
+        report = _students(character)[0].begin_study()
+        if minutes not in (None, takes := timers.left(character.sheet)):
+            report.lines = [*report.lines, f"This study takes {clock.span(takes)}, whatever time is given."]
+        return report
+    if not served and kind != "sleep":
+        raise _useless(character, kind)
+    minutes = minutes or max((system.full_rest(kind) for system in served), default=FULL_SLEEP)
+    character.body.start(Timer(kind, minutes))
+    mods = modifiers.as_mods([row for row in modifiers.on_caster(session, character.sheet) if not row[1].hidden])
+    lines = [line for system in served for line in system.begin_rest(kind, mods, dice)]
+    lines.append(f"Now: {character.summary()}" if character.systems else "")
+    return Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."])
 
 
 def rest(session: Session, time: str | None, chosen: Rest | None, caster: str | None) -> None:
-    """Start a rest. With no `time`, it is as long as a full one."""
+    """Start a rest of the length and kind that were typed."""
     caster, time = finding.split_name(session, time or "", caster)
     character, length = access.caster(session, caster), session.read_length(time) if time else None
     kind = (durations.rest_kind(length, chosen, houserules.RESTS) if length else chosen) or "sleep"
-    served = [system for system in character.systems if kind in system.rests()]
-    if not served and kind == "study" and _students(character):
-        return _study(session, character, length.minutes if length else None)
-    if not served and kind != "sleep":
-        raise _useless(character, kind)
-    minutes = length.minutes if length else max((system.full_rest(kind) for system in served), default=FULL_SLEEP)
-    character.body.start(Timer(kind, minutes))
-    mods = modifiers.as_mods([row for row in modifiers.on_caster(session, character.sheet) if not row[1].hidden])
-    lines = [line for system in served for line in system.begin_rest(kind, mods, session.dice)]
-    lines = [*(rolls.rolled_time(length) if length else ()), *lines]
-    lines.append(f"Now: {character.summary()}" if character.systems else "")
-    return announce(session, character, Report(_VERBS.get(kind, f"{kind}s"), lines, [f"For {clock.span(minutes)}."]))
+    report = begin(session, character, kind, length.minutes if length else None, session.dice)
+    report.lines = [*(rolls.rolled_time(length) if length else ()), *report.lines]
+    announce(session, character, report)
 
 
 def _running(session: Session, sheet: Sheet) -> Character:

@@ -10,6 +10,7 @@ from bot.rules.model.plan import DAMAGE
 from bot.rules.model.runningspell import RunningSpell
 from bot.rules.model.sheet import CLOCK, Sheet
 from bot.rules.session import access, clocks, consequences, journal, running
+from bot.rules.session.answers import MY_CHARACTER
 from bot.rules.session.session import Session
 from bot.rules.systems import houserules
 from bot.rules.systems.character import Character
@@ -64,7 +65,7 @@ async def pass_rounds(session: Session, count: int, caster: str | None = None) -
 
     lines = await party.changes(session, [sheet for sheet in some or session.party() if minutes[sheet.id]], live)
     to = DMS if some and all(sheet.npc for sheet in some) else ALL
-    entry = journal.post_entry(session, "dm", _title(count, some), lines, to=to)
+    entry = journal.post_entry(session, "dm", _title(count, some), lines, to=to, buttons=[MY_CHARACTER])
     entry.touched = [sheet.id for sheet in some if to == DMS or not sheet.npc]
     _roll_each_round(session, entry, spells, count)
     if some:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.rules.core import clock, limits, text
 from bot.rules.core.data import at
-from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.core.errors import Amendable, Lacking, Refusal
 from bot.rules.core.tables import TableKind
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
@@ -57,8 +57,8 @@ SPEC = Spec(
         "conduit": CONDUIT,
     },
     words={
-        "sp": Word("amount", "+1mana", "roll one more die for each mana"),
-        "hp": Word("amount", "+2hp", "+1 to the roll for each hit point that you give up"),
+        "sp": Word("amount", "+1mana", "roll one more die for each mana", offered=tuple(range(1, 13))),
+        "hp": Word("amount", "+2hp", "+1 to the roll for each hit point that you give up", offered=(1, 2, 3, 5)),
         "unbound": Word("flag", "unbound", "roll for a bound spell, and keep its binding"),
         **castline.MOD,
     },
@@ -117,9 +117,9 @@ class Mana(System[State]):
             wanted[spell.name] = to_bind(self.house, spell)
         cost, pool = sum(wanted.values()), self.pool
         if cost > pool.points:
-            raise Refusal(
-                f"Binding that takes {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}. "
-                "Bind fewer spells, or `/rest` first."
+            raise Lacking(
+                f"Binding that takes {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}.",
+                "Bind fewer spells, or `/rest` first.",
             )
         self.start("bind", clock.HOUR)
         self.state.binding = wanted

@@ -7,7 +7,7 @@ from typing import Annotated, cast
 from msgspec import Meta
 
 from bot.rules.core import clock, limits, text
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Lacking, Refusal
 from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.catalog import Catalog, ordered
@@ -133,9 +133,9 @@ class Reagents(System[State]):
             if not doses:
                 self.need_skill(spell)
                 spoiled = " that has not spoiled" if spell.name in (dose.spell for dose in self.state.doses) else ""
-                raise Refusal(
-                    f"{self.sheet.name} has no dose of {spell.name}{spoiled}. Make one with "
-                    f"`/reagents prepare spell:{spell.name}`."
+                raise Lacking(
+                    f"{self.sheet.name} has no dose of {spell.name}{spoiled}.",
+                    f"Make one with `/reagents prepare spell:{spell.name}`.",
                 )
             plan.cost, plan.spend = "1 dose", {f"dose {spell.name}": 1}
             if doses[0].field:

@@ -13,8 +13,8 @@ from bot.rules.model.spells import Spell
 from bot.rules.reading import lists
 from bot.rules.resources.doses import Dose, tally
 from bot.rules.resources.spellbook import find_all
-from bot.rules.systems.base import TakeModifiers
 from bot.rules.systems.reagents.system import Brewing, Reagents
+from bot.rules.systems.task import TakeModifiers
 
 
 def _counted(reagents: Reagents, typed: str, each: int | None) -> Iterator[tuple[str, int | None]]:

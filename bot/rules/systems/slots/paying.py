@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from bot.rules.core import text
-from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.core.errors import Amendable, Lacking, Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.model.plan import Plan
 from bot.rules.reading.request import Request
@@ -56,7 +56,7 @@ class Day(Struct):
                 return _charge(plan, place.level, *([f"extra {place.level}"] if place.extra else []))
         none = f"{name} has no level {asked or places[0].level} slot left for {plan.spell}."
         if not free:
-            raise Refusal(f"{none} A night's sleep gives them back: `/rest time:8h`.")
+            raise Lacking(none, "A night's sleep gives them back: `/rest time:8h`.")
         other = f"slot {free[0].level}"
         if asked:
             raise Refusal(f"{none} Use `{other}`.")
@@ -103,10 +103,10 @@ class Day(Struct):
             offers = {f"Give up {each.name}": f"swap {each.name}" for each in spare[:MOST_OFFERED]}
             raise Amendable(f"{lacks} Give up another spell for it, like `swap {spare[0].name}`.", offers)
         if mine:
-            raise Refusal(f"{lacks} A night's sleep prepares it again: `/rest time:8h`.")
+            raise Lacking(lacks, "A night's sleep prepares it again: `/rest time:8h`.")
         when = "" if at_once else ", to have it after a night's sleep"
-        raise Refusal(
-            f"{lacks} Add it with `/slots prepare spells:+{spell.name}`{when}. `/status` shows what is prepared."
+        raise Lacking(
+            lacks, f"Add it with `/slots prepare spells:+{spell.name}`{when}. `/status` shows what is prepared."
         )
 
     def _swap(self, plan: Plan, typed: str, spare: list[PreparedSpell]) -> None:

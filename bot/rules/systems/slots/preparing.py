@@ -78,6 +78,17 @@ def _overfull(system: SlotMagic, fitted: Fitted) -> Iterator[str]:
         )
 
 
+def next_list(system: SlotMagic) -> Counter[str]:
+    """Return the list that the caster will have after a night's sleep, which is the one that an edit changes."""
+    return Counter(dict(system.state.tomorrow or system.state.today))
+
+
+def read_list(system: SlotMagic, typed: str) -> Counter[str]:
+    """Return the list that these words ask for."""
+    words = printout.as_list(text.unhinted(typed.replace("\n", ";"), limits.LIST))
+    return _wanted(system, lists.read(words, system.catalog, signed=True), next_list(system))
+
+
 def prepare(system: SlotMagic, typed: str) -> Report:
     """Set the day's list, or change it where the names have signs.
 
@@ -86,11 +97,7 @@ def prepare(system: SlotMagic, typed: str) -> Report:
     state, day, name = system.state, system.day(), system.sheet.name
     if not system.prepares:
         raise Refusal(f"{name} does not prepare spells. They can `/cast` any spell that `/spells list` shows.")
-    before = Counter(dict(state.tomorrow or state.today))
-    listed = lists.read(
-        printout.as_list(text.unhinted(typed.replace("\n", ";"), limits.LIST)), day.book.catalog, signed=True
-    )
-    counts = _wanted(system, listed, before)
+    before, counts = next_list(system), read_list(system, typed)
     if system.calling.book:
         system.body.need_book("Preparing")
     fitted = daylist.fit(wanted := tuple(counts.items()), day.book, day.room(), {})

@@ -64,7 +64,9 @@ SPEC = Spec(
     lowest_level=0,
     outcomes={SUCCESS: Outcome("good", works=True)},
     words={
-        "slot": Word("number", "slot 4", "use a higher slot, if your class does not prepare spells"),
+        "slot": Word(
+            "number", "slot 4", "use a higher slot, if your class does not prepare spells", offered=tuple(range(1, 10))
+        ),
         "swap": Word(
             "text", "swap bless", "in 3.5, give up a prepared spell to cast a cleric's cure or a druid's summons"
         ),

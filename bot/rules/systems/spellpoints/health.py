@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.core import clock, text
 from bot.rules.core.data import at
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Lacking, Refusal
 from bot.rules.model.gauge import Gauge
 from bot.rules.resources.ledger import Resource
 from bot.rules.resources.pool import Pool
@@ -82,9 +82,10 @@ class Health(Subsystem):
         if self.is_dead():
             raise Refusal(f"{self.sheet.name} is dead. A DM can raise them with `/dm adjust what:death by:-1`.")
         if coma := self.coma():
-            raise Refusal(
-                f"{self.sheet.name} is in a coma. Wait it out with `/rest time:{clock.span(coma)}`, "
-                f"or a DM can end it with `/dm adjust what:coma by:-{ceil(coma / clock.HOUR)}`."
+            raise Lacking(
+                f"{self.sheet.name} is in a coma.",
+                f"Wait it out with `/rest time:{clock.span(coma)}`, "
+                f"or a DM can end it with `/dm adjust what:coma by:-{ceil(coma / clock.HOUR)}`.",
             )
 
     def shorten_coma(self, minutes: int) -> None:

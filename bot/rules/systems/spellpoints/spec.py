@@ -68,8 +68,18 @@ SPEC = Spec(
         "unit": Option("what Spellpoints casters call a point", (POINTS, "Gilves"), _unit),
     },
     words={
-        "lvl": Word("amount", "+1lvl", "cast as if you were a level higher. It costs more, and needs a Wisdom check"),
-        "sp": Word("amount", "+2sp", "put more points into a spell that takes them, like Mana-Missiles"),
+        "lvl": Word(
+            "amount",
+            "+1lvl",
+            "cast as if you were a level higher. It costs more, and needs a Wisdom check",
+            offered=(1, 2, 3, 4, 5),
+        ),
+        "sp": Word(
+            "amount",
+            "+2sp",
+            "put more points into a spell that takes them, like Mana-Missiles",
+            offered=(1, 2, 3, 4, 6, 8),
+        ),
         "biomana": Word("flag", "biomana", "with no points left, use your life force. It can kill you"),
         "major": Word("flag", "major", "make a Major Effect with Cantrip, for 1 point"),
         **castline.MOD,

@@ -63,12 +63,12 @@ SPEC = Spec(
         ),
     },
     words={
-        "sp": Word("amount", "+1sp", "+1 for each extra point, up to the spell's level"),
-        "hp": Word("amount", "+2hp", "+1 for every 2 hit points that you give up"),
+        "sp": Word("amount", "+1sp", "+1 for each extra point, up to the spell's level", offered=(1, 2, 3, 4, 5)),
+        "hp": Word("amount", "+2hp", "+1 for every 2 hit points that you give up", offered=(2, 4, 10)),
         "str": Word("amount", "+1str", "+4 for each point of STR that you give up"),
         "con": Word("amount", "+1con", "+4 for each point of CON that you give up"),
-        "slow": Word("number", "slow 2", "cast slowly: +1 for each extra phase or round, up to 4"),
-        "rush": Word("number", "rush 1", "cast faster: -2 for each phase or -5 for each round saved"),
+        "slow": Word("number", "slow 2", "cast slowly: +1 for each extra phase or round, up to 4", offered=(1, 2, 4)),
+        "rush": Word("number", "rush 1", "cast faster: -2 for each phase or -5 for each round saved", offered=(1, 2)),
         "instant": Word("flag", "instant", "cast in no time: -5 or worse"),
         "silent": Word("flag", "silent", "cast without words: -4"),
         "still": Word("flag", "still", "cast without gestures: -4"),
@@ -78,10 +78,18 @@ SPEC = Spec(
         "disguise": Word(
             "spell", "disguise sleep 3", "make it look like another spell: -3 for you, and -3 to see through it"
         ),
-        "slot": Word("number", "slot 4", "use a higher slot"),
-        "hurt": Word("number", "hurt 3", "you were hurt last round: -1 for each hit point"),
-        "chain": Word("number", "chain 2", "you have just cast another spell: -1 for each round that it took"),
-        "distracted": Word("number", "distracted 2", "you are distracted: -1 to -4"),
+        "slot": Word("number", "slot 4", "use a higher slot", offered=tuple(range(2, 10))),
+        "hurt": Word(
+            "number", "hurt 3", "you were hurt last round: -1 for each hit point", offered=(1, 3), fleeting=True
+        ),
+        "chain": Word(
+            "number",
+            "chain 2",
+            "you have just cast another spell: -1 for each round that it took",
+            offered=(1,),
+            fleeting=True,
+        ),
+        "distracted": Word("number", "distracted 2", "you are distracted: -1 to -4", offered=(2,), fleeting=True),
         **castline.MOD,
     },
     guide=(

@@ -7,7 +7,7 @@ from typing import cast
 
 from bot.rules.core import clock, text
 from bot.rules.core.dice import Dice
-from bot.rules.core.errors import Amendable, Refusal
+from bot.rules.core.errors import Amendable, Lacking, Refusal
 from bot.rules.model import slottables
 from bot.rules.model.audience import Line
 from bot.rules.model.gauge import Gauge
@@ -94,7 +94,7 @@ class Weaving(System[State]):
             return
         none_left, other = f"{self.sheet.name} has no level {slot} slot left.", self.slots.lowest_free(level)
         if not other:
-            raise Refusal(f"{none_left} `/rest` first.")
+            raise Lacking(none_left, "`/rest` first.")
         if "slot" in request.numbers:
             raise Refusal(f"{none_left} Use `slot {other}`.")
         raise Amendable(f"{none_left} Add `slot {other}`, or `/rest`.", {f"Use a level {other} slot": f"slot {other}"})

@@ -1,0 +1,110 @@
+"""What a character has lately cast and rolled. It is read from the log, so there is nothing to set up or to keep."""
+
+from contextlib import suppress
+from itertools import groupby
+
+from msgspec import Struct, msgpack
+
+from bot.rules.actions.casting import planning, rewriting
+from bot.rules.core import text
+from bot.rules.core.dice import Rolled, Sum
+from bot.rules.core.errors import Refusal
+from bot.rules.model.audience import ALL, DMS, OTHERS, OWNER, Audience
+from bot.rules.model.sheet import Sheet
+from bot.rules.reading.rollline import Roll, RollLine
+from bot.rules.session import access
+from bot.rules.session.session import Session
+from bot.rules.systems.character import Character
+
+AGAIN = "again"
+MOST_CASTS, MOST_ROLLS = 5, 5  # Different lines that are offered.
+LATELY = 60  # Of a character's entries, those whose lines are offered.
+REMEMBERED = 2_000  # Of a character's entries, those that `again` and a roll's label are looked for in.
+MOST_LABELLED = 200  # Of the rolls among those.
+
+
+class Typed(Struct):
+    """The part of an entry that it takes to repeat it."""
+
+    kind: str
+    actor: int
+    line: str = ""
+    typed_to: Audience = ALL
+    rolls: list[Rolled] = []
+
+
+class RecentCast(Struct):
+    line: str
+    target: str
+    hint: str  # What it costs now, or nothing if it cannot be cast now.
+
+
+_read = msgpack.Decoder(Typed).decode
+
+
+def _role(session: Session, sheet: Sheet | None) -> Audience:
+    """Return the asker's part, even in a post, where a secret of their own is refused and not passed over."""
+    return DMS if session.is_dm else OWNER if sheet is None or sheet.owner == session.who.user else OTHERS
+
+
+async def _newest(
+    session: Session, sheet: Sheet | None, kinds: tuple[str, ...], count: int, within: int
+) -> list[Typed]:
+    """Return the entries whose lines the asker may see, newest first. With no character, they are the asker's own."""
+    memo, key = session.draft.base.memo, ("recent", sheet.id if sheet else 0, kinds, count)
+    if key not in memo:
+        memo[key] = list(map(_read, await session.history.newest_of(key[1], kinds, count, within)))
+    role, user = _role(session, sheet), session.who.user
+    return [each for each in memo[key] if each.line and each.typed_to & role and (sheet or each.actor == user)]
+
+
+async def _lately(session: Session, sheet: Sheet | None, kind: str) -> list[str]:
+    found = await _newest(session, sheet, ("cast", "roll"), LATELY, LATELY)
+    return list({each.line.lower(): each.line for each in found if each.kind == kind}.values())
+
+
+async def casts(session: Session, character: Character) -> list[RecentCast]:
+    """Return the character's latest different cast lines, newest first, as they would be repeated."""
+    sheet, found = character.sheet, dict[str, RecentCast]()
+    memo, key = session.draft.base.memo, ("recent casts", sheet.id, _role(session, sheet), sheet.elapsed)
+    if key not in memo:
+        for line in (await _lately(session, sheet, "cast"))[: 2 * MOST_CASTS]:
+            with suppress(Refusal):
+                system, request = planning.read(session, character, line)
+                request = rewriting.repeatable(system, request)
+                cast = RecentCast(rewriting.written(session, character, system, request), request.target, "")
+                found.setdefault(cast.line.lower(), cast)
+                cast.hint = planning.hint(system, request, planning.planned(session, system, request))
+        memo[key] = list(found.values())[:MOST_CASTS]
+    return list(memo[key])
+
+
+async def rolls(session: Session, sheet: Sheet | None) -> list[str]:
+    """Return the latest different roll lines, newest first. A secret roll's line says that it is secret."""
+    return (await _lately(session, sheet, "roll"))[:MOST_ROLLS]
+
+
+def is_again(line: str) -> bool:
+    return len(line) <= len(AGAIN) + 2 and text.key(line) == AGAIN
+
+
+async def last_cast(session: Session, sheet: Sheet) -> str:
+    """Return the character's last cast line, as it is to be repeated."""
+    found = await _newest(session, sheet, ("cast",), 1, REMEMBERED)
+    if not found:
+        raise Refusal(f"I have no cast of {sheet.name}'s to repeat. Name the spell, or choose one in `/status`.")
+    if session.who.aloud and found[0].typed_to != ALL:
+        raise Refusal("That cast needs a private reply, and I cannot give one to a mention. Use `/cast again`.")
+    character = access.read_unguarded(session, sheet)
+    system, request = planning.read(session, character, found[0].line)
+    return rewriting.written(session, character, system, rewriting.repeatable(system, request))
+
+
+async def labelled(session: Session, sheet: Sheet | None, label: str) -> RollLine | None:
+    """Return the newest roll that had this label, to be rolled again."""
+    for entry in await _newest(session, sheet, ("roll",), MOST_LABELLED, REMEMBERED):
+        alike = [(each.dice, each.label) for each in entry.rolls if text.key(each.label) == text.key(label)]
+        if alike:
+            again = [Roll(Sum.as_written(dice), name, len(list(run))) for (dice, name), run in groupby(alike)]
+            return RollLine(again, "open" if entry.typed_to == ALL else "secret")
+    return None

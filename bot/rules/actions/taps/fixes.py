@@ -1,0 +1,120 @@
+"""The buttons on a refusal. Each fix is first tried on a copy of the character, to be sure that it helps."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Concatenate, ParamSpec
+
+from bot.rules.actions.casting import cautions, planning
+from bot.rules.actions.taps import resting, trials, working
+from bot.rules.core import clock
+from bot.rules.core.errors import Amendable, Lacking, Refusal, unless_refused
+from bot.rules.model.entries import Button
+from bot.rules.model.sheet import Sheet
+from bot.rules.service import Answer
+from bot.rules.session import access, controls
+from bot.rules.session.session import Session
+from bot.rules.systems import timers
+from bot.rules.systems.character import Character
+from bot.rules.systems.span import FULL_SLEEP
+from bot.rules.systems.task import LEARN
+from bot.rules.views.cards import Card, note
+
+P = ParamSpec("P")
+
+SLEEPS = FULL_SLEEP, 2 * FULL_SLEEP, clock.DAY, 2 * clock.DAY, 7 * clock.DAY  # The shortest that is enough is offered.
+
+
+def _can_cast(session: Session, character: Character, line: str) -> bool:
+    """Return whether the line would be cast, with some chance of working, or would only need a word added."""
+    try:
+        character.need_able()
+        system, request = planning.read(session, character, line)
+        return not cautions.sure_failure(system, planning.planned(session, system, request))
+    except Refusal as refusal:
+        return isinstance(refusal, Amendable)
+
+
+def _after_sleep(session: Session, character: Character, line: str, minutes: int) -> bool:
+    rested = trials.after_rest(session, character, "sleep", minutes)
+    return rested is not None and _can_cast(session, rested[0], line)
+
+
+def _work(session: Session, character: Character, line: str, *, with_sleep: bool) -> Iterator[Button]:
+    """Return a button for each task that would let the line be cast, perhaps after a night's sleep."""
+    system, request = planning.read(session, character, line)
+    for job in working.jobs(session, character, line):
+        task, pick = job.task, job.task.adding(request.spell)
+        if job.system is not system or not task.fix:
+            continue
+        if done := unless_refused(trials.with_task, session, system, task, pick):
+            after = trials.after_timer(done[0])
+            mended = task is LEARN or _can_cast(session, after, line)
+            if mended or (with_sleep and _after_sleep(session, after, line, FULL_SLEEP)):
+                yield controls.button(session, task.fix, *job.command("work", pick))
+        elif with_sleep and system.book.knows(request.spell) and job.removable():  # The list may be full.
+            yield controls.button(session, task.button, *job.command("job", 0, 0))
+
+
+def buttons_for(session: Session, character: Character, line: str) -> list[Button]:
+    """Return what an idle character could do to make the line work. After each, the cast is offered again."""
+    buttons = []
+    if enough := next((minutes for minutes in SLEEPS if _after_sleep(session, character, line, minutes)), 0):
+        time = clock.span(enough)
+        buttons.append(controls.button(session, f"Rest for {time}", "rest", character.sheet.id, line, "sleep", time))
+    with suppress(Refusal):
+        buttons += _work(session, character, line, with_sleep=not enough)
+    return buttons
+
+
+def _refusal(words: str, buttons: list[Button]) -> Card:
+    card = note(words)
+    card.buttons = buttons
+    for button in buttons[:1]:
+        button.main = True
+    return card
+
+
+def _passing(session: Session, sheet: Sheet, line: str) -> tuple[str, list[Button]]:
+    """Return the button that passes a timer's time, or else the words that say who does."""
+    if resting.may_pass_time(session):
+        return "", [controls.button(session, resting.PASS, "wait", sheet.id, line)]
+    return " A DM passes the time here." if session.options["timers"] == "dm" else " It runs in real time.", []
+
+
+def for_cast(session: Session, sheet: Sheet, line: str, refusal: Lacking) -> Card:
+    """Return the refusal of a cast line, saying what is true now, with a button for each thing that would mend it."""
+    character = access.read_unguarded(session, sheet)
+    if not (timer := character.sheet.timer):
+        return _refusal(str(refusal), buttons_for(session, character, line))
+    after = trials.after_timer(character)
+    is_enough = _can_cast(session, after, line)
+    if not is_enough and not buttons_for(session, after, line):
+        return note(str(refusal))
+    who, buttons = _passing(session, sheet, line)
+    busy = f"Their {timers.name(timer)} has {clock.span(timers.left(character.sheet))} to go"
+    then = "and then they can cast it" if is_enough else "and must end before they can do more about it"
+    return _refusal(f"{refusal.fact} {busy}, {then}.{who}", buttons)
+
+
+def for_doubtful_cast(session: Session, sheet: Sheet, line: str) -> list[Button]:
+    """Return the better ways to a cast that is sure to fail, or that would waste unfinished work."""
+    character = access.read_unguarded(session, sheet)
+    return _passing(session, sheet, line)[1] if character.sheet.timer else buttons_for(session, character, line)
+
+
+def _for_work(session: Session, sheet: Sheet, refusal: Lacking) -> Card:
+    if not access.read_unguarded(session, sheet).sheet.timer:
+        return _refusal(str(refusal), [controls.button(session, "Rest", "rests", sheet.id)])
+    who, buttons = _passing(session, sheet, "")
+    words = f"{refusal.fact}{who} `/wake` ends it now." if who else str(refusal)
+    return _refusal(words, [*buttons, controls.button(session, "Wake", "wake", sheet.id, "")])
+
+
+def with_fix(
+    session: Session, action: Callable[Concatenate[Session, P], Answer], *args: P.args, **kwargs: P.kwargs
+) -> Answer:
+    """Run a rest or a system's own command. If it lacks time or rest, its refusal gets the button for that."""
+    try:
+        return action(session, *args, **kwargs)
+    except Lacking as lacking:
+        return _for_work(session, next(iter(session.named.values())), lacking)
