@@ -40,7 +40,17 @@ def test_names_and_plain_descriptions_go_unasked(target):
             for extra in (
                 *("without anyone noticing", "so nobody sees", "but quiet", "under my breath", "very quietly"),
                 *("silently", "unseen", "if he moves", "for max damage", "at half power", "-rr", "(sneaky)"),
-                *("then I run", "keep it quiet", "a second time", "while we wait"),
+                *(
+                    "then I run",
+                    "keep it quiet",
+                    "a second time",
+                    "while we wait",
+                    "by stealth",
+                    "off the record",
+                    "as a ritual",
+                    "using a charge",
+                    "next turn",
+                ),
             )
         ),
     ],
@@ -55,7 +65,7 @@ def test_other_words_are_asked_about_and_none_is_lost(target, extra):
     }
 
 
-@pytest.mark.parametrize("repeat", ["twice", "x5", "3x", "two times", "3 times", "again"])
+@pytest.mark.parametrize("repeat", ["twice", "x5", "x 3", "and repeat", "3x", "two times", "3 times", "again"])
 @pytest.mark.parametrize("target", ["Odo", "the ogre"])
 def test_a_repeat_is_never_part_of_a_target(target, repeat):
     once = buttons(f"sleep on {target} {repeat}")["Cast it once"]

@@ -37,7 +37,7 @@ def read(typed: str, *, temporary: bool = False) -> HpChange:
     reason = _UNIT.sub("", label).strip(".")
     limits.POINTS.check(max(amount.most, -amount.least))
     if not amount.count and "%" in match["amount"]:
-        raise Refusal(f"Give points, and not a share. {_HOW}")
+        raise Refusal(f"Give a number of hit points, and not a percentage. {_HOW}")
     if _OTHER_UNIT.match(reason):
         raise Refusal(f"This command changes hit points, and not “{reason}”. {_HOW}")
     if _MAXIMUM.match(reason):
@@ -49,5 +49,5 @@ def read(typed: str, *, temporary: bool = False) -> HpChange:
     if not sign or said not in ("", sign):
         raise Refusal(f"Say which way: `-{amount}` takes away, `+{amount}` adds, and `={amount}` sets it.")
     if _SEVERAL_HITS.search(match["amount"]) or (sign == "=" and "/" in match["amount"]):  # `=10/14`
-        raise Refusal(f"Give one amount: `{sign}` is for the whole of it. {_HOW}")
+        raise Refusal(f"Give just one amount, and add up several hits first. {_HOW}")
     return HpChange(sign, amount, reason)

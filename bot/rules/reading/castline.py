@@ -215,7 +215,7 @@ class _Reader(NameReader):
     def positive(self, typed: str, known: Word) -> int:
         digits = typed.removeprefix("+")
         if not digits.isdecimal() or not int(digits):
-            raise Refusal(f"That needs a whole number of 1 or more. Write it like `{known.example}`.")
+            raise Refusal(f"That modifier needs a whole number of 1 or more. Write it like `{known.example}`.")
         limits.POINTS.check(int(digits))
         return int(digits)
 
@@ -231,7 +231,7 @@ class _Reader(NameReader):
             if "mod" in self.grammar.words:
                 forms.append(f"`mod {sign or '+'}{digits} a reason`")
             fix = f"Write {text.listed(forms, 'or')}." if forms else f"{self.grammar.system} takes none: leave it out."
-            raise Refusal(f"`{sign}{digits}` of what? {fix}")
+            raise Refusal(f"I cannot tell what `{sign}{digits}` is for. {fix}")
         word = self.unit(unit)
         if word not in self.grammar.words:
             raise advice.unknown(self, start, word, self.request.target)
@@ -245,7 +245,7 @@ class _Reader(NameReader):
             start += 1
         numbers = [index for index in range(start, len(self.words)) if self.words[index].lstrip("+- ").isdecimal()]
         if not numbers or numbers[0] == start:
-            raise Refusal(f"That needs a spell and a number. Write it like `{known.example}`.")
+            raise Refusal(f"A disguise needs a spell's name and a number. Write it like `{known.example}`.")
         self.at = max((end for end in numbers if catalog.get(self.typed(start, end))), default=numbers[0])
         return names.find(self.typed(start, self.at), catalog, self.grammar.knows)
 

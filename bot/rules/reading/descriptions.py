@@ -11,7 +11,7 @@ from bot.rules.core import text
 from bot.rules.reading import itemnames, prose, targets
 from bot.rules.reading.tokens import Tokens
 
-REPEAT = re.compile(r"[x×*]\d+|\d+[x×]|twice|thrice|again|times")
+REPEAT = re.compile(r"[x×*]\d+|\d+[x×]|twice|thrice|again|times|repeat(?:ed)?")
 FLAG = re.compile(r"[-/!]+[a-z].*|[a-z]+=.+")
 
 
@@ -34,8 +34,9 @@ _ELSEWHERE = _OF_THE_SPEAKER | _words(
     "but so because if unless while whilst when until till "
     "before after then although though since once for "  # Clauses.
     "also too instead only please pls now anyway maybe "  # Adverbs of the whole act.
-    "cast spell damage dmg charge charges slot points dm gm"  # The act itself.
+    "using via"  # The means.
 )
+_OF_THE_ACT = _words("cast casts castings upcast spell damage dmg charge charges slot points adv dis dm gm")
 _NOUNS_IN_LY = re.compile(
     r".*(?:fly|belly|jelly|family|assembly|anomaly)|ally|bully|lily|gully|folly|grizzly|holly|filly"
 )
@@ -118,10 +119,16 @@ class _Target:
         word, before, after = self.word(index), self.word(index - 1), self.word(index + 1)
         if FLAG.fullmatch(word) or REPEAT.fullmatch(word) or word.endswith("n't"):
             return True
+        if (word in ("x", "×") and after.isdecimal() and not before.isdecimal()) or (
+            word in ("turn", "round") and before in ("next", "this", "each", "every")
+        ):
+            return True
+        if word in _OF_THE_ACT:
+            return before not in _ARTICLES or self.ends_part(index)
         if word in itemnames.NOUNS and self.ends_part(index):
             return self.word(self.phrase_start(index)) in ("through", "by", "out")
         if before in _ARTICLES:
-            return word in ("dm", "gm")
+            return False
         if word == "my":
             return not (self.opens_part(index) or after in ("left", "right", "feet", "side"))
         if word in ("me", "us", "myself"):
@@ -130,16 +137,27 @@ class _Target:
             return not (word == "our" and self.opens_part(index))
         if self.typed[index].startswith(("(", "[")) and index:
             return not (word in prose.DETERMINERS or word in _LINKS or word[:1] in "#123456789")
-        if word == "at":  # `at half power`
-            return after not in prose.DETERMINERS and not any(map(str.isdecimal, after)) and after != "level"
+        if word in ("at", "by", "off", "as"):
+            return self.gives_means(index)
         return self.is_clause(index) or self.is_manner(index)
+
+    def gives_means(self, index: int) -> bool:
+        """Return whether a preposition says how, and not where: `by stealth`, `at half power` or `as a ritual`."""
+        word, after = self.word(index), self.word(index + 1)
+        if word == "as":
+            return after in ("a", "an") and not self.word(index - 1).endswith(("ed", "ing"))
+        if word == "off":
+            return after in prose.DETERMINERS and not self.word(index - 1).endswith(("ed", "ing"))
+        is_named = bool(after) and self.typed[index + 1][0].isupper()
+        is_place = after in prose.DETERMINERS or after in ("me", "us", "level") or any(map(str.isdecimal, after))
+        return bool(after) and not (is_named or is_place or self.only_names(index + 1, index + 2))
 
     def is_clause(self, index: int) -> bool:
         """Return whether the word shows a verb, as in `keep it quiet`. `the orc that is asleep` may have one."""
         word, before = self.word(index), self.word(index - 1)
         if not index or _RELATIVES.intersection(self.words[:index]):
             return False
-        if word in _AUXILIARIES:
+        if word in _AUXILIARIES or (word == "it" and before.endswith("ing") and not self.ends_part(index)):
             return True
         is_linked = before in _LINKS | _JOINS | _QUANTITIES or before.endswith(("ing", "ed")) or not before.isalpha()
         starts_a_noun = word in _ARTICLES or word in ("it", "this")
@@ -162,8 +180,10 @@ class _Target:
         for opened in range(index, 0, -1):
             if self.typed[opened].startswith(("(", "[")):
                 return opened
-        if self.word(index) == "times" or (self.is_clause(index) and self.word(index - 2) not in prose.DETERMINERS):
-            index = max(0, index - 1)  # The number, or the verb.
+        if self.word(index) in ("times", "turn", "round") or (
+            self.is_clause(index) and self.word(index - 2) not in prose.DETERMINERS
+        ):
+            index = max(0, index - 1)  # The word that it goes with.
         leads = _LINKS | _JOINS | prose.DETERMINERS | {"very", "-"}
         while index and self.word(index - 1) in leads:
             index -= 1

@@ -10,7 +10,7 @@ from bot.rules.reading.tokens import AIMED, Tokens, in_quotes, joined, trimmed
 IN_SECRET, JUST_WORDS = "In secret", "Just words"
 
 _GLUE = prose.PREPOSITIONS | prose.DETERMINERS | {"and", "out", "-", ","}
-_OF_A_REPEAT = re.compile(rf"{descriptions.REPEAT.pattern}|\d+|{numberwords.SPELT}|and|-|,")
+_OF_A_REPEAT = re.compile(rf"{descriptions.REPEAT.pattern}|\d+|{numberwords.SPELT}|and|[-,x×]")
 
 
 def check(line: Tokens, start: int, plain: int, cut: int, *, target: bool, secret: bool) -> None:
@@ -67,7 +67,10 @@ def _target_question(line: Tokens, start: int, end: int, cut: int, secret: bool)
     if len(words) == 1 and words[0] in prose.METAMAGIC:
         raise advice.no_metamagic(words[0])
     body, note = _keeping(line, start, end, cut, []), " ".join(filter(None, (extra, line.note)))
-    repeats, asks_secrecy = any(map(descriptions.REPEAT.fullmatch, words)), bool(_hiding(extra, line))
+    repeats, asks_secrecy = (
+        any(map(descriptions.REPEAT.fullmatch, [*words, "".join(words)])),
+        bool(_hiding(extra, line)),
+    )
     ways = {}
     for item in _items_in(words, line):
         others = [at for at in range(end, cut) if line.words[at] not in {*_GLUE, *item.lower().split()}]

@@ -80,7 +80,7 @@ def _roll(part: str) -> Roll:
         before, after = part[: edge.start()], part[edge.end() :]
         spelt_out = edge[0].lower().rstrip(".").endswith("age") and edge.start("word") == edge.start()
         if _A_THING.search(before) or (spelt_out and _WORD_BEFORE.search(before)):
-            raise Refusal(f"Is “{edge['word']}” for this roll? Write `adv` or `dis` after the dice, or leave it out.")
+            raise Refusal(f"Is “{edge['word']}” for this roll? If so, write `adv` or `dis` after the dice.")
         part = closed_up(before, after)
     dice, label = labelled.read(part)
     if not dice.count:
