@@ -18,6 +18,9 @@ from tests.improv import newest, on_disk, query
 
 SHOWN = json.loads((FOLDER / "corners-1.json").read_text(encoding="utf-8"))
 EXPORT = FOLDER / "corners-1.jsonl.gz"
+REWORDED = {  # Patterns for what the bot words afresh at each showing, and has since put differently.
+    "It goes off at the start of their next turn": "The spell goes off at the start of the caster's next turn",
+}
 
 
 @pytest.fixture
@@ -34,8 +37,14 @@ def entry(table, number):
 
 
 def words(post):
-    """Whatever their layout."""
-    return sorted(post.replace("·", " ").split())
+    """Return a post's words, whatever their layout."""
+    return sorted(re.sub("[·¦]", " ", post).split())
+
+
+def reworded(post):
+    for then, now in REWORDED.items():
+        post = re.sub(then, now, post)
+    return post
 
 
 def figures(party):
@@ -45,7 +54,7 @@ def figures(party):
 async def test_every_entry_reads_as_it_did(old):
     for number, views in SHOWN["log"].items():
         for who, text in views.items():
-            assert words((await old(f"/log entry:{number}", who=who)).text) == words(text)
+            assert words((await old(f"/log entry:{number}", who=who)).text) == words(reworded(text))
 
 
 async def test_an_export_holds_what_the_database_does(old, table):
