@@ -1,6 +1,6 @@
 """A character's own time. A timer pays out once, when it ends, so the size of the steps never matters."""
 
-from bot.rules.core import clock
+from bot.rules.core import clock, text
 from bot.rules.model.sheet import Night, Sheet, Timer
 from bot.rules.systems import SYSTEMS, healing
 from bot.rules.systems.character import Character
@@ -102,10 +102,11 @@ def pass_time(character: Character, minutes: int, *, ordinary: bool = False, hea
     days, spare = divmod(minutes, clock.DAY) if ordinary else (0, minutes)
     for _ in range(days):
         free = _run_timer(character, clock.DAY, notes)
-        spend(character, Span("day", max(0, free - FULL_SLEEP)))
-        spend(character, Span("sleep", min(free, FULL_SLEEP)))
-    spend(character, Span("awake", _run_timer(character, spare, notes)))
-    return notes + _heal(character, minutes if heals else 0)
+        notes += spend(character, Span("day", max(0, free - FULL_SLEEP)))
+        notes += spend(character, Span("sleep", min(free, FULL_SLEEP)))
+    awake = _run_timer(character, spare, notes)
+    notes += spend(character, Span("awake", awake))
+    return text.first_few(dict.fromkeys(notes)) + _heal(character, minutes if heals else 0)
 
 
 def finish(character: Character) -> list[str]:

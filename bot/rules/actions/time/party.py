@@ -39,7 +39,7 @@ def set_date(session: Session, date: int) -> str:
 
 
 def live(character: Character, minutes: int, *, ordinary: bool = False, heals: bool = False) -> list[str]:
-    """Pass the DM's time for one character. By default it is the time of a fight, in which wounds do not heal."""
+    """Pass the DM's time for one character. By default it is a fight or a watch, in which wounds do not heal."""
     notes = timers.pass_time(character, minutes, ordinary=ordinary, heals=heals)
     if timer := character.sheet.timer:
         timer.started -= 60 * minutes  # Under `timers: real`, that much less of the wait is left.
@@ -134,7 +134,7 @@ async def pass_time(
 
     def each(character: Character) -> list[str]:
         minutes = clocks.whole_minutes(session.draft, length.seconds, character.sheet if caster else None)
-        notes = live(character, minutes, ordinary=ordinary, heals=ordinary or not is_days)
+        notes = live(character, minutes, ordinary=ordinary, heals=not awake)
         if timer := character.sheet.timer:
             notes.append(f"{clock.span(timers.left(character.sheet))} of {timers.name(timer)} to go.")
         return notes
@@ -170,7 +170,7 @@ async def rest(
 
     def each(character: Character) -> list[str]:
         if character.sheet.id in awake:
-            return [*live(character, minutes, heals=minutes < clock.DAY), "Did not sleep."]
+            return [*live(character, minutes), "Did not sleep."]
         return timers.sleep_the_night(character, minutes, whole=not interrupted)
 
     passing = Passing(
