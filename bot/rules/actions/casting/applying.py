@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from bot.rules.actions.casting import landings, saving, ticks
 from bot.rules.actions.casting.landings import Landed
-from bot.rules.actions.casting.waiting import lines_for
 from bot.rules.actions.characters import wounds
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal, unless_refused
@@ -19,7 +18,6 @@ from bot.rules.views import castpost
 from bot.rules.views.cards import Card
 
 MOST_BUTTONS = 20
-waiting_for = lines_for
 
 
 class Order(Struct, frozen=True):
