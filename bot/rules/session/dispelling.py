@@ -1,8 +1,5 @@
 """What a cast of Dispel Magic finds. The DM decides what it ends."""
 
-from functools import partial
-
-from bot.rules.core import text
 from bot.rules.model.audience import ALL, DMS, INNER, Line, narrowed
 from bot.rules.model.entries import Cast, Entry
 from bot.rules.model.rows import QUESTIONS, Question
@@ -43,7 +40,8 @@ def report(session: Session, entry: Entry, cast: Cast, writing: Entry, aim: int)
         last = "`/ongoing end` ends what it dispels." if seen else "It finds no spell that everyone knows of."
     writing.remarks = [*writing.remarks, *lines, Line(last, castpost.shown(cast).spell)]
     if hidden := [*unseen, *(held for held in seen if held.row.from_npc and held.row.level)]:
-        listed = text.some(list(map(partial(_words, dm=True), hidden)), MOST_LISTED)
-        question = Question(entry.number, f"{cast.caster}'s {cast.plan.spell} finds {listed}.")
+        more = [f"{len(hidden) - MOST_LISTED} more"] if len(hidden) > MOST_LISTED else []
+        listed = "; ".join([*(_words(held, dm=True) for held in hidden[:MOST_LISTED]), *more])
+        question = Question(entry.number, f"{cast.caster}'s {cast.plan.spell} finds: {listed}.")
         if question not in session.draft.all(QUESTIONS).values():
             inbox.ask(session, question)

@@ -109,7 +109,11 @@ def reconcile(session: Session, state: CastState, writing: Entry) -> None:
     is_typed = writing is entry or writing.retyped
     (_restart if is_typed else _update)(session, state, row, old)
     if old or writing.retyped:
-        consequences.drop(session, [held for held in running.stored(session, entries=[entry.number]) if held.is_over])
+        now = running.stored(session, entries=[entry.number])
+        over = [held for held in now if held.is_over and not held.holder.retired]
+        consequences.drop(session, over)
+        if writing.cast:  # An amendment has cut its time or its count.
+            writing.remarks = [*writing.remarks, *runninglines.news("Ended", [e for e in over if not e.row.dormant])]
     if cast is None or writing.cast is None:  # An undo has put the sheets back itself.
         return
     if is_typed and cast.plan.most_rounds is not None:

@@ -136,9 +136,16 @@ def _ask_share(session: Session, landed: Landed, sheet: Sheet, order: Order, lef
     return answers.offer(session, f"Apply {landed.cast.plan.spell}", lines, choices)
 
 
+def _first_choice(session: Session, landed: Landed, sheets: list[Sheet]) -> list[Sheet]:
+    """Return the targets whom the roll is for, if the asker may act for one, or else all of them."""
+    return [each for each in sheets if landed.takes_the_roll(each) and landed.may_apply(session, each)] or sheets
+
+
 def _unnamed(session: Session, landed: Landed, order: Order) -> list[Sheet]:
     """Return the targets for whom the asker may carry out the order. Refuse if there are none."""
-    number, waiting = landed.entry.number, landed.unsettled(session) if order.saved else landed.waiting(session)
+    number = landed.entry.number
+    waiting = landed.unsettled(session) if order.saved else landed.waiting(session, any_amount=True)
+    waiting = waiting if order.amount or order.saved else _first_choice(session, landed, waiting)
     if sheets := [each for each in waiting if _may(session, landed, each, order)]:
         return sheets
     if landed.settled and not waiting:

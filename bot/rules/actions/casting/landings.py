@@ -7,7 +7,9 @@ from msgspec import Struct
 from bot.rules.core import clock
 from bot.rules.core.errors import Refusal
 from bot.rules.model import effects
+from bot.rules.model.audience import INNER
 from bot.rules.model.entries import Cast, Entry, read_entry
+from bot.rules.model.rows import RUNNING
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
 from bot.rules.session import clocks, finding, history, running
@@ -58,11 +60,11 @@ class Landed(Struct):
         sheets = (session.sheet(each) for each in self.targets if each not in self.settled)
         return [sheet for sheet in sheets if sheet and not sheet.retired]
 
-    def waiting(self, session: Session) -> list[Sheet]:
-        """Return the targets whose damage or healing has yet to be applied."""
+    def waiting(self, session: Session, *, any_amount: bool = False) -> list[Sheet]:
+        """Return the targets who have yet to take its roll or, with `any_amount`, some other figure."""
         if self.is_used_up() or self.share_left(session) == 0:
             return []
-        return list(filter(self.takes_the_roll, self.unsettled(session)))
+        return [sheet for sheet in self.unsettled(session) if any_amount or self.takes_the_roll(sheet)]
 
     def is_late(self, session: Session, sheet: Sheet) -> bool:
         """Return whether an hour has passed for this character. For one who was no target, the caster's counts."""
@@ -144,8 +146,10 @@ async def recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIte
 
     They are by or on these characters, or with none on anybody. With `on`, they must name that character.
     """
-    numbers = set()
-    for whose in [sheet.id for sheet in sheets] + ([0] if session.is_dm or not sheets else []):
+    numbers, ids = set(), [sheet.id for sheet in sheets]
+    # A round is not listed under a character for damage that is secret, so that is looked for among everyone's entries.
+    has_secret = any(row.each and row.to == INNER and row.by in ids for row in session.draft.all(RUNNING).values())
+    for whose in ids + ([0] if session.is_dm or has_secret or not sheets else []):
         page = await session.history.page(session.draft.next_number, LOOK_BACK, whose, session.viewer.role(whose))
         for entry in (read_entry(logged.body) for logged in page if not logged.undone):
             if _could_wait(entry, on):

@@ -44,7 +44,7 @@ def save(session: Session, past: Past, landed: Landed, sheets: list[Sheet]) -> N
         to = castpost.shown(cast).spell if sheet.is_known_in(number) else DMS
         entry = journal.new_entry(session, "apply", sheet if to == ALL else session.sheet(landed.entry.caster), number)
         is_running = any(held.entry == number for held in running.current(session, [sheet.id]))
-        result = f"#{number} ends on {sheet.name}." if is_running else f"#{number} does nothing to {sheet.name}."
+        result = f"{cast.plan.spell} (#{number}) {'ends on' if is_running else 'does nothing to'} {sheet.name}."
         title = f"{sheet.name} saves against {cast.caster}'s {cast.plan.spell}"
         entry.post, entry.saved = Post(title, narrowed([result], to), to, tone="good"), sheet.id
         saved.add(sheet.id)

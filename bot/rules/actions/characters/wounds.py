@@ -136,7 +136,7 @@ def _ask_whose(session: Session, typed: str, named: list[Sheet], own: Sheet | No
 
 def hp(session: Session, typed: str, caster: str | None) -> Card | None:
     caster, typed = finding.split_name(session, labelled.cleaned(finding.with_names(session, typed)), caster)
-    sheets, change = access.several(session, caster), amounts.read(typed, temporary=True)
+    sheets, change = access.several(session, caster), amounts.read(typed)
     hiding.need_open(change.reason, "Leave the reason out, and tell your DM.")
     if not sheets and (named := finding.named_by_reason(session, change.reason)):
         own = finding.active(session)
@@ -147,6 +147,6 @@ def hp(session: Session, typed: str, caster: str | None) -> Card | None:
 
 
 def hp_offered(session: Session, typed: str, keeps_reason: str, *casters: str) -> None:
-    session.typed, change = f"/hp change:{typed}", amounts.read(typed, temporary=True)
+    session.typed, change = f"/hp change:{typed}", amounts.read(typed)
     sheets = [access.controlled(session, finding.offered(session, caster)) for caster in casters]
     _deal(session, sheets, change if keeps_reason else structs.replace(change, reason=""))
