@@ -123,3 +123,10 @@ async def test_the_same_label_replaces_and_shared_labels_are_told_apart(game):
 async def test_a_bad_modifier_is_refused(game, line, words):
     assert refused(await game(f"/dm modifier {line}"), words)
     assert "None" in await game("/dm modifier list")
+
+
+async def test_words_that_ask_for_secrecy_hide_a_modifier_and_refuse_an_adjustment(table):
+    await table("/campaign start system:weaving\n/caster create name:Dave level:5 int:17 wis:12")
+    added = await table("/dm modifier add value:-2 label:||cursed ring||")
+    assert "cursed ring" in added and "cursed ring" not in added.public
+    assert refused(await table("/dm adjust by:-2 reason:the curse (DM only)"), "Leave out reason:")

@@ -69,3 +69,10 @@ async def test_a_dms_change_is_refused_in_another_unit_or_for_the_dead(table):
     assert "2/3 mana" in await dm(table, "/dm adjust by:+2 mana")
     await dm(table, "/campaign set option:deaths-door value:on", "/hp change:-20 caster:Lia")
     assert refused(await table("/dm adjust what:hp by:+2", who="dm"), "is dead", "/hp change:=1")
+
+
+async def test_a_cast_asks_before_it_wastes_a_rest_that_has_earned_nothing_yet(table):
+    await start(table, "mana", "name:Zed level:3 int:12 points:1 spells:sleep")
+    await play(table, "/rest kind:rest")
+    await dm(table, "/dm time by:7h")
+    assert refused(await table("/cast sleep +1mana"), "1 hour of rest to go")

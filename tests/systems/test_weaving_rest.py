@@ -80,3 +80,10 @@ async def test_only_the_trained_meditate_under_that_rule(table):
     await start(table, "weaving", "name:Dave level:5 int:17 wis:12 points:0", "meditation trained")
     assert refused(await table("/rest time:3h kind:meditate"), "/caster edit trained:true")
     assert "16/16 SP" in await play(table, "/caster edit trained:true", "/rest time:3h kind:meditate", "/wait")
+
+
+@pytest.mark.parametrize(("line", "length"), [("/rest", "8 hours"), ("/rest kind:study", "3 hours")])
+async def test_a_rest_with_no_time_is_a_full_one(table, line, length):
+    await start(table, "weaving", "name:Dave level:5 int:17 wis:12 points:0")
+    assert f"After {length}" in await play(table, line)
+    assert "16/16 SP" in await play(table, "/wait")

@@ -61,7 +61,13 @@ def _tunable(
 
 def proficiency(means: str) -> Option:
     """Return an option that nobody has, or everybody, or only the characters who are marked as trained."""
-    return Option(means, ("off", "on", TRAINED), takes="for nobody, for all, or for those with `/caster edit trained:`")
+    only = ["It is only for characters who are marked with `/caster edit trained:true`."]
+    return Option(
+        means,
+        ("off", "on", TRAINED),
+        table=lambda value: only if value == TRAINED else [],
+        takes="for nobody, for everyone, or for trained characters",
+    )
 
 
 def period(means: str, examples: tuple[str, ...], endless: str) -> Option:

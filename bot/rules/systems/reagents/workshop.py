@@ -60,6 +60,10 @@ def _buy(reagents: Reagents, spell: Spell, price: int) -> dict[str, int]:
     return {address: amount for address, amount in paid.items() if amount}
 
 
+def _load(reagents: Reagents, doses: list[Dose]) -> str:
+    return f"Weight to carry: {reagents.weight(sum(dose.level for dose in doses))}"
+
+
 def _field_check(dose: Dose, score: int, mods: list[Mod], dice: Dice) -> Line:
     face, needs = dice.roll(20), score + sum(mod.value for mod in mods)
     dose.field, dose.dud = True, face > needs
@@ -98,7 +102,7 @@ def prepare(
             *map(reagents.recipe, extras),
             *dict.fromkeys(f"{mod.value:+} gp a dose: {mod.label}" for mods in extras.values() for mod in mods),
             f"Cost {sum(prices):,} gp · {reagents.purse()} left",
-            f"Weight to carry: {reagents.weight(sum(spell.level for spell in wanted))}",
+            _load(reagents, [brewing.dose for brewing in state.brewing]),
             "Only the DM knows whether each dose will work. You find out when you cast it." if field else "",
             *checks,
         ],
@@ -115,7 +119,9 @@ def boon(reagents: Reagents, typed: str) -> Report:
         raise Refusal(f"The mentor gives {most} doses at most, like `sleep x2` or `sleep, light`.")
     state.boon_taken = True
     reagents.doses.add(doses)
-    return Report("receives the mentor's boon", [tally(doses), reagents.line()], granted=[tally(doses)])
+    return Report(
+        "receives the mentor's boon", [tally(doses), _load(reagents, doses), reagents.line()], granted=[tally(doses)]
+    )
 
 
 def discard(reagents: Reagents, typed: str, each: int | None) -> Report:

@@ -124,8 +124,9 @@ class Health(Subsystem):
             return ""
         lost = at(self.tables.hit_points, full - 1) - at(self.tables.hit_points, now - 1)
         if not lost:
-            return f"CON {now} costs no hit points."
-        return f"CON {now} costs {text.count(lost * level, 'hit point')} ({lost} a level). Use `/hp` if the DM agrees."
+            return f"The drop to CON {now} costs no hit points."
+        cost = f"{text.count(lost * level, 'hit point')} ({lost} a level)"
+        return f"The drop to CON {now} costs {cost}, if the DM uses that rule. They are not taken off here."
 
     def status(self) -> Iterator[str]:
         overload = self.state.overload

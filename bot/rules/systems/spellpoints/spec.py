@@ -90,7 +90,8 @@ SPEC = Spec(
         "You need a Wisdom check if you add `+1lvl`, missed your morning study, or left the spell out of your book. "
         "If you fail it, the result is {spellpoints.surge}.",
         "`/rest time:8h` gives back {spellpoints.rate} each hour. Your morning study then happens by itself.",
-        "If you missed it, use `/spellpoints study`. `/spellpoints pack spells:` chooses the spells in your book.",
+        "If you missed your morning study, use `/spellpoints study`.",
+        "`/spellpoints pack spells:` chooses the spells in the book that you travel with.",
         "{spellpoints.cogitation-day}`/spellpoints cogitation-day` shows your secret day of long study.",
         "{spellpoints.cogitation}`/rest time:4h kind:cogitate` may refill the pool twice as fast.",
     ),

@@ -16,7 +16,8 @@ _ARTICLE = data.toml("systems/weaving.toml", Tables)
 OUTCOMES = {
     "Backfire": Outcome(
         "dire",
-        advice="The spell turns on its caster. The DM decides how: perhaps damage, false news or lost points.",
+        advice="The spell turns on its caster, as strongly as its level. The DM decides how: perhaps damage, false "
+        "news or lost points.",
         drains=Pool.key,
     ),
     "Fizzle": Outcome("bad", advice="Nothing happens."),
