@@ -102,7 +102,7 @@ as odo
 /hp Odo: -90
 /hp Ann: -90
 """
-READY = {"slots": "/slots prepare spells:heal x2 caster:Odo", "stamina": "/roll d6"}
+READY = {"slots": "/slots prepare spells:heal x2 caster:Odo", "stamina": "/roll d4"}
 
 
 async def test_a_cast_is_not_undone_while_its_apply_stands_and_a_cure_heals_one(game):
@@ -120,17 +120,17 @@ def heals_paid(sheet, system):
     return 0 if not spent else spent // 21 if system == "stamina" else spent.get("spells", {}).get("Heal", 0)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("system", READY)
 async def test_no_order_of_cast_apply_undo_and_redo_gains_anything(game, system, seed):
     """Each wound that has gone was paid for: 7 points by a charge, or one character's whole wound by a Heal."""
-    await game(HEALER.format(system) + READY[system])
+    await game(HEALER.format(system) + READY[system] + "\n/roll d6")  # A bare `/undo` cannot get past the roll.
     rng, first, most_healed = random.Random(seed), newest(game) + 1, 0
-    for _ in range(150):
-        name, entry = rng.choice(["Odo", "Ann"]), max(first, newest(game) - rng.randrange(5))
+    for _ in range(120):
+        name, entry = rng.choice(["Odo", "Ann"]), max(first, newest(game) - rng.choice([0, 0, 1, 1, 2, 3]))
         casts = f"/cast Odo: heal on {name}", f"/items use name:salve on:{rng.choice([name, 'Odo, Ann'])} caster:Odo"
         applies = f"/apply caster:{name}", f"/apply entry:{entry} caster:{name}"
-        await game(rng.choice([rng.choice(casts), *applies, "/undo", *[f"/undo entry:{entry}"] * 4]))
+        await game(rng.choice([rng.choice(casts), *applies, "/undo", *[f"/undo entry:{entry}"] * 3]))
         sheets = {doc["name"]: doc for (kind, _), doc in on_disk(game).items() if kind == "caster"}
         healed = sorted((90 - sheets[each].get("wounds", 0) for each in ("Odo", "Ann")), reverse=True)
         by_salve = sum(healed[heals_paid(sheets["Odo"], system) :])
