@@ -1,5 +1,8 @@
 """`/campaign`."""
 
+from contextlib import suppress
+from typing import Any
+
 import discord
 from discord import app_commands
 
@@ -12,8 +15,9 @@ from bot.rules.service import Service
 from bot.rules.session import access, replies
 from bot.rules.session.session import Who
 from bot.rules.systems import SYSTEMS, houserules
-from bot.rules.views.cards import Outsiders, Reply, note
-from bot.ui import channels, origin
+from bot.rules.views.cards import Reply, note
+from bot.store.errors import Unavailable
+from bot.ui import channels, dmchannel, origin
 from cogs.base import (
     Channel,
     Cog,
@@ -26,15 +30,13 @@ from cogs.base import (
     person,
 )
 
-NO_USER = "This server has my commands, but not my bot user"
-
 
 def _with_lacks(interaction: discord.Interaction, reply: Reply) -> Reply:
     """The reply to a campaign's first command in a channel, with what the bot lacks there."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     lacking = channels.lacking(interaction.app_permissions, but="send_messages" if in_thread else "")
     if not interaction.client.get_guild(interaction.guild_id or 0):
-        lack, fix = NO_USER, "Someone with Manage Server can add it with this link."
+        lack, fix = channels.NO_USER, "Someone with Manage Server can add it with this link."
     elif lacking:
         lack = f"I lack {text.listed(lacking)} here"
         fix = "Give my role that in this channel's settings, or invite me again with this link."
@@ -46,30 +48,14 @@ def _with_lacks(interaction: discord.Interaction, reply: Reply) -> Reply:
     return reply
 
 
-async def _dm_channel(interaction: discord.Interaction, typed: str, outsiders: Outsiders) -> str:
-    """The channel that was named, as a mention, if no player can read it."""
-    typed, user = text.unhinted(typed).strip("‹<#>").lower(), interaction.user
-    if typed in ("none", "off"):
-        return typed
-    guild = interaction.client.get_guild(interaction.guild_id or 0)
-    if guild is None or not isinstance(user, discord.Member):
-        raise Refusal(f"{NO_USER}, so I cannot post in another channel. Ask my host for the invite link.")
-    found = [channel for channel in guild.text_channels if typed in (str(channel.id), channel.name)]
-    if len(found) != 1:
-        raise Refusal(
-            "Name one text channel, like `#dm-notes`, or `none`. If it is private, give me View Channel there first."
-        )
-    [channel] = found
-    own = channel.permissions_for(guild.me)
-    if not (own.view_channel and own.send_messages and own.embed_links):  # First: a hidden one tells nothing true.
-        raise Refusal(f"I cannot post in {channel.mention}. Give me View Channel, Send Messages and Embed Links there.")
-    if not channel.permissions_for(user).send_messages:
-        raise Refusal(f"You cannot write in {channel.mention}. Choose a channel where you can.")
-    if readers := await channels.readers(channel, outsiders):
-        raise Refusal(
-            f"{text.some(readers)} can read {channel.mention}, so it keeps no secrets. Choose one for DMs only."
-        )
-    return channel.mention
+async def _option_values(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+    """Suggest values for the house rule that was chosen. Only Discord knows those of `dm-channel`."""
+    with suppress(Refusal, Unavailable):
+        if settings.option_name(interaction.namespace.option or "") == rows.DM_CHANNEL:
+            service, who = interaction.client.desk.service, origin.of_interaction(interaction, "")
+            linked = await service.ask(who, campaigns.linked)
+            return await dmchannel.suggest(interaction, typed, await service.ask(who, replies.outsiders), linked)
+    return await completer(completion.option_values, "option")(interaction, typed)
 
 
 async def _recoverable(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -109,15 +95,13 @@ class Campaign(Cog):
 
     @group.command(name="set", description="Change a house rule")
     @app_commands.describe(option="Which", value="Its new value")
-    @app_commands.autocomplete(
-        option=completer(completion.options), value=completer(completion.option_values, "option")
-    )
+    @app_commands.autocomplete(option=completer(completion.options), value=_option_values)
     async def set_option(self, interaction: discord.Interaction, option: str, value: str) -> None:
         async def change(who: Who) -> Reply:
             service, checked = self.desk.service, value
             await service.ask(who, access.need_dm)
             if settings.option_name(option) == rows.DM_CHANNEL:
-                checked = await _dm_channel(interaction, value, await service.ask(who, replies.outsiders))
+                checked = await dmchannel.read(interaction, value, await service.ask(who, replies.outsiders))
             return await service.run(who, settings.set_option, option, checked)
 
         await self.desk.respond(interaction, change)

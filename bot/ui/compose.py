@@ -11,7 +11,6 @@ from bot.ui import render
 
 Parts = dict[str, Any]
 
-JOINER = "\N{NO-BREAK SPACE}"  # Between a command and its options.
 _CODE = re.compile(r"`([^`\n]+)`")
 
 

@@ -83,13 +83,14 @@ class Courier:
 
     async def _send(self, notice: Notice) -> None:
         channel, card = self.client.get_partial_messageable(notice.channel), notice.card
+        plain = notice.plain or not await channels.may_embed(self.client, notice.channel)
         if notice.message:
-            parts = self.composer.edit(structs.replace(card, pings=[]), notice.campaign, notice.plain)
+            parts = self.composer.edit(structs.replace(card, pings=[]), notice.campaign, plain)
             sent = await channel.get_partial_message(notice.message).edit(**parts)
         else:
             if card.pings:
                 card = structs.replace(card, pings=await channels.harmless_pings(self.client, channel.id, card.pings))
-            parts = self.composer.message(card, notice.campaign, notice.plain) | {"nonce": _nonce(notice)}
+            parts = self.composer.message(card, notice.campaign, plain) | {"nonce": _nonce(notice)}
             sent = await channel.send(**parts)
         self.service.posted(notice, sent.id)
 
@@ -157,7 +158,9 @@ class Courier:
         for entry in sorted(debt.entries):
             try:
                 found = await self._made_again(debt, *entry)
-                if entry not in debt.entries or (found and not exchange and not self._present_in(found[0])):
+                if entry not in debt.entries or (
+                    found and not exchange and not channels.is_present(self.client, found[0])
+                ):
                     return
                 debt.entries.remove(entry)
                 if found:
@@ -183,8 +186,3 @@ class Courier:
             )
             return next(((who.guild, copy) for copy in reply.notices), None)
         return None
-
-    def _present_in(self, guild_id: int) -> bool:
-        """Not if the server is another shard's, is in an outage, or is without the bot's user."""
-        guild = self.client.get_guild(guild_id)
-        return guild is not None and not guild.unavailable

@@ -94,7 +94,7 @@ def of_interaction(interaction: discord.Interaction, words: str) -> Who:
     return who
 
 
-def of_message(message: discord.Message, words: str) -> Who:
-    who = _who(message.author, message.channel, message.channel.id, message.id, f"@ {_as_typed(words)}")
+def of_message(message: discord.Message, channel: object, words: str) -> Who:
+    who = _who(message.author, channel, message.channel.id, message.id, f"@ {_as_typed(words)}")
     who.aloud = True
     return who

@@ -41,7 +41,7 @@ async def test_a_linked_channel_and_its_threads_share_the_campaign_until_unlinke
 
 async def test_a_forum_post_can_hold_a_campaign(table):
     await table("in games-forum/one\n/campaign start")
-    assert "No casters yet" in await table("/party")
+    assert "Nobody has a character yet" in await table("/party")
     assert refused(await table("in games-forum/two\n/party"), NONE_HERE)
 
 
@@ -76,7 +76,7 @@ async def test_a_move_waits_for_the_other_dm_and_carries_the_sheet(two, accept):
     before = (await two("/status")).text
     asked = await two("/caster move channel:keep")
     assert pinged(two, posts(asked, "keep"), "kim")
-    assert refused(await two("/caster move channel:keep"), "asked already")
+    assert refused(await two("/caster move channel:keep"), "already asked")
     assert await homes(two) == ["table"]
     await two.restart()
     moved = await two(accept, who="kim")

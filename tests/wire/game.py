@@ -26,7 +26,7 @@ def query(database: Path, sql: str, *values: object) -> list[tuple]:
 
 def number(message: Message) -> int:
     """The entry that a post is for, or 0."""
-    found = re.search(r"#(\d+) · Day", message.text)
+    found = re.search(r"#(\d+)(?: ·|,) Day", message.text)
     return int(found[1]) if found else 0
 
 

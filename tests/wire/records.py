@@ -35,6 +35,7 @@ class Message:
     components: list[Json] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     flags: int = 0
+    answers_interaction: bool = False
     id: int = field(default_factory=snowflake)
     at: float = field(default_factory=time.perf_counter)
 

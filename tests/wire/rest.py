@@ -27,9 +27,13 @@ ROUTES = {
     "get_response": "GET /webhooks/{application}/{token}/messages/{message}",
     "edit_response": "PATCH /webhooks/{application}/{token}/messages/{message}",
     "channel": "GET /channels/{channel}",
+    "edit_channel": "PATCH /channels/{channel}",
     "thread_member": "GET /channels/{channel}/thread-members/{user}",
     "post": "POST /channels/{channel}/messages",
     "edit_post": "PATCH /channels/{channel}/messages/{message}",
+    "get_post": "GET /channels/{channel}/messages/{message}",
+    "delete_post": "DELETE /channels/{channel}/messages/{message}",
+    "open_private": "POST /users/@me/channels",
     "member": "GET /guilds/{guild}/members/{user}",
 }
 REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
@@ -54,12 +58,13 @@ class Fault:
     accept: bool
     delay: float
     retry_after: float
+    code: int
     when: Callable[[Call], bool] | None
 
     def error(self) -> ApiError:
         assert self.status
         if self.status == 429:
-            return ApiError(429, 0, "You are being rate limited.", retry_after=self.retry_after)
+            return ApiError(429, self.code, "You are being rate limited.", retry_after=self.retry_after)
         known = {
             400: (50035, "Invalid Form Body"),
             403: (50013, "Missing Permissions"),
@@ -87,6 +92,7 @@ class Rest:
         self.calls: list[Call] = []
         self.counts: Counter[str] = Counter()
         self.faults: list[Fault] = []
+        self._private: dict[int, Channel] = {}  # By person.
         self._history: defaultdict[Channel, list[Message]] = defaultdict(list)
         self._interactions: OrderedDict[str, Interaction] = OrderedDict()
         self._messages: OrderedDict[str, Message] = OrderedDict()
@@ -200,9 +206,9 @@ class Rest:
             raise ApiError(404, 10062, "Unknown interaction")
         kind, data = call.body["type"], call.body.get("data") or {}
         if kind == REPLY:
-            interaction.original = self._create(interaction.channel, data, call.files)
+            interaction.original = self._respond(interaction, data, call.files)
         elif kind == DEFER_REPLY:
-            interaction.original = self._create(interaction.channel, data, [], LOADING)
+            interaction.original = self._respond(interaction, data, [], LOADING)
         elif kind in (DEFER_UPDATE, UPDATE):
             interaction.original = interaction.pressed
             if kind == UPDATE:
@@ -224,7 +230,7 @@ class Rest:
         interaction = self._webhook(call)
         if interaction.original and interaction.original.loading:
             raise ApiError(400, 0, "A follow-up in place of the deferred message is deprecated. Edit the original.")
-        return self._shown(interaction, self._create(interaction.channel, call.body, call.files))
+        return self._shown(interaction, self._respond(interaction, call.body, call.files))
 
     def _get_response(self, call: Call) -> Json:
         return self._response(call).json(self.url)
@@ -239,23 +245,71 @@ class Rest:
     def _channel(self, call: Call) -> Json:
         return self._reachable(call).json()
 
+    def _edit_channel(self, call: Call) -> Json:
+        thread = self._reachable(call)
+        if thread.locked:
+            raise ApiError(403, 160005, "Thread is locked")
+        self._set_archived(thread, call.body["archived"])
+        return thread.json()
+
+    def _set_archived(self, thread: Channel, archived: bool) -> None:
+        if thread.archived != archived:
+            thread.archived = archived
+            self.gateway.dispatch(thread.guild, "THREAD_UPDATE", thread.json())
+
+    def _open_private(self, call: Call) -> Json:
+        user = self.users[int(call.body["recipient_id"])]
+        channel = self._private.setdefault(user.id, Channel(snowflake(), Guild(0), user.name, members={user.id}))
+        return {"id": str(channel.id), "type": 1, "recipients": [user.json()]}
+
     def _thread_member(self, call: Call) -> Json:
         thread, user = self._reachable(call), int(call.params["user"])
         member = {"id": str(thread.id), "user_id": str(user), "join_timestamp": LONG_AGO, "flags": 0}
         return _found(member if user in (thread.members or ()) else None, 10007, "Member")
 
     def _post(self, call: Call) -> Json:
+        for user, private in self._private.items():
+            if call.params["channel"] == str(private.id):
+                if not self.users[user].takes_private_messages:
+                    raise ApiError(403, 50007, "Cannot send messages to this user")
+                return self._create(private, call.body, call.files).json(self.url)
         channel = self._reachable(call)
         if channel.forum:
             raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
+        held = channel.bot_permissions(self.bot)
+        if channel.locked or not (held.send_messages_in_threads if channel.parent else held.send_messages):
+            raise ApiError(403, 50013, "Missing Permissions")
+        self._set_archived(channel, False)
         nonce = str(call.body["nonce"]) if call.body.get("enforce_nonce") else None
-        message = self._nonces.get(nonce or "") or self._create(channel, call.body, call.files)
+        message = self._nonces.get(nonce or "") or self._create(channel, self._allowed(channel, call.body), call.files)
         if nonce:
             self._remember(self._nonces, nonce, message)
         return message.json(self.url)
 
     def _edit_post(self, call: Call) -> Json:
-        return self._edit(self._public(call), call.body, call.files).json(self.url)
+        message = self._public(call)
+        if message.channel.archived:
+            raise ApiError(400, 50083, "Thread is archived")
+        return self._edit(message, self._allowed(message.channel, call.body), call.files).json(self.url)
+
+    def _allowed(self, channel: Channel, body: Json) -> Json:
+        """Return a post's body less its embeds, if the bot lacks Embed Links. An interaction's answer is exempt."""
+        return body if channel.bot_permissions(self.bot).embed_links else body | {"embeds": []}
+
+    def _get_post(self, call: Call) -> Json:
+        message = self._public(call)
+        if not message.channel.bot_permissions(self.bot).read_message_history:
+            raise ApiError(403, 50001, "Missing Access")
+        return message.json(self.url)
+
+    def _delete_post(self, call: Call) -> None:
+        self.delete_message(self._public(call))
+
+    def delete_message(self, message: Message) -> None:
+        del self._messages[str(message.id)]
+        self._history[message.channel] = [each for each in self._history[message.channel] if each is not message]
+        where = {"channel_id": str(message.channel.id), "guild_id": str(message.channel.guild.id)}
+        self.gateway.dispatch(message.channel.guild, "MESSAGE_DELETE", {"id": str(message.id)} | where)
 
     def _member(self, call: Call) -> Json:
         return _found(self.users.get(int(call.params["user"])), 10007, "Member").member()
@@ -285,6 +339,11 @@ class Rest:
             interaction.messages.append(message)
             interaction.changed.set()
         return message.json(self.url)
+
+    def _respond(self, interaction: Interaction, body: Json, files: list[File], flags: int = 0) -> Message:
+        message = self._create(interaction.channel, body, files, flags)
+        message.answers_interaction = True
+        return message
 
     def _create(self, channel: Channel, body: Json, files: list[File], flags: int = 0) -> Message:
         if not (flags or files or body.get("content") or body.get("embeds") or body.get("components")):

@@ -1,6 +1,7 @@
 """The stand-in as a test sees it: build a world, act as its people, inject faults, read what came back."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
@@ -31,7 +32,7 @@ class StandIn(Rest):
         gateway: Has `drop`, `dispatch`, `sessions`, `identifies` and `resumes`.
 
     Like Discord, it sends the bot's public messages back to it as gateway events, which is part of a bot's real cost.
-    It does not check the limits of embeds or components, nor any permission of the bot's but View Channel.
+    It does not check the limits of embeds or components, or the bot's permission to attach files.
     """
 
     def __init__(
@@ -95,6 +96,16 @@ class StandIn(Rest):
         del self.channels[channel.id]
         channel.guild.channels.remove(channel)
         self.gateway.dispatch(channel.guild, "THREAD_DELETE" if channel.parent else "CHANNEL_DELETE", channel.json())
+
+    def deny(self, channel: Channel, **permissions: bool) -> None:
+        """Set the permissions that the bot lacks in a channel and its threads, as `embed_links=True`."""
+        channel.denied = Permissions(**permissions)
+        self.gateway.dispatch(channel.guild, "CHANNEL_UPDATE", channel.cached(self.bot))
+
+    def archive(self, thread: Channel, *, locked: bool = False) -> None:
+        """Archive a thread. Nothing in it can be edited until a message or the bot revives it."""
+        thread.locked = locked
+        self._set_archived(thread, True)
 
     def add_user(self, name: str, permissions: Permissions = PLAYER, *, id: int | None = None) -> User:
         """Make a member of every server. `world.MANAGER` may start campaigns."""
@@ -170,10 +181,26 @@ class StandIn(Rest):
 
     def mention(self, text: str, *, channel: Channel, user: User) -> Message:
         """Post "@Bot text" and return that message. Look for the reply in `history`."""
-        message = Message(channel, user, f"<@{self.bot.id}> {text}")
+        return self.say(f"<@{self.bot.id}> {text}", channel=channel, user=user)
+
+    def say(self, content: str, *, channel: Channel, user: User, replying_to: Message | None = None) -> Message:
+        """Post a message as a person. A reply pings the author of the message that it answers.
+
+        The bot gets the text only if that mentions it, or answers an ordinary message of its own. The message revives
+        an archived thread, which the bot is not told: that news can come after the message.
+        """
+        message = Message(channel, user, content)
         self._keep(message)
-        event = self._message_event(message) | {"mentions": [self.bot.json()]}
+        named = [self.users[int(id)] for id in re.findall(r"<@!?([0-9]+)>", content) if int(id) in self.users]
+        event, has_text = self._message_event(message), self.bot in named
+        if replying_to:
+            named.append(replying_to.author)
+            has_text |= replying_to.author is self.bot and not replying_to.answers_interaction
+            reference = {"message_id": str(replying_to.id), "channel_id": str(channel.id)}
+            event |= {"type": 19, "message_reference": reference}
+        event |= {"content": content if has_text else "", "mentions": [each.json() for each in named]}
         self.gateway.dispatch(channel.guild, "MESSAGE_CREATE", event)
+        channel.archived = False
         return message
 
     def fail(
@@ -185,6 +212,7 @@ class StandIn(Rest):
         accept: bool = False,
         delay: float = 0,
         retry_after: float = 0.05,
+        code: int = 0,
         when: Callable[[Call], bool] | None = None,
     ) -> Fault:
         """Spoil the next calls to a route. Of the faults that match a call, the oldest applies.
@@ -197,16 +225,21 @@ class StandIn(Rest):
             accept: Carry the call out first, so that people see a message which the bot thinks has failed.
             delay: Seconds to hold the answer back.
             retry_after: The wait that a 429 asks for.
+            code: A 429's error code, such as 30046 for too many edits of old messages.
             when: Narrows the calls that match.
         """
         if route not in ROUTES:
             raise ValueError(f"{route!r} is not among {list(ROUTES)}")
-        self.faults.append(Fault(route, status, times, accept, delay, retry_after, when))
+        self.faults.append(Fault(route, status, times, accept, delay, retry_after, code, when))
         return self.faults[-1]
 
     def history(self, channel: Channel) -> list[Message]:
         """The channel's messages, oldest first, with the private ones and the placeholders."""
         return list(self._history.get(channel, ()))
+
+    def private_messages(self, user: User) -> list[Message]:
+        """Return what the bot has sent this person outside any server."""
+        return self.history(self._private[user.id]) if user.id in self._private else []
 
     async def until(self, condition: Callable[[], object], within: float = PATIENCE) -> None:
         """Poll until `condition()` holds, or raise `TimeoutError`."""
@@ -243,7 +276,7 @@ class StandIn(Rest):
             "channel_id": str(channel.id),
             "channel": channel.json(),
             "member": user.member(permissions),
-            "app_permissions": str(PLAYER.value if channel.admits(self.bot) else 0),
+            "app_permissions": str(channel.bot_permissions(self.bot).value),
             "attachment_size_limit": UPLOAD_LIMIT,
             "authorizing_integration_owners": {"0": guild_id},
             "context": 0,

@@ -121,3 +121,34 @@ async def test_a_private_thread_is_not_where_play_last_was(live):
     await aside.post(5)
     backstage.by_dm("dm time", by="1h")
     assert "Time passes" in (await game.post(6)).text
+
+
+async def test_dm_channel_suggests_the_channels_that_qualify_and_reads_their_names(live):
+    discord, game = live[0].discord, await live[0].game()
+    guild, dms = game.channel.guild, [game.dm, discord.bot]
+    notes = discord.add_channel(guild, "📜│dm-notes", only_for=dms)
+    styled = discord.add_channel(guild, "𝐩𝐥𝐨𝐭𝐬", only_for=dms)
+    discord.add_channel(guild, "open-notes")
+    discord.add_channel(guild, "daves-notes", only_for=[*dms, game.dave])
+    discord.add_channel(guild, "hidden-notes", only_for=[game.dm])
+    discord.add_channel(guild, "others-notes", only_for=[discord.bot])
+    discord.deny(discord.add_channel(guild, "muted-notes", only_for=dms), send_messages=True)
+
+    async def suggested(typed, user=game.dm):
+        options = {"option": "dm-channel", "value": typed}
+        choices = await discord.autocomplete("campaign set", options, channel=game.channel, user=user).choices()
+        return {choice["name"]: choice["value"] for choice in choices}
+
+    assert await suggested("notes") == {"#📜│dm-notes": str(notes.id)}
+    assert list((await suggested("")).values()) == [str(notes.id), str(styled.id), "none"]
+    assert await suggested("", game.dave) == {}
+    named = ("dm-notes", notes), ("#plots", styled), ("#📜│dm-notes", notes), (str(styled.id), styled)
+    for entry, (typed, channel) in enumerate(named, 3):
+        game.by_dm("campaign set", option="dm-channel", value=typed)
+        assert f"→ <#{channel.id}>" in (await game.post(entry)).text
+
+
+async def test_a_length_of_time_that_was_typed_in_full_is_suggested_first(live):
+    discord, game = live[0].discord, await live[0].game()
+    choices = await discord.autocomplete("rest", {"time": "1h"}, channel=game.channel, user=game.dave).choices()
+    assert [choice["value"] for choice in choices] == ["1h", "1h30"]

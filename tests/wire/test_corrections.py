@@ -53,6 +53,9 @@ async def test_a_post_that_was_deleted_is_not_made_again(live):
     assert (failed_edits(game), game.posted()) == (1, [1, 2, 3, 4])
 
 
+OWED_COPIES = "SELECT value FROM facts WHERE name = 'owed copies'"
+
+
 async def test_what_is_owed_survives_a_kill(tmp_path):
     async with new_host(tmp_path) as host:
         async with host.run():
@@ -65,10 +68,10 @@ async def test_what_is_owed_survives_a_kill(tmp_path):
             game.by_dm("undo")
             await game.post(5)
             game.cast("shield secret")
-            await host.until(lambda: failed_edits(game) and query(host.database, "SELECT * FROM facts"))
+            await host.until(lambda: failed_edits(game) and query(host.database, OWED_COPIES))
         assert "Undone" not in post.text and not host.discord.history(notes)
         host.discord.faults.clear()
         async with host.run():
             await host.until(lambda: "Undone" in post.text and host.discord.history(notes))
             assert "Dave casts Shield" in host.discord.history(notes)[0].text
-            await host.until(lambda: query(host.database, "SELECT value FROM facts") == [("[]",)])
+            await host.until(lambda: query(host.database, OWED_COPIES) == [("[]",)])

@@ -48,6 +48,7 @@ class User:
     permissions: Permissions = field(default_factory=lambda: PLAYER)
     roles: list[int] = field(default_factory=list)
     bot: bool = False
+    takes_private_messages: bool = True
 
     def json(self) -> Json:
         return {
@@ -84,7 +85,7 @@ class Guild:
             "members": [bot.member()],
             "roles": [role_json(self.id, "@everyone")],
             "channels": [channel.cached(bot) for channel in self.channels if not channel.parent],
-            "threads": [channel.json() for channel in self.channels if channel.parent],
+            "threads": [channel.json() for channel in self.channels if channel.parent and not channel.archived],
         }
 
 
@@ -98,15 +99,27 @@ class Channel:
     parent: "Channel | None" = None
     members: set[int] | None = None
     forum: bool = False
+    denied: Permissions = field(default_factory=Permissions.none)  # To the bot. A thread has its parent's.
+    archived: bool = False
+    locked: bool = False
+
+    def bot_permissions(self, bot: User) -> Permissions:
+        return PLAYER & ~(self.parent or self).denied if self.admits(bot) else Permissions.none()
 
     def admits(self, user: User) -> bool:
         return self.members is None or user.id in self.members
 
     def cached(self, bot: User) -> Json:
         """As the gateway gives it: one that the bot cannot view is disguised."""
-        if self.parent or self.admits(bot):
-            return self.json()
         shown = self.json()
+        if self.parent:
+            return shown
+        if self.admits(bot):
+            if self.denied.value:
+                others = [each for each in shown["permission_overwrites"] if each["id"] != str(bot.id)]
+                own = {"id": str(bot.id), "type": 1, "allow": VIEW, "deny": str(self.denied.value)}
+                shown["permission_overwrites"] = [*others, own]
+            return shown
         return shown | {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": self._overwrites()[:1]}
 
     def _overwrites(self) -> list[Json]:
@@ -120,7 +133,12 @@ class Channel:
         if self.parent is None:
             kind = FORUM if self.forum else TEXT
             return common | {"type": kind, "position": 0, "permission_overwrites": self._overwrites()}
-        metadata = {"archived": False, "auto_archive_duration": 10080, "archive_timestamp": LONG_AGO}
+        metadata = {
+            "archived": self.archived,
+            "locked": self.locked,
+            "auto_archive_duration": 10080,
+            "archive_timestamp": LONG_AGO,
+        }
         return common | {
             "type": PUBLIC_THREAD if self.members is None else PRIVATE_THREAD,
             "parent_id": str(self.parent.id),
