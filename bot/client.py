@@ -15,7 +15,7 @@ from bot.rules.core import dice
 from bot.rules.service import Service
 from bot.settings import Shards
 from bot.store import copies
-from bot.ui import lengths, origin
+from bot.ui import boards, lengths, origin
 from bot.ui.desk import OUT_OF_STEP, Desk
 from bot.ui.failures import SEND_ERRORS
 
@@ -37,6 +37,7 @@ class Spellwright(commands.AutoShardedBot):
         source: dice.Source = dice.system_die,
         shards: Shards = EVERY_SHARD,
         privacy_url: str = "",
+        board_pause: float = boards.PAUSE_SECONDS,
     ) -> None:
         super().__init__(
             command_prefix=[],
@@ -51,6 +52,7 @@ class Spellwright(commands.AutoShardedBot):
             self.shard_count, self.shard_ids = shards.count, list(shards.ids) or None
         self._ours = shards.hold
         self._database, self._source, self._privacy_url = database, source, privacy_url
+        self._board_pause = board_pause
         self._next_repair = 0.0
         self._service: Service | None = None
         self._before_drop: dict[int, list[discord.Guild]] = {}  # By shard.
@@ -59,11 +61,12 @@ class Spellwright(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self._service = await Service.open(self._database, self._source, formats.convert)
-        self.desk = Desk(self, self._service)
+        self.desk = Desk(self, self._service, self._board_pause)
         in_portal = self.application.privacy_policy_url if self.application else None
         self.desk.privacy_url = self._privacy_url or in_portal or ""
         self.desk.lost = await copies.lost_spans(self._service.store)
         await self.desk.courier.debts.recall()
+        await self.desk.boards.recall(self._ours)
         origin.keep_channel_names(self)
         for cog in cogs.ALL:
             await self.add_cog(cog(self.desk))
@@ -82,6 +85,9 @@ class Spellwright(commands.AutoShardedBot):
                 await self.sync()
             except SEND_ERRORS as failure:
                 log.warning("Could not repair the command list: %s", failure)
+
+    async def on_ready(self) -> None:
+        self.desk.boards.check_all()
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands."""
@@ -126,4 +132,5 @@ class Spellwright(commands.AutoShardedBot):
         finally:
             service, self._service = self._service, None
             if service:
+                self.desk.boards.close()
                 await service.close()

@@ -61,6 +61,9 @@ class Debts:
     def posts_for(self, channel: int) -> Debt | None:
         return self._debts.get((channel, "post"))
 
+    def owes_corrections(self, channel: int) -> bool:
+        return (channel, "correction") in self._debts
+
     def due(self) -> Iterator[Debt]:
         """Each whose wait is over. What is still owed afterwards waits twice as long."""
         for key, debt in list(self._debts.items()):

@@ -17,6 +17,7 @@ from bot.rules.views.cards import Card, Form, Notice, Reply, note
 from bot.store.copies import Period
 from bot.store.errors import Unavailable
 from bot.ui import components, origin
+from bot.ui.boards import Boards
 from bot.ui.compose import Composer
 from bot.ui.courier import Courier
 from bot.ui.exchange import Exchange
@@ -60,10 +61,11 @@ def explain(error: BaseException) -> Reply:
 
 
 class Desk:
-    def __init__(self, client: discord.Client, service: Service) -> None:
+    def __init__(self, client: discord.Client, service: Service, board_pause: float) -> None:
         self.client, self.service = client, service
         self.composer, self.lateness = Composer(), Lateness()
         self.courier = Courier(client, service, self.composer)
+        self.boards = Boards(self.courier, self.wait_for_commands, board_pause)
         self.privacy_url = ""
         self.lost: list[Period] = []
         self.closing = False

@@ -3,7 +3,7 @@ import os
 import pytest
 import pytest_asyncio
 
-from tests.wire.game import RIGGED, new_host
+from tests.wire.game import PRODUCT, RIGGED, new_host
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -22,7 +22,7 @@ async def host(tmp_path):
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def live(request, tmp_path_factory):
     """A host and its running bot, shared by a module's tests. It must live through them, and log no error."""
-    target = [RIGGED] if getattr(request.module, "HOLDS_COMMITS", False) else []
-    async with new_host(tmp_path_factory.mktemp("live")) as made, made.run(*target) as bot:
+    target = RIGGED if getattr(request.module, "HOLDS_COMMITS", False) else getattr(request.module, "TARGET", PRODUCT)
+    async with new_host(tmp_path_factory.mktemp("live")) as made, made.run(target) as bot:
         yield made, bot
         assert bot.returncode is None and " ERROR " not in bot.output and made.discord.token not in bot.output
