@@ -28,7 +28,7 @@ class HpChange(Struct, frozen=True):
     temporary: bool = False  # Temporary hit points: `+5 temp`.
 
 
-def read(typed: str, *, temporary: bool = False) -> HpChange:
+def read(typed: str) -> HpChange:
     """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `5 damage` or `+5 temp`."""
     match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
