@@ -86,7 +86,7 @@ async def test_a_binding_goes_with_its_spell_or_with_the_levels_that_held_it(tab
     assert "0/1 mana · bound: Magic Missile and Fireball" in await table("/status")
     assert "1/2 mana" in await play(table, "/caster edit level:6")
     await play(table, "/caster edit level:2")
-    assert "0/1 mana · bound: Magic Missile Level 2" in await table("/status")
+    assert "0/1 mana · bound: Magic Missile Character Level 2" in await table("/status")
 
 
 async def test_refunds(table):

@@ -119,7 +119,7 @@ async def test_fatigue_chart(table, sheet, chart):
     await start(table, "spellpoints", f"name:Dave wis:14 str:12 dex:13 con:14 {sheet}")
     for points, line in chart.items():
         await play(table, f"/caster edit points:{points}")
-        assert f"{line} Morning study" in await table("/status")
+        assert f"{line} Magic and rest Morning study" in await table("/status")
 
 
 async def test_fatigue_leaves_a_score_at_one_and_names_those_not_on_the_sheet(table):

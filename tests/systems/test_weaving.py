@@ -58,7 +58,7 @@ async def test_out_of_slots_the_lowest_higher_one_is_offered_at_the_same_cost(ta
     assert "43/79 SP · level 6 slots 0/1" in await table("/cast fireball slot 6")
     spent = await table("/cast disintegrate")
     assert "no level 6 slot left. /rest first" in spent
-    assert not spent.buttons
+    assert spent.buttons == ["Rest for 8 hours"]
 
 
 async def test_what_is_out_of_reach_is_refused(table):
