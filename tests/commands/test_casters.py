@@ -41,7 +41,7 @@ async def test_hp_is_not_tracked_unless_given(campaign):
 async def test_a_bad_sheet_is_refused_with_the_fix(campaign, options, fix):
     answer = await campaign(f"/caster create name:Dave level:5 {options}")
     assert answer.private and fix in answer
-    assert "No casters yet" in await campaign("/party")
+    assert "Nobody has a character yet" in await campaign("/party")
 
 
 async def test_a_score_is_never_assumed(campaign):

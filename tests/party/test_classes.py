@@ -47,7 +47,7 @@ async def test_a_fighter_has_hit_points_a_clock_and_no_magic(game):
     assert "Damage 5d6" in await game("press Cast it free")
     for line in "/spells add sleep", "/weaving cancel sleep":
         assert refused(await game(line), "no class that casts spells")
-    assert await game.complete("/cast ") == []
+    assert [line for _, line in await game.complete("/cast ")] == ["Fireball free"]  # Only what they cast before.
     assert "Grunt · level 6 fighter · 24/44 HP" in await game("/party")
 
 
