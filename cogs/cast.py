@@ -12,7 +12,7 @@ from bot.rules.core import limits
 from bot.rules.model.sheet import Rest
 from cogs.base import DURATION, Cog, EntryNumber, completer, with_caster
 
-LINE = "A spell, modifiers, a target and a note: fireball +2sp at the ogre # take that"
+LINE = "The spell, then any modifiers and target: fireball +2sp at the ogre. Or: again"
 CAST_LINE = completer(castcompletion.cast_line, "caster")
 
 
@@ -33,7 +33,7 @@ class Cast(Cog):
     async def odds(self, interaction: discord.Interaction, spell: str, caster: str | None = None) -> None:
         await self.desk.run(interaction, aiming.odds_command, spell, caster)
 
-    @app_commands.command(description="Start a rest timer")
+    @app_commands.command(description="Start sleeping, resting or studying, to get your magic back")
     @app_commands.describe(
         time="How long, in game time: 8h, 1h30, 90 min. A full rest if left out",
         kind="Sleep if left out. Study does your magic system's own study",
@@ -49,12 +49,12 @@ class Cast(Cog):
     ) -> None:
         await self.desk.run(interaction, lambda session: fixes.with_fix(session, resting.rest, time, kind, caster))
 
-    @app_commands.command(description="Pass the time to the end of your timer")
+    @app_commands.command(description="Pass game time until your rest or work is finished")
     @with_caster
     async def wait(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, resting.wait, caster)
 
-    @app_commands.command(description="End your timer now, with credit for the time that has passed")
+    @app_commands.command(description="Stop your rest or work now, and keep what it has earned so far")
     @with_caster
     async def wake(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, resting.wake, caster)
@@ -62,13 +62,13 @@ class Cast(Cog):
     @app_commands.command(description="Take damage or heal")
     @app_commands.describe(
         change="-3 for damage, +1d8 potion for healing, =10 to set it, +5 temp for temporary HP",
-        caster="Whose; a DM may list several: Dave, Mira",
+        caster="Which character; yours if left out. A DM may list several: Dave, Mira",
     )
     @with_caster
     async def hp(self, interaction: discord.Interaction, change: str, caster: str | None = None) -> None:
         await self.desk.run(interaction, wounds.hp, change, caster)
 
-    @app_commands.command(description="Roll dice into the log")
+    @app_commands.command(description="Roll dice, and keep the result in the log")
     @app_commands.describe(
         dice="Dice and what they are for: 2d6+1 save vs poison, 4d6kh3, 1d20+5 adv, 6#d20",
         secret="Show the roll only to you and the DMs",

@@ -22,24 +22,27 @@ from cogs.base import DURATION, Cog, EntryNumber, choices, completer, download, 
 CASTER_LIST = completer(completion.caster_list)
 WHICH_CAST = {
     "entry": "The cast's number in the log; the latest if left out",
-    "caster": "Take this caster's latest cast",
+    "caster": "Use this character's latest cast",
 }
-WHO_ELSE = {"caster": "Only these casters, and the date stays: Dave, Mira", "npcs": "NPCs to include: The Lich"}
+WHO_ELSE = {
+    "caster": "Pass it only for these characters, and leave the date as it is: Dave, Mira",
+    "npcs": "NPCs to include: The Lich",
+}
 
 
 class Dm(Cog):
     group = app_commands.Group(name="dm", description="For the campaign's DMs")
-    modifier = app_commands.Group(name="modifier", description="Standing modifiers", parent=group)
+    modifier = app_commands.Group(name="modifier", description="Bonuses and penalties on casts to come", parent=group)
 
     @modifier.command(name="add", description="Add a modifier to later casts")
     @app_commands.describe(
-        value="+2 or -3. For a cost, a unit limits it: +4sp, +4mana, +4gp",
-        label="Why: howling wind",
+        value="+2 or -3. Add a unit to change only costs in that unit: +4sp, +4mana, +4gp",
+        label="The reason that players see: howling wind",
         caster="Whom it is for; everyone if left out",
-        to="What it changes; the roll if left out",
-        only="One spell, school or spell level: fireball, illusion, level 3",
-        until="next cast, a game duration such as 2h, or removed (the default)",
-        hidden="Players see neither it nor the total",
+        to="Whether it changes the roll or the cost; the roll if left out",
+        only="Only for one spell, school or spell level: fireball, illusion, level 3",
+        until="When it ends: next cast, or a game time such as 2h. If left out, when you remove it",
+        hidden="Hide the modifier and the roll's total from players",
     )
     @app_commands.autocomplete(
         only=completer(completion.spells_or_schools), until=suggestions(("next cast", "1 turn", "1h", "1d", "removed"))
@@ -82,9 +85,9 @@ class Dm(Cog):
     @group.command(description="Change a past cast or rule on it, keeping its dice")
     @app_commands.describe(
         value="The modifier: +2 or -3",
-        label="A new modifier's label, an old one's to replace it, or the player's words to rule on them",
+        label="Name a new modifier, one to replace, or the component or variation that you are ruling on",
         spell="Redo the latest cast from this corrected line",
-        level="With a ruling on a variation: its spell level from now on",
+        level="When you rule on a variation: the spell level that it counts as from now on",
         effect="Make the spell weaker or stronger. Its damage, healing, count and time all follow",
         **WHICH_CAST,
     )
@@ -121,12 +124,12 @@ class Dm(Cog):
     ) -> None:
         await self.desk.run(interaction, amending.interrupt, entry, caster)
 
-    @group.command(description="Change a caster's points, or whatever else their system keeps")
+    @group.command(description="Change a character's points, slots, doses, bindings or gold")
     @app_commands.describe(
         by="+2 or -3",
-        what="Points, if left out: maximum, slot 3, dose Sleep, binding Web, gold",
-        caster="Whose",
-        reason="Why, for the post",
+        what="What to change; points if left out. For example: maximum, slot 3, dose Sleep, binding Web, gold",
+        caster="Which character",
+        reason="The reason to show in the post",
     )
     @app_commands.autocomplete(what=completer(completion.adjustables, "caster"))
     @with_caster
@@ -143,7 +146,7 @@ class Dm(Cog):
     @group.command(description="Pass game time for the party, or set the date")
     @app_commands.describe(
         by="How long: 2 turns, 3h, 7d",
-        awake="Nobody sleeps or studies, even over days",
+        awake="Keep everyone awake. Otherwise they sleep and study on each whole day",
         to="Only set the date: Day 3, 14:00",
         **WHO_ELSE,
     )
@@ -172,7 +175,7 @@ class Dm(Cog):
     @app_commands.describe(
         time="How long: 8h",
         without="Who stays awake: Dave, Mira",
-        interrupted="They are woken. Sleep begun within two hours goes on from it",
+        interrupted="They are woken early. If they sleep again within two hours, the two sleeps add up",
         **WHO_ELSE,
     )
     @app_commands.autocomplete(time=DURATION, without=CASTER_LIST, caster=CASTER_LIST, npcs=CASTER_LIST)
@@ -190,7 +193,9 @@ class Dm(Cog):
         )
 
     @group.command(description="Heal the party's wounded")
-    @app_commands.describe(by="Hit points each; all of them if left out", caster="Only these casters: Dave, Mira")
+    @app_commands.describe(
+        by="Hit points for each character; heals them fully if left out", caster="Only these characters: Dave, Mira"
+    )
     @app_commands.autocomplete(caster=CASTER_LIST)
     async def heal(
         self,
@@ -200,11 +205,11 @@ class Dm(Cog):
     ) -> None:
         await self.desk.run(interaction, party.heal, by, caster)
 
-    @group.command(name="inbox", description="See what waits for your word")
+    @group.command(name="inbox", description="See the rulings and requests that wait for you")
     @app_commands.describe(
         page="A later page",
-        close="Close this entry's item and leave it as it stands",
-        accept="Accept the caster who asks to join in this entry",
+        close="Close the question about this entry, and change nothing",
+        accept="Accept the character who asks to join in this entry",
     )
     async def open_inbox(
         self,
@@ -235,7 +240,7 @@ class Dm(Cog):
         else:
             await self.desk.run(interaction, rulings.listing)
 
-    @group.command(description="Add, edit, alias or ban a spell. none clears a field")
+    @group.command(description="Add, change or ban a spell. Type none in a field to clear it")
     @app_commands.rename(schools="school", casting_time="casting-time", aliases="alias")
     @app_commands.describe(
         name="A listed spell to change, or a new name",
@@ -253,12 +258,12 @@ class Dm(Cog):
         scaling="Other figures that grow: Range {30+20*points} yards",
         aliases="Other names for it",
         classes="Whose lists it is on; anyone may take it up if left out",
-        reagents="Its named ingredients",
+        reagents="Reagents only: its named ingredients",
         rare="Ingredients that are not for sale",
-        cantrip="Its base cantrip",
+        cantrip="Reagents only: the cantrip that comes with it",
         text="Your own description, which players can read",
         banned="Nobody may cast or learn it",
-        remove="Drop all that this campaign changed about it",
+        remove="Remove the spell, or this campaign's changes to a listed spell",
     )
     @app_commands.autocomplete(name=completer(completion.any_spells))
     async def spell(
@@ -308,8 +313,8 @@ class Dm(Cog):
 
         await self.desk.respond(interaction, load)
 
-    @group.command(description="Get a table as a CSV file to edit, or go back to the shipped one")
-    @app_commands.describe(what="Which table", reset="Drop this campaign's own version")
+    @group.command(description="Get a table as a CSV file to edit, or go back to the standard one")
+    @app_commands.describe(what="Which table", reset="Remove this campaign's own version of the table")
     @app_commands.choices(what=choices(owntables.KINDS))
     async def table(self, interaction: discord.Interaction, what: str, reset: bool = False) -> None:
         await self.desk.run(interaction, owntables.hand_over, what, reset)

@@ -18,7 +18,7 @@ class Ongoing(Cog):
     group = app_commands.Group(name="ongoing", description="Spells, torches and poisons that are still running")
 
     @group.command(name="list", description="See what is running, and for how much longer")
-    @app_commands.describe(caster="Only what is on or from this character")
+    @app_commands.describe(caster="Only what is on this character, or was cast by them")
     @app_commands.autocomplete(caster=completer(completion.casters))
     async def listing(self, interaction: discord.Interaction, caster: str | None = None) -> None:
         await self.desk.run(interaction, ongoing.listing, caster)
@@ -29,10 +29,10 @@ class Ongoing(Cog):
     async def end(self, interaction: discord.Interaction, name: str, on: str | None = None) -> None:
         await self.desk.run(interaction, ongoing.end, name, on)
 
-    @group.command(description="Keep track of a torch, a potion or a poison, or change the time left")
+    @group.command(description="Keep track of a torch, a poison or a count, or change one that is running")
     @app_commands.describe(
-        name="What it is",
-        lasts="6 turns, 2d4 rounds or 1h; until ended, if left out",
+        name="What it is called: Torch, Bleeding",
+        lasts="How long: 6 turns, 2d4 rounds or 1h. If left out, it lasts until you end it",
         on="Whom it is on: Grunt, Odo, or the party. You, if left out",
         hidden="Only you and the DMs see it",
         count="How many uses it has, for /ongoing use",

@@ -62,12 +62,15 @@ class RowChange(Struct, array_like=True):
     steps: list[patches.Step]
 
     def is_latest(self, last: int) -> bool:
+        """Return whether nothing has changed the row since, given the entry that last did."""
         return last < self.left if self.was == ASIDE else last == self.left
 
     def last_before(self, last: int) -> int:
+        """Return what the row's `last` becomes when this change is reverted."""
         return last if self.was == ASIDE else self.was
 
     def fields(self) -> set[str]:
+        """Return the names of the top-level fields that it changed."""
         return {path[0] if path else "" for path, *_ in self.steps}
 
 
@@ -119,26 +122,27 @@ class Draft:
         self._reverted: dict[Address, int] = {}
 
     def all(self, kind: Kind[T]) -> Mapping[str, T]:
-        """For reading only. It is the same object for as long as no row of the kind changes.
+        """Return the rows of a kind, for reading only.
 
-        So the next change has to copy it: between many changes, use `get` and `count`.
+        It is the same object for as long as none of them changes, so the next change has to copy it. Between many
+        changes, use `get` and `count`.
         """
         self._unshared.discard(kind.name)
         return self.rows.get(kind.name, _NO_ROWS)
 
     def get(self, kind: Kind[T], key: str) -> T | None:
-        """For reading only."""
+        """Return a row's document, for reading only."""
         return self.rows.get(kind.name, _NO_ROWS).get(key)
 
     def count(self, kind: Kind[Any]) -> int:
         return len(self.rows.get(kind.name, _NO_ROWS))
 
     def count_open(self) -> int:
-        """The rows that the next entry will have to compare with what they were."""
+        """Return how many rows the next entry will have to compare with what they were."""
         return len(self._open)
 
     def edit(self, kind: Kind[T], key: str) -> T:
-        """The row's document, to change in place. An entry must follow the last change."""
+        """Return a row's document, to change in place. An entry must follow the last change."""
         if (kind.name, key) not in self._open:
             shelf = self._own(kind.name, key)
             shelf[key] = kind.decode(self._open[kind.name, key])
@@ -161,28 +165,32 @@ class Draft:
         return shelf
 
     def relinks(self) -> bool:
+        """Return whether the campaign's channels may have changed."""
         return self.rows.get(CHANNELS.name) is not self.base.rows.get(CHANNELS.name)
 
     def newly_linked(self) -> list[int]:
+        """Return the channels that this draft links."""
         return [int(key) for (kind, key), (_, doc) in self.written.items() if kind == CHANNELS.name and doc]
 
     def played_in(self, channel: int, parent: int) -> None:
+        """Note where play has just been, for posts that have no better place."""
         place = channel, channel if self.get(CHANNELS, str(channel)) else parent
         if next(reversed(self.base.places.items()), None) != place:
             self.moved_to = place
 
     def last(self, kind: str, key: str) -> int:
-        """The latest standing entry that changed the row, or 0 if there is no such row."""
+        """Return the latest standing entry that changed the row, or 0 if there is no such row."""
         address = kind, key
         if address in self._reverted:
             return self._reverted[address]
         return self.written[address][0] if address in self.written else self.base.last.get(address, 0)
 
     def blocked(self, changes: list[RowChange]) -> list[RowChange]:
-        """Those of an entry's changes whose rows another standing entry has changed since."""
+        """Return those of an entry's changes whose rows another standing entry has changed since."""
         return [change for change in self.binding(changes) if self._has_moved_on(change)]
 
     def binding(self, changes: list[RowChange]) -> list[RowChange]:
+        """Return the changes that can block an undo: all but those to loose rows."""
         return [change for change in changes if not self._kinds[change.kind].loose]
 
     def passed_over(self, changes: list[RowChange]) -> list[RowChange]:
@@ -243,7 +251,7 @@ class Draft:
                 shelf[key] = self._read_back[kind, key] if (kind, key) in self.written else self.base.rows[kind][key]
 
     def committed(self, saving: asyncio.Future[None]) -> Snapshot:
-        """The campaign's next state. The last one gives up to it what is kept beside the rows."""
+        """Return the campaign's next snapshot. It takes over what the last one kept beside the rows."""
         base = self.base
         for address, (last, doc) in self.written.items():
             if doc is None:

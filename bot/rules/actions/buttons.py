@@ -152,7 +152,7 @@ def _numbers_for(function: Callable[..., object]) -> int:
 
 
 def _read(action: str) -> tuple[Behaviour | None, list[int]]:
-    """None for a button that this release does not have."""
+    """Return a button's behaviour and numbers. The behaviour is None if this release does not have the button."""
     if not _NUMBERED.fullmatch(action):
         return None, []
     name, *typed = action.split(":")
@@ -170,7 +170,7 @@ def handle(session: Session, action: str) -> Answer | Awaitable[Answer]:
 
 
 async def load(service: Service, who: Who, campaign: int) -> Draft:
-    """Buttons work in the campaign's own channels, and in its `dm-channel`."""
+    """Return the campaign of a pressed button. Refuse unless it is in one of its channels, or its `dm-channel`."""
     draft = await service.store.draft(campaign)
     if draft and (dm_channel(draft) == who.channel or (await service.locate(who)).base.id == campaign):
         return draft
@@ -178,7 +178,7 @@ async def load(service: Service, who: Who, campaign: int) -> Draft:
 
 
 async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) -> Reply:
-    """The pressed message as it should now be."""
+    """Return the pressed message as it should now be."""
     if behaviour.redraw and pressed.private:
         return Reply(turned=await behaviour.redraw(session))
     matters: defaultdict[tuple[Callable[..., Awaitable[bool]], tuple[int, ...]], list[str]] = defaultdict(list)
@@ -195,6 +195,7 @@ async def _afterwards(pressed: Pressed, behaviour: Behaviour, session: Session) 
 
 
 async def press(service: Service, who: Who, pressed: Pressed) -> Reply:
+    """Do what a button does, and say what becomes of its message."""
     if pressed.action == "forget":  # It belongs to no campaign.
         return structs.replace(await privacy.forget(service, who.user, confirm=True), used_up=[pressed.action])
     if pressed.action == CANCEL.action:

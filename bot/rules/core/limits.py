@@ -11,30 +11,31 @@ class Limit(Struct, frozen=True):
     fix: str
 
     def check(self, count: int) -> None:
+        """Refuse a count that is past the limit."""
         if count > self.most:
             raise Refusal(f"The limit is {self.most:,} {self.what}. {self.fix}")
 
 
-CASTERS = Limit(100, "players' casters in a campaign, retired ones included", "Reuse one with `/caster edit`.")
+CASTERS = Limit(100, "player characters in a campaign, retired ones included", "Reuse one with `/caster edit`.")
 NPCS = Limit(200, "NPCs in a campaign, retired ones included", "Reuse one with `/caster edit`.")
 DMS = Limit(20, "DMs and DM roles in a campaign", "Give them one role instead.")
 CHANNELS = Limit(50, "channels in a campaign", "Threads need no link; drop one with `/campaign unlink`.")
-KNOWN = Limit(2_500, "spells known by a caster", "Drop some with `/spells forget`.")
+KNOWN = Limit(2_500, "spells known by a character", "Drop some with `/spells forget`.")
 HOMEBREW = Limit(2_000, "homebrew spells in a campaign", "Drop some with `/dm spell remove:true`.")
-MODIFIERS = Limit(50, "standing modifiers in a campaign", "Drop one with `/dm modifier remove`.")
-CAST_MODIFIERS = Limit(8, "modifiers added to one cast", "Fold some into one.")
+MODIFIERS = Limit(50, "DM's modifiers in a campaign", "Drop one with `/dm modifier remove`.")
+CAST_MODIFIERS = Limit(8, "modifiers added to one cast", "Combine some into one.")
 RULINGS = Limit(2_000, "remembered rulings in a campaign", "Drop some with `/dm rulings drop:`.")
 QUESTIONS = Limit(200, "open questions in the inbox; past that the oldest closes as it stands", "")
-DOSES = Limit(500, "doses held by a caster", "Use some, or `/reagents discard` them.")
+DOSES = Limit(500, "doses held by a character", "Use some, or `/reagents discard` them.")
 CLASSES = Limit(4, "classes for a character", "Drop one with `/caster multiclass remove:true`.")
 ITEMS = Limit(100, "items held by a character", "Drop some with `/items remove`.")
 ITEM_SPELLS = Limit(25, "spells in an item", "Make it two items.")
 PREPARED = Limit(120, "different spells in a day's list", "Prepare more copies of fewer spells.")
 RUNNING = Limit(1_000, "running spells in a campaign, and as many secret ones; past that the oldest goes", "")
-ADDED = Limit(25, "things added by hand to one character", "End one with `/ongoing end`.")
+ADDED = Limit(25, "things that `/ongoing add` keeps on one character", "End one with `/ongoing end`.")
 TABLE_ROWS = Limit(1_000, "rows in an outcome table", "Merge some rows.")
 
-NAME = Limit(40, "characters in the name of a caster, campaign or unit", "Shorten it.")
+NAME = Limit(40, "characters in the name of a character, campaign or unit", "Shorten it.")
 LABEL = Limit(60, "characters in a spell's name, a label or a component", "Shorten it.")
 LINE = Limit(300, "characters in a cast line, a roll or a spell's details", "Shorten it.")
 FACT = Limit(120, "characters in a spell's casting time, range, area, duration or save", "Shorten it.")

@@ -25,11 +25,12 @@ SAME_CLASS = {
 
 
 def read_class(typed: str, classes: Iterable[str], what: str) -> str:
+    """Return the one of `classes` that was typed, perhaps by another name or in short."""
     return text.pick(SAME_CLASS.get(text.key(typed), typed), classes, what)
 
 
 def shown_name(name: str) -> str:
-    """`Invisibility, Greater` is Greater Invisibility, and `Power Word, Kill` is Power Word Kill."""
+    """Return a listed name as people say it: `Invisibility, Greater` is Greater Invisibility."""
     head, _, tail = name.rpartition(", ")
     return f"{tail} {head}" if head and tail.lower() in ("greater", "lesser", "mass") else name.replace(",", "")
 
@@ -45,7 +46,7 @@ def _domains(cell: str) -> tuple[tuple[str, int], ...]:
 
 
 def _names(written: str, aliases: str) -> tuple[str, str, tuple[str, ...]]:
-    """A row's name as it is shown, its key, and its other names."""
+    """Return a row's name as it is shown, its key, and its other names."""
     name = shown_name(written)
     key, others = text.key(name), [*_split(aliases)]
     if "/" in name and " " in name.split("/")[-1]:
@@ -59,7 +60,7 @@ def _names(written: str, aliases: str) -> tuple[str, str, tuple[str, ...]]:
 
 
 def from_row(row: Mapping[str, str]) -> Spell:
-    """Equal cells share one string or tuple, since most of a list's cells repeat."""
+    """Make a spell from a row of a list. Equal cells share one object, since most of a list's cells repeat."""
     name, key, aliases = _names(row["name"], row.get("aliases", ""))
     return Spell(
         name,
@@ -86,7 +87,7 @@ def from_row(row: Mapping[str, str]) -> Spell:
 
 
 def _by_spell(file: str, column: str) -> dict[tuple[str, str], dict[str, str]]:
-    """Rows by a spell's name and list. One that names no list is for every list."""
+    """Return a file's rows by spell name and list. One that names no list is for every list."""
     return {(row.pop(column), row.pop("list")): row for row in data.rows(file)}
 
 
@@ -117,7 +118,7 @@ def _spells(name: str) -> Iterator[Spell]:
 
 @cache
 def edition(name: str) -> tuple[Spell, ...]:
-    """A spell for each list that has it, each followed by its reverse."""
+    """Return an edition's spells, once for each list that has them, each followed by its reverse."""
     return tuple(_spells(name))
 
 
@@ -138,7 +139,7 @@ def _as_seen_from(listed: str, spell: Spell) -> Spell:
 
 
 def _beside(taken: set[str], spell: Spell, reverse: Spell | None) -> tuple[Spell, ...]:
-    """What a class sees of another list's spell. No link ever joins the spells of two lists."""
+    """Return what a class sees of another list's spell. No link ever joins the spells of two lists."""
     if spell.key in taken:
         stands_alone = reverse and reverse.key not in taken and reverse.name != _reversed(spell)
         return (structs.replace(reverse, base=""),) if reverse and stands_alone else ()
@@ -148,7 +149,7 @@ def _beside(taken: set[str], spell: Spell, reverse: Spell | None) -> tuple[Spell
 
 
 def class_list(name: str, caster_class: str) -> list[Spell]:
-    """An edition's spells, each once: as the class's own list has it, or else as the first other list does."""
+    """Return an edition's spells once each, as the class's own list or else the first other list has them."""
     listed = _list_of(name, caster_class)
     own = [spell for spell in edition(name) if spell.listed == listed]
     taken = {text.key(alias) for spell in own for alias in spell.aliases}  # The wizard's True Sight is True Seeing.
@@ -167,7 +168,7 @@ def _priests(spell: Spell) -> Spell:
 
 
 def priest_versions(name: str, caster_class: str) -> Iterator[Spell]:
-    """`Light (priest)`, for each priest's spell whose plain name means another list's spell to this class."""
+    """Yield `Light (priest)`, and each other priest's spell whose plain name means another spell to this class."""
     own, seen = _list_of(name, caster_class), Catalog(class_list(name, caster_class))
     done = {key for key, spell in seen.by_key.items() if (spell.listed or own) in PRIEST_LISTS}
     for spell, reverse in _with_reverses(name):

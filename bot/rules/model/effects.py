@@ -40,6 +40,8 @@ def _bare(label: str) -> str:
 
 @lru_cache(maxsize=1024)
 def roles(effects: tuple[Effect, ...]) -> Roles:
+    """Return which of these effects the bot acts on, by their labels."""
+
     def only(labels: set[str]) -> Effect | None:
         found = [each for each in effects if _bare(each[0]) in labels]
         return found[0] if len(found) == 1 else None
@@ -67,6 +69,7 @@ def is_shared(plan: Plan) -> bool:
 
 
 def save_negates(plan: Plan) -> bool:
+    """Return whether a target who saves is not affected at all."""
     return plan.facts is not None and bool(_NEGATES.search(plan.facts.save))
 
 
@@ -76,6 +79,7 @@ def is_plain(label: str) -> bool:
 
 
 def changes_hp(label: str) -> bool:
+    """Return whether an effect with this label is damage or healing of any kind."""
     return is_plain(label) or "damage" in label.lower() or HEALING.lower() in label.lower()
 
 

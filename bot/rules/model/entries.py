@@ -79,6 +79,7 @@ class Cast(Stored):
     clocks: dict[Number, Signed] = {}  # Of its caster and targets, in seconds, if a cure or a save may come too late.
 
     def rolled(self, label: str, dice: str) -> Rolled | None:
+        """Return the roll of this effect, if it has been made."""
         return next((each for each in self.rolls if (each.label, each.dice) == (label, dice)), None)
 
 
@@ -128,10 +129,11 @@ class Entry(Stored):
 
     @property
     def whose(self) -> int:
-        """Whom OWNER means. A roll without a caster is its roller's own."""
+        """The character whose player OWNER means. A roll with no character is its roller's own."""
         return self.caster or (own_key(self.actor) if self.kind == "roll" else 0)
 
     def header(self) -> Header:
+        """Return what the store can search the entry by, with who may see it."""
         if self.post:
             audience = ALL if self.post.cover else self.post.to
         else:

@@ -33,6 +33,7 @@ class Ruling(Stored):
 
 
 def ruling_key(spell: str, words: str, caster: int = 0) -> str:
+    """Return the key of a ruling's row. `caster` is 0 for one that holds for everyone."""
     return f"{text.key(spell)} {text.key(words)}" + (f" {caster}" if caster else "")
 
 
@@ -57,41 +58,44 @@ class House(Struct):
         return int(self.options[name])
 
     def on(self, name: str) -> bool:
+        """Return whether the option is anything but `off`."""
         return self.options[name] != "off"
 
     def scale(self, name: str) -> Scale | None:
-        """The DM's own list or formula, if they have set one."""
+        """Return the DM's own list or formula for an option, if they have set one."""
         value = self.options[name]
         return Scale.stored(value) if value != DEFAULT and isinstance(value, str) else None
 
     def own(self, name: str, level: int, scores: Mapping[str, int]) -> int | None:
-        """The DM's own figure for a character. A score that they lack counts as 0, and `scores_in` names it."""
+        """Return the DM's own figure for a character, if they have set one. A missing score counts as 0."""
         if self.options[name] == DEFAULT:
             return None
         scale = Scale.stored(self.option(name))
         return scale.at(level, {score: scores.get(score, 0) for score in scale.names})
 
     def scores_in(self, *names: str) -> list[str]:
-        """The scores that the DM's formulas for these options use."""
+        """Return the scores that the DM's formulas for these options use."""
         return sorted({score for scale in map(self.scale, names) if scale for score in scale.names} - {"level"})
 
     def level_cost(self, name: str, level: int, article: int) -> int:
+        """Return the DM's price for a spell level, or else the article's."""
         scale = self.scale(name)
         return scale.at(level) if scale and level else article
 
     def cost(self, name: str, spell: Spell, article: int) -> int:
-        """The spell's own price, or else the DM's for its level, or else the article's."""
+        """Return the spell's own price, or else the DM's for its level, or else the article's."""
         return self.level_cost(name, spell.level, article) if spell.cost is None else spell.cost
 
     def edges(self, name: str, article: Sequence[int]) -> tuple[int, ...]:
+        """Return the DM's list of numbers for an option, or else the article's."""
         value = self.options[name]
         return tuple(article) if value == DEFAULT else numbers(value)
 
     def figures(self, system: str, shape: type[T]) -> T:
-        """A system's rule tables."""
+        """Return a system's rule tables."""
         figures: T = _figures(system, shape)  # type: ignore[arg-type]
         return figures
 
     def table(self, name: str, kind: TableKind) -> Table | None:
-        """The campaign's own, or else the shipped one."""
+        """Return the campaign's own table of this name, or else the shipped one."""
         return self.tables.get(name) or shipped(kind)

@@ -65,6 +65,7 @@ class Check(Stored):
         return sum([mod.value for mod in self.mods])
 
     def band(self, rolled: int, modifier: int) -> int:
+        """Return the place of the band that this roll and modifier fall in."""
         return bisect_right(self.edges, modifier - rolled if self.under else modifier + rolled)
 
 
@@ -100,4 +101,5 @@ class Plan(Stored):
     consumed: Item | None = None  # An item that is gone once it is used up, so that a refund can bring it back.
 
     def subject(self) -> str:
+        """Return what a ruling on this cast is filed under."""
         return ruled_as(self.spell, self.disguise[0] if self.disguise else "")

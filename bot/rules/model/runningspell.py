@@ -48,6 +48,7 @@ class RunningRow(Struct, frozen=True, array_like=True, gc=False):
         return max(0, self.count - self.used)
 
     def subject(self) -> tuple[str, int]:
+        """Return what two casts of one spell at one target have in common."""
         return text.key(self.name), self.aim
 
     def is_the_dms(self) -> bool:

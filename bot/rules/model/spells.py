@@ -80,15 +80,17 @@ class Spell(Struct, frozen=True):
     loose: bool = False  # It may be taken up, but no class has it by right: some homebrew, and domain spells.
 
     def time(self) -> tuple[int, int]:
-        """The casting time as a count of units, and the phases in a unit. Without either, it is the spell's level."""
+        """Return the casting time as a count of units, and the phases in a unit. With none listed, it is the level."""
         match = _TIME.fullmatch(self.casting_time)
         if not match or not (least := int(match["least"]) if match["least"].isdigit() else 1):
             return max(1, self.level), 1
         return least + int(match["plus"] or 0), _PHASES[(match["unit"] or "phase").lower()]
 
     def phases(self) -> int:
+        """Return the casting time in phases, of which a round has ten."""
         units, size = self.time()
         return units * size
 
     def school_names(self) -> set[str]:
+        """Return its schools, each under the name that `SCHOOLS` uses."""
         return {SAME_SCHOOL.get(school, school) for school in self.schools}

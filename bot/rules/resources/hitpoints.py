@@ -18,7 +18,7 @@ class HitPoints(Resource):
 
     @property
     def left(self) -> int:
-        """Wounds outlast a lower maximum, so that lowering and raising it heals nobody."""
+        """Their hit points now. Wounds outlast a lower maximum, so that lowering and raising it heals nobody."""
         return max(self.floor, self.sheet.max_hp - self.sheet.wounds)
 
     @property
@@ -27,6 +27,7 @@ class HitPoints(Resource):
         return bool(self.sheet.max_hp) and self.left == self.floor < 0
 
     def need_tracked(self) -> int:
+        """Return their hit points. Refuse if those are not tracked."""
         if not self.sheet.max_hp:
             raise Refusal(f"HP are not tracked for {self.sheet.name}. Set the maximum with `/caster edit hp:` first.")
         return self.left

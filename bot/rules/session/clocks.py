@@ -21,6 +21,7 @@ def passed(draft: Draft) -> int:
 
 
 def apart(draft: Draft, sheet: Sheet) -> Apart:
+    """Return the time that DMs have passed for this character and not for everyone."""
     return draft.get(APART, str(sheet.id)) or _TOGETHER
 
 

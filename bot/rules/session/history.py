@@ -30,6 +30,7 @@ class Past(Struct):
         return [each for each in self.sequels if each.entry.kind == kind]
 
     def in_force(self, kind: EntryKind) -> list[Entry]:
+        """Return its sequels of this kind that have not been undone."""
         return [each.entry for each in self.every(kind) if not each.logged.undone]
 
     @property
@@ -65,7 +66,7 @@ class Past(Struct):
         return entry, cards.headed("Undone", post, post.lines) if self.logged.undone else post
 
 
-async def several(session: Session, numbers: Collection[int]) -> dict[int, Past]:
+async def fetch_many(session: Session, numbers: Collection[int]) -> dict[int, Past]:
     """Return these entries with their sequels, in one query."""
     found: dict[int, Past] = {}
     for logged in await session.history.with_sequels(numbers) if numbers else ():
@@ -78,7 +79,8 @@ async def several(session: Session, numbers: Collection[int]) -> dict[int, Past]
 
 
 async def fetch(session: Session, number: int) -> Past:
-    if past := (await several(session, [number])).get(number):
+    """Return an entry with its sequels. Refuse a number that the log does not have."""
+    if past := (await fetch_many(session, [number])).get(number):
         return past
     raise Refusal(f"There is no entry #{number} here. `/log` shows the numbers.")
 

@@ -14,13 +14,16 @@ PAGE = 4  # A message has five rows of buttons, and one turns the page.
 
 
 def open_questions(session: Session, entry: int | None = None) -> list[tuple[str, Question]]:
-    """Oldest first."""
+    """Return the open questions with their keys, oldest first. With `entry`, only those about it."""
     rows = [row for row in session.draft.all(QUESTIONS).items() if entry in (None, row[1].entry)]
     return sorted(rows, key=lambda row: (row[1].entry, row[0]))
 
 
 def ask(session: Session, question: Question) -> None:
-    """Its key names the entry being written, so a button for a question that was replaced finds nothing."""
+    """Put a question in the inbox, closing the oldest if it is full.
+
+    Its key names the entry being written, so a button for a question that was replaced finds nothing.
+    """
     rows, asker = session.draft.all(QUESTIONS), session.draft.next_number
     place = next(place for place in range(len(rows) + 1) if f"{asker}:{place}" not in rows)
     if len(rows) >= limits.QUESTIONS.most:
@@ -33,6 +36,7 @@ def ask(session: Session, question: Question) -> None:
 
 
 def ask_about(session: Session, entry: int, cast: Cast) -> None:
+    """Ask the DMs about each modifier of the cast that waits for a ruling, and pass on its report."""
     plan = cast.plan
     for mod, say in castpost.open_says(cast):
         ask(
@@ -44,15 +48,19 @@ def ask_about(session: Session, entry: int, cast: Cast) -> None:
 
 
 def drop_for(session: Session, entry: int) -> None:
+    """Take the questions about this entry out of the inbox."""
     for key, _ in open_questions(session, entry):
         session.draft.drop(QUESTIONS, key)
 
 
 def take(session: Session, asker: int, place: int) -> Question:
+    """Return the question that a button is for. Refuse if it is closed, or if the presser is no DM."""
     access.need_dm(session)
     question = session.draft.all(QUESTIONS).get(f"{asker}:{place}")
     if question is None:
-        raise Refusal("That is settled already. `/dm inbox` shows what is open, and `/dm amend` changes a ruling.")
+        raise Refusal(
+            "That question is settled already. `/dm inbox` shows what is open, and `/dm amend` changes a ruling."
+        )
     return question
 
 
@@ -78,11 +86,12 @@ def _button_rows(rows: list[tuple[str, Question]]) -> list[Button]:
 
 
 def buttons_for(session: Session, entry: int) -> list[Button]:
+    """Return the buttons that answer an entry's open questions."""
     return _button_rows(open_questions(session, entry))
 
 
 def _line(question: Question, past: history.Past | None) -> Line:
-    """The question, and for a ruling what hangs on it now."""
+    """Return the question, and for a ruling what hangs on it now."""
     words = [question.text]
     if question.say and past and (cast := past.cast):
         words.append(f"{cast.outcome}.")
@@ -97,11 +106,11 @@ async def show(session: Session, page: int = 1) -> Card:
     shown, later = rows[(page - 1) * PAGE : page * PAGE], len(rows) - page * PAGE
     turns = [Button("Back", f"inbox:{page - 1}", row=PAGE)] if page > 1 else []
     turns += [Button(f"{later} more", f"inbox:{page + 1}", row=PAGE)] if later > 0 else []
-    casts = await history.several(session, {question.entry for _, question in shown if question.say})
+    casts = await history.fetch_many(session, {question.entry for _, question in shown if question.say})
     lines: list[Line | str] = [_line(question, casts.get(question.entry)) for _, question in shown]
     card = answers.show(session, "Inbox", lines or ["Nothing is open."], _button_rows(shown) + turns)
     if any(question.say for _, question in shown):
-        card.footer = "A button rules, and is remembered · /dm amend takes any value in range"
+        card.footer = "Choose a value, and I will use it for every such cast. /dm amend takes other values."
     return card
 
 
@@ -122,4 +131,5 @@ def close_entry(session: Session, entry: int) -> None:
 
 
 def close(session: Session, asker: int, place: int) -> None:
+    """Close the questions about the entry that a button is for."""
     close_entry(session, take(session, asker, place).entry)

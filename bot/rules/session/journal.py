@@ -14,10 +14,12 @@ _PERSON = re.compile(rb"<@([0-9]{1,18}|[1-8][0-9]{18})>")
 
 
 def people_in(body: bytes) -> set[int]:
+    """Return the ids of the users whom an entry's body mentions."""
     return set(map(int, _PERSON.findall(body)))
 
 
 def new_entry(session: Session, kind: EntryKind, sheet: Sheet | None = None, target: int = 0) -> Entry:
+    """Return the campaign's next entry, not yet recorded. `target` is the earlier entry that it is about."""
     proxy = sheet is not None and sheet.owner not in (0, session.who.user) and not target and kind != "dm"
     return Entry(
         session.draft.next_number,
@@ -35,7 +37,7 @@ def new_entry(session: Session, kind: EntryKind, sheet: Sheet | None = None, tar
 
 
 def player_of(session: Session, sheet: Sheet | None) -> list[str]:
-    """Whom to ping about a caster: their player, unless it is the one who asked."""
+    """Return a ping for the character's player, unless they gave the command."""
     return [f"<@{sheet.owner}>"] if sheet and sheet.owner not in (0, session.who.user) else []
 
 

@@ -66,6 +66,7 @@ def current(session: Session, holders: Collection[int] | None = None) -> list[Ru
 
 
 def is_seen(session: Session, held: RunningSpell) -> bool:
+    """Return whether the asker may see this running spell."""
     return bool(held.row.to & session.viewer.role(held.row.by))
 
 
@@ -78,7 +79,7 @@ async def aims(session: Session) -> dict[int, str]:
     """Return the words of each target that is no character, by its cast's entry. They are as secret as the spell."""
     rows = session.draft.all(RUNNING).items()
     seen = (key for key, row in rows if row.aim and not row.dormant and row.to & session.viewer.role(row.by))
-    casts = await history.several(session, sorted(runningspell.read_key(key)[0] for key in seen)[-MOST_AIMS:])
+    casts = await history.fetch_many(session, sorted(runningspell.read_key(key)[0] for key in seen)[-MOST_AIMS:])
     return {number: cast.target for number, past in casts.items() if (cast := past.cast)}
 
 

@@ -49,7 +49,7 @@ _ID = attrgetter("id")
 
 
 def dm_channel(draft: Draft) -> int:
-    """Its id, or 0 if the campaign has none."""
+    """Return the id of the campaign's `dm-channel`, or 0 if it has none."""
     return int(draft.get(rows.SETTINGS, rows.DM_CHANNEL) or 0)
 
 
@@ -97,21 +97,23 @@ class Session:
         return self.draft.get(rows.DMS, ONLY) or rows.Dms()
 
     def home(self) -> int:
-        """Where play last was, for posts that have no better place."""
+        """Return the channel where play last was, for posts that have no better place."""
         return places.home(self.draft, [dm_channel(self.draft)]) or self.who.channel
 
     def date(self) -> int:
+        """Return the campaign's date, in minutes."""
         return self.draft.all(rows.DATE).get(ONLY, clock.FIRST_MORNING)
 
     def read_length(self, typed: str) -> clock.Length:
-        """A length of time as it was typed here: in the campaign's rounds, and with any dice rolled."""
+        """Read a typed length of time, in the campaign's rounds and with any dice rolled."""
         return durations.read(typed, self.dice, houserules.round_seconds(self.house))
 
     def sheets(self) -> list[Sheet]:
-        """Oldest first."""
+        """Return every character, oldest first."""
         return sorted(self.draft.all(CASTERS).values(), key=_ID)
 
     def party(self) -> list[Sheet]:
+        """Return the characters who are neither NPCs nor retired."""
         return [sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired]
 
     def played_by(self, user: int) -> list[Sheet]:
@@ -122,6 +124,7 @@ class Session:
 
     @cached_property
     def viewer(self) -> Viewer:
+        """The asker as a reader. An answer to a message is public, so there they see only what everyone may."""
         if self.who.aloud:
             return PUBLIC
         user = self.who.user

@@ -93,6 +93,7 @@ def buttons(cast: Cast, number: int) -> list[Button]:
 
 
 def has_hidden(cast: Cast) -> bool:
+    """Return whether a hidden modifier is on the cast's roll."""
     return cast.plan.check is not None and "hidden" in [mod.origin for mod in cast.plan.check.mods]
 
 
@@ -185,6 +186,7 @@ def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
 
 
 def amount(points: int) -> str:
+    """Return an amount of healing or damage in words. Heal's is `all hit points`."""
     return rolls.unrolled(str(points))
 
 
@@ -273,6 +275,7 @@ def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
 
 
 def post(cast: Cast) -> Post:
+    """Return the cast's post, with an audience on every line."""
     result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster}"
     cover, disguise = "", cast.plan.disguise if cast.privacy not in ("secret", "unseen") else None
     if cast.privacy == "secret":

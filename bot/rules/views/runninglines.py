@@ -46,6 +46,7 @@ def name_of(held: RunningSpell, sheet: Sheet | None, dm: bool) -> str:
 
 
 def holders(group: Sequence[RunningSpell], dm: bool) -> str:
+    """Return the names of the characters whom these spells are on. A stranger is `someone`."""
     names = dict.fromkeys(name_of(held, held.holder, dm) for held in group)
     return text.some([*filter(None, names), *([SOMEONE] if "" in names else [])], MOST_NAMED)
 
@@ -60,6 +61,7 @@ def what(group: Sequence[RunningSpell], dm: bool) -> str:
 
 
 def time_left(held: RunningSpell, round_seconds: int, dm: bool) -> str:
+    """Return the spell's time left, or nothing for a player if it is an NPC's."""
     if held.row.from_npc and not dm:
         return ""
     if held.left is None:
@@ -88,6 +90,7 @@ def state(held: RunningSpell, round_seconds: int, dm: bool) -> str:
 
 
 def mark(held: RunningSpell) -> str:
+    """Return `secret` for a spell that not everyone can see."""
     return "" if held.row.to == ALL else "secret"
 
 

@@ -42,6 +42,7 @@ _CONTROL = re.compile(rb"(?<!\\)(?:\\\\)*\\(?:[nrtbf]|u00[01])")  # As JSON writ
 
 
 def need(condition: object, problem: str) -> None:
+    """Refuse with `problem` unless the condition holds."""
     if not condition:
         raise Refusal(problem)
 
@@ -57,7 +58,7 @@ def _leaves(value: Any) -> Iterator[object]:
 
 
 def _inert(value: object) -> None:
-    """For what people typed."""
+    """Refuse a value whose text could not have been typed, or whose numbers are too large."""
     for leaf in _leaves(msgspec.to_builtins(value)):
         if isinstance(leaf, str):
             need(len(leaf) <= limits.LIST.most, "Some text is too long.")
@@ -77,7 +78,7 @@ def _name(name: str, limit: limits.Limit) -> None:
 
 
 def _printable(value: object) -> None:
-    """For the bot's own words, which may hold marks that typed text cannot."""
+    """Refuse control characters. It is for the bot's own words, which may hold marks that typed text cannot."""
     body = json.encode(value)
     need(b"\\" not in body or not _CONTROL.search(body), "Some text holds characters that could not be typed.")
 
@@ -157,6 +158,7 @@ def _option(key: str, value: Any) -> None:
 
 
 def row(kind: str, key: str, value: Any) -> None:
+    """Refuse a row from a file unless play could have made it."""
     match value:
         case Sheet():
             _sheet(key, value)
@@ -224,7 +226,7 @@ def _cast(cast: Cast) -> None:
 
 
 def _tellable(found: Entry) -> None:
-    """Only the views know what they need of an entry's dice and numbers, so it is told once."""
+    """Refuse an entry that cannot be worded. Only the views know what they need of its dice and numbers."""
     try:
         cards.post_of(found)
         list(rolls.lines(found.rolls))
@@ -233,7 +235,7 @@ def _tellable(found: Entry) -> None:
 
 
 def entry(found: Entry, number: int) -> NewEntry:
-    """The entry as it is to be stored: marked, and with nothing left that could ping or be pressed."""
+    """Check an entry from a file, and return it marked as imported, with nothing that could ping or be pressed."""
     need(found.number == number and found.target < number and found.caster <= number, "The entry is out of order.")
     if found.kind in ("cast", "amend"):
         need(found.cast and not found.post, "The entry has no cast.")
@@ -255,7 +257,7 @@ def entry(found: Entry, number: int) -> NewEntry:
 
 
 def _playable(session: Session, sheet: Sheet) -> None:
-    """Only a system knows what its state means, so a copy of the sheet is shown, and lives through a day."""
+    """Refuse a sheet unless a copy of it can be shown and can live through a day."""
     dice = Dice(lambda _: 1)
     try:
         character = Character(deepcopy(sheet), session.house)
@@ -274,7 +276,10 @@ def _playable(session: Session, sheet: Sheet) -> None:
 
 
 async def campaign(session: Session) -> None:
-    """What only the whole can show. Rows are named for entries, so a higher number would clash with a later one."""
+    """Refuse what only the whole campaign can show to be wrong.
+
+    Rows are named for entries, so a number past the end of the log would clash with a later entry.
+    """
     every = session.draft.all
     rows.check_counts(every)
     keys = [*every(rows.CASTERS), *every(rows.MODIFIERS), *every(rows.QUESTIONS), *every(rows.APART)]

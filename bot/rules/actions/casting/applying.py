@@ -71,7 +71,9 @@ def _need_fitting(landed: Landed, order: Order) -> None:
     if order.saved:
         saving.need_negated(landed)
     elif order.amount is None and landed.rolled is None:
-        raise Refusal(f"{plan.spell} has no one plain roll of damage or healing. Give `amount:`.")
+        raise Refusal(
+            f"{plan.spell} has no single roll of damage or healing that I can apply. Give `amount:` to say how much."
+        )
     elif not any(effects.changes_hp(label) for label, _ in plan.effects):
         raise Refusal(f"{plan.spell} rolls no damage or healing. To change HP, use `/hp`.")
     elif order.half and landed.heals:
@@ -83,7 +85,9 @@ def _need_allowed(session: Session, landed: Landed, sheet: Sheet, amount: int) -
     number, cast = landed.entry.number, landed.cast
     if not landed.may_apply(session, sheet):
         if landed.heals and sheet.id not in landed.targets:
-            raise Refusal(f"#{number} was not cast on {sheet.name}. Its caster's player or a DM can give it to them.")
+            raise Refusal(
+                f"#{number} was not cast on {sheet.name}. Only the healer's player or a DM can give it to them."
+            )
         if sheet.npc:
             raise Refusal(f"Only a DM can apply that to {sheet.name}. Ask for `/apply entry:{number}`.")
         raise Refusal(f"Only {sheet.name}'s player or a DM can apply that to them. `/recap` reminds them of it.")
@@ -187,6 +191,7 @@ async def apply(
     amount: int | None = None,
     saved: bool = False,
 ) -> Card | None:
+    """Answer `/apply`. With no `entry`, it takes the latest cast or round that concerns the asker."""
     if saved and (half or amount):
         raise Refusal("`saved:true` means that the spell does nothing to them. Leave out `half:` and `amount:`.")
     chosen, order = finding.listed(session, caster) if caster else [], Order(amount, half, saved)
@@ -194,7 +199,17 @@ async def apply(
     return _carry_out(session, past, chosen, order)
 
 
+def _pressed_for(session: Session, caster: int) -> list[Sheet]:
+    """Return the character whom a button is for, or none for 0. Refuse one whom the presser does not know of."""
+    if caster and (sheet := finding.seen(session, caster)):
+        return [sheet]
+    if caster:
+        raise Refusal("That character is gone. Use `/apply` instead.")
+    return []
+
+
 async def apply_by_button(session: Session, entry: int, manner: int) -> Card | None:
+    """Do what a button on a post says, for the presser's own characters."""
     return await apply_to(session, entry, manner, 0)
 
 
@@ -206,10 +221,11 @@ async def apply_to(session: Session, entry: int, manner: int, caster: int) -> Ca
         amount = effects.figure(cast, effects.roles(cast.plan.effects).on_a_save)
     order = Order(amount, manner == castpost.HALF, manner == castpost.SAVED)
     session.typed = order.typed(entry)
-    return _carry_out(session, past, [finding.offered(session, str(caster))] if caster else [], order)
+    return _carry_out(session, past, _pressed_for(session, caster), order)
 
 
 async def apply_offered(session: Session, entry: str, amount: str, manner: str, *casters: str) -> Card | None:
+    """Carry out the choice that answered a question of `/apply`."""
     past = await landings.named(session, int(entry))
     order = Order(int(amount or 0) or None, manner == "half", manner == "saved")
     sheets = [sheet for sheet in map(session.sheet, map(int, casters)) if sheet and not sheet.retired]
@@ -221,6 +237,7 @@ async def apply_offered(session: Session, entry: str, amount: str, manner: str, 
 
 
 async def is_open(session: Session, entry: int, manner: int) -> bool:
+    """Return whether a button on a post still has anything to do."""
     return await is_open_for(session, entry, manner, 0)
 
 
@@ -228,11 +245,7 @@ async def is_open_for(session: Session, entry: int, manner: int, caster: int) ->
     """Return whether a button still has anything to do, for this character or with 0 for any."""
     past = await landings.named(session, entry)
     if past.entry.ticks:
-        return (
-            bool(ticks.waiting(session, past, [finding.offered(session, str(caster))]))
-            if caster
-            else ticks.is_open(past)
-        )
+        return bool(ticks.waiting(session, past, _pressed_for(session, caster))) if caster else ticks.is_open(past)
     landed = landings.of(session, past)
     landed.targets = landed.targets if caster else landed.cast.targets  # A post's buttons are everyone's.
     sheets = landed.unsettled(session) if manner == castpost.SAVED else landed.waiting(session)

@@ -131,6 +131,7 @@ def resolve(
 
 
 def cast_entry(session: Session, kind: EntryKind, sheet: Sheet | None, cast: Cast, target: int = 0) -> Entry:
+    """Return a new entry that holds this cast: its own, or an amendment of `target`."""
     entry = journal.new_entry(session, kind, sheet, target)
     entry.cast = cast
     return entry
@@ -189,5 +190,6 @@ async def cast(session: Session, spell: str, caster: str | None = None, secret: 
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:
+    """Cast the line that a pressed button holds."""
     session.typed = f"/cast spell:{line}"
     return cast_line(session, access.control(session, finding.offered(session, caster)), line)

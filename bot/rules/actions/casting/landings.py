@@ -154,5 +154,5 @@ async def recent(session: Session, sheets: list[Sheet], on: int = 0) -> AsyncIte
         for entry in (read_entry(logged.body) for logged in page if not logged.undone):
             if _could_wait(entry, on):
                 numbers.add(entry.target or entry.number)
-    for past in reversed((await history.several(session, numbers)).values()):
+    for past in reversed((await history.fetch_many(session, numbers)).values()):
         yield past

@@ -22,6 +22,7 @@ def own(session: Session, past: Past, sheets: list[Sheet]) -> list[tuple[Tick, S
 
 
 def is_applied(past: Past, source: int, holder: int) -> bool:
+    """Return whether a round's damage from the spell of entry `source` has been applied to this character."""
     return any((each.source, each.caster) == (source, holder) for each in past.in_force("apply"))
 
 

@@ -135,6 +135,7 @@ def _ask_whose(session: Session, typed: str, named: list[Sheet], own: Sheet | No
 
 
 def hp(session: Session, typed: str, caster: str | None) -> Card | None:
+    """Answer `/hp`. A reason that is only another character's name is asked about first."""
     caster, typed = finding.split_name(session, labelled.cleaned(finding.with_names(session, typed)), caster)
     sheets, change = access.several(session, caster), amounts.read(typed)
     hiding.need_open(change.reason, "Leave the reason out, and tell your DM.")
@@ -147,6 +148,7 @@ def hp(session: Session, typed: str, caster: str | None) -> Card | None:
 
 
 def hp_offered(session: Session, typed: str, keeps_reason: str, *casters: str) -> None:
+    """Change the hit points of the characters whom a pressed button names."""
     session.typed, change = f"/hp change:{typed}", amounts.read(typed)
     sheets = [access.controlled(session, finding.offered(session, caster)) for caster in casters]
     _deal(session, sheets, change if keeps_reason else structs.replace(change, reason=""))

@@ -1,16 +1,12 @@
 """The DM's word on a past cast. The dice are kept, and the outcome is worked out again."""
 
-from copy import deepcopy
-
-from msgspec import Struct
-
 from bot.rules.actions.casting import addressing, casting, planning
-from bot.rules.actions.dm import modifiercommands, rulings
+from bot.rules.actions.dm import cases, modifiercommands, rulings
+from bot.rules.actions.dm.cases import Case
 from bot.rules.core import limits, text
 from bot.rules.core.errors import Refusal
 from bot.rules.model import effects
-from bot.rules.model.audience import ALL, DMS, INNER, OTHERS, Audience, Line, narrowed
-from bot.rules.model.entries import Cast, Entry
+from bot.rules.model.audience import ALL, DMS
 from bot.rules.model.house import Ruling, ruling_key
 from bot.rules.model.plan import STRENGTHS, Mod, Strength
 from bot.rules.model.rows import CASTERS, MODIFIERS, QUESTIONS, Question
@@ -23,95 +19,11 @@ from bot.rules.session import (
     inbox,
     journal,
     modifiers,
-    reconciling,
     running,
-    secrecy,
 )
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.views import castpost
-
-
-class Case(Struct):
-    """A past cast, and a copy of it as it now stands, to change."""
-
-    past: history.Past
-    cast: Cast
-    was: str
-
-    @property
-    def entry(self) -> Entry:
-        return self.past.entry
-
-    def mods(self) -> list[Mod]:
-        """Return the modifiers of its roll. Refuse a cast that has none to change."""
-        if self.cast.outcome == castpost.INTERRUPTED:
-            raise Refusal(f"#{self.entry.number} was interrupted. `/undo` the interruption first.")
-        if self.cast.plan.check is None:
-            raise Refusal(f"#{self.entry.number} had no roll for a modifier to change. To redo it, use `spell:`.")
-        return self.cast.plan.check.mods
-
-
-def _keep_dice(cast: Cast, earlier: Cast) -> None:
-    cast.rolls += [rolled for rolled in earlier.rolls if not cast.rolled(rolled.label, rolled.dice)]
-    cast.draws = earlier.draws | cast.draws
-    if cast.plan.facts == earlier.plan.facts:
-        cast.lasts = cast.lasts or earlier.lasts
-
-
-def _case(past: history.Past) -> Case:
-    number, cast = past.entry.number, deepcopy(past.cast)
-    if cast is None:
-        raise Refusal(f"#{number} is not a cast. `/log` shows the numbers.")
-    if past.entry.imported or past.logged.undone:
-        why = "imported" if past.entry.imported else "undone"
-        raise Refusal(f"#{number} was {why}, so it cannot be amended. Use `/dm adjust`.")
-    for each in past.every("amend"):  # Undoing an amendment does not free its dice to be rolled again.
-        if each.entry.cast:
-            _keep_dice(cast, each.entry.cast)
-    return Case(past, cast, cast.outcome)
-
-
-async def _chosen(session: Session, number: int | None, caster: str | None, label: str = "") -> Case:
-    """Return the cast that is named, or the one whose open question the label answers, or else the latest."""
-    if number:
-        case = _case(await history.original(session, await history.fetch(session, number)))
-        history.check_caster(session, case.entry, caster)
-        return case
-    whose = finding.find(session, caster).id if caster else 0
-    for _, question in reversed(inbox.open_questions(session)):
-        if question.say and text.key(label) in rulings.wordings(question.say.words):
-            past = await history.fetch(session, question.entry)
-            if whose in (0, past.entry.caster) and not past.entry.imported:
-                return _case(past)
-    latest = await session.history.latest(caster=whose, kind="cast")
-    if latest is None:
-        raise Refusal("There is no cast to change. Give `entry:` with a number from `/log`.")
-    return _case(await history.fetch(session, latest.number))
-
-
-async def _record(session: Session, case: Case, remark: str, to: Audience = ALL, *, retyped: bool = False) -> None:
-    cast, sheet = case.cast, session.sheet(case.entry.caster)
-    entry = casting.cast_entry(session, "amend", sheet, cast, case.entry.number)
-    entry.caster, entry.retyped = case.entry.caster, retyped
-    secrecy.hide_typed(session, to)
-    to &= castpost.shown(cast).numbers
-    changed = cast.outcome != case.was
-    verdict = f"it was {case.was}" if changed else "the outcome stands"
-    entry.remarks = [Line(f"The DM amends #{case.entry.number}: {verdict}."), *narrowed([remark], to)]
-    if to == INNER:
-        entry.remarks.append(Line(f"Its player can read it in full with `/log entry:{case.entry.number}`.", OTHERS))
-    before = case.past.cast
-    assert before
-    if retyped or not castpost.meaning(cast).works or cast.strength != before.strength:
-        entry.remarks += case.past.to_take_back()
-    entry.pings = journal.player_of(session, sheet) if changed else []
-    saved = case.past.saves() if cast.plan.spell == before.plan.spell else {}
-    reconciling.reconcile(
-        session, reconciling.CastState(case.entry, cast, saved, castpost.meaning(before).works), entry
-    )
-    session.corrections.add(case.entry.number)
-    journal.record(session, entry, channel=await history.beside(session, case.entry.number))
 
 
 def _labelled(mods: list[Mod], label: str) -> Mod | None:
@@ -123,6 +35,7 @@ def _labelled(mods: list[Mod], label: str) -> Mod | None:
 
 
 def _close(session: Session, questions: list[tuple[str, Question]], entry: int) -> None:
+    """Take those of the questions that are about this entry out of the inbox."""
     for key, question in questions:
         if question.entry == entry:
             session.draft.drop(QUESTIONS, key)
@@ -135,36 +48,38 @@ async def _rule(session: Session, first: int, ruling: Ruling) -> None:
     """
     key = ruling_key(ruling.spell, ruling.words)
     waiting = [(k, q) for k, q in inbox.open_questions(session) if q.say and ruling_key(q.spell, q.say.words) == key]
-    cases = {}
+    found = {}
     for number in dict.fromkeys([first, *(question.entry for _, question in waiting)]):
         past = await history.fetch(session, number)
         if past.entry.imported:
             _close(session, waiting, number)
         else:
-            cases[number] = _case(past)
-    secret = {number for number, case in cases.items() if castpost.shown(case.cast).spell != ALL}
-    cases = {number: case for number, case in cases.items() if number == first or secret.isdisjoint((first, number))}
+            found[number] = cases.of(past)
+    secret = {number for number, case in found.items() if castpost.shown(case.cast).spell != ALL}
+    found = {number: case for number, case in found.items() if number == first or secret.isdisjoint((first, number))}
     ruled = await history.fetch(session, first)
     remark = f"Ruling, remembered: {rulings.describe(session, rulings.remember(session, ruling, ruled))}"
-    for number, case in cases.items():
+    for number, case in found.items():
         _close(session, waiting, number)  # Each amendment closes its own, so that undoing it opens that one again.
         for mod in case.mods():
             if mod.say and text.key(mod.say.words) == text.key(ruling.words):
                 mod.value, mod.say.ruled = max(mod.say.low, min(mod.say.high, ruling.value)), True
         casting.score(session, case.cast)
-        await _record(session, case, remark)
-    if not cases:
+        await cases.record(session, case, remark)
+    if not found:
         journal.log(session, "dm", "Ruling", [remark], to=DMS)
 
 
 async def rule_by_button(session: Session, asker: int, place: int, value: int) -> None:
+    """Answer a question in the inbox with this value."""
     question = inbox.take(session, asker, place)
     if question.say is None or not question.say.low <= value <= question.say.high:
-        raise Refusal("That button no longer fits. Use `/dm inbox` again.")
+        raise Refusal("That button is out of date. Use `/dm inbox` again.")
     await _rule(session, question.entry, Ruling(question.spell, question.say.words, value))
 
 
 async def _modify(session: Session, case: Case, value: int, label: str, level: int | None) -> None:
+    """Set or add a modifier. If the label names something that a DM rules on, this is a ruling."""
     mods = case.mods()
     mod = _labelled(mods, label)
     if mod and mod.say:
@@ -185,7 +100,7 @@ async def _modify(session: Session, case: Case, value: int, label: str, level: i
         hiding.need_open(label, "For a hidden one, first add it with `/dm modifier add hidden:true`.", name=True)
     mod.value, mod.origin = value, "hidden" if hidden else "amended"
     casting.score(session, case.cast)
-    await _record(session, case, f"{mod.label} {value:+}", DMS if hidden else ALL)
+    await cases.record(session, case, f"{mod.label} {value:+}", DMS if hidden else ALL)
 
 
 async def _give_back(session: Session, case: Case) -> None:
@@ -203,17 +118,21 @@ async def _give_back(session: Session, case: Case) -> None:
             }
             later -= {number, *(each.entry.number for each in amendments)}
             which = text.listed(f"#{each}" for each in sorted(later, reverse=True)) or "the later ones"
-            raise Refusal(f"Only a caster's latest change can be redone, and #{number} is not. `/undo` {which} first.")
+            raise Refusal(
+                f"I can redo a cast only if it is the latest change to its character, and #{number} is not. "
+                f"`/undo` {which} first."
+            )
         draft.revert([change for change in changes if change not in blocked])
 
 
 async def _redo(session: Session, case: Case, typed: str) -> None:
+    """Cast a corrected line in the cast's place, on the same dice."""
     number = case.entry.number
     await _give_back(session, case)
     inbox.drop_for(session, number)
     sheet = session.sheet(case.entry.caster)
     if sheet is None:
-        raise Refusal(f"The caster of #{number} is gone, so it cannot be redone.")
+        raise Refusal(f"The character who cast #{number} is gone, so it cannot be redone.")
     line = addressing.addressed(session, text.unhinted(typed), sheet)[1]
     for held in running.stored(session, entries=[number]):  # The new plan must not find the old cast running.
         consequences.change(session, held, dormant=True)
@@ -230,7 +149,7 @@ async def _redo(session: Session, case: Case, typed: str) -> None:
         plan.check.mods = [mod for mod in plan.check.mods if not _labelled(kept, mod.label)] + kept
     session.dice.reuse(die for each in [case.past, *case.past.every("amend")] for die in each.entry.dice)
     earlier, case.cast = case.cast, casting.resolve(session, character, system, request, plan, told)
-    _keep_dice(case.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
+    cases.keep_dice(case.cast, earlier)  # A check with more dice must not shift the damage that was already rolled.
     case.cast.clocks = {each: earlier.clocks.get(each, now) for each, now in case.cast.clocks.items()}
     if case.was == castpost.INTERRUPTED:
         case.cast.outcome = case.was
@@ -238,7 +157,7 @@ async def _redo(session: Session, case: Case, typed: str) -> None:
         case.cast.outcome, case.cast.strength = earlier.outcome, earlier.strength
         casting.score(session, case.cast)
         inbox.ask_about(session, number, case.cast)
-    await _record(session, case, "Redone from a corrected line, on the same dice.", retyped=True)
+    await cases.record(session, case, "Redone from a corrected line, on the same dice.", retyped=True)
 
 
 async def _set_strength(session: Session, case: Case, strength: Strength) -> None:
@@ -250,12 +169,13 @@ async def _set_strength(session: Session, case: Case, strength: Strength) -> Non
     if strength == cast.strength:
         raise Refusal(f"The effect of #{number} is `{strength}` already. Choose another, or leave it.")
     cast.strength = strength
-    await _record(session, case, "")
+    await cases.record(session, case, "")
 
 
 async def effect_by_button(session: Session, number: int, place: int) -> None:
+    """Give a cast the effect that its outcome suggests, unless it has been amended since."""
     access.need_dm(session)
-    case = await _chosen(session, number, None)
+    case = await cases.chosen(session, number, None)
     strength = castpost.suggestion(case.cast)
     if case.cast.strength or not strength or STRENGTHS.index(strength) != place:
         raise Refusal(f"#{number} has been amended since. To change its effect, use `/dm amend effect:`.")
@@ -274,18 +194,19 @@ async def amend(
     level: int | None,
     effect: Strength | None = None,
 ) -> None:
+    """Answer `/dm amend`: change a modifier, make a ruling, set the effect, or redo the cast from a new line."""
     access.need_dm(session)
     if effect and not (value or label or level or spell):
-        await _set_strength(session, await _chosen(session, entry, caster), effect)
+        await _set_strength(session, await cases.chosen(session, entry, caster), effect)
     elif spell and not (value or label or level or effect):
         name, colon, _ = text.unhinted(spell).partition(":")
         if colon and finding.named(session, name):
             caster = caster or name
-        await _redo(session, await _chosen(session, entry, caster), spell)
+        await _redo(session, await cases.chosen(session, entry, caster), spell)
     elif value and not (spell or effect):
         label = modifiercommands.read_label(castpost.unmarked(label or "Amendment"))
         await _modify(
-            session, await _chosen(session, entry, caster, label), modifiercommands.read_value(value), label, level
+            session, await cases.chosen(session, entry, caster, label), modifiercommands.read_value(value), label, level
         )
     else:
         raise Refusal(
@@ -295,10 +216,11 @@ async def amend(
 
 
 async def interrupt(session: Session, entry: int | None, caster: str | None) -> None:
+    """Spoil a cast, and leave its cost spent."""
     access.need_dm(session)
-    case = await _chosen(session, entry, caster)
+    case = await cases.chosen(session, entry, caster)
     if case.was == castpost.INTERRUPTED:
         raise Refusal(f"#{case.entry.number} was interrupted already. `/undo` takes that back.")
     case.cast.outcome = castpost.INTERRUPTED
     inbox.drop_for(session, case.entry.number)
-    await _record(session, case, "")
+    await cases.record(session, case, "")

@@ -83,7 +83,7 @@ async def _need_unspent(session: Session, past: Past) -> None:
     uses = past.in_force("apply")
     rows = [each for each in past.logged.changes if each.kind == RUNNING.name]
     if rows and effects.roles(cast.plan.effects).count:
-        since = await history.several(session, await session.history.touching(rows, number, MOST_ROWS))
+        since = await history.fetch_many(session, await session.history.touching(rows, number, MOST_ROWS))
         uses += [each.entry for each in since.values() if each.entry.counted]
     if uses:
         known = [f"#{each.number}" for each in uses if each.typed_to == ALL]
@@ -171,7 +171,7 @@ async def _rewind_twin(session: Session, entry: Entry) -> None:
     logged = _to_revert(twin)
     if logged.undo is None or other.draft.blocked(logged.changes):
         there = other.house.option("name")
-        raise Refusal(f"That caster has been played in {there} since #{entry.number}. Use `/caster move` there.")
+        raise Refusal(f"That character has been played in {there} since #{entry.number}. Use `/caster move` there.")
     other.key, other.typed = None, ""
     await _rewind(other, twin)
 
@@ -215,12 +215,13 @@ async def _latest(session: Session, caster: str | None) -> int:
 
 
 async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
+    """Return a card that says what stands in the way of the undo, and what else can be done."""
     title, buttons = f"#{entry.number} cannot be undone", []
     if await _can_be_reached(session, entry, later):
         title += " yet"
         lines = [f"Later entries depend on it: {text.listed(f'#{n}' for n in later)}. Undo those first, newest first."]
     else:
-        lines = [f"What it changed has changed again, too long ago or in a way that cannot be undone. {_PUT_RIGHT}"]
+        lines = [f"A later entry changed the same things, and that entry is too old or cannot be undone. {_PUT_RIGHT}"]
     if entry.kind == "cast" and entry.cast and entry.cast.plan.spend:
         lines.append(
             f"Or a DM can leave it standing and refund its cost, with `/undo entry:{entry.number} refund:true`."
@@ -233,6 +234,7 @@ async def _blocked(session: Session, entry: Entry, later: list[int]) -> Card:
 
 
 async def undo(session: Session, number: int | None, caster: str | None = None, refund: bool = False) -> Card | None:
+    """Undo an entry, bring one back if `number` is an undo, or refund a cast. Return a card if something blocks it."""
     past = await history.fetch(session, number or await _latest(session, caster))
     _permit(session, past)
     history.check_caster(session, past.entry, caster if number else None)

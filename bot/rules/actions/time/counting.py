@@ -30,6 +30,7 @@ def _take(session: Session, held: RunningSpell, count: int) -> None:
 
 
 def use(session: Session, name: str, count: int, on: str | None) -> None:
+    """Take from the count of a running spell: the asker's own, unless `on` names whose."""
     found = ongoing.find(session, name, on)
     spells = [held for held in found if held.row.count_left]
     if not spells:

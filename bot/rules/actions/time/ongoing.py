@@ -124,6 +124,7 @@ def find(session: Session, name: str, on: str | None) -> list[RunningSpell]:
 
 
 def end(session: Session, name: str, on: str | None) -> None:
+    """End a running spell, on everyone that the asker may end it for or only on those named."""
     found = find(session, name, on)
     need_one(session, found, f"Say which with `on:`, or by number, like `name:#{found[0].entry}`.")
     consequences.end(session, found)
@@ -214,6 +215,7 @@ def add(
     count: int | None = None,
     each: str | None = None,
 ) -> None:
+    """Start tracking something, or change the time, count or damage of what runs under that name already."""
     name, wished = hiding.read_name(text.unhinted(name))
     name, hidden = text.name(name, limits.LABEL), hidden or wished
     own = finding.active(session) if session.is_dm else finding.find(session, None)
@@ -268,5 +270,6 @@ def names(session: Session, typed: str) -> completion.Choices:
 
 
 def names_to_add(session: Session, typed: str) -> completion.Choices:
+    """Suggest what the asker could change, and then a torch and a lantern."""
     known = [held.row.name for held in running.in_view(session) if may_change(session, held)]
     return completion.matching(typed, ((name, "") for name in dict.fromkeys([*reversed(known), "Torch", "Lantern"])))

@@ -52,6 +52,7 @@ def _title(count: int, sheets: list[Sheet]) -> str:
 
 
 async def pass_rounds(session: Session, count: int, caster: str | None = None) -> None:
+    """Pass rounds for everyone, or only for the characters named, and say what was rolled and what ended."""
     access.need_dm(session)
     some, length = access.several(session, caster), houserules.round_seconds(session.house)
     seconds, holders = count * length, {sheet.id for sheet in some} or None
