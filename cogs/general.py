@@ -35,9 +35,12 @@ class General(Cog):
         await self.desk.run(interaction, panel.status_command, share, caster)
 
     @app_commands.command(description="See what each caster has left, and the clock")
-    @app_commands.describe(share=SHARE)
-    async def party(self, interaction: discord.Interaction, share: bool = False) -> None:
-        await self.desk.run(interaction, status.party, share)
+    @app_commands.describe(share=SHARE, live="DMs: True posts a board that keeps itself up to date, and False stops it")
+    async def party(self, interaction: discord.Interaction, share: bool = False, live: bool | None = None) -> None:
+        if live is None:
+            await self.desk.run(interaction, status.party, share)
+        else:
+            await self.desk.respond(interaction, lambda who: self.desk.boards.switch(who, live))
 
     @app_commands.command(description="Take back the latest entry, or the one you name")
     @app_commands.describe(entry="Its number in the log", refund="DMs: leave a cast standing, and give back its cost")

@@ -70,7 +70,7 @@ class Table:
         return f"{self.person} #{self.channel}> "
 
     async def start(self) -> None:
-        self.bot = Spellwright(self._database, source=self.dice)
+        self.bot = Spellwright(self._database, source=self.dice, board_pause=0)
         try:
             await self._server.connect(self.bot)
         except BaseException:

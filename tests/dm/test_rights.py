@@ -7,36 +7,22 @@ import pytest
 
 from bot.rules.actions import buttons
 from tests.dm.seen import refused
+from tests.walking import forms
 
 NOT_DM = "Only a DM of this campaign"
 OPEN_TO_PLAYERS = {"campaign show"}
 NEED_A_FREE_CHANNEL = {"campaign start", "campaign restore", "campaign recover"}
-VALUES = {
-    **dict.fromkeys(("value", "by"), "+1"),
-    **dict.fromkeys(("caster", "npcs", "except"), "Dave"),
-    **dict.fromkeys(("entry", "close", "accept", "confirm"), "5"),
-    **{"label": "ash", "time": "8h", "option": "sheets", "channel": "inn", "user": "eve", "role": "Keepers"},
+OWN_BUTTONS = {
+    **dict.fromkeys(("offer", "cancel"), "not yours"),
+    **dict.fromkeys(("wait", "do"), "not your character"),
+    **{"apply": "a character of yours", "applyto": "player or a DM", "use": "count has changed", "redo": "not yours"},
 }
-OWN_BUTTONS = {"offer": "not yours", "wait": "not your caster", "apply": "a character of yours"}
-OPEN_BUTTONS = {"log", "help"}
+OPEN_BUTTONS = {"log", "help", "mine"}
 
 
 def stored(game):
     with closing(sqlite3.connect(game.database)) as database:
         return [database.execute(f"SELECT * FROM {name}").fetchall() for name in ("campaigns", "rows", "entries")]
-
-
-def forms(name, command, file):
-    """The command with its required options, and then with each other option as well."""
-
-    def typed(option):
-        usual = {3: "sleep", 4: "1", 5: "true", 6: "eve", 11: file}.get(option["type"])
-        value = usual if option["type"] == 5 else VALUES.get(option["name"], usual)
-        return f"{option['name']}:{option['choices'][0]['value'] if option.get('choices') else value}"
-
-    options = command.get("options", [])
-    least = " ".join([f"/{name}", *(typed(option) for option in options if option.get("required"))])
-    return [least, *(f"{least} {typed(option)}" for option in options if not option.get("required"))]
 
 
 @pytest.fixture
@@ -53,11 +39,21 @@ async def live(game):
         "/cast Mira: fireball with silent",
         "/campaign delete",
         "/help",
+        "/roll d6\n/undo",
+        "/dm round",
+        "dice 3\n/cast Mira: fireball",
+        "dice 1\n/cast Mira: fireball mod -9",
+        "/hp =0 caster:Mira\n/cast Mira: sleep",
+        "/hp =30 caster:Mira",
         "dice 15\n/cast Mira: magic missile at Dave",
         "\n".join(f"/cast Mira: sleep with {thing}" for thing in ("salt", "iron", "tin", "wax")) + "\n/dm inbox",
     ]
     found = {custom_id.split(":")[2]: custom_id for line in lines for custom_id in (await game(line)).custom_ids}
-    assert found.keys() == buttons.ACTIONS.keys()
+    await game("/dm rest time:8h caster:Mira\n/ongoing add name:Ward count:3 on:Dave")
+    for custom_id in (await game("/status caster:Dave")).custom_ids:  # The panel's own stand in for two more.
+        found["do"], action = custom_id, custom_id.rpartition("`")[2]
+        found |= {action.partition(":")[0]: f"sw:1:{action}"} if ":press`" in custom_id else {}
+    assert found.keys() == {*buttons.ACTIONS, "do"}
     return found
 
 

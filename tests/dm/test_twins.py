@@ -10,6 +10,7 @@ import pytest
 
 from tests.dm.seen import shows_command
 from tests.harness import Answer, new_table
+from tests.walking import controls, forms
 
 SPELLS = "spells:fireball, lightning bolt, web, sleep, magic missile"
 PARTY = [
@@ -36,12 +37,12 @@ PLAY = [
     "dave /cast sleep",
     "dave /cast web chain 1, with cobweb",
     "dave /hp -3",
-    "morg /cast sleep @1",
-    "morg /cast fireball @1",
+    "morg /cast sleep confirm @1",
+    "morg /cast fireball confirm @1",
     "ash /cast sleep",
-    "cor /cast bless",
+    "cor /cast bless confirm",
     "cor /stamina study",
-    "zed /cast sleep +4mana",
+    "zed /cast sleep +4mana confirm",
     "zed /mana bind spells:magic missile",
     "dm /dm adjust by:-1 caster:Dave",
     "dm /dm amend value:+1 label:high ground caster:Dave",
@@ -176,12 +177,14 @@ SECRETS = {
         ],
     ),
 }
-CLOCKS = re.compile(r"<t:\d+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|offer:\d+")
+LAST = "caster move", "caster retire", "forget-me"  # They leave the watcher with no character.
+NAMES = ["Dave", "Morg", "Ash", "Cor", "Zed", "Odo", "Grunt", "Lich", "Hag", "Imp", "Seer", "Ghoul", "Baron"]
+CLOCKS = re.compile(r"<t:\d+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|(?:offer|cancel):\d+|do:[0-9a-f]+")
 
 
 def look(answer):
     files = [path.read_text(encoding="utf-8") for path in answer.files]
-    return CLOCKS.sub("", f"{answer!r} {answer.custom_ids} {files}")
+    return CLOCKS.sub("", f"{answer!r} {answer.custom_ids} {answer.choices} {answer.form} {files}")
 
 
 class Twin:
@@ -204,13 +207,12 @@ class Twin:
     async def views(self, who):
         """Everything that this person can ask for, or be refused."""
         table, seen = self.table, {}
-        names = ["Dave", "Morg", "Ash", "Cor", "Zed", "Odo", "Grunt", "Lich", "Hag", "Imp", "Seer", "Ghoul", "Baron"]
         asks = "/status", "/log", "/spells list", "/odds sleep", "/reagents stock", "/spellpoints cogitation-day"
         lines = [
             *("/recap", "/ongoing list", "/apply", "/items list caster:Grunt"),
             *("/party", "/status", "/help", "/campaign show", "/log csv:true", "/spells info spell:entangle"),
             *("/odds fireball +1sp", "/odds magic missile", "/cast magic missile +99sp", "/cast Witch: web"),
-            *(f"{ask} caster:{name}" for name in names for ask in asks[: 6 if name in ("Morg", "Ash") else 4]),
+            *(f"{ask} caster:{name}" for name in NAMES for ask in asks[: 6 if name in ("Morg", "Ash") else 4]),
             *(f"/log entry:{number}" for number in range(len(PARTY) + 1, self.last + 2)),
             *(f"/log before:{number}" for number in range(self.last + 1, len(PARTY), -10)),
         ]
@@ -230,6 +232,27 @@ class Twin:
             seen[f"{line}…"] = await table.complete(line)
         return seen
 
+    async def walk(self, who):
+        """Give every command that the bot has, with each option, and use every control that comes of it."""
+        table, used = self.table, set()
+        many = dict.fromkeys(("caster", "on"), NAMES) | {"entry": range(self.last, len(PARTY), -4)}
+
+        async def visit(line, depth):
+            answer = await table(line, who=who, dice=[12] * 60)
+            yield line, look(answer)
+            for control in controls(answer) if depth < 3 else ():
+                if (kind := (depth, *control.split()[:2])) not in used:
+                    used.add(kind)
+                    async for each in visit(control, depth + 1):
+                        yield each
+                    if depth < 2:
+                        await table(line, who=who, dice=[12] * 60)  # The screen may have turned to another.
+
+        for name, command in sorted(table.raw.commands.items(), key=lambda pair: pair[0] in LAST):
+            for line in forms(name, command, __file__, {} if name.startswith(("dm ", "campaign ")) else many):
+                async for each in visit(line, 0):
+                    yield each
+
 
 @pytest.mark.parametrize("secret", SECRETS)
 async def test_twin_campaigns_look_the_same(secret):
@@ -246,4 +269,7 @@ async def test_twin_campaigns_look_the_same(secret):
             for who in lookers:
                 this, that = [await twin.views(who) for twin in twins]
                 assert this == that
+        this, that = [[each async for each in twin.walk("eve")] for twin in twins]
+        assert [pair for pair in zip(this, that, strict=False) if pair[0] != pair[1]][:1] == []
+        assert len(this) == len(that) > 500
         assert look(await one("/log csv:true", who="dm")) != look(await other("/log csv:true", who="dm"))

@@ -199,7 +199,9 @@ async def test_discarding(table):
 async def test_the_boon_comes_once(table):
     await start(table, "reagents", ASH)
     assert refused(await table("/reagents boon spell:sleep x2, web"), "2 doses at most")
-    assert "Sleep x1, Shield x1 Weight to carry: 4 coins 2 doses · 1,000 gp" in await play(table, "/reagents boon spell:sleep, shield")
+    assert "Sleep x1, Shield x1 Weight to carry: 4 coins 2 doses · 1,000 gp" in await play(
+        table, "/reagents boon spell:sleep, shield"
+    )
     assert refused(await table("/reagents boon spell:web"), "only once")
 
 

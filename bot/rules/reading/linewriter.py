@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.rules.model.plan import HEALING
+from bot.rules.model.plan import PLAIN_DAMAGE
 from bot.rules.reading import itemline, prose
 from bot.rules.reading.request import Request, Word
 from bot.rules.reading.tokens import in_quotes, joined
@@ -33,7 +33,9 @@ def _target(request: Request, *, quoted: bool) -> str:
     target, effect = request.target, request.spell.effect
     if not target or (target.partition(" ")[0].lower() in prose.PLACES and not quoted):
         return target
-    return f"{'at' if effect and HEALING not in effect else 'on'} {in_quotes(target) if quoted else target}"
+    label, colon, _ = effect.partition(":")
+    harms = label.lower() in PLAIN_DAMAGE if colon else bool(effect)
+    return f"{'at' if harms else 'on'} {in_quotes(target) if quoted else target}"
 
 
 def lines(request: Request, words: Mapping[str, Word]) -> Iterator[str]:

@@ -17,6 +17,7 @@ def need_dm(session: Session) -> None:
 
 
 def need_sheet_rights(session: Session) -> None:
+    """Refuse a player where only DMs change sheets."""
     if session.options["sheets"] == "dm" and not session.is_dm:
         raise Refusal("In this campaign only DMs change sheets (`sheets: dm`). Ask a DM to do it.")
     session.edits_sheets = True
@@ -28,8 +29,9 @@ def need_in_play(sheet: Sheet) -> None:
 
 
 def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
+    """Return the sheet, or refuse an asker who may not act for that character."""
     if sheet.owner != session.who.user and not session.is_dm:
-        raise Refusal(f"{sheet.name} is not your caster. Only their player or a DM can do that.")
+        raise Refusal(f"{sheet.name} is not your character. Only their player or a DM can do that.")
     if not retired:
         need_in_play(sheet)
     if session.who.aloud and secrecy.guard(session, sheet) != ALL:
@@ -38,7 +40,7 @@ def control(session: Session, sheet: Sheet, *, retired: bool = False) -> Sheet:
 
 
 def controlled(session: Session, typed: finding.Named, *, retired: bool = False) -> Sheet:
-    """The character who is named, or else the active one, if the asker may act for them."""
+    """Return the character who is named, or else the active one, if the asker may act for them."""
     return control(session, finding.find(session, typed), retired=retired)
 
 
@@ -69,7 +71,7 @@ def read_unguarded(session: Session, sheet: Sheet) -> Character:
 
 
 def edit(session: Session, sheet: Sheet) -> Character:
-    """The character on the command's own copy of the sheet."""
+    """Return the character on the command's own copy of the sheet, to change."""
     character = Character(session.draft.edit(CASTERS, str(sheet.id)), session.house, session.dice)
     secrecy.mind_guard(session, character.sheet)
     session.clocks.setdefault(sheet.id, character.sheet.elapsed)
@@ -79,18 +81,19 @@ def edit(session: Session, sheet: Sheet) -> Character:
 
 
 def take_up(session: Session, sheet: Sheet) -> Character:
-    """As `edit`, for one who is about to do something."""
+    """Return the character to change, after running their timer up to the present under `timers: real`."""
     character = edit(session, sheet)
     session.notes += _catch_up(session, character)
     return character
 
 
 def caster(session: Session, typed: finding.Named) -> Character:
+    """Return the character who is named, or else the active one, for a command that acts for them."""
     return take_up(session, controlled(session, typed))
 
 
 def several(session: Session, typed: str | None) -> list[Sheet]:
-    """`Dave, Mira and Morg`, or `the party`."""
+    """Return the characters in a list like `Dave, Mira and Morg`, if the asker may act for them all."""
     if not typed:
         return []
     return [control(session, sheet) for sheet in finding.listed(session, typed)]

@@ -18,7 +18,7 @@ from bot.rules.views.cards import Field, Form, Menu, Option
 Command = Sequence[str | int]  # A handler's name, and its first arguments.
 
 PREFIX = "do:"
-ANY = "any"
+ANY, PANEL = "any", "panel"
 ID_LENGTH = 100  # Discord's limit, for a control's id and for an option's value.
 MOST_OPTIONS = 25
 TOO_OLD = "That button is not yours, or is too old. Use the command again."
@@ -43,7 +43,13 @@ def button(session: Session, label: str, *command: str | int, main: bool = False
 
 def back(session: Session, sheet: Sheet) -> Button:
     """Make the button that returns to a character's panel."""
-    return button(session, "Back", "panel", sheet.id)
+    return button(session, "Back", PANEL, sheet.id)
+
+
+def panel_of(action: str) -> str | None:
+    """Return the id of the character whose panel this action goes back to, if it is a `back` button's."""
+    name, _, caster = action.rpartition(":")[2].partition(_BETWEEN)
+    return caster if name == PANEL else None
 
 
 def any_command(place: int) -> Command:

@@ -16,7 +16,7 @@ from bot.rules.views.cards import Card
 
 
 def _gains(system: AnySystem, now: Plan, then: Plan) -> list[str]:
-    """What differs in the second plan: chances, effect dice and scaled values."""
+    """Return what differs in the second plan: chances, effect dice and scaled values."""
     before, after = forecast.chances(system, now), forecast.chances(system, then)
     gains = [
         f"{outcome} {text.percent(float(before.get(outcome, 0)))} → {text.percent(float(after.get(outcome, 0)))}"
@@ -39,7 +39,7 @@ def _one_more(session: Session, system: AnySystem, request: Request, now: Plan) 
     except Refusal:
         return "One more point cannot go into this cast."
     gains = _gains(system, now, then)
-    return f"One more point: {', '.join(gains)}" if gains else "One more point would change nothing."
+    return f"With one more point: {', '.join(gains)}" if gains else "One more point would change nothing."
 
 
 def _now(system: AnySystem, request: Request, plan: Plan) -> str:
@@ -64,14 +64,15 @@ def card(session: Session, system: AnySystem, request: Request, plan: Plan, *, i
         for outcome, chance in chances.items()
     ]
     lines += [
-        "Only the DM knows for sure." if plan.seems and not session.viewer.dm else "",
+        "This can fail, and only the DM knows whether it will." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {rolls.unrolled(dice)}" for label, dice in plan.effects),
         factlines.line(plan.facts) if plan.facts else "",
         plan.scaling,
         *plan.notes,
         plan.warning,
-        f"Cost {plan.cost}" + (f" · now {now}" if now else ""),
-        "Casting would end their timer early." if interrupts else "",
+        f"Cost {plan.cost}",
+        f"They have {now}" if now else "",
+        "Casting now would end their rest or work early." if interrupts else "",
         _one_more(session, system, request, plan),
     ]
     return answers.show(session, f"Odds · {system.sheet.name}'s {plan.spell}", lines)

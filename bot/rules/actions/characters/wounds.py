@@ -72,7 +72,15 @@ def _title(names: list[str], moves: list[int], blow: Blow) -> str:
     who, is_one = text.some(names, 4), len(names) == 1
     if blow.temporary:
         return f"Temporary hit points for {who}"
-    verb = "hurt" if max(moves) <= 0 > min(moves) else "healed" if min(moves) >= 0 else "changed"
+    verb = (
+        "hurt"
+        if max(moves) <= 0 > min(moves)
+        else "healed"
+        if min(moves) >= 0 < max(moves)
+        else "changed"
+        if any(moves)
+        else "unhurt"
+    )
     return f"{who} {'is' if is_one else 'are'} {verb}"
 
 

@@ -18,7 +18,7 @@ from bot.rules.reading.request import Request
 from bot.rules.reading.tokens import joined
 from bot.rules.session import access, controls, finding
 from bot.rules.session.session import Session
-from bot.rules.systems import forecast, timers
+from bot.rules.systems import forecast
 from bot.rules.systems.base import AnySystem
 from bot.rules.views.cards import Card, Field, Menu, Reply, note
 
@@ -40,7 +40,8 @@ class Aim:
         self.session, self.sheet = session, sheet
         self.character = access.read_unguarded(session, sheet)
         self.system, self.request = planning.read(session, self.character, line)
-        self.interrupts = bool(timers.cut_short(self.character))
+        told, self.wasted = cautions.break_off(self.character)
+        self.interrupts = bool(told)
 
     def plan(self) -> Plan:
         self.character.need_able()
@@ -96,8 +97,9 @@ async def _screen(aim: Aim, line: str, page: int) -> Card:
     card.menus += controls.menu(session, "Add modifiers", ("extras", sheet.id, line), extras, several=True)
     label = "Use" if plan.power else "Cast"
     card.buttons = [controls.button(session, label, "cast", sheet.id, "", _terms(aim.system, plan), line, main=True)]
-    if not aim.interrupts and cautions.sure_failure(aim.system, plan):
-        card.buttons += fixes.buttons_for(session, aim.character, line)
+    if aim.wasted or cautions.sure_failure(aim.system, plan):
+        better = fixes.for_doubtful_cast(session, sheet, line)
+        card.buttons = fixes.first_is_main([*better, *card.buttons])
     return card
 
 

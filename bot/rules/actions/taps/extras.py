@@ -80,4 +80,5 @@ class Extras:
             for typed in newest_first:
                 if (word := self._word_of(typed)) not in ("", *kept) and self._with([*kept.values(), typed]):
                     kept[word] = typed
-        return castline.extended(self.plain, ", ".join(kept.values()), self.grammar)
+        found = self._with(list(kept.values()))
+        return found[0] if found else self.request  # What was taken away was needed, as a higher slot can be.

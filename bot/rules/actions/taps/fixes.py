@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Concatenate, ParamSpec
 
+from msgspec import structs
+
 from bot.rules.actions.casting import cautions, planning
 from bot.rules.actions.taps import resting, trials, working
 from bot.rules.core import clock
@@ -55,7 +57,7 @@ def _work(session: Session, character: Character, line: str, *, with_sleep: bool
             yield controls.button(session, task.button, *job.command("job", 0, 0))
 
 
-def buttons_for(session: Session, character: Character, line: str) -> list[Button]:
+def _buttons_for(session: Session, character: Character, line: str) -> list[Button]:
     """Return what an idle character could do to make the line work. After each, the cast is offered again."""
     buttons = []
     if enough := next((minutes for minutes in SLEEPS if _after_sleep(session, character, line, minutes)), 0):
@@ -66,12 +68,12 @@ def buttons_for(session: Session, character: Character, line: str) -> list[Butto
     return buttons
 
 
+def first_is_main(buttons: list[Button]) -> list[Button]:
+    return [structs.replace(button, main=not place) for place, button in enumerate(buttons)]
+
+
 def _refusal(words: str, buttons: list[Button]) -> Card:
-    card = note(words)
-    card.buttons = buttons
-    for button in buttons[:1]:
-        button.main = True
-    return card
+    return structs.replace(note(words), buttons=first_is_main(buttons))
 
 
 def _passing(session: Session, sheet: Sheet, line: str) -> tuple[str, list[Button]]:
@@ -85,10 +87,10 @@ def for_cast(session: Session, sheet: Sheet, line: str, refusal: Lacking) -> Car
     """Return the refusal of a cast line, saying what is true now, with a button for each thing that would mend it."""
     character = access.read_unguarded(session, sheet)
     if not (timer := character.sheet.timer):
-        return _refusal(str(refusal), buttons_for(session, character, line))
+        return _refusal(str(refusal), _buttons_for(session, character, line))
     after = trials.after_timer(character)
     is_enough = _can_cast(session, after, line)
-    if not is_enough and not buttons_for(session, after, line):
+    if not is_enough and not _buttons_for(session, after, line):
         return note(str(refusal))
     who, buttons = _passing(session, sheet, line)
     busy = f"Their {timers.name(timer)} has {clock.span(timers.left(character.sheet))} to go"
@@ -99,7 +101,7 @@ def for_cast(session: Session, sheet: Sheet, line: str, refusal: Lacking) -> Car
 def for_doubtful_cast(session: Session, sheet: Sheet, line: str) -> list[Button]:
     """Return the better ways to a cast that is sure to fail, or that would waste unfinished work."""
     character = access.read_unguarded(session, sheet)
-    return _passing(session, sheet, line)[1] if character.sheet.timer else buttons_for(session, character, line)
+    return _passing(session, sheet, line)[1] if character.sheet.timer else _buttons_for(session, character, line)
 
 
 def _for_work(session: Session, sheet: Sheet, refusal: Lacking) -> Card:

@@ -22,6 +22,7 @@ TRIED = 8  # Of a longer list's spells of one level, before that level is left o
 class Group(Struct):
     title: str
     candidates: Sequence[Candidate]
+    names: Sequence[str]  # Of each candidate, to say where a page begins and ends.
 
 
 def _same(option: Option) -> Option:
@@ -30,15 +31,19 @@ def _same(option: Option) -> Option:
 
 def ready(title: str, options: Iterable[Option]) -> Group:
     """Return a group of options that are worked out already."""
-    return Group(title, [partial(_same, option) for option in options])
+    options = list(options)
+    return Group(
+        title, [partial(_same, option) for option in options], [each.label.partition(" · ")[0] for each in options]
+    )
 
 
 def by_level(spells: Iterable[Spell], option: Callable[[Spell], Option | None], whose: str = "") -> Iterator[Group]:
     """Return a group for each spell level that has something to offer."""
     spells = sorted(spells, key=attrgetter("level"))
-    for level, alike in groupby(spells, attrgetter("level")):
+    for level, run in groupby(spells, attrgetter("level")):
+        alike = list(run)
         title = f"{whose} level {level}".strip().capitalize() if level else f"{whose} cantrips".strip().capitalize()
-        group = Group(title, [partial(option, spell) for spell in alike])
+        group = Group(title, [partial(option, spell) for spell in alike], [spell.name for spell in alike])
         if len(spells) <= SHORT:
             group = ready(title, filter(None, (candidate() for candidate in group.candidates)))
         if any(candidate() for candidate in group.candidates[:TRIED]):
@@ -51,13 +56,13 @@ def _pages(groups: Iterable[Group]) -> list[Group]:
     for group in groups:
         size = len(group.candidates)
         if size > MOST_OPTIONS:
-            starts = range(0, size, MOST_OPTIONS)
-            for part, start in enumerate(starts, 1):
-                title = f"{group.title}, page {part} of {len(starts)}"
-                pages.append(Group(title, group.candidates[start : start + MOST_OPTIONS]))
+            for start in range(0, size, MOST_OPTIONS):
+                names = group.names[start : start + MOST_OPTIONS]
+                title = f"{group.title}: {names[0]}" + (f" to {names[-1]}" if len(names) > 1 else "")
+                pages.append(Group(title, group.candidates[start : start + MOST_OPTIONS], names))
             first = ""
         elif size and first and len(pages[-1].candidates) + size <= MOST_OPTIONS:
-            pages[-1] = Group(f"{first} to {group.title.lower()}", [*pages[-1].candidates, *group.candidates])
+            pages[-1] = Group(f"{first} to {group.title.lower()}", [*pages[-1].candidates, *group.candidates], ())
         elif size:
             pages.append(group)
             first = group.title
@@ -94,6 +99,6 @@ def menus(
     found = []
     for place in shown:
         options = list(filter(None, (candidate() for candidate in pages[place].candidates)))
-        title = prompt if len(pages) == 1 else f"{prompt}: {pages[place].title.lower()}"
+        title = prompt if len(pages) == 1 else f"{prompt} · {pages[place].title}"
         found += controls.menu(session, title, pick(place), options, several=several)
     return found if fits else found + _contents(session, pages, page, turn)

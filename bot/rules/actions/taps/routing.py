@@ -1,6 +1,7 @@
 """What each control does. One that acts calls the same action as the command that it stands for."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from inspect import Signature, isawaitable, signature
 
@@ -9,10 +10,12 @@ from bot.rules.actions.buttons import Handler, Pressed
 from bot.rules.actions.taps import aiming, creating, panel, resting, working
 from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Sheet
-from bot.rules.service import Answer, Done, Service
+from bot.rules.service import Action, Answer, Done, Service
 from bot.rules.session import access, controls, finding
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply, note
+
+Run = Callable[[Action[[]]], Awaitable[Reply]]
 
 log = logging.getLogger(__name__)
 
@@ -119,35 +122,45 @@ class _Use:
 
 def _leave_waiting_to(screen: Card, reply: Reply) -> None:
     """Take Pass the time off a new post if the screen has it, since only the screen's leads on to what comes next."""
-    if reply.public and any(button.label == resting.PASS for button in screen.buttons):
-        reply.public.card.buttons = [button for button in reply.public.card.buttons if button.label != resting.PASS]
+    if any(button.label == resting.PASS for button in screen.buttons):
+        for card in filter(None, (reply.public.card if reply.public else None, reply.private)):
+            card.buttons = [button for button in card.buttons if button.label != resting.PASS]
+
+
+async def _decide(run: Run, this: _Use, pressed: Pressed) -> Reply:
+    try:
+        reply = await run(this.decide)
+    except Refusal as refusal:
+        return Reply(private=note(str(refusal)))
+    if pressed.private and not (this.next_screen or reply.public or reply.notices):
+        reply.turned, reply.private = reply.private, None
+    return reply
 
 
 async def use(service: Service, who: Who, pressed: Pressed) -> Reply:
     """Answer a button, a menu or a form. A private screen is changed in place."""
-    if not pressed.action.startswith(controls.PREFIX):
-        return await buttons.press(service, who, pressed)
     run, this = partial(service.run_in, partial(buttons.load, service, who, pressed.campaign), who), _Use(pressed)
-    try:
-        reply = await run(this.decide)
-    except Refusal as refusal:
-        reply = Reply(private=note(str(refusal)))
+    if pressed.action.startswith(controls.PREFIX):
+        reply = await _decide(run, this, pressed)
     else:
-        if pressed.private and not (this.next_screen or reply.public or reply.notices):
-            reply.turned, reply.private = reply.private, None
-    if this.next_screen and (pressed.private or not reply.private):
-        try:
-            drawn = await run(this.draw)
-        except Refusal:
-            return reply
-        except Exception:  # It may be committed: nothing may look like a failure now.
-            log.exception("Campaign %s: could not draw the next screen", pressed.campaign)
-            return reply
-        assert drawn.private
-        reply.campaign, reply.plain = drawn.campaign, drawn.plain
-        if pressed.private:
-            reply.turned = drawn.private
-            _leave_waiting_to(drawn.private, reply)
-        else:
-            reply.private = drawn.private
+        reply = await buttons.press(service, who, pressed)
+        backs = filter(None, map(controls.panel_of, pressed.beside))
+        if pressed.private and pressed.action in reply.used_up and (caster := next(backs, None)):
+            this.next_screen = caster, ""  # It has settled a question that a screen led to.
+    if not this.next_screen or (reply.private and not pressed.private):
+        return reply
+    try:
+        drawn = await run(this.draw)
+    except Refusal:
+        return reply
+    except Exception:  # It may be committed: nothing may look like a failure now.
+        log.exception("Campaign %s: could not draw the next screen", pressed.campaign)
+        return reply
+    assert drawn.private
+    reply.campaign, reply.plain = drawn.campaign, drawn.plain
+    if pressed.private:
+        reply.turned = drawn.private
+        _leave_waiting_to(drawn.private, reply)
+    else:
+        reply.private = drawn.private
     return reply

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from bot.rules.actions.characters import spellbook, systemcommands
 from bot.rules.actions.taps import pages, trials, typed
@@ -62,10 +63,14 @@ class Job:
     def groups(self) -> Iterator[pages.Group]:
         return pages.by_level(self.task.spells(self.system, as_list(self.picks)), self._option)
 
+    def first_spell(self) -> Spell | None:
+        """Return the first spell that the work could be done with."""
+        worth_trying = islice(self.task.spells(self.system, ""), pages.SHORT)
+        return next((spell for spell in worth_trying if self.allows(self.task.adding(spell))), None)
+
     def is_possible(self) -> bool:
         """Return whether there is a spell to pick, or one to take out of the list."""
-        worth_trying = list(self.task.spells(self.system, ""))[: pages.SHORT]
-        return bool(self.removable()) or any(self.allows(self.task.adding(spell)) for spell in worth_trying)
+        return bool(self.removable() or self.first_spell())
 
 
 def jobs(session: Session, character: Character, then: str = "") -> Iterator[Job]:

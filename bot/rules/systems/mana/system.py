@@ -64,9 +64,10 @@ SPEC = Spec(
     },
     guide=(
         "You have {mana.pool}, and can try a spell of any level. `/rest time:{mana.rest}` gives all your mana back.",
-        "A bound spell is safe, and needs no roll. `/mana bind spells:sleep, web` takes an hour, and {mana.cost}.",
+        "A bound spell is safe, and needs no roll. Binding takes an hour, and {mana.cost}.",
+        "{?work}To bind one, type `/mana bind spells:{spell}`.",
         "Any other spell is risky. You roll 3 dice, less one for each spell level, and want a high total. "
-        "`/cast sleep +1mana` adds a die.",
+        "Each `+1mana` adds a die.",
         "`/mana release spell:` gives up a bound spell without casting it.",
     ),
 )

@@ -91,9 +91,9 @@ SPEC = Spec(
     },
     guide=(
         "Each cast uses up a dose that you made for that spell. There is no daily limit, and cantrips are free.",
-        "`/reagents prepare spell:sleep x2` makes two doses of Sleep. It costs gold, and takes time.",
+        "{?work}`/reagents prepare spell:{spell}` makes a dose. It costs gold, and takes time.",
         "Away from a laboratory, add `place:field`. Doses made in the field can fail. You find out when you cast one.",
-        "`/reagents stock` shows your doses and gold. When you find gold, add it: `/reagents gold change:+100`.",
-        "Your mentor gives you two free doses, once: `/reagents boon spell:sleep x2`.",
+        "{?edits}When you find gold, add it: `/reagents gold change:+100`.",
+        "{?edits}Your mentor gives you two free doses, once. Choose them with `/reagents boon`.",
     ),
 )

@@ -77,7 +77,7 @@ SPEC = Spec(
     },
     guide=(
         "You have a number of slots for each spell level. Each cast uses one, and there is no roll.",
-        "`/slots prepare spells:cure light wounds x2, bless` sets the day's list. `spells:+aid, -bless` changes it.",
+        "{?work}`/slots prepare spells:+{spell}` adds a spell to the day's list, and a minus sign takes one out.",
         "If you have already cast today, a new list starts after your next night's sleep.",
         "`/rest time:8h` prepares the same spells again. `/status` shows which are left.",
         "Sorcerers and 3.5 bards do not prepare. In 3.5, a cleric uses `/slots domains` once, and a "
