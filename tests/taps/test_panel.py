@@ -24,6 +24,11 @@ async def test_only_those_who_may_act_get_controls(game):
     assert "44/44 HP" in (own := await game("press My character", who="gar")) and own.private
 
 
+async def test_a_dm_with_no_character_chooses_one(game):
+    assert (await game("/status", who="dm")).choices == ["Gar", "Dave"]
+    assert "/cast Dave: Web" in await game("pick Dave\npick Web")
+
+
 async def test_a_spell_with_a_target_and_a_modifier_takes_four_controls(game):
     before = newest(game)
     screen = await game("/status\npick Haste\npick Gar\npick +2sp")

@@ -27,7 +27,7 @@ async def use(table, control):
     answer = await table(control)
     if answer.form:
         answer = await table(f"fill {FILLS[answer.form[0]]}")
-    screens = type(answer)([message for message in answer.messages if message.private and message.buttons])
+    screens = type(answer)([message for message in answer.messages if ":do:" in "".join(message.custom_ids)])
     assert controls(screens), (control, answer)
     assert not screens.refused and not answer.blocked, (control, answer)
     assert not any(message.private and not message.embeds for message in answer.messages), (control, answer)

@@ -101,8 +101,9 @@ def _find(session: Session, typed: Named) -> Sheet:
         if sheet := active(session):
             return sheet
         if session.is_dm and session.sheets():
+            example = next((each.name for each in session.party()), "Name")
             raise Refusal(
-                "Say which character. Use `caster:`, or begin the line with their name, like `Dave: fireball`."
+                f"Say which character. Use `caster:`, or begin the line with their name, like `{example}: fireball`."
             )
         has_retired = any(sheet.owner == session.who.user for sheet in session.sheets())
         revive = ", or bring a retired one back with `/caster use`" if has_retired else ""

@@ -7,6 +7,7 @@ from msgspec import ValidationError, json, structs
 from bot.rules.actions.characters import classes, roster
 from bot.rules.core import limits, text
 from bot.rules.core.errors import MissingScores, Refusal
+from bot.rules.model.entries import Button
 from bot.rules.model.sheet import SCORES
 from bot.rules.session import controls
 from bot.rules.session.session import Session
@@ -24,13 +25,10 @@ _FIRST = [
 ]
 
 
-def invitation(session: Session, refusal: Refusal) -> Card | None:
-    """Return the refusal of somebody who has no character, with a button that makes one if they may."""
-    if session.options["sheets"] == "dm" and not session.is_dm:
-        return None
-    card = note(str(refusal))
-    card.buttons = [controls.button(session, "Make a character", "new-form", main=True)]
-    return card
+def buttons(session: Session) -> list[Button]:
+    """Return the button that makes a character, if the asker may."""
+    may = session.is_dm or session.options["sheets"] != "dm"
+    return [controls.button(session, "Make a character", "new-form", main=not session.is_dm)] if may else []
 
 
 def create(session: Session, fields: classes.Fields) -> Card | None:

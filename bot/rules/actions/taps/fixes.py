@@ -9,7 +9,7 @@ from msgspec import structs
 from bot.rules.actions.casting import cautions, planning
 from bot.rules.actions.taps import resting, trials, working
 from bot.rules.core import clock
-from bot.rules.core.errors import Amendable, Lacking, Refusal, unless_refused
+from bot.rules.core.errors import Lacking, Refusal, unless_refused
 from bot.rules.model.entries import Button
 from bot.rules.model.sheet import Sheet
 from bot.rules.service import Answer
@@ -27,13 +27,13 @@ SLEEPS = FULL_SLEEP, 2 * FULL_SLEEP, clock.DAY, 2 * clock.DAY, 7 * clock.DAY  # 
 
 
 def _can_cast(session: Session, character: Character, line: str) -> bool:
-    """Return whether the line would be cast, with some chance of working, or would only need a word added."""
+    """Return whether the line would be cast as it stands, with some chance of working."""
     try:
         character.need_able()
         system, request = planning.read(session, character, line)
         return not cautions.sure_failure(system, planning.planned(session, system, request))
-    except Refusal as refusal:
-        return isinstance(refusal, Amendable)
+    except Refusal:
+        return False
 
 
 def _after_sleep(session: Session, character: Character, line: str, minutes: int) -> bool:

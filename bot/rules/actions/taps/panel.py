@@ -17,7 +17,7 @@ from bot.rules.session import access, controls, finding
 from bot.rules.session.session import Session
 from bot.rules.systems import timers
 from bot.rules.systems.character import Character
-from bot.rules.views.cards import Card, Field, Menu, Option, Reply
+from bot.rules.views.cards import Card, Field, Menu, Option, Reply, note
 
 MENU_ROWS = 3  # Of a message's five rows. The other two hold buttons.
 MOST_WAITING = 5
@@ -86,14 +86,26 @@ async def show(session: Session, sheet: Sheet, page: str = "0") -> Card:
     return card
 
 
+def whose(session: Session, page: str, why: str = "Choose a character.") -> Card:
+    """Answer somebody who has no character of their own. They can make one, and a DM can open anyone's panel."""
+    card, others = note(why), finding.in_view(session) if session.is_dm else []
+    card.buttons = creating.buttons(session)
+    options = [controls.option(session, sheet.name, "panel", sheet.id) for sheet in others if not sheet.retired]
+    groups, pick = [pages.ready("Characters", options)], controls.any_command
+    card.menus = pages.menus(
+        session, groups, prompt="Open a character", pick=pick, turn=("whose",), page=controls.number(page), rows=2
+    )
+    return card
+
+
 async def status_command(session: Session, share: bool, caster: str | None) -> Card | Reply:
     """Answer `/status`. It is the panel when it is private, and its reader may act for the character."""
     try:
         sheet = finding.find(session, caster)
     except Refusal as refusal:
-        if caster or not (card := creating.invitation(session, refusal)):
+        if caster:
             raise
-        return card
+        return whose(session, "0", str(refusal))
     if share:
         return await status.shared(session, sheet)
     return await (show if unless_refused(access.control, session, sheet) else status.card)(session, sheet)

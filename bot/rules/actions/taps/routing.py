@@ -50,6 +50,7 @@ ACTS: dict[str, Handler] = {
 # These are about no character yet.
 OTHERS: dict[str, Handler] = {
     "amend": contextmenus.amend,
+    "whose": panel.whose,
     "new-form": creating.ask_first,
     "new": creating.from_first,
     "scores-form": creating.ask_scores,
