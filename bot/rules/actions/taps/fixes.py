@@ -101,7 +101,9 @@ def for_cast(session: Session, sheet: Sheet, line: str, refusal: Lacking) -> Car
 def for_doubtful_cast(session: Session, sheet: Sheet, line: str) -> list[Button]:
     """Return the better ways to a cast that is sure to fail, or that would waste unfinished work."""
     character = access.read_unguarded(session, sheet)
-    return _passing(session, sheet, line)[1] if character.sheet.timer else _buttons_for(session, character, line)
+    if not character.sheet.timer:
+        return _buttons_for(session, character, line)
+    return _passing(session, sheet, line if _can_cast(session, trials.after_timer(character), line) else "")[1]
 
 
 def _for_work(session: Session, sheet: Sheet, refusal: Lacking) -> Card:
