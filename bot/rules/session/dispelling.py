@@ -37,7 +37,11 @@ def report(session: Session, entry: Entry, cast: Cast, writing: Entry, aim: int)
     if len(seen) > MOST_LISTED:
         last = f"It finds {len(seen) - MOST_LISTED} more, which `/ongoing list` shows."
     else:
-        last = "`/ongoing end` ends what it dispels." if seen else "It finds no spell that everyone knows of."
+        last = (
+            "`/ongoing end` ends what it dispels."
+            if seen
+            else "It finds no spell that is public. The DM sees any hidden ones."
+        )
     writing.remarks = [*writing.remarks, *lines, Line(last, castpost.shown(cast).spell)]
     if hidden := [*unseen, *(held for held in seen if held.row.from_npc and held.row.level)]:
         more = [f"{len(hidden) - MOST_LISTED} more"] if len(hidden) > MOST_LISTED else []
