@@ -138,6 +138,8 @@ class Party:
 
     def _line(self, caster: Caster, spell: str) -> str:
         random, words = self.random, [spell.lower()]
+        if caster.system == "mana":  # Some of these casts are sure to fail, and the bot would ask first.
+            words.append("confirm")
         if (modifiers := STYLES[caster.system].modifiers) and random.random() < 0.6:
             words.append(random.choice(modifiers))
         if random.random() < 0.6:

@@ -96,7 +96,7 @@ def bad_files():
     yield with_rows({"kind": "option", "key": "timers", "value": "never"}), "not a value of this option"
     yield with_rows({"kind": "active", "key": "9" * 19, "value": 1}), "not a Discord id"
     yield with_rows({**modifiers[0], "key": "900"}), "names an entry that is not there"
-    yield with_rows(*modifiers), "The limit is 50 standing modifiers"
+    yield with_rows(*modifiers), "The limit is 50 DM's modifiers"
     yield (
         edited('"Dave"', lambda sheet: sheet["castings"]["1"].update(level=21)),
         "Line 2 of the file cannot be restored",
