@@ -62,6 +62,12 @@ class Bench:
         async with driver.world(tables) as discord, driver.started(discord, driver.BARE) as bot:
             yield bot
 
+    @asynccontextmanager
+    async def saving(self, tables: int, database: Path) -> AsyncIterator[Bot]:
+        """Run the bare bot that commits one row before each reply."""
+        async with driver.world(tables) as discord, driver.started(discord, driver.SAVING, database) as bot:
+            yield bot
+
     async def timed(self, name: str, bot: Bot, scripts: list[Script], in_flight: int) -> Sample:
         if self.profiles:
             return await self.profiles.timed(name, bot, scripts, in_flight)

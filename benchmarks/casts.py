@@ -10,27 +10,31 @@ from benchmarks.party import LEVEL, STYLES, SYSTEMS, Kind, Party, refilled
 from benchmarks.report import Grid, Row, Section, Table
 
 CAMPAIGNS = 50
-GOALS = {10: 2, 1: 2.5}  # By the casts in flight.
+GOALS = {10: 1, 1: 1.5}  # Times the saving bot's CPU, by the casts in flight.
 KINDS = get_args(Kind)
 CROWD = 50
 
 
 async def cpu(bench: Bench) -> Section:
     parties, lines = [Party(table, table) for table in range(10 if bench.quick else 20)], {}
-    async with bench.spellwright(len(parties), bench.folder / "casts.db") as bot, bench.bare(len(parties)) as bare:
+    async with (
+        bench.spellwright(len(parties), bench.folder / "casts.db") as bot,
+        bench.saving(len(parties), bench.folder / "saving.db") as floor,
+    ):
         await bot.play([party.founding() for party in parties])
         for (in_flight, goal), kind in product(GOALS.items(), KINDS):
             words, playing = f"{kind.title()}, {in_flight} in flight", parties[: max(5, 2 * in_flight)]
             rows = lines[words] = []
             for system in STYLES:
                 prepare = partial(refilled, bot, playing, system, kind)
-                rows.append((await bench.beside_bare(f"{words}, {system}", bot, bare, prepare, in_flight)).cpu(goal))
+                rows.append((await bench.beside_bare(f"{words}, {system}", bot, floor, prepare, in_flight)).cpu(goal))
     method = (
         f"CPU for each `/cast`, in parties of six. Level {LEVEL} casters know 20 spells, and cast seeded ones with "
         "varied modifiers and targets. A lasting cast starts a running spell, and a plain one does not. The times "
-        "are each line's medians."
+        "are each line's medians. The saving bot is the bare bot with one row committed through aiosqlite (WAL, "
+        "`synchronous=FULL`) before each reply."
     )
-    return [Grid("A cast", method, SYSTEMS, lines)]
+    return [Grid("A cast", method, SYSTEMS, lines, ("Spellwright", "Saving bot"))]
 
 
 async def throughput(bench: Bench) -> Section:

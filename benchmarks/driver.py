@@ -22,6 +22,7 @@ from tests.wire.world import MANAGER, PLAYER, Channel, File, Guild, Json, User
 SPELLWRIGHT = ("bot.cli:main", "run")
 PROFILED = ("benchmarks.profiled:main", "run")
 BARE = ("benchmarks.bare:main",)
+SAVING = ("benchmarks.saving:main",)
 
 PATIENCE = 120.0
 FIRST_ID = 10**18  # Ids are the same in every run and as long as real ones, so databases can be reused.
@@ -51,6 +52,11 @@ def channel_id(table: int) -> int:
 
 def _person_id(name: str) -> int:
     return FIRST_ID - zlib.crc32(name.encode())
+
+
+def _is_refusal(answer: Message) -> bool:
+    """Return whether an answer has no title, either in an embed or in bold at the start of its text."""
+    return not (answer.content.startswith("**") or any(embed.get("title") for embed in answer.embeds))
 
 
 class _Server(Guild):
@@ -128,7 +134,7 @@ class Bot:
     async def _wait_out(self, step: Step) -> None:
         channel, user = self._channel(step.table), self._user(step.who, step.table)
         answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
-        if not any(embed.get("title") for embed in answer.embeds):
+        if _is_refusal(answer):
             raise Refused(f"{step} was answered: {answer.text}")
 
     async def _use_menu(self, step: Step) -> None:
@@ -156,8 +162,7 @@ class Bot:
                 answer = await self._answer(self._press(step, user))
             case _:
                 answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
-        titled = any(embed.get("title") for embed in answer.embeds)  # A refusal has no title.
-        if not titled or answer.private != step.private:
+        if _is_refusal(answer) or answer.private != step.private:
             raise Refused(f"{step} was answered {'privately' if answer.private else 'publicly'}: {answer.text}")
         self.latest[channel.guild.id] = answer
 

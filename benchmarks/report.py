@@ -111,12 +111,13 @@ class Grid:
     method: str
     columns: list[str]
     lines: dict[str, list[Row]]
+    sides: tuple[str, str] = ("Spellwright", "Bare bot")
 
     def __str__(self) -> str:
         body = [
             [name, *(row.result for row in rows), *_typical(rows), rows[0].goal] for name, rows in self.lines.items()
         ]
-        return str(Listing(self.title, self.method, ["", *self.columns, "Spellwright", "Bare bot", "Goal"], body))
+        return str(Listing(self.title, self.method, ["", *self.columns, *self.sides, "Goal"], body))
 
 
 def _typical(rows: list[Row]) -> list[str]:
