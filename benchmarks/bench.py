@@ -31,6 +31,7 @@ class Pairs:
 
 
 def floor(scripts: list[Script]) -> list[Script]:
+    """Return the same scripts, as steps that the bare bot can answer."""
     return [[step.floor() for step in script] for script in scripts]
 
 
@@ -85,7 +86,7 @@ class Bench:
     async def beside_bare(
         self, name: str, bot: Bot, bare: Bot, prepare: Callable[[], Awaitable[list[Script]]], in_flight: int
     ) -> Pairs:
-        """`prepare` does a round's untimed work, and returns what to time. One more round warms both bots up."""
+        """Time both bots in rounds, after one to warm up. `prepare` does the untimed work, and says what to time."""
         pairs, scripts = Pairs(name), await prepare()
         await bot.play(scripts, in_flight)
         await bare.play(floor(scripts), in_flight)

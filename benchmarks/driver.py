@@ -60,7 +60,7 @@ def _is_refusal(answer: Message) -> bool:
 
 
 class _Server(Guild):
-    """The DM owns it, and so manages channels other than the one where a command is typed."""
+    """A server that the DM owns, so that they manage channels other than the one where a command is typed."""
 
     def json(self, bot: User) -> Json:
         return super().json(bot) | {"owner_id": str(_person_id(DM))}
@@ -105,7 +105,7 @@ class Bot:
         self.discord.record = False  # A mention turns it on, as its answer can only be found in the history.
 
     async def timed(self, scripts: list[Script], in_flight: int) -> Sample:
-        """The time runs to the last answer. The CPU and the calls include what the bot does after it."""
+        """Play the scripts and measure them. The CPU and the calls include the bot's work after the last answer."""
         await self.idle()
         cpu, calls, start = self.process.cpu(), self.discord.counts.total(), time.perf_counter()
         await self.play(scripts, in_flight)

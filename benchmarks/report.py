@@ -43,7 +43,7 @@ class Row:
 
     @property
     def score(self) -> float:
-        """The two sides of a round ran moments apart, so the median of their ratios cancels drift."""
+        """Return the median figure, or the median of each round's ratio, which cancels drift."""
         if not self.baseline:
             return median(self.figures)
         return median(ours / theirs for ours, theirs in zip(self.figures, self.baseline, strict=True))
@@ -80,7 +80,7 @@ class Listing:
     body: list[list[str]]
 
     def __str__(self) -> str:
-        """Columns with nothing in them are left out."""
+        """Return the Markdown, without any column that is empty."""
         rule = ["---", *["--:"] * (len(self.head) - 1)]
         used = [column for column in zip(self.head, rule, *self.body, strict=True) if any(column[2:])]
         lines = [f"| {' | '.join(cells)} |" for cells in zip(*used, strict=True)]
@@ -121,7 +121,7 @@ class Grid:
 
 
 def _typical(rows: list[Row]) -> list[str]:
-    """What lies behind a line of ratios: the median of each side."""
+    """Return the median of each side, for a line of ratios."""
     if not rows[0].baseline:
         return ["", ""]
     sides = [each for row in rows for each in row.figures], [each for row in rows for each in row.baseline]

@@ -74,7 +74,7 @@ class Spellwright(commands.AutoShardedBot):
         await self.sync()
 
     async def sync(self) -> None:
-        """Only new commands count toward Discord's daily limit, so the whole list can be sent at any time."""
+        """Send Discord the whole list of commands. That is safe at any time: only new ones count to its limit."""
         self.desk.composer.learn(await self.tree.sync())
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
@@ -90,7 +90,7 @@ class Spellwright(commands.AutoShardedBot):
         self.desk.boards.check_all()
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands."""
+        """Do nothing, since there are no prefix commands."""
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.desk.service.channel_gone(channel.id)
@@ -102,7 +102,7 @@ class Spellwright(commands.AutoShardedBot):
         await privacy.mark_server(self.desk.service, guild.id, present=True)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """An outage is another event, `on_guild_unavailable`."""
+        """Start the countdown to deleting the server's data. An outage is another event, and starts none."""
         await privacy.mark_server(self.desk.service, guild.id, present=False)
 
     async def on_shard_disconnect(self, shard: int) -> None:
@@ -112,7 +112,7 @@ class Spellwright(commands.AutoShardedBot):
         self._before_drop.pop(shard, None)
 
     async def on_shard_connect(self, shard: int) -> None:
-        """A new session misses what happened since the last, and discord.py keeps the servers that left meanwhile.
+        """Note the servers that removed the bot between two sessions, which discord.py still has cached.
 
         It makes a new object for each that the bot is still in, so an old object is one that left.
         """
@@ -122,7 +122,7 @@ class Spellwright(commands.AutoShardedBot):
             await self.tidy()
 
     async def tidy(self) -> None:
-        """Only once the bot is ready: until then, a server may be missing because its shard has not connected."""
+        """Delete what is due for deletion. Call it only once the bot is ready, or servers may seem to be gone."""
         present = {guild.id for guild in self.guilds if self._departed.get(guild.id) is not guild}
         await privacy.tidy(self.desk.service, present, self._ours)
 

@@ -37,7 +37,7 @@ Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_co
 
 
 class _ChannelOption(app_commands.Transformer):
-    """discord.py's own refuses what it has not cached: an archived thread, or a server without the bot's user."""
+    """A channel option that accepts uncached channels, such as archived threads, which discord.py's own refuses."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -84,7 +84,7 @@ def _choice(value: str, hint: str) -> app_commands.Choice[str]:
 async def offered(
     interaction: discord.Interaction[Any], find: Callable[[Service, Who], Awaitable[completion.Choices]]
 ) -> list[app_commands.Choice[str]]:
-    """Autocomplete has no way to refuse, so it offers nothing instead."""
+    """Return what `find` suggests, as Discord's choices. Autocomplete cannot refuse, so a refusal gives none."""
     try:
         found = await find(interaction.client.desk.service, origin.of_interaction(interaction, ""))
         return list(islice((_choice(*pair) for pair in found if 0 < len(pair[0]) <= CHOICE), completion.MOST))
@@ -93,7 +93,7 @@ async def offered(
 
 
 def completer(find: Callable[..., completion.Choices | Awaitable[completion.Choices]], *others: str) -> Completer:
-    """Autocomplete by `find(session, typed, *the values of the other options named)`."""
+    """Return an autocomplete that calls `find(session, typed, *the values of the other options named)`."""
 
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         given = {option["name"]: option["value"] for option in origin.options(interaction)[1]}
@@ -103,18 +103,19 @@ def completer(find: Callable[..., completion.Choices | Awaitable[completion.Choi
 
 
 def suggestions(values: Iterable[str]) -> Completer:
-    """Autocomplete from a fixed list, for an option that takes other words too."""
+    """Return an autocomplete from a fixed list, for an option that takes other words too."""
     pairs = [(value, "") for value in values]
     return completer(lambda _, typed: completion.matching(typed, pairs))
 
 
 def choices(values: Iterable[str]) -> list[app_commands.Choice[str]]:
+    """Return fixed choices, each named by its value."""
     return [app_commands.Choice(name=value, value=value) for value in values]
 
 
 def with_caster(command: T) -> T:
     """Describe and complete the `caster:` option."""
-    command = app_commands.describe(caster="Which caster; your active one if left out")(command)
+    command = app_commands.describe(caster="Which character; your active one if left out")(command)
     return app_commands.autocomplete(caster=completer(completion.casters))(command)
 
 
@@ -131,17 +132,19 @@ def known_spell(description: str, option: str = "spell", fits: completion.Fits =
 
 
 def person(user: discord.User | None) -> int | None:
+    """Return the user's id, if one was given. Refuse a bot."""
     if user and user.bot:
         raise Refusal("A bot cannot play or run a game. Choose a person.")
     return user.id if user else None
 
 
 def permissions_in(channel: Channel, interaction: discord.Interaction) -> discord.Permissions:
-    """The user's, as the command gave them. In the cache, a channel that the bot cannot see is closed to all."""
+    """Return the user's permissions in a channel, as the command gave them. The cache is wrong for a hidden one."""
     return discord.Permissions(int(origin.resolved(interaction, "channels")[str(channel.id)]["permissions"]))
 
 
 async def download(file: discord.Attachment, limit: Limit) -> bytes:
+    """Return an attachment's bytes. Refuse one that is over the limit."""
     limit.check(file.size)
     try:
         return await file.read()

@@ -31,18 +31,18 @@ from cogs.base import (
 )
 
 
-def _with_lacks(interaction: discord.Interaction, reply: Reply) -> Reply:
-    """The reply to a campaign's first command in a channel, with what the bot lacks there."""
+def _with_missing_permissions(interaction: discord.Interaction, reply: Reply) -> Reply:
+    """Return the reply, with a private note of any permissions that the bot lacks in this channel."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     lacking = channels.lacking(interaction.app_permissions, but="send_messages" if in_thread else "")
     if not interaction.client.get_guild(interaction.guild_id or 0):
         lack, fix = channels.NO_USER, "Someone with Manage Server can add it with this link."
     elif lacking:
         lack = f"I lack {text.listed(lacking)} here"
-        fix = "Give my role that in this channel's settings, or invite me again with this link."
+        fix = "Change my permissions in this channel's settings, or invite me again with this link."
     else:
         return reply
-    loss = "You can play, but I may not hear a mention, correct an old post or post from another channel."
+    loss = "You can play, but I may be unable to answer mentions, correct old posts or keep a live board."
     reply.private = note(f"{lack}. {loss} {fix}")
     reply.private.link = channels.invite(interaction.application_id)
     return reply
@@ -67,12 +67,12 @@ async def _recoverable(interaction: discord.Interaction, typed: str) -> list[app
 
 
 class Campaign(Cog):
-    group = app_commands.Group(name="campaign", description="Start, set up and keep a campaign")
+    group = app_commands.Group(name="campaign", description="Start and set up a campaign")
 
     @group.command(description="Start a campaign in this channel, with you as its DM")
     @app_commands.describe(
-        system="The magic system of new casters; Weaving if left out",
-        name="Its name; the channel's if left out",
+        system="The magic system for new characters; Weaving if left out",
+        name="The campaign's name; the channel's name if left out",
         dm="A second DM",
     )
     @app_commands.choices(system=choices(SYSTEMS))
@@ -85,7 +85,9 @@ class Campaign(Cog):
     ) -> None:
         async def begin(who: Who) -> Reply:
             chosen = name or origin.channel_name(interaction)[: limits.NAME.most] or str(houserules.DEFAULTS["name"])
-            return _with_lacks(interaction, await campaigns.start(self.desk.service, who, system, chosen, person(dm)))
+            return _with_missing_permissions(
+                interaction, await campaigns.start(self.desk.service, who, system, chosen, person(dm))
+            )
 
         await self.desk.respond(interaction, begin)
 
@@ -94,7 +96,7 @@ class Campaign(Cog):
         await self.desk.run(interaction, settings.show)
 
     @group.command(name="set", description="Change a house rule")
-    @app_commands.describe(option="Which", value="Its new value")
+    @app_commands.describe(option="The house rule to change", value="Its new value")
     @app_commands.autocomplete(option=completer(completion.options), value=_option_values)
     async def set_option(self, interaction: discord.Interaction, option: str, value: str) -> None:
         async def change(who: Who) -> Reply:
@@ -114,7 +116,7 @@ class Campaign(Cog):
         )
 
     @group.command(description="Take a channel out of this campaign")
-    @app_commands.describe(channel="A linked channel; every deleted one if left out")
+    @app_commands.describe(channel="The channel to take out; every deleted channel if left out")
     async def unlink(self, interaction: discord.Interaction, channel: Channel | None = None) -> None:
         async def take_out(who: Who) -> Reply:
             service = self.desk.service
@@ -126,7 +128,7 @@ class Campaign(Cog):
         await self.desk.respond(interaction, take_out)
 
     @group.command(description="Bring a campaign whose channel was deleted into this one")
-    @app_commands.describe(campaign="Which; the one with no channel left, if left out")
+    @app_commands.describe(campaign="Which campaign; the one that has no channel, if left out")
     @app_commands.autocomplete(campaign=_recoverable)
     async def recover(self, interaction: discord.Interaction, campaign: str | None = None) -> None:
         async def bring(who: Who) -> Reply:
@@ -134,12 +136,14 @@ class Campaign(Cog):
             await campaigns.need_free_channel(service, who)
             linked = [channel for each in await campaigns.recoverable(service, who) for channel in each.channels]
             deleted = await channels.deleted(interaction.client, linked)
-            return _with_lacks(interaction, await campaigns.recover(service, who, campaign, deleted))
+            return _with_missing_permissions(interaction, await campaigns.recover(service, who, campaign, deleted))
 
         await self.desk.respond(interaction, bring)
 
-    @group.command(description="Appoint or remove a DM. DMs and server managers may")
-    @app_commands.describe(user="A person", role="Everyone with this role", remove="Remove them instead")
+    @group.command(description="Add or remove a DM. For DMs and server managers")
+    @app_commands.describe(
+        user="The person to make a DM", role="Make everyone with this role a DM", remove="Remove them as a DM instead"
+    )
     async def dm(
         self,
         interaction: discord.Interaction,
@@ -161,11 +165,11 @@ class Campaign(Cog):
         async def rebuild(who: Who) -> Reply:
             await campaigns.need_free_channel(self.desk.service, who)
             content = await download(file, limits.EXPORT_BYTES)
-            return _with_lacks(interaction, await restoring.restore(self.desk.service, who, content))
+            return _with_missing_permissions(interaction, await restoring.restore(self.desk.service, who, content))
 
         await self.desk.respond(interaction, rebuild)
 
-    @group.command(description="Delete the campaign, after handing you an export")
+    @group.command(description="Delete the campaign. You get an export of it first")
     @app_commands.describe(confirm="The number that came with the export")
     async def delete(self, interaction: discord.Interaction, confirm: EntryNumber | None = None) -> None:
         await self.desk.run(interaction, exporting.delete, confirm)

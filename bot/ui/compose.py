@@ -15,6 +15,7 @@ _CODE = re.compile(r"`([^`\n]+)`")
 
 
 def _runnable(command: app_commands.AppCommand | app_commands.AppCommandGroup) -> Iterator[str]:
+    """Yield the full name of each command that can be run, at or under this one."""
     below = [option for option in command.options if isinstance(option, app_commands.AppCommandGroup)]
     if not below:
         yield command.name
@@ -23,17 +24,22 @@ def _runnable(command: app_commands.AppCommand | app_commands.AppCommandGroup) -
 
 
 class Composer:
+    """Turns cards into the arguments of discord.py's calls."""
+
     def __init__(self) -> None:
         self._ids: dict[str, int] = {}  # By full name, like `/dm modifier add`.
 
     def learn(self, synced: Iterable[app_commands.AppCommand]) -> None:
+        """Remember each command's id, which a mention of it needs."""
         typed = (command for command in synced if command.type is AppCommandType.chat_input)
         self._ids = {f"/{name}": command.id for command in typed for name in _runnable(command)}
 
     def message(self, card: Card, campaign: int, plain: bool) -> Parts:
+        """Return the keyword arguments that send the card."""
         return self._finished(render.message(card, campaign, plain), card)
 
     def edit(self, card: Card, campaign: int, plain: bool) -> Parts:
+        """Return the keyword arguments that turn an old message into the card."""
         return self._finished(render.edit(card, campaign, plain), card)
 
     def _finished(self, parts: Parts, card: Card) -> Parts:

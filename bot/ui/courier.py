@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def _nonce(notice: Notice) -> str | None:
-    """For a few minutes, Discord answers a repeated nonce with the first message, and posts no second."""
+    """Return a key that is the same for every try at one post. For a few minutes, Discord posts it only once."""
     if not (number := notice.entry or notice.copy_of):
         return None
     post = notice.channel, notice.campaign, number, notice.card.title, notice.card.lines
@@ -39,20 +39,23 @@ class Courier:
         self._warned: set[int] = set()  # Each dm-channel that was told why its copies have stopped.
 
     async def post(self, notice: Notice, exchange: Exchange | None = None) -> bool:
-        """Whether it was posted now. Where the bot may not post, an `exchange` in that channel carries it."""
+        """Post or correct a message in a channel, and return whether that worked. If not, it is owed.
+
+        Where the bot may not post, an `exchange` in that channel carries it.
+        """
         if notice.message == ON_ITS_WAY:
             self._owe(notice)
             return False
         try:
-            if notice.kept_from and not await self._keeps_secrets(notice, notice.kept_from):
+            if notice.kept_from and not await self._is_safe_for_secrets(notice, notice.kept_from):
                 return False
-            await self._send_somehow(notice, exchange)
+            await self._send_or_fall_back(notice, exchange)
         except SEND_ERRORS as error:
             return await self._after_failure(notice, error)
         return True
 
     async def announce(self, notice: Notice, exchange: Exchange) -> bool:
-        """Whether it was posted as the exchange's own public message."""
+        """Send the notice as the exchange's own public message, and return whether that worked."""
         card = notice.card
         if card.pings:
             pings = await channels.harmless_pings(self.client, exchange.interaction.channel, card.pings)
@@ -66,7 +69,8 @@ class Courier:
             self.service.posted(notice, message)
         return bool(message)
 
-    async def _send_somehow(self, notice: Notice, exchange: Exchange | None) -> None:
+    async def _send_or_fall_back(self, notice: Notice, exchange: Exchange | None) -> None:
+        """Send the notice. If Discord refuses, try the exchange, or a bare note that points to the log."""
         try:
             await self._send(notice)
         except discord.Forbidden:
@@ -94,7 +98,8 @@ class Courier:
             sent = await channel.send(**parts)
         self.service.posted(notice, sent.id)
 
-    async def _keeps_secrets(self, notice: Notice, outsiders: Outsiders) -> bool:
+    async def _is_safe_for_secrets(self, notice: Notice, outsiders: Outsiders) -> bool:
+        """Return whether no player can read the notice's channel. If one can, say so there, once."""
         channel = self.client.get_channel(notice.channel)
         if not isinstance(channel, discord.TextChannel) or not channel.permissions_for(channel.guild.me).view_channel:
             if not await channels.deleted(self.client, [notice.channel]):
@@ -104,8 +109,10 @@ class Courier:
             self._warned.discard(channel.id)
         elif channel.id not in self._warned:
             self._warned.add(channel.id)
-            words = f"{text.some(readers)} can read this channel, so no secrets are copied here until that changes."
-            await self.post(Notice(note(f"{words} `/log` and `/dm inbox` have them."), notice.campaign, channel.id))
+            words = f"{text.some(readers)} can read this channel, so I will copy no secrets here until that changes."
+            await self.post(
+                Notice(note(f"{words} You can read them with `/log` and `/dm inbox`."), notice.campaign, channel.id)
+            )
         return not readers
 
     def _owe(self, notice: Notice) -> None:
@@ -115,6 +122,7 @@ class Courier:
             self.debts.add("correction" if notice.message else "post", notice.channel, notice.campaign, notice.entry)
 
     async def _after_failure(self, notice: Notice, error: Exception) -> bool:
+        """Owe the notice, or send it elsewhere if its channel is gone. Return whether it was posted."""
         nowhere = code(error) in (UNKNOWN_CHANNEL, TAKES_NO_POSTS)
         if not (nowhere or isinstance(error, discord.NotFound)):
             log.warning("Could not post in channel %s: %s", notice.channel, error)
@@ -132,7 +140,7 @@ class Courier:
         return False
 
     async def _redirect(self, notice: Notice) -> Notice | None:
-        """The notice, for the next best of its campaign's channels."""
+        """Return the notice, addressed to the next best of its campaign's channels, or None if there is none."""
         with suppress(NoCampaign):
             draft, tried = await self.service.load(notice.campaign), [*notice.tried, notice.channel]
             if channel := places.home(draft, [*tried, dm_channel(draft)]):
@@ -147,17 +155,17 @@ class Courier:
         await self.debts.save()
 
     async def catch_up_through(self, exchange: Exchange) -> None:
-        """In a server without the bot's user, a command is the only chance to post what its channel is owed."""
+        """Post what a command's channel is owed through that command, in a server without the bot's user."""
         interaction = exchange.interaction
         debt = self.debts.posts_for(interaction.channel_id or 0)
         if debt and exchange.shown and not self.client.get_guild(interaction.guild_id or 0):
             await self._pay(debt, exchange)
 
     async def _pay(self, debt: Debt, exchange: Exchange | None = None) -> None:
-        """Oldest first, until one has to wait."""
+        """Send what a channel is owed, oldest first, until one fails."""
         for entry in sorted(debt.entries):
             try:
-                found = await self._made_again(debt, *entry)
+                found = await self._rebuild(debt, *entry)
                 if entry not in debt.entries or (
                     found and not exchange and not channels.is_present(self.client, found[0])
                 ):
@@ -173,8 +181,8 @@ class Courier:
             if entry in debt.entries:
                 return
 
-    async def _made_again(self, debt: Debt, campaign: int, number: int) -> tuple[int, Notice] | None:
-        """The entry's server, and what is owed as it now stands. None if nothing is any longer."""
+    async def _rebuild(self, debt: Debt, campaign: int, number: int) -> tuple[int, Notice] | None:
+        """Return the entry's server and the owed notice as it now stands, or None if it is no longer owed."""
         if debt.kind == "post":
             return await self.service.post_again(debt.channel, campaign, number)
         if debt.kind == "correction":

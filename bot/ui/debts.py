@@ -17,7 +17,7 @@ FIRST_WAIT, LONGEST_WAIT = 1.0, 600.0  # Seconds before a channel that failed is
 
 
 class Debt(Struct):
-    """All of one kind that one channel is owed: no kind holds up another."""
+    """The messages of one kind that one channel is owed. No kind holds up another."""
 
     channel: int
     kind: Kind
@@ -27,8 +27,9 @@ class Debt(Struct):
 
 
 class Debts:
-    """An entry is owed once an attempt to post it has failed, so one that is still on its way is never sent twice.
+    """Every message that Discord has yet to take.
 
+    An entry is owed only once an attempt to post it has failed, so one that is on its way is never sent twice.
     The database is read only at start-up, for what the last run left behind.
     """
 
@@ -38,6 +39,7 @@ class Debts:
         self._saved: set[owed.Owed] = set()
 
     async def recall(self) -> None:
+        """Load what the last run still owed."""
         self._saved = set(await owed.copies(self._service.store))
         for each in await self._service.unposted():
             self.add("post", *each)
@@ -47,7 +49,7 @@ class Debts:
             self.add("copy", *each)
 
     async def save(self) -> None:
-        """Posts and corrections are stored with their entries. Copies are not, until they are owed."""
+        """Store the owed `dm-channel` copies. Posts and corrections are already stored with their entries."""
         debts = (debt for debt in self._debts.values() if debt.kind == "copy")
         copies = {(debt.channel, *entry) for debt in debts for entry in debt.entries}
         if copies != self._saved:
@@ -65,7 +67,7 @@ class Debts:
         return (channel, "correction") in self._debts
 
     def due(self) -> Iterator[Debt]:
-        """Each whose wait is over. What is still owed afterwards waits twice as long."""
+        """Yield each debt whose wait is over. What is still owed afterwards waits twice as long."""
         for key, debt in list(self._debts.items()):
             if debt.due <= time.monotonic():
                 yield debt

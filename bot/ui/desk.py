@@ -1,4 +1,4 @@
-"""Every interaction passes over this desk: it is answered in time, whatever happens."""
+"""Answering every interaction in time, whatever happens."""
 
 import asyncio
 import logging
@@ -31,15 +31,16 @@ log = logging.getLogger(__name__)
 
 QUICK_UPLOAD = 2**16  # Bytes. A larger file might still be on its way when the three seconds are up.
 CANNOT_POST = (
-    "It is in the log, but I could not post it. I will keep trying; check that I may send messages and embeds there."
+    "That worked and is in the log, but I could not post it. I will keep trying. "
+    "Check that I have View Channel and Send Messages in the campaign's channel."
 )
-CANNOT_SHARE = "I could not post that. Check that I may send messages and embeds there."
+CANNOT_SHARE = "I could not post that. Check that I have View Channel and Send Messages in the campaign's channel."
 CANNOT_SHOW = "Discord would not take my answer. If the command changed anything, `/log` shows it."
 OUT_OF_STEP = app_commands.CommandNotFound, app_commands.CommandSignatureMismatch
 
 
 def explain(error: BaseException) -> Reply:
-    """The one error handler."""
+    """Return the private reply for any error. An unexpected one is logged, and its text is never shown."""
     if isinstance(error, app_commands.CommandInvokeError):
         error = error.original
     if isinstance(error, Refusal):
@@ -72,7 +73,7 @@ class Desk:
         self._busy: dict[int, asyncio.Task[object]] = {}  # By interaction or message.
 
     def take_on(self, key: int) -> bool:
-        """False if it was delivered twice, and the first is being answered. Otherwise `done_with` must follow."""
+        """Mark an interaction or message as in flight, until `done_with`. Return False if it already is."""
         task = asyncio.current_task()
         assert task
         return self._busy.setdefault(key, task) is task
@@ -81,9 +82,11 @@ class Desk:
         del self._busy[key]
 
     def need_remembered(self, message: discord.Message | None) -> None:
-        """A backup that is put back gives out its entry numbers again, so a lost post's would mean something else."""
+        """Refuse a button from play that a restored backup lacks, whose entry numbers now mean something else."""
         if message and any(start < message.created_at.timestamp() < end for start, end in self.lost):
-            raise Refusal("That button is from play that was lost when my host restored a backup. Use its command.")
+            raise Refusal(
+                "That button is from play that was lost when my host restored a backup. Type the command instead."
+            )
 
     async def finish(self, seconds: float) -> None:
         """Take no new work, and give what is in flight this long."""
@@ -96,6 +99,7 @@ class Desk:
             await asyncio.wait(self._busy.values(), timeout=seconds)
 
     async def decide(self, who: Callable[[], Who], work: Handler) -> Reply:
+        """Return the work's reply, or else the explanation of why it failed."""
         try:
             if self.closing:
                 raise Refusal("I am restarting, and nothing was changed. Try again in a minute.")
@@ -106,9 +110,11 @@ class Desk:
     def run(
         self, interaction: discord.Interaction, action: Action[P], /, *args: P.args, **kwargs: P.kwargs
     ) -> Awaitable[None]:
+        """Carry out an action in the interaction's campaign, and answer with its reply."""
         return self.respond(interaction, lambda who: self.service.run(who, action, *args, **kwargs))
 
     async def respond(self, interaction: discord.Interaction, work: Handler, typed: str = "") -> None:
+        """Do the work and deliver its reply, deferring if it is slow. `typed` stands for the command in the log."""
         if not self.take_on(interaction.id):
             return
         try:
@@ -150,7 +156,7 @@ class Desk:
         await self.courier.catch_up_through(exchange)
 
     async def _update(self, exchange: Exchange, reply: Reply) -> None:
-        """It comes first, since only a first response can change a private message."""
+        """Change the pressed message. This comes first, since only a first response can change a private one."""
         message = exchange.interaction.message
         try:
             if reply.turned:
@@ -164,6 +170,7 @@ class Desk:
                 await self._tell(exchange, reply.turned, reply)
 
     async def _ask(self, exchange: Exchange, form: Form, reply: Reply) -> None:
+        """Open a form, or say what to type if it is too late for that."""
         if not exchange.heard:
             with suppress(*SEND_ERRORS):
                 await exchange.ask(components.modal(form, reply.campaign))
@@ -175,6 +182,7 @@ class Desk:
             await self._tell(exchange, note(CANNOT_POST if notice.entry else CANNOT_SHARE), reply)
 
     async def _tell(self, exchange: Exchange, card: Card, reply: Reply) -> None:
+        """Send a private message, with one more try if that fails."""
         if card.file and len(card.file.content) > QUICK_UPLOAD and not exchange.heard:
             await exchange.defer()
         for _ in range(2):

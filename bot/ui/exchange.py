@@ -21,7 +21,7 @@ RETRY_WAITS = 0.05, 0.5  # Seconds.
 
 
 class Exchange:
-    """A method that sends something raises one of `SEND_ERRORS` if Discord would not take it."""
+    """One interaction, and what has been sent in answer. A method that sends may raise one of `SEND_ERRORS`."""
 
     def __init__(self, interaction: discord.Interaction, lateness: Lateness) -> None:
         self.interaction, self._lateness = interaction, lateness
@@ -34,7 +34,7 @@ class Exchange:
         self._deferring: asyncio.Task[None] | None = None
 
     async def begin(self) -> bool:
-        """Buy time when it runs short. False if it has run out, and the person has been told of a failure."""
+        """Arrange to defer before the time runs out. Return False if the interaction has already expired."""
         if (spare := self._lateness.spare(self.interaction)) > 0:
             self._timer = asyncio.get_running_loop().call_later(spare, self._start_deferring)
             return True
@@ -45,16 +45,19 @@ class Exchange:
         self._deferring = asyncio.create_task(self.defer())
 
     async def stop_waiting(self) -> None:
+        """Call off the deferral, or wait for it if it has begun."""
         if self._timer:
             self._timer.cancel()
         if self._deferring:
             await self._deferring
 
     async def defer(self) -> None:
-        """A command's deferral is private, because a refusal or a secret may follow. A press's shows nothing."""
+        """Tell Discord that an answer will follow. For a command that is private, since a secret may follow."""
         asked, thinking = time.time(), not self.pressed
         try:
-            taken = await self._first(lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking))
+            taken = await self._respond_first(
+                lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking)
+            )
             if thinking:
                 self._thinking = taken is not None or (await self._original()).flags.loading
                 if taken and taken.message_id:
@@ -66,15 +69,15 @@ class Exchange:
         return self.interaction.channel_id == channel
 
     def can_announce(self, channel: int) -> bool:
-        """Whether a public answer is the best way there. After a private one, a post of its own looks better."""
+        """Return whether a public answer is the best way to that channel. After a private one, a post is better."""
         return (self.pressed or not self.heard) and self.is_in(channel)
 
     async def announce(self, draw: Draw) -> int:
-        """Send a public message. Returns its id, or 0 if an earlier private answer stood in the way."""
+        """Send a public message. Return its id, or 0 if an earlier private answer stood in the way."""
         if self.heard:
             sent = await self._call(lambda: self.interaction.followup.send(wait=True, **draw()))
             message = 0 if sent.flags.ephemeral else sent.id
-        elif taken := await self._first(lambda: self.interaction.response.send_message(**draw())):
+        elif taken := await self._respond_first(lambda: self.interaction.response.send_message(**draw())):
             message = taken.message_id or 0
         else:
             original = await self._original()
@@ -90,7 +93,7 @@ class Exchange:
         elif self.heard:
             await self._call(lambda: self.interaction.followup.send(ephemeral=True, **draw()))
         else:
-            await self._first(lambda: self.interaction.response.send_message(ephemeral=True, **draw()))
+            await self._respond_first(lambda: self.interaction.response.send_message(ephemeral=True, **draw()))
         self.shown = True
 
     async def update(self, draw: Draw) -> None:
@@ -98,18 +101,18 @@ class Exchange:
         if self.heard:
             await self._call(lambda: self.interaction.edit_original_response(**draw()))
         else:
-            await self._first(lambda: self.interaction.response.edit_message(**draw()))
+            await self._respond_first(lambda: self.interaction.response.edit_message(**draw()))
 
     async def ask(self, modal: discord.ui.Modal) -> None:
         """Open a form, which only a first response can."""
-        await self._first(lambda: self.interaction.response.send_modal(modal))
+        await self._respond_first(lambda: self.interaction.response.send_modal(modal))
         self.shown = True
 
     async def _original(self) -> discord.InteractionMessage:
         return await self._call(self.interaction.original_response)
 
-    async def _first(self, respond: Callable[[], Awaitable[T]]) -> T | None:
-        """None if it was answered already: Discord can take a response and still report a failure."""
+    async def _respond_first(self, respond: Callable[[], Awaitable[T]]) -> T | None:
+        """Send the first response. Return None if there was one: Discord can take it and still report a failure."""
         try:
             taken = await self._call(respond)
         except discord.HTTPException as error:
@@ -121,7 +124,7 @@ class Exchange:
         return taken
 
     async def _call(self, send: Callable[[], Awaitable[T]]) -> T:
-        """discord.py tries again after Discord's own errors, but not after most broken connections."""
+        """Make a call, and try again if the connection breaks, which discord.py mostly does not."""
         try:
             for wait in RETRY_WAITS:
                 try:

@@ -16,11 +16,12 @@ UNFIT = {40005, 50035, 200000}  # Too large, malformed, blocked by AutoMod: the 
 
 
 def code(error: Exception) -> int:
+    """Return Discord's code for the error, or 0 if it has none."""
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
 def diagnose(error: Exception) -> str:
-    """What a host should do about a failure to reach Discord at all."""
+    """Return what a host should do about a failure to reach Discord at all."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return (
             f"Discord's certificate cannot be verified ({error.certificate_error}). Install the system's "

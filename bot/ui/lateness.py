@@ -22,13 +22,14 @@ def _made_at(snowflake: int) -> float:
 
 
 class Lateness:
-    """It only raises doubts. Discord settles each one, by taking or refusing a deferral."""
+    """An estimate of each interaction's age. Only Discord can confirm it, by taking or refusing a deferral."""
 
     def __init__(self) -> None:
         self._offset: float | None = None  # Discord's clock less ours. None at the terminal, where nothing is late.
         self._unanswered: dict[int, float] = {}  # Since when, by user.
 
     async def set_clock(self) -> None:
+        """Learn how far our clock is from Discord's."""
         self._offset, asked = 0, time.time()
         try:
             async with (
@@ -39,18 +40,18 @@ class Lateness:
         except (*CONNECTION_ERRORS, KeyError, ValueError) as error:
             log.warning("Could not read Discord's clock: %r", error)
         else:
-            self._learn(second, second + 1, asked)
+            self._correct_offset(second, second + 1, asked)
 
     def saw_made(self, message: int, asked: float) -> None:
-        """Discord has just made this message, at a request sent at `asked`."""
-        self._learn(_made_at(message), _made_at(message), asked)
+        """Correct the clock by the id of a message that Discord has just made, for a request sent at `asked`."""
+        self._correct_offset(_made_at(message), _made_at(message), asked)
 
-    def _learn(self, earliest: float, latest: float, asked: float) -> None:
+    def _correct_offset(self, earliest: float, latest: float, asked: float) -> None:
         if self._offset is not None:
             self._offset = min(max(self._offset, earliest - time.time()), latest - asked)
 
     def spare(self, interaction: discord.Interaction) -> float:
-        """The seconds for which its deferral can wait. None are left if it may have expired."""
+        """Return the seconds for which the deferral can wait, or at most 0 if the interaction may have expired."""
         now, user = time.time(), interaction.user.id
         waited = now - self._unanswered.setdefault(user, now)
         if waited > RETRY_SECONDS[0]:
@@ -63,4 +64,5 @@ class Lateness:
         return DEFER_SECONDS - max(age, 0) if age > -MOST_EARLY else 0
 
     def answered(self, interaction: discord.Interaction) -> None:
+        """Note that Discord has taken a response, so this person's next command is not a second try."""
         self._unanswered.pop(interaction.user.id, None)

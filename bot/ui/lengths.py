@@ -12,12 +12,12 @@ CAST_LINES = {"cast", "odds", "dm amend"}  # Commands in which they never do.
 
 
 def _most(command: str, option: str) -> int:
-    """The rules count a text without autocomplete's hints, and a mention as a name. So this leaves room."""
+    """Return an option's longest text. It leaves room for hints and mentions, which the rules do not count."""
     return limits.LIST.most if option in LISTS and command not in CAST_LINES else limits.RESULT.most
 
 
 def limit_text(commands: Iterable[app_commands.Command[Any, ..., Any] | app_commands.Group]) -> None:
-    """An option that is declared as `Range[str, ...]` keeps its own length."""
+    """Give every text option a maximum length. One that is declared as `Range[str, ...]` keeps its own."""
     for command in commands:
         if isinstance(command, app_commands.Command):
             for option in command._params.values():

@@ -19,7 +19,7 @@ _MENTIONS = {
 
 
 def options(interaction: discord.Interaction) -> tuple[str, list[dict[str, Any]]]:
-    """The command's full name, and its options as they were sent."""
+    """Return the command's full name, and its options as they were sent."""
     data: Any = interaction.data
     name, given = data.get("name", ""), data.get("options", [])
     while given and given[0]["type"] in _GROUPS:
@@ -37,6 +37,7 @@ def _shown(option: dict[str, Any]) -> str:
 
 
 def typed(interaction: discord.Interaction) -> str:
+    """Return the command as it was typed, for the log."""
     name, given = options(interaction)
     return " ".join([f"/{name}", *map(_shown, given)])
 
@@ -57,12 +58,13 @@ def keep_channel_names(client: discord.Client) -> None:
 
 
 def channel_name(interaction: discord.Interaction) -> str:
+    """Return the name of the interaction's channel, even if the bot cannot view it."""
     data: Any = interaction.data
     return text.clean(data["channel_name"] or "", limits.LIST)
 
 
 def resolved(interaction: discord.Interaction, kind: str) -> dict[str, Any]:
-    """The `channels` or `attachments` that its options name, by id, as Discord sent them."""
+    """Return the `channels` or `attachments` that its options name, by id, as Discord sent them."""
     data: Any = interaction.data
     found: dict[str, Any] = data.get("resolved", {}).get(kind, {})
     return found
@@ -73,12 +75,13 @@ def has_file(interaction: discord.Interaction) -> bool:
 
 
 def manages(permissions: discord.Permissions) -> bool:
+    """Return whether these permissions let someone start or link a campaign in a channel."""
     return permissions.manage_channels or permissions.manage_messages or permissions.administrator
 
 
 def _who(member: discord.User | discord.Member, channel: object, channel_id: int | None, key: int, words: str) -> Who:
     if not isinstance(member, discord.Member) or channel_id is None:
-        raise Refusal("Spellwright keeps campaigns in servers. Use it in a channel of one.")
+        raise Refusal("Spellwright works only in servers. Use this command in a server's channel.")
     parent = channel.parent_id if isinstance(channel, discord.Thread) else 0
     roles = list(member._roles)  # `member.roles` leaves out what is not cached: just after a start, every role.
     aside = isinstance(channel, discord.Thread) and channel.is_private()
@@ -86,6 +89,7 @@ def _who(member: discord.User | discord.Member, channel: object, channel_id: int
 
 
 def of_interaction(interaction: discord.Interaction, words: str) -> Who:
+    """Return who sent an interaction and where. Refuse one from outside a server."""
     who = _who(interaction.user, interaction.channel, interaction.channel_id, interaction.id, words)
     permissions = interaction.permissions
     who.manages_channel = manages(permissions)
@@ -95,6 +99,7 @@ def of_interaction(interaction: discord.Interaction, words: str) -> Who:
 
 
 def of_message(message: discord.Message, channel: object, words: str) -> Who:
+    """Return who wrote a message and where. `channel` is its channel, which may not have been cached."""
     who = _who(message.author, channel, message.channel.id, message.id, f"@ {_as_typed(words)}")
     who.aloud = True
     return who

@@ -25,7 +25,7 @@ def query(database: Path, sql: str, *values: object) -> list[tuple]:
 
 
 def number(message: Message) -> int:
-    """The entry that a post is for, or 0."""
+    """Return the entry that a post is for, or 0."""
     found = re.search(r"#(\d+)(?: ·|,) Day", message.text)
     return int(found[1]) if found else 0
 
@@ -41,7 +41,7 @@ class Host:
         return running(self.discord, target, "run", env={"SPELLWRIGHT_DB": str(self.database)} | env, within=PATIENCE)
 
     async def finish(self, *args: str, **env: str) -> tuple[int, str]:
-        """The exit status and output of a command that ends by itself."""
+        """Return the exit status and output of a command that ends by itself."""
         env = {"SPELLWRIGHT_DB": str(self.database)} | env
         async with running(self.discord, PRODUCT, *args, env=env, ready=False) as process:
             return await process.wait(PATIENCE), process.output
@@ -50,7 +50,7 @@ class Host:
         await self.discord.until(condition, PATIENCE)
 
     async def game(self, points: int = 20, guild: Guild | None = None) -> "Game":
-        """A campaign whose entries are #1 and #2, in which Dave has this many points and Shield costs one."""
+        """Start a campaign whose entries are #1 and #2, in which Dave has this many points and Shield costs one."""
         discord = self.discord
         channel = discord.add_channel(guild or discord.add_guild())
         game = Game(self, channel, discord.add_user("dm", MANAGER), discord.add_user("dave"))
@@ -85,7 +85,7 @@ class Game:
         return self.by_dave("cast", spell=line)
 
     async def dm_channel(self) -> Channel:
-        """Make one and set it, in one entry."""
+        """Make a `dm-channel` and set it, in one entry."""
         discord, before = self.host.discord, len(self.posts())
         notes = discord.add_channel(self.channel.guild, "notes", only_for=[self.dm, discord.bot])
         self.by_dm("campaign set", option="dm-channel", value=f"<#{notes.id}>")
@@ -93,7 +93,7 @@ class Game:
         return notes
 
     def posts(self) -> list[Message]:
-        """What everyone in the channel can see from the bot."""
+        """Return what everyone in the channel can see from the bot."""
         return [each for each in self.host.discord.history(self.channel) if each.author.bot and not each.private]
 
     def posted(self) -> list[int]:
@@ -108,13 +108,13 @@ class Game:
         return int(re.search(r"(\d+)/\d+ SP", status.text)[1])
 
     def logged(self, kind: str = "cast") -> dict[int, int]:
-        """The entries of a kind that are on disk: their interactions, by number."""
+        """Return the interaction of each entry of a kind that is on disk, by the entry's number."""
         campaign = "SELECT campaign FROM rows WHERE kind = 'channel' AND key = ?"
         sql = f"SELECT number, interaction FROM entries WHERE kind = ? AND campaign = ({campaign})"
         return dict(query(self.host.database, sql, kind, str(self.channel.id)))
 
     def fail(self, route: str, status: int | None, **how):
-        """`StandIn.fail`, for this channel's calls alone."""
+        """Do as `StandIn.fail` does, for this channel's calls alone."""
 
         def here(call) -> bool:
             interaction = self.host.discord._interactions.get(call.params.get("token"))
@@ -126,7 +126,7 @@ class Game:
         return call.params.get("channel") == str(self.channel.id)
 
     def attempts(self) -> int:
-        """How many posts through the channel have been answered, well or ill."""
+        """Return how many posts through the channel have been answered, well or ill."""
         return sum(call.route == "post" and self.is_target_of(call) for call in self.host.discord.calls if call.status)
 
     async def catch_up_once(self) -> None:

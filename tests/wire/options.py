@@ -12,7 +12,7 @@ PLAIN = {Kind.string: str, Kind.integer: int, Kind.boolean: bool, Kind.number: i
 def command_data(
     tree: list[Json], path: str, values: Mapping[str, object], focused: str | None, base_url: str, user: User
 ) -> Json:
-    """The `data` of an interaction. Raises `ValueError` for what the client would not let a person send."""
+    """Return the `data` of an interaction. Raise `ValueError` for what a client would not let a person send."""
     name, *subcommands = path.removeprefix("/").split()
     node = command = _named(tree, name)
     resolved: Json = {}

@@ -45,7 +45,7 @@ class Message:
 
     @property
     def loading(self) -> bool:
-        """Whether this is still the "thinking" placeholder of a deferred command."""
+        """Return whether this is still the "thinking" placeholder of a deferred command."""
         return bool(self.flags & LOADING)
 
     @property
@@ -54,7 +54,7 @@ class Message:
 
     @property
     def text(self) -> str:
-        """All the words in the content and the embeds, for searching."""
+        """Return all the words in the content and the embeds, for searching."""
         parts = [self.content]
         for embed in self.embeds:
             parts += [embed.get("author", {}).get("name"), embed.get("title"), embed.get("description")]

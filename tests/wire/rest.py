@@ -386,7 +386,7 @@ def _found(value: T | None, code: int, noun: str) -> T:
 
 
 async def _read(request: web.Request) -> tuple[Json, list[File]]:
-    """The JSON and the uploads of a request. A bare list comes back under "items"."""
+    """Return the JSON and the uploads of a request. A bare list comes back under "items"."""
     if request.content_type != "multipart/form-data":
         body = json.decode(await request.read() or b"{}")
         return {"items": body} if isinstance(body, list) else body, []

@@ -234,7 +234,7 @@ class StandIn(Rest):
         return self.faults[-1]
 
     def history(self, channel: Channel) -> list[Message]:
-        """The channel's messages, oldest first, with the private ones and the placeholders."""
+        """Return the channel's messages, oldest first, with the private ones and the placeholders."""
         return list(self._history.get(channel, ()))
 
     def private_messages(self, user: User) -> list[Message]:

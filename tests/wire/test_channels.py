@@ -39,7 +39,7 @@ async def test_its_dm_recovers_a_campaign_whose_only_channel_is_gone(live):
     assert "Only a DM" in await said(abroad.by_dm("campaign recover", campaign="table"))
     game.dm.permissions = moderator.permissions
     game.by_dm("campaign recover")
-    assert "table goes on here" in (await game.post(3)).text
+    assert "table continues here" in (await game.post(3)).text
     assert await game.points() == 20
     assert (await game.by_dm("campaign export").answer(PATIENCE)).files
 

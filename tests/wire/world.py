@@ -31,7 +31,7 @@ _last_snowflake = 0
 
 
 def snowflake() -> int:
-    """A new id that holds the present time, greater than every id before it."""
+    """Return a new id that holds the present time, greater than every id before it."""
     global _last_snowflake
     _last_snowflake = max(_last_snowflake + 1, (time.time_ns() // 1_000_000 - EPOCH_MS) << 22)
     return _last_snowflake
@@ -110,7 +110,7 @@ class Channel:
         return self.members is None or user.id in self.members
 
     def cached(self, bot: User) -> Json:
-        """As the gateway gives it: one that the bot cannot view is disguised."""
+        """Return the channel as the gateway gives it. One that the bot cannot view is disguised."""
         shown = self.json()
         if self.parent:
             return shown
@@ -173,7 +173,7 @@ def role_json(id: int, name: str) -> Json:
 
 
 def buttons(components: Iterable[Json]) -> list[Json]:
-    """Every component that has a `custom_id`, however deeply nested."""
+    """Return every component that has a `custom_id`, however deeply nested."""
     found = []
     for component in components:
         if "custom_id" in component:

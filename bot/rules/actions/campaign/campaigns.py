@@ -14,13 +14,15 @@ from bot.rules.views.cards import Reply
 
 
 async def need_free_channel(service: Service, who: Who) -> None:
+    """Refuse unless the asker manages this channel and it has no campaign."""
     if not who.manages_channel:
-        raise Refusal("Placing a campaign takes Manage Channels or Manage Messages here. Ask someone who has one.")
+        raise Refusal("You need Manage Channels or Manage Messages to put a campaign here. Ask someone who has one.")
     if await service.store.campaign_in(who.channel):
         raise Refusal("This channel has a campaign already. See it with `/campaign show`, or use another channel.")
 
 
 async def start(service: Service, who: Who, system: str | None, name: str, dm: int | None) -> Reply:
+    """Start a campaign in this channel, with the asker and `dm` as its DMs."""
     await need_free_channel(service, who)
     name = str(OPTIONS["name"].read(name))
 
@@ -33,9 +35,9 @@ async def start(service: Service, who: Who, system: str | None, name: str, dm: i
         session.refresh()
         lines = [
             f"DM: {text.listed(session.dms().mentions())}",
-            f"Magic system: {SYSTEMS[session.house.option('system')].spec.title}, unless a caster picks another.",
-            "Players: `/caster create`, then `/cast`. `/help` explains both.",
-            "DM: `/campaign set` has the house rules, and `/help topic:dm` your commands.",
+            f"Magic system: {SYSTEMS[session.house.option('system')].spec.title}, unless a player picks another.",
+            "Players: make a character with `/caster create`, then play from `/status`.",
+            "DM: `/campaign set` changes the house rules, and `/help topic:dm` lists your commands.",
         ]
         journal.record(session, journal.post_entry(session, "start", f"{name} begins", lines), undoable=False)
 
@@ -43,9 +45,10 @@ async def start(service: Service, who: Who, system: str | None, name: str, dm: i
 
 
 def link(session: Session, channel: int, *, allowed: bool) -> None:
+    """Add a channel to the campaign. `allowed` says whether the asker manages that channel."""
     access.need_dm(session)
     if not allowed:
-        raise Refusal(f"Linking takes Manage Channels or Manage Messages in <#{channel}>. Ask someone who has one.")
+        raise Refusal(f"You need Manage Channels or Manage Messages in <#{channel}> to link it.")
     if str(channel) in session.draft.all(CHANNELS):
         raise Refusal(f"<#{channel}> is linked already. `/campaign show` lists the channels.")
     session.draft.put(CHANNELS, str(channel), True)
@@ -54,13 +57,13 @@ def link(session: Session, channel: int, *, allowed: bool) -> None:
 
 
 def linked(session: Session) -> list[int]:
-    """For a DM."""
+    """Return the campaign's linked channels. Refuse anyone but a DM."""
     access.need_dm(session)
     return list(map(int, session.draft.all(CHANNELS)))
 
 
 def _drop(session: Session, deleted: Collection[int]) -> int:
-    """Unlink those of them that are linked, and count them."""
+    """Unlink whichever of these channels are linked, and return how many."""
     keys = session.draft.all(CHANNELS).keys() & set(map(str, deleted))
     for key in keys:
         session.draft.drop(CHANNELS, key)
@@ -68,11 +71,11 @@ def _drop(session: Session, deleted: Collection[int]) -> int:
 
 
 def unlink_deleted(session: Session, deleted: Collection[int]) -> None:
-    """Discord does not offer a deleted channel as an option's value."""
+    """Unlink every deleted channel, since Discord does not offer one as an option's value."""
     access.need_dm(session)
     if not (count := _drop(session, deleted)):
         raise Refusal("None of this campaign's channels is deleted. To take out one that exists, give `channel:`.")
-    journal.log(session, "dm", "Channel unlinked", [f"{text.count(count, 'deleted channel')} taken out."])
+    journal.log(session, "dm", "Channel unlinked", [f"I took out {text.count(count, 'deleted channel')}."])
 
 
 def unlink(session: Session, channel: int) -> None:
@@ -87,7 +90,7 @@ def unlink(session: Session, channel: int) -> None:
 
 
 async def recoverable(service: Service, who: Who) -> list[Listed]:
-    """The server's campaigns of which this person is a DM, or could make themselves one."""
+    """Return the server's campaigns of which this person is a DM, or could make themselves one."""
     return [
         each
         for each in await service.campaigns(who.guild)
@@ -96,11 +99,12 @@ async def recoverable(service: Service, who: Who) -> list[Listed]:
 
 
 def label(campaign: Listed) -> str:
+    """Return a name that tells the campaign from others of the same name."""
     return f"{campaign.name} ({campaign.id})"
 
 
 def _lost(campaigns: list[Listed], typed: str | None, deleted: set[int]) -> Listed:
-    """The one that was named, or else the only one that has no channel left."""
+    """Return the campaign that was named, or else the only one that has no channel left."""
     if not campaigns:
         raise Refusal("Only a DM of a campaign in this server can recover it, or someone with Manage Server.")
     if typed:
@@ -109,9 +113,8 @@ def _lost(campaigns: list[Listed], typed: str | None, deleted: set[int]) -> List
     else:
         found = [each for each in campaigns if deleted.issuperset(each.channels)]
     if len(found) != 1:
-        raise Refusal(
-            f"Say which, with `campaign:`: {text.some([text.code(label(each)) for each in found or campaigns])}."
-        )
+        labels = [text.code(label(each)) for each in found or campaigns]
+        raise Refusal(f"Say which campaign with `campaign:`. Choose from {text.some(labels)}.")
     return found[0]
 
 
@@ -126,10 +129,10 @@ async def recover(service: Service, who: Who, typed: str | None, deleted: set[in
         session.draft.put(CHANNELS, str(who.channel), True)
         limits.CHANNELS.check(session.draft.count(CHANNELS))
         lines = [
-            f"<#{who.channel}> and its threads are part of this campaign, by the word of <@{who.user}>.",
-            f"{text.count(dropped, 'deleted channel')} taken out." if dropped else "",
+            f"<#{who.channel}> and its threads are part of this campaign. <@{who.user}> moved it here.",
+            f"I took out {text.count(dropped, 'deleted channel')}." if dropped else "",
         ]
-        entry = journal.post_entry(session, "dm", f"{campaign.name} goes on here", lines)
+        entry = journal.post_entry(session, "dm", f"{campaign.name} continues here", lines)
         entry.as_dm = True
         journal.record(session, entry, undoable=not dropped)
 
@@ -137,6 +140,7 @@ async def recover(service: Service, who: Who, typed: str | None, deleted: set[in
 
 
 def appoint(session: Session, user: int | None, role: int | None, remove: bool) -> None:
+    """Make a person or a role a DM, or with `remove` take that away."""
     if not session.who.manages_server:
         access.need_dm(session)
     chosen = user or role
@@ -154,8 +158,8 @@ def appoint(session: Session, user: int | None, role: int | None, remove: bool) 
         ids.append(chosen)
     limits.DMS.check(len(dms.mentions()))
     if not dms.mentions():
-        raise Refusal("A campaign needs a DM. Appoint another first.")
-    lines = [f"{mention} is {'no longer' if remove else 'now'} a DM, by the word of <@{session.who.user}>."]
-    entry = journal.post_entry(session, "dm", "The DMs change", lines)
+        raise Refusal("A campaign needs a DM. Add another DM first.")
+    lines = [f"{mention} is {'no longer' if remove else 'now'} a DM. <@{session.who.user}> made this change."]
+    entry = journal.post_entry(session, "dm", "DMs changed", lines)
     entry.as_dm = True
     journal.record(session, entry)

@@ -16,12 +16,13 @@ from bot.store import chunks
 
 
 def systems_in_play(session: Session) -> list[str]:
-    """The campaign's default, then those of the casters whom the asker may know of."""
+    """Return the campaign's default system, then those of the characters whose systems the asker may know."""
     played = (each.system for sheet in finding.open_sheets(session) for each in sheet.castings.values())
     return list(dict.fromkeys([session.house.option("system"), *played]))
 
 
 def show(session: Session) -> Card:
+    """Return the campaign's DMs, channels and changed house rules."""
     house = session.house
     changed = [name for name, value in session.options.items() if value != DEFAULTS[name]]
     rules = [name for name in changed if name not in ("name", "system", DM_CHANNEL)]
@@ -41,7 +42,7 @@ def show(session: Session) -> Card:
         session,
         house.option("name"),
         [
-            f"{clock.date(session.date())} · {text.count(len(session.party()), 'caster')}",
+            f"{clock.date(session.date())} · {text.count(len(session.party()), 'character')}",
             *(led(f"{label}:", f" {fact}") for label, fact in facts.items() if fact),
             led("House rules"),
             *([f"{name}: {OPTIONS[name].show(session.options[name])}" for name in rules] or ["None changed."]),
@@ -51,7 +52,7 @@ def show(session: Session) -> Card:
 
 
 def option_name(typed: str) -> str:
-    """An option by its full name, or by the part after the dot where that is no other's."""
+    """Return the full name of the option that was typed. The part after the dot is enough if it is unique."""
     short = [name for name in OPTIONS if text.key(name.rpartition(".")[2]) == text.key(text.unhinted(typed))]
     return short[0] if len(short) == 1 else text.pick(typed, short or OPTIONS, "an option")
 
@@ -64,7 +65,7 @@ def _explained(session: Session, name: str, old: Value, new: Value) -> list[Line
     if new == DEFAULT and not table and (article := option.says(new, session.options)):
         lines.append(f"Back to {article}.")
     if name == DM_CHANNEL and new:
-        lines.append("To give commands there too, `/campaign link` it. Their public posts still reach the players.")
+        lines.append("To use commands there too, `/campaign link` it. Public posts will still go to the players.")
     return [*lines, *table]
 
 
@@ -77,6 +78,7 @@ def _put(session: Session, name: str, new: Value) -> None:
 
 
 async def set_option(session: Session, typed: str, value: str) -> None:
+    """Change a house rule, and bring every sheet into line with it."""
     access.need_dm(session)
     name = option_name(typed)
     option = OPTIONS[name]
@@ -84,5 +86,5 @@ async def set_option(session: Session, typed: str, value: str) -> None:
     if new == session.options[name]:
         raise Refusal(f"`{name}` is {option.show(new)} already. `/campaign show` lists the house rules.")
     if name == DM_CHANNEL and [str(new)] == list(session.draft.all(CHANNELS)):
-        raise Refusal(f"<#{new}> is where the players play. Choose one for DMs only, or `/campaign link` theirs first.")
+        raise Refusal(f"<#{new}> is where the players play. Choose a channel that only DMs can read.")
     await chunks.over_rows(len(session.sheets()), _put, session, name, new)
