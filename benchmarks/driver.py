@@ -172,7 +172,7 @@ class Bot:
         if answer is interaction.pressed and answer.text.startswith("Inbox") and not turns:  # The post comes second.
             await interaction.until(lambda: len(interaction.messages) > 1, PATIENCE)
             answer = interaction.messages[1]
-        if answer.text == "Done.":  # The post follows in the channel.
+        if answer.text == "Done." or answer.text.startswith("The live board"):  # The post is in the channel.
             return Message(answer.channel, answer.author, embeds=[{"title": "Done"}])
         return answer
 
