@@ -68,11 +68,10 @@ def _prune(session: Session, row: RunningRow, holders: Collection[Sheet]) -> Non
             number, holder = runningspell.read_key(key)
             earlier.setdefault((holder, old.dormant), []).append(number)
             _note_stop(session, old)  # The new one may replace it.
-    for (holder, _), numbers in earlier.items():
-        if spare := sorted(numbers)[:-KEPT]:
-            in_force = {held.entry for held in running.current(session, [holder])}
-            for number in set(spare) - in_force:
-                session.draft.drop(RUNNING, runningspell.key(number, holder))
+    spare = {(number, holder) for (holder, _), numbers in earlier.items() for number in sorted(numbers)[:-KEPT]}
+    in_force = running.current(session, {holder for _, holder in spare}) if spare else []
+    for number, holder in spare - {(held.entry, held.holder.id) for held in in_force}:
+        session.draft.drop(RUNNING, runningspell.key(number, holder))
 
 
 def start(session: Session, entry: int, row: RunningRow, holders: Collection[Sheet], age: int = 0) -> None:

@@ -23,6 +23,8 @@ def take(session: Session, held: RunningSpell, amount: int) -> int:
 
 def temporary_hp(session: Session, sheet: Sheet) -> list[RunningSpell]:
     """Return what gives the character temporary hit points. Those that would be lost soonest come first."""
+    if not any(row.temporary for row in session.draft.all(RUNNING).values()):
+        return []
     found = [held for held in running.current(session, [sheet.id]) if held.row.temporary and held.row.count_left]
     return sorted(found, key=lambda held: held.left or inf)
 
@@ -41,7 +43,7 @@ def _told(session: Session, held: RunningSpell, left: int, name: str) -> list[Li
 def absorb(session: Session, entry: Entry, sheet: Sheet, damage: int, name: str) -> tuple[int, list[Line]]:
     """Take damage from temporary hit points. Return the damage that is left, and lines that begin with `name`."""
     lines = []
-    for held in temporary_hp(session, sheet) if session.draft.count(RUNNING) else ():
+    for held in temporary_hp(session, sheet):
         if taken := min(damage, held.row.count_left):
             lines += _told(session, held, take(session, held, taken), name)
             damage, entry.counted = damage - taken, True

@@ -192,10 +192,9 @@ def _start(session: Session, name: str, details: Details, holders: list[Sheet], 
 
 
 def _change(session: Session, held: RunningSpell, details: Details) -> None:
-    """Change what was given, and leave the rest. What it replaced must not come back if its time is cut."""
+    """Change what was given, and leave the rest."""
     fields, length = dict[str, object](), details.length
     if length or details.endless:
-        consequences.drop(session, running.replaced_by(session, [held]))
         fields |= {"began": running.clock_of(session, held.holder) if length else 0, "on_npc": held.holder.npc}
         fields |= {"seconds": length and length.seconds, "in_rounds": bool(length and length.in_rounds)}
     if details.count:
@@ -234,6 +233,8 @@ def add(
     details = Details(length, endless, count, _read_each(each) if each else None)
     old = _need_changeable(session, old) if old and not on else [_need_changeable(session, [held])[0] for held in old]
     to = old[0].row.to if old else _audience(session, holders, hidden=hidden)
+    if old and lasts:  # What it replaced must not come back if its time is cut.
+        consequences.drop(session, running.replaced_by(session, old))
     for held in old:
         _change(session, held, details)
     if new:
