@@ -129,7 +129,7 @@ async def test_a_recap_tells_what_happened_what_runs_and_what_waits(game):
         "44/44 HP",
     ]
     assert "1 hour to go" in recap and "/apply entry:9" in recap and "Inbox" not in recap
-    assert refused(await game("/recap caster:Dave"), "not your caster")
+    assert refused(await game("/recap caster:Dave"), "not your character")
 
 
 async def test_a_long_absence_shows_the_latest_and_what_was_done_to_them(game):

@@ -98,7 +98,7 @@ async def test_hp_takes_dice_a_reason_and_a_dms_list(game):
     hurt = await game("/hp change:-2d6+1 falling rocks caster:Grunt, Odo", dice=[3, 4])
     assert all(part in hurt for part in ("falling rocks", "Grunt: 24 → 16/44", "Odo: 30 → 22/30"))
     assert "#8" in await game("/log caster:Odo")
-    assert refused(await game("/hp change:-1 caster:Grunt, Odo", who="grunt"), "not your caster")
+    assert refused(await game("/hp change:-1 caster:Grunt, Odo", who="grunt"), "not your character")
     assert "Mordax" not in (await game("/hp change:-1 caster:Grunt, Mordax", who="dm")).public
 
 
