@@ -36,7 +36,7 @@ async def test_a_server_manager_sees_no_secret_until_publicly_appointed(game):
     await game(SECRET)
     assert "cursed ring" not in await game("/log entry:5", who="admin")
     assert refused(await game("/campaign export"), NOT_DM)
-    assert f"by the word of <@{game.person_id('admin')}>" in (await game("/campaign dm user:admin")).public
+    assert f"<@{game.person_id('admin')}> made this change" in (await game("/campaign dm user:admin")).public
     assert "cursed ring" in await game("/log entry:5")
 
 

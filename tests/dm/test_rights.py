@@ -67,7 +67,7 @@ async def test_every_dm_command_and_button_refuses_and_changes_nothing(game, liv
         if name.startswith(("dm ", "campaign ")) and not allowed:
             walked.add(name)
             for line in forms(name, command, file):
-                words = "takes Manage Channels" if name in NEED_A_FREE_CHANNEL else NOT_DM
+                words = "need Manage Channels" if name in NEED_A_FREE_CHANNEL else NOT_DM
                 answer = await game(line, who=who)
                 assert refused(answer, words), (line, answer)
                 assert not answer.files
