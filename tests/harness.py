@@ -14,7 +14,7 @@ from bot.play import Message, Table, open_table
 from bot.play.server import UPLOAD_LIMIT
 from bot.play.table import CONTENT_LIMIT, NO_ANSWER
 from bot.rules.core import data
-from bot.ui.render import BLANK
+from bot.ui.render import BLANK, ROW_BREAK
 
 SAMPLE = "\n".join(tomllib.loads(data.read("sample.toml"))["lines"])
 CHOICES_LIMIT = 25
@@ -26,7 +26,7 @@ PLACES = {"title": -2, "description": -1, "footer": 1}  # Reading order; discord
 def plain(text: str) -> str:
     """Text without markdown or runs of spaces."""
     text = re.sub(r"(?<!\\)\[(#\d+)\]\(https://discord\.com/channels/[\d/]+\)", r"\1", text)
-    text = re.sub(r"[*_`\\]", "", text.replace(BLANK, " ")).replace("\N{MINUS SIGN}", "-")
+    text = re.sub(r"[*_`\\]", "", text.replace(BLANK, " ").replace(ROW_BREAK, " · ")).replace("\N{MINUS SIGN}", "-")
     return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", " ".join(text.split()))
 
 
@@ -81,9 +81,10 @@ class Answer:
 
     @property
     def outcome(self) -> str | None:
-        """`Normal`, if the first title that has a `·` reads `Normal · Dave casts Fireball`."""
+        """`Normal`, for the title `Normal · Dave casts Fireball`. A cast that names no outcome is a `Success`."""
         titles = (embed.get("title", "") for message in self.messages for embed in message.embeds)
-        leads = (plain(title.split("·")[0]) for title in titles if "·" in title)
+        told = (title if "·" in title else "Success" for title in titles if re.search("·| casts | uses ", title))
+        leads = (plain(title.split("·")[0]) for title in told)
         return next((re.sub(r"^\W+|\W+$", "", lead) for lead in leads), None)
 
     @property

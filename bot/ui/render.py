@@ -14,8 +14,9 @@ from bot.rules.views.cards import Card, without_bars
 from bot.ui.components import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
-LABEL_WIDTH = 19  # With a value and its band, what a phone shows of a code block.
-SHORT = 24  # Characters that always fit a phone's line.
+LABEL_WIDTH = 24  # With a value, what a phone shows of a code block.
+ROW = 38  # Characters that fit a line of an embed on a phone.
+ROW_BREAK = "\N{NO-BREAK SPACE}\N{NO-BREAK SPACE}\n"  # In place of the dot between two figures.
 BLANK = "\n\u200b\n"  # A line that looks empty, and that no client closes up.
 CUT = "… The rest is in the file."
 
@@ -35,7 +36,6 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _GAPS = re.compile("\n{3,}")
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def _inert(match: re.Match[str]) -> str:
@@ -56,22 +56,35 @@ def _table(rows: list[Line]) -> str:
     width = min(LABEL_WIDTH, max([len(row.text) for row in rows]))
     lines = []
     for row in rows:
-        label, (number, _, band) = row.text, row.value.partition(" ")
+        label = row.text
         if len(label) > width:
             *above, label = textwrap.wrap(label, width, subsequent_indent=" ", break_on_hyphens=False) or [""]
             lines += above
-        lines.append(f"{label:<{width}} {number:>3} {band}".rstrip())
+        lines.append(f"{label:<{width}} {row.value:>3}")
     return "```\n" + "\n".join(lines).replace("`", "'") + "\n```"
 
 
-def _unbroken(text: str) -> str:
-    """A phone wraps a row of short figures between them, never inside one."""
-    parts = [part.replace(" ", _NO_BREAK) if len(part) <= SHORT else part for part in text.split(" · ")]
-    return f"{_NO_BREAK}· ".join(parts)
+def _width(words: str) -> int:
+    return len(words) + (len(words) - len(without_bars(words))) // 2  # A bar's marks are wider than letters.
+
+
+def _in_rows(text: str) -> str:
+    """Break a row of figures where a phone would have to, so that no line ends in a dot. The length stays the same."""
+    first, *others = [text] if "`" in text else text.split(" · ")  # Code must stay on one line.
+    parts, used = [first], _width(first)
+    for part in others:
+        width = _width(part)
+        if used + len(" · ") + width > ROW:
+            parts.append(ROW_BREAK + part)
+            used = width
+        else:
+            parts.append(f" · {part}")
+            used += len(" · ") + width
+    return "".join(parts)
 
 
 def _prose(line: Line) -> str:
-    text = _unbroken(line.text) if " · " in line.text else line.text
+    text = _in_rows(line.text) if " · " in line.text else line.text
     if not line.lead:
         return text and escape(text)
     end = len(text) - line.tail

@@ -9,6 +9,8 @@ from bot.rules.core import limits
 from bot.rules.model.gauge import Gauge
 from bot.rules.resources.ledger import Resource
 
+_NAMES = ("cantrips", "1st", "2nd", "3rd", *(f"{level}th" for level in range(4, limits.MAX_SPELL_LEVEL + 1)))
+
 Offsets = dict[str, Annotated[int, Meta(ge=-limits.POINTS.most, le=limits.POINTS.most)]]  # The DM's, by spell level.
 
 
@@ -42,7 +44,9 @@ class Slots(Resource):
         return Gauge("slots", part, self.free(int(part)), self.most.get(int(part), 0))
 
     def __str__(self) -> str:
-        return f"slots {', '.join([f'{self.free(level)}/{most}' for level, most in self.most.items()])}"
+        """Return what is left of each level: `Slots: 1st 4/4 · 2nd 1/2`."""
+        levels = [f"{_NAMES[level]} {self.free(level)}/{most}" for level, most in self.most.items()]
+        return f"Slots: {' · '.join(levels) or 'none'}"
 
 
 class MostSlots(Resource):

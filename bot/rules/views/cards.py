@@ -117,7 +117,9 @@ def post_of(entry: Entry) -> Post:
         return post
     lines = [*entry.remarks, *post.lines] if entry.kind == "amend" else [*post.lines, *entry.remarks]
     if entry.proxy:
-        lines.append(Line(f"Done for them by the DM, <@{entry.actor}>." if entry.actor else "Done for them by a DM."))
+        lines.append(
+            Line(f"The DM, <@{entry.actor}>, did this for them." if entry.actor else "A DM did this for them.")
+        )
     return structs.replace(post, lines=lines)
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bot.rules.core import tables, text
+from bot.rules.core import text
 from bot.rules.core.dice import Rolled
 from bot.rules.model import effects
 from bot.rules.model.audience import ALL, DMS, GAP, INNER, NOBODY, OTHERS, OWNER, PLAYERS, Audience, Line, led, narrowed
@@ -150,10 +150,14 @@ def mod_rows(check: Check, to: Audience) -> list[Line]:
     ]
 
 
-def _band_range(edges: Sequence[int], band: int) -> str:
+def _band_in_words(edges: Sequence[int], band: int) -> str:
+    """Return the totals that give one outcome: `A total of 6 to 21`."""
     if band == len(edges):
-        return f"{edges[-1]}+" if edges else "any"
-    return tables.show_range(edges[band - 1], edges[band] - 1) if band else f"<{edges[0]}"
+        return f"A total of {edges[-1]} or more" if edges else "Any total"
+    if not band:
+        return f"A total of {edges[0] - 1} or less"
+    low, high = edges[band - 1], edges[band] - 1
+    return f"A total of {low} to {high}" if high > low else f"A total of {low}"
 
 
 def left(gauges: Sequence[Gauge], condition: str) -> str:
@@ -165,7 +169,7 @@ def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
     rolled, modifier, hidden = sum(cast.faces), check.modifier(), has_hidden(cast)
     whole = to & DMS if hidden else to
     name = check.dice_name()
-    dice = Line(f"{name}: {' '.join(map(str, cast.faces))}" if check.dice > 1 else name, to, f"{rolled}")
+    dice = Line(f"{name}: {' + '.join(map(str, cast.faces))}" if check.dice > 1 else name, to, f"{rolled}")
     if check.under:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
     else:
@@ -173,10 +177,11 @@ def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
         yield from (
             dice,
             *mod_rows(check, to),
-            Line("Total", whole, f"{rolled + modifier} ({_band_range(check.edges, band)})"),
+            Line("Total", whole, f"{rolled + modifier}"),
+            Line(f"{_band_in_words(check.edges, band)} is {outcomes[band]}.", whole),
         )
         if cast.outcome not in (outcomes[band], INTERRUPTED):
-            yield Line(f"A natural {rolled} makes it {cast.outcome}.", whole)
+            yield Line(f"But a natural {rolled} makes it {cast.outcome}.", whole)
     if hidden:
         yield Line("The DM has a hidden modifier on this roll.", to & PLAYERS)
     for mod, say in open_says(cast):
@@ -274,9 +279,20 @@ def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
             yield f"Their own modifier: {mod.value:+} {mod.label if to.spell == ALL else ''}".rstrip()
 
 
+def _names_outcome(cast: Cast, to: Shown) -> bool:
+    """Return whether the title leads with the outcome.
+
+    A plain success is named only after an open roll on a table of outcomes. Anywhere else the word would read as a
+    failed save, or would give away that a private check was made.
+    """
+    check = cast.plan.check
+    return cast.outcome != SUCCESS or (check is not None and not check.under and to.numbers == ALL)
+
+
 def post(cast: Cast) -> Post:
     """Return the cast's post, with an audience on every line."""
-    result, to, lead = meaning(cast), shown(cast), f"{cast.outcome} · {cast.caster}"
+    result, to = meaning(cast), shown(cast)
+    lead = f"{cast.outcome} · {cast.caster}" if _names_outcome(cast, to) else cast.caster
     cover, disguise = "", cast.plan.disguise if cast.privacy not in ("secret", "unseen") else None
     if cast.privacy == "secret":
         cover = f"{lead} casts a spell"

@@ -15,9 +15,9 @@ _TITLE_ROOM = 60  # Characters of notation.
 def _faces(pool: DiceGroup, source: Source) -> str:
     kept, dropped = pool.throw(source)
     if pool.explodes:
-        return " ".join(f"{face}!" if face == pool.sides else str(face) for face in kept)
-    shown = " ".join(map(str, kept)) or "0"
-    return f"{shown} (dropped {' '.join(map(str, dropped))})" if dropped else shown
+        return " + ".join(f"{face}!" if face == pool.sides else str(face) for face in kept)
+    shown = " + ".join(map(str, kept)) or "0"
+    return f"{shown} (dropped {', '.join(map(str, dropped))})" if dropped else shown
 
 
 def _worked(term: Term, source: Source) -> str:
@@ -38,14 +38,14 @@ def _as_one(term: Term, source: Source) -> str:
 
 
 def working(rolled: Rolled) -> str:
-    """`3 5 1 + 2 = 11`."""
+    """`3 + 5 + 1 + 2 = 11`."""
     faces, total = iter(rolled.faces), str(rolled.total)
     shown = _worked(Sum.as_written(rolled.dice).term, lambda _: next(faces)) if rolled.faces else total
     return total if shown == total else f"{shown} = {total}"
 
 
 def told(rolled: Rolled) -> str:
-    """`2d6+1: 3 5 + 1 = 9`."""
+    """`2d6+1: 3 + 5 + 1 = 9`."""
     return f"{rolled.dice}: {working(rolled)}"
 
 
@@ -55,7 +55,7 @@ def unrolled(dice: str) -> str:
 
 
 def rolled_time(length: Length) -> list[str]:
-    """`Rolled 2d4 hours: 3 1 = 4`, for each roll in it."""
+    """`Rolled 2d4 hours: 3 + 1 = 4`, for each roll in it."""
     return [f"Rolled {rolled.dice} {rolled.label}: {working(rolled)}" for rolled in length.rolls]
 
 
@@ -76,6 +76,6 @@ def lines(rolls: Sequence[Rolled]) -> Iterator[str]:
 
 
 def drawn(result: Drawn) -> str:
-    """`(d100: 37) It rains 2d4 frogs. (2d4: 3 1 = 4)`"""
+    """`(d100: 37) It rains 2d4 frogs. (2d4: 3 + 1 = 4)`"""
     within = f" ({'; '.join(map(told, result.rolls))})" if result.rolls else ""
     return f"({result.dice}: {result.roll}) {result.result}{within}"

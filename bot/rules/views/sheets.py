@@ -62,7 +62,10 @@ def doing(sheet: Sheet) -> str:
 
 def timer(character: Character) -> str:
     """Return their timer and what they will have when it ends, or nothing."""
-    return f"Timer: {doing(character.sheet)}. Then {timers.promise(character)}" if character.sheet.timer else ""
+    if not character.sheet.timer:
+        return ""
+    promised = timers.promise(character)
+    return f"Timer: {doing(character.sheet)}." + (f" Then {promised}" if promised else "")
 
 
 def veil(sheet: Sheet) -> str:

@@ -10,7 +10,7 @@ from bot.rules.reading.request import Request
 from bot.rules.session import answers
 from bot.rules.session.session import Session
 from bot.rules.systems import forecast
-from bot.rules.systems.base import AnySystem
+from bot.rules.systems.base import SUCCESS, AnySystem
 from bot.rules.views import castpost, factlines, rolls
 from bot.rules.views.cards import Card
 
@@ -59,10 +59,13 @@ def card(session: Session, system: AnySystem, request: Request, plan: Plan, *, i
             else Line(f"Added to {label}", value=f"{check.modifier():+}")
         )
         lines += [*castpost.mod_rows(check, total.to), total]
-    lines += [
-        f"{text.bar(float(chance), 1, 10)} {outcome} {text.percent(float(chance))}"
-        for outcome, chance in chances.items()
-    ]
+    if check or plan.outcome != SUCCESS:
+        lines += [
+            f"{text.bar(float(chance), 1, 10)} {outcome} {text.percent(float(chance))}"
+            for outcome, chance in chances.items()
+        ]
+    else:
+        lines.append("It needs no roll.")
     lines += [
         "This can fail, and only the DM knows whether it will." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {rolls.unrolled(dice)}" for label, dice in plan.effects),

@@ -100,6 +100,7 @@ def entry_for(
         if secrecy.guard(session, sheet, "body") == INNER:
             lines.append(Line(f"{sheet.name}'s HP are private.", OTHERS, caster=sheet.id))
     entry.post = Post(_title([sheet.name for sheet in players or sheets], moves, blow), narrowed(lines, to), to)
+    entry.proxy = False  # Wounds mostly come from the DM, so it goes without saying.
     entry.gist = len(why) + (1 if one else 0)
     entry.touched = [] if one else [sheet.id for sheet in players]
     return entry

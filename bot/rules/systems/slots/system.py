@@ -196,10 +196,7 @@ class SlotMagic(System[State]):
 
     def summary(self) -> list[Gauge | str]:
         every = self.slots
-        levels = range(1, max(every.most, default=0) + 1)
-        counts = ", ".join([f"{every.free(level)}/{every.most.get(level, 0)}" for level in levels])
-        parts = [str(every.gauge("0")) if 0 in every.most else "", f"slots {counts}" if counts else ""]
-        return [*filter(None, parts)] or ["no spells yet"]
+        return [str(every) if every.most else "no spells yet"]
 
     def condition(self) -> str:
         unready = not self.state.today and self.prepares and any(self.slots.most.values())

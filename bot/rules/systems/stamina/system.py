@@ -155,7 +155,7 @@ class Stamina(System[State]):
         self.state.rolls += new
         if not new or self.house.scale("stamina.pool"):  # The dice wait, in case the article's pool comes back.
             return []
-        return [f"Pool by the {self.formula} formula. Rolled {len(new)}d6: {' '.join(map(str, new))}"]
+        return [f"Pool by the {self.formula} formula. Rolled {len(new)}d6: {', '.join(map(str, new))}"]
 
     def normalize(self) -> None:
         self.pool.normalize()
@@ -232,7 +232,7 @@ class Stamina(System[State]):
                 Line("Maximum", value=f"{self.pool.maximum}"),
                 f"stamina.pool: {own}"
                 if own
-                else f"The d6 for each level: {' '.join(map(str, self.state.rolls[: self.level]))}",
+                else f"The d6 for each level: {', '.join(map(str, self.state.rolls[: self.level]))}",
                 self.line(),
             ],
         )
