@@ -34,25 +34,51 @@ morg /caster create name:Morg class:fighter level:5 hp:41
 morg /items add name:Wand of Magic Missiles spells:magic missile charges:20
 """
 PICTURED = """
-dave /cast spell:fireball +2sp at the ogre
-  dave /cast spell:web with a spider's egg sac at the troll
-dm /dm amend entry:8 value:+3 label:a spider's egg sac
   ila /cast spell:bless on Dave and Morg
-dave /party share:true
+dave /status
+  dave pick Fireball
+  dave pick Other words
+  dave fill target:the ogre
+dave pick +2sp
+dave press Cast
 """  # An indented line is played, and not shown.
+READERS = {"integer": int, "boolean": "true".__eq__}  # By the type of an option.
 DICE = 14, 3, 5, 1, 6, 4, 4
 
 
-async def play(line: str, members: dict[str, Any], channel: Any) -> Any:
-    """Play one line of the form `who /command option:value`, and return the answer."""
-    who, typed = line.strip().split(" /", 1)
-    command, *given = re.split(r" ([a-z-]+):", typed)
-    options = {name: yes_or_number(value) for name, value in zip(given[::2], given[1::2], strict=True)}
-    return await members[who].slash(channel, command, **options)
+class Table:
+    """Plays lines like `dave /status`, and `dave press`, `pick` and `fill` on the answer to the line before."""
 
+    def __init__(self, env: Any, channel: Any, members: dict[str, Any]) -> None:
+        self.env, self.channel, self.members = env, channel, members
+        self.answer: Any = None
 
-def yes_or_number(value: str) -> bool | int | str:
-    return value == "true" or (int(value) if value.isdecimal() else value)
+    async def play(self, line: str) -> Any:
+        """Play the line, and return the newest message that it sent or changed."""
+        who, verb, words = re.split(r" (/|press |pick |fill )", line.strip(), maxsplit=1)
+        member = self.members[who]
+        command, *given = re.split(r"(?:^| )([a-z-]+):", words)
+        options = dict(zip(given[::2], given[1::2], strict=True))
+        if verb == "/":
+            [declared] = [each for each in self.env.bot.tree.walk_commands() if each.qualified_name == command]
+            kinds = {each.display_name: each.type.name for each in declared.parameters}
+            values = {name: READERS.get(kinds[name], str)(value) for name, value in options.items()}
+            self.answer = await member.slash(self.channel, command, **values)
+        elif verb == "fill ":
+            self.answer = await member.submit_modal(self.answer, options)
+        else:
+            self.answer = await self._use(member, words)
+        return self.answer if self.answer.modal else [self.answer.response, *self.answer.followups][-1]
+
+    async def _use(self, member: Any, label: str) -> Any:
+        message = self.answer.response
+        for part in (part for row in message.components for part in row["components"]):
+            if part.get("label", "").startswith(label):
+                return await member.click(message, custom_id=part["custom_id"])
+            for option in part.get("options", ()):
+                if option["label"].startswith(label):
+                    return await member.select(message, [option["value"]], custom_id=part["custom_id"])
+        sys.exit(f"Nothing under the last answer begins with “{label}”.")
 
 
 async def shoot(database: Path, lines: list[str], folder: Path) -> None:
@@ -65,15 +91,15 @@ async def shoot(database: Path, lines: list[str], folder: Path) -> None:
             channel = guild.create_text_channel("the-sunken-library")
             role = guild.create_role("DM", permissions=discord.Permissions(manage_channels=True))
             members = {name: guild.add_member(env.create_user(name), roles=[role] * (name == "dm")) for name in PLAYERS}
+            table = Table(env, channel, members)
             for line in SETUP.strip().splitlines():
-                await play(line, members, channel)
+                await table.play(line)
             dice.load(DICE)
-            answers = [await play(line, members, channel) for line in lines]
-            for who, member in members.items():
-                async with env.preview(channel, viewers=[member], **PHONE) as preview:
-                    for number, (line, answer) in enumerate(zip(lines, answers, strict=True)):
-                        if line.startswith(f"{who} "):
-                            await preview.screenshot(folder / f"{number:02}.png", target=answer, allow_incomplete=True)
+            for number, line in enumerate(lines):
+                shown = await table.play(line)
+                if not line.startswith(" "):
+                    async with env.preview(channel, viewers=[members[line.split()[0]]], **PHONE) as preview:
+                        await preview.screenshot(folder / f"{number:02}.png", target=shown, allow_incomplete=True)
     finally:
         await bot.desk.service.close()
 
@@ -109,7 +135,7 @@ def main() -> None:
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=chromium, args=QUIET)
     lines, picture = (arguments.lines.read_text("utf-8"), arguments.picture) if arguments.lines else (PICTURED, PICTURE)
     with TemporaryDirectory() as scratch:
-        asyncio.run(shoot(Path(scratch, "table.db"), lines.strip().splitlines(), Path(scratch)))
+        asyncio.run(shoot(Path(scratch, "table.db"), lines.strip("\n").splitlines(), Path(scratch)))
         save_side_by_side(sorted(Path(scratch).glob("*.png")), picture)
 
 

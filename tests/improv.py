@@ -66,6 +66,9 @@ ANYONE = [
     *("press Confirm", "press Use", "press Pass", "@Spellwright cast {spell}"),
     *("/apply", "press Apply", "press Half", "/caster reveal", "/recap", "/ongoing list", "/hp -1d4 a trap"),
     *("/ongoing add name:Torch lasts:{time}", "/ongoing end name:{spell}", "/cast {spell} from scroll"),
+    *("/items add name:Potion effect:Healing: 2d4 count:2", "/items use name:potion on:{name}", "/hp +4 temp"),
+    *("/ongoing add name:Ward count:{level}", "/ongoing use name:ward", "/cast hold person on {name}, free"),
+    *("press Saved", "/cast again", "/roll luck", "press Redo", "press Rest", "pick Sleep", "press Cast"),
 ]
 DM_COMMANDS = [
     *("/dm rest {time}", "/dm rest {time} interrupted:true except:{name}", "/dm time by:{time}", "/dm heal"),
@@ -83,6 +86,11 @@ DM_COMMANDS = [
     *("/campaign link side{level}", "/campaign dm user:helper remove:{flag}", "/campaign set {option}"),
     *("/campaign set {option}", "/campaign set {option}", "/log entry:{entry}", "/status Lich share:true"),
     *("/dm round count:{level}", "/apply", "press All", "/cast Lich: {spell} at {name}"),
+    *(
+        "/ongoing add name:Bleeding on:{name} each:1d4 lasts:3 rounds",
+        "/dm round caster:{name}",
+        "/dm amend effect:half",
+    ),
 ]
 OPTIONS = {
     "spell-list": ["default", "adnd", "srd35", "classic"],

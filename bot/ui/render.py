@@ -15,7 +15,7 @@ from bot.ui.components import view
 
 TITLE, DESCRIPTION, CONTENT = 256, 4096, 2000
 LABEL_WIDTH = 24  # With a value, what a phone shows of a code block.
-ROW = 38  # Characters that fit a line of an embed on a phone.
+ROW = 40  # Characters that fit a line of an embed on a phone.
 ROW_BREAK = "\N{NO-BREAK SPACE}\N{NO-BREAK SPACE}\n"  # In place of the dot between two figures.
 BLANK = "\n\u200b\n"  # A line that looks empty, and that no client closes up.
 CUT = "… The rest is in the file."
@@ -74,7 +74,7 @@ def _in_rows(text: str) -> str:
     parts, used = [first], _width(first)
     for part in others:
         width = _width(part)
-        if used + len(" · ") + width > ROW:
+        if used + len(" · ") + width > ROW or (": " in part and _width(text) > ROW):  # A label begins its own row.
             parts.append(ROW_BREAK + part)
             used = width
         else:

@@ -50,7 +50,7 @@ async def test_a_score_is_never_assumed(campaign):
 
 async def test_a_gained_level_adds_its_points_and_slots_unspent(campaign):
     edited = await campaign(f"{DAVE} spells:fireball\n/cast fireball\n/caster edit level:6")
-    assert edited.posted and "10/16" in edited and "16/22" in edited and "4/4, 2/2, 1/2" in edited
+    assert edited.posted and "10/16" in edited and "16/22" in edited and "1st 4/4 · 2nd 2/2 · 3rd 1/2" in edited
 
 
 async def test_a_lost_level_leaves_a_valid_sheet(campaign):

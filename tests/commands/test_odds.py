@@ -33,7 +33,7 @@ async def counted(table, line, dice=0, sides=20):
     rolls = Counter(tuple(sorted(faces)) for faces in product(range(1, sides + 1), repeat=dice))
     outcomes = Counter()
     for faces, count in rolls.items():
-        cast = await table(f"/cast {line}", dice=faces)
+        cast = await table(f"/cast {line}, confirm", dice=faces)
         assert cast.posted, cast
         outcomes[cast.outcome] += count
         assert (await table("/undo")).posted
@@ -43,7 +43,7 @@ async def counted(table, line, dice=0, sides=20):
 def with_one_more(odds):
     """The chances that `/odds` promises for one more point."""
     chances = shown(odds)
-    for outcome, before, after in CHANGE.findall(odds.text.partition("One more point:")[2]):
+    for outcome, before, after in CHANGE.findall(odds.text.partition("With one more point:")[2]):
         assert chances.get(outcome, 0) == float(before)
         chances[outcome] = float(after)
     return {outcome: chance for outcome, chance in chances.items() if chance}
@@ -136,7 +136,7 @@ async def test_one_more_point_in_a_spellpoint_spell(table):
     await table("/spells add spells:mana-missiles")
     assert "One more point cannot go into this cast" in await table("/odds fireball")
     for points in range(1, 4):
-        promise = (await table(f"/odds mana-missiles +{points}sp")).text.partition("One more point: ")[2]
+        promise = (await table(f"/odds mana-missiles +{points}sp")).text.partition("With one more point: ")[2]
         cast = await table(f"/cast mana-missiles +{points + 1}sp")
         gains = re.split(r", (?=Missiles|\d+ yards)", promise.partition(" ¦")[0])
         assert "yards" in gains[-1]
@@ -157,10 +157,11 @@ async def test_odds_count_what_a_broken_rest_would_give_and_change_nothing(table
     before = await table("/status")
     odds = await table("/odds fireball")
     assert "8/16" in odds
-    assert "would end their timer" in odds
+    assert "would end their rest or work" in odds
     assert (await table("/status")).text == before.text
 
 
-async def test_odds_spell_out_the_choices_of_an_unclear_line(table):
+async def test_odds_offer_the_choices_of_an_unclear_line(table):
     await start(table, "weaving")
-    assert "Wall of Fire +1sp" in await table("/odds wall of +1sp")
+    assert "Wall of Fire" in (await table("/spells add wall of fire\n/odds wall of +1sp")).buttons
+    assert "/cast Wall of Fire +1sp" in await table("press Wall of Fire")

@@ -40,7 +40,7 @@ async def test_a_second_timer_is_refused(drained):
 
 async def test_a_button_runs_only_its_own_timer_once_and_for_its_owner(drained):
     [button] = (await drained("/rest 5h")).custom_ids
-    assert "not your caster" in await drained.press_id(button, who="morg")
+    assert "not your character" in await drained.press_id(button, who="morg")
     assert "4/16" in await drained.press_id(button, who="dave")
     assert "has ended" in await drained.press_id(button)
     await drained("/rest 8h")

@@ -78,7 +78,7 @@ def test_what_is_no_duration_is_refused(typed):
         ("d4+1 turns", [2], 30, ["Rolled 1d4+1 turns: 2 + 1 = 3"]),
         ("1d8x10 minutes", [2], 20, ["Rolled 1d8×10 minutes: (2) × 10 = 20"]),
         ("1d6×10 min", [5], 50, ["Rolled 1d6×10 minutes: (5) × 10 = 50"]),
-        ("1 day and 2d4 hours of travel", [1, 2], 1620, ["Rolled 2d4 hours: 1 2 = 3"]),
+        ("1 day and 2d4 hours of travel", [1, 2], 1620, ["Rolled 2d4 hours: 1 + 2 = 3"]),
         ("1d4 h, 1d6 turns", [1, 2], 80, ["Rolled 1d4 hours: 1", "Rolled 1d6 turns: 2"]),
     ],
 )

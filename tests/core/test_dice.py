@@ -15,21 +15,21 @@ from bot.rules.views import rolls
     ("typed", "faces", "shown", "total", "working"),
     [
         ("d20", [7], "1d20", 7, "7"),
-        ("2D6 + 1", [3, 5], "2d6+1", 9, "3 5 + 1 = 9"),
+        ("2D6 + 1", [3, 5], "2d6+1", 9, "3 + 5 + 1 = 9"),
         ("d%", [100], "1d100", 100, "100"),
-        ("1d8-2d4-1", [2, 3, 4], "1d8-2d4-1", -6, "2 - (3 4) - 1 = -6"),
-        ("1d6+2+1d6", [1, 2], "2d6+2", 5, "1 2 + 2 = 5"),
-        ("3x(1d4+1)", [1, 2, 3], "3d4+3", 9, "1 2 3 + 3 = 9"),
+        ("1d8-2d4-1", [2, 3, 4], "1d8-2d4-1", -6, "2 - (3 + 4) - 1 = -6"),
+        ("1d6+2+1d6", [1, 2], "2d6+2", 5, "1 + 2 + 2 = 5"),
+        ("3x(1d4+1)", [1, 2, 3], "3d4+3", 9, "1 + 2 + 3 + 3 = 9"),
         ("4", [], "4", 4, "4"),
         ("d00", [42], "1d100", 42, "42"),
-        ("3d6x10", [2, 3, 4], "3d6×10", 90, "(2 3 4) × 10 = 90"),
+        ("3d6x10", [2, 3, 4], "3d6×10", 90, "(2 + 3 + 4) × 10 = 90"),
         ("(1d4+1) * 1,000", [2], "(1d4+1)×1000", 3000, "(2 + 1) × 1000 = 3000"),
-        ("2+2d6÷2", [3, 4], "2d6÷2+2", 5, "(3 4) ÷ 2 + 2 = 5"),
+        ("2+2d6÷2", [3, 4], "2d6÷2+2", 5, "(3 + 4) ÷ 2 + 2 = 5"),
         ("(1d4-4)/2", [1], "(1d4-4)÷2", -2, "(1 - 4) ÷ 2 = -2"),
         ("10-(1d4-1)", [3], "-1d4+11", 8, "- (3) + 11 = 8"),
-        ("4d6 k3", [3, 1, 6, 3], "4d6kh3", 12, "3 6 3 (dropped 1) = 12"),
-        ("4d6dh1", [3, 1, 6, 3], "4d6kl3", 7, "3 1 3 (dropped 6) = 7"),
-        ("2d6!+1", [6, 6, 2, 3], "2d6!+1", 18, "6! 6! 2 3 + 1 = 18"),
+        ("4d6 k3", [3, 1, 6, 3], "4d6kh3", 12, "3 + 6 + 3 (dropped 1) = 12"),
+        ("4d6dh1", [3, 1, 6, 3], "4d6kl3", 7, "3 + 1 + 3 (dropped 6) = 7"),
+        ("2d6!+1", [6, 6, 2, 3], "2d6!+1", 18, "6! + 6! + 2 + 3 + 1 = 18"),
     ],
 )
 def test_sums(typed, faces, shown, total, working):
@@ -78,7 +78,7 @@ def test_dice_are_found_in_prose(prose, found):
 def test_a_tables_result_shows_its_dice():
     table, faces = tables.Table([tables.Row(1, 6, "2d4 frogs for 1d6 rounds.")]), [5, 3, 1, 2]
     shown = rolls.drawn(table.roll(Dice(lambda _: faces.pop(0))))
-    assert shown.endswith("2d4 frogs for 1d6 rounds. (2d4: 3 1 = 4; 1d6: 2)")
+    assert shown.endswith("2d4 frogs for 1d6 rounds. (2d4: 3 + 1 = 4; 1d6: 2)")
 
 
 def test_real_dice_show_every_face_and_no_other():
@@ -104,10 +104,10 @@ def test_dice_are_handed_in_by_runs_which_can_be_rolled_again():
 async def test_a_roll_is_public_and_logged_and_its_player_cannot_undo_it(table):
     await table("/campaign start\nas dave\n/caster create name:Dave level:1 int:12 wis:12")
     roll = await table("/roll 2d6+1 save vs poison", dice=[3, 5])
-    for shown in "9 · Dave rolls 2d6+1", "save vs poison", "3 5 + 1 = 9":
+    for shown in "9 · Dave rolls 2d6+1", "save vs poison", "3 + 5 + 1 = 9":
         assert shown in roll.public
     assert not (await table("/undo")).posted
-    assert "3 5 + 1 = 9" in await table("/log entry:3")
+    assert "3 + 5 + 1 = 9" in await table("/log entry:3")
 
 
 async def test_rolls_as_phones_send_them_need_no_caster(table):
@@ -149,7 +149,7 @@ async def test_a_count_may_be_spelt_out_however_large(table):
 
 async def test_a_long_dash_may_part_a_roll_from_its_purpose(table):
     roll = await table("/campaign start\n/roll 2d6–1—save", dice=[3, 5])
-    assert "3 5 - 1 = 7" in roll
+    assert "3 + 5 - 1 = 7" in roll
     assert roll.messages[0].embeds[0]["description"].startswith("save")
 
 

@@ -104,8 +104,8 @@ async def test_a_redo_with_one_more_die_in_the_check_keeps_the_damage(game):
     await game("/caster create name:Zed level:5 system:mana int:10 spells:fireball", who="zed")
     assert "= 15" in await game("/cast fireball +2mana", dice=[6, 6, 1, 2, 3, 4, 5])
     redone = await game("/dm amend spell:fireball +3mana", dice=[6], who="dm")
-    assert "3d6: 6 6" in redone
-    assert "Damage 5d6: 1 2 3 4 5 = 15" in posts(redone)
+    assert "3d6: 6 + 6" in redone
+    assert "Damage 5d6: 1 + 2 + 3 + 4 + 5 = 15" in posts(redone)
 
 
 async def test_a_redo_of_a_secret_cast_stays_secret(game):

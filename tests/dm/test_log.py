@@ -84,7 +84,7 @@ async def test_the_file_has_a_row_for_each_entry_and_only_what_its_reader_may_se
     assert "cursed ring" in whole[4]["details"]
     assert set(seen[4].values()) == {"5", "(secret)", ""}
     assert seen[5] == whole[5]
-    assert [seen[5][name] for name in ("caster", "title", "marks")] == ["Morg", "Success · Morg casts Sleep", "undone"]
+    assert [seen[5][name] for name in ("caster", "title", "marks")] == ["Morg", "Morg casts Sleep", "undone"]
     assert [row["entry"] for row in rows(await game("/log csv:true caster:Morg"))] == list("467")
 
 

@@ -58,15 +58,15 @@ async def test_a_bad_appointment_is_refused(game, options, words):
 
 @pytest.mark.parametrize("line", ["/cast Dave: sleep", "/cast sleep caster:Dave", "/hp -3 caster:Dave"])
 async def test_a_dm_acts_for_an_absent_player_and_the_post_says_so(game, line):
-    assert refused(await game(line, who="mira"), "not your caster")
-    assert "Done for them by the DM" in (await game(line, who="dm")).public
+    assert refused(await game(line, who="mira"), "not your character")
+    assert ("did this for them" in (await game(line, who="dm")).public) != line.startswith("/hp")  # Wounds go unsaid.
 
 
 async def test_a_dms_own_caster_is_not_marked(game):
     await game("/caster create name:Own level:3 int:17 wis:12 spells:sleep")
     cast = await game("/cast sleep")
     assert "Own casts Sleep" in cast
-    assert "Done for them" not in cast
+    assert "did this for them" not in cast
 
 
 @pytest.mark.parametrize("giver", ["dave", "dm"])
@@ -76,7 +76,7 @@ async def test_a_caster_is_handed_over_with_their_secrets(game, giver):
     assert f"<@{game.person_id('eve')}>" in handed.public
     assert "Web" in await game("/log entry:5", who="eve")
     assert "Web" not in await game("/log entry:5", who="dave")
-    assert refused(await game("/cast Dave: sleep"), "not your caster")
+    assert refused(await game("/cast Dave: sleep"), "not your character")
     assert refused(await game("/undo"), "not yours to undo")
     assert "Dave casts Sleep" in await game("/cast sleep", who="eve")
 

@@ -48,7 +48,7 @@ async def test_a_button_rules_after_a_restart_and_corrects_the_post(game):
     for post in posts(ruled), edits(ruled):
         assert post.outcome == "Normal"
         assert "Total 7" in post
-        assert "1 2 3 4 5 6 1 2 3 4 = 31" in post
+        assert "1 + 2 + 3 + 4 + 5 + 6 + 1 + 2 + 3 + 4 = 31" in post
     assert "Amended by #6" in edits(ruled)
     assert pinged(game, ruled, "dave")
     assert "73/79" in await game("/status caster:Dave")

@@ -32,7 +32,7 @@ async def test_after_it_players_see_its_name_spell_and_outcome_and_damage_but_no
     assert not shows_command(cast)
     assert "The Lich · NPC Their numbers are private." in await game("/party", who="dave")
     assert "Web" not in await game("/spells list caster:Lich")
-    assert refused(await game("/odds Lich: fireball"), "not your caster")
+    assert refused(await game("/odds Lich: fireball"), "not your character")
 
 
 async def test_a_met_npcs_system_and_class_show_nowhere(game):

@@ -35,7 +35,7 @@ async def test_a_page_never_turns_on_a_public_post(game):
 async def test_a_public_button_goes_only_once_nobody_needs_it(game):
     await game("/rest 8h", who="dave")
     rest = on_screen(game)[0]
-    assert refused(await game("press Pass", who="mira"), "not your caster")
+    assert refused(await game("press Pass", who="mira"), "not your character")
     assert labels(rest) == ["Pass the time"]
     assert "passes the time" in posts(await game("press Pass", who="dave"))
     assert labels(rest) == []

@@ -124,6 +124,23 @@ SECRETS = {
             "dm /dm time by:3d",
         ],
     ),
+    "secret items, counts and damage each round": (
+        ["eve"],
+        [
+            "grunt /items add name:Potion effect:Healing: 2d4+2 lasts:1 hour count:3",
+            "grunt /items add name:Elixir lasts:2 hours count:2",
+            "grunt /items use name:{potion|elixir} secret:true",
+            "dave /cast {stoneskin|mirror image} on me, free, secret",
+            "dave /ongoing use name:{stoneskin|mirror image}",
+            "dm /ongoing add name:{Rot|Fever} on:Eve each:{1d4|1d6} lasts:{3|9} rounds hidden:true",
+            f"{NPC} name:Lich spells:hold person, acid arrow",
+            "dm /cast Lich: {hold person|acid arrow} on Eve, secret",
+            "eve /cast dispel magic on Dave, free",
+            "dm /dm round count:2",
+            "dave /roll {1d20+5 listen|2d6 pick the lock} secret:true",
+            "dave /cast again",
+        ],
+    ),
     "trickery": (
         ["eve"],
         [

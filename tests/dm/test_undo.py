@@ -8,9 +8,9 @@ from tests.dm.seen import edits, posts, refused
 async def test_undo_says_which_entry_marks_its_post_and_keeps_both_in_the_log(game):
     await game("/cast shield", who="morg")
     undone = await game("/undo")
-    assert "Undone #5 · Success · Morg casts Shield" in posts(undone)
+    assert "Undone #5 · Morg casts Shield" in posts(undone)
     assert "22/22" in posts(undone)
-    assert "Undone · Success · Morg casts Shield" in edits(undone)
+    assert "Undone · Morg casts Shield" in edits(undone)
     log = await game("/log")
     assert "#5 Morg: Shield, lasts 25 rounds (undone)" in log
     assert "#6 Undone #5" in log

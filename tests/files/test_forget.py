@@ -125,7 +125,7 @@ async def test_a_dms_redone_line_goes_from_another_dms_amendment(table):
 async def test_an_entry_that_an_erasure_has_buried_says_so(table, since):
     await table(f"{PARTY} hp:9\nas dm\n/dm time by:1h\nas dave\n/forget-me confirm:true")
     answer = await table(f"as dm\n{since}/undo entry:3")
-    assert "in a way that cannot be undone" in answer and "/dm adjust" in answer and "Undo those" not in answer
+    assert "too old or cannot be undone" in answer and "/dm adjust" in answer and "Undo those" not in answer
 
 
 async def test_someone_who_only_previewed_a_file_is_erased(table, tmp_path):

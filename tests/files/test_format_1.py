@@ -20,7 +20,11 @@ SHOWN = json.loads((FOLDER / "corners-1.json").read_text(encoding="utf-8"))
 EXPORT = FOLDER / "corners-1.jsonl.gz"
 REWORDED = {  # Patterns for what the bot words afresh at each showing, and has since put differently.
     "It goes off at the start of their next turn": "The spell goes off at the start of the caster's next turn",
+    r"Done for them by the DM, (<@\d+>)\.": r"The DM, \1, did this for them.",
+    r"Done for them by a DM\.": "A DM did this for them.",
+    r"A natural": "But a natural",
 }
+BAND = r"A total of (\S+)(?: to (\S+)| or (more|less))? is [\w +]+\."
 
 
 @pytest.fixture
@@ -36,9 +40,16 @@ def entry(table, number):
     return read_entry(query(table, "SELECT body FROM entries WHERE number = ?", number)[0][0])
 
 
+def _as_range(band):
+    """Write a band as 0.1.0 did: `(6-21)`, `(22+)` or `(<0)`."""
+    low, high, end = band.groups()
+    return {"more": f"({low}+)", "less": f"(<{int(low) + 1})", None: f"({low}-{high})" if high else f"({low})"}[end]
+
+
 def words(post):
     """Return a post's words, whatever their layout."""
-    return sorted(re.sub("[·¦]", " ", post).split())
+    post = re.sub(BAND, _as_range, re.sub(r"(?<=\d) \+ (?=\d)|Success · (?=[A-Z][\w ]* casts)", " ", post))
+    return sorted(re.sub("[·¦]", " ", post).removesuffix("Redo").split())
 
 
 def reworded(post):
@@ -48,6 +59,7 @@ def reworded(post):
 
 
 def figures(party):
+    party = re.sub(r"Slots:|\b\d(?:st|nd|rd|th) ", "", party)
     return sorted(re.findall(r"level \d+|[\d,]*\d(?:/\d+)?|[A-Z][a-z]+", party))
 
 

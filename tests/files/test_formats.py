@@ -36,7 +36,7 @@ KNOWN = {
     "/dm table what:surge": ["It rains frogs"],
     "/dm rulings": ["“fine sand” is +2"],
     "/dm inbox": ["green flame", "Moth Cloud"],
-    "/log entry:23": ["Normal · Dave casts Fireball", "d20 14", "3 5 1 6 4 = 19", "for Tansy"],
+    "/log entry:23": ["Normal · Dave casts Fireball", "d20 14", "3 + 5 + 1 + 6 + 4 = 19", "for Tansy"],
     "/log entry:24": ["Total 13", "Amended by #25", "Refunded by #34"],
     "/log entry:37": ["Interrupted · The Lich casts Sleep"],
     "/log entry:41": ["Wild Surge · Morg casts Fireball", "A goose appears"],
@@ -46,11 +46,18 @@ SINCE_FORMAT_2 = {
     "/status caster:Odo": ["cleric", "wizard", "18/25 HP", "Bless", "Torch"],
     "/campaign show": ["healing: level", "round: 10 seconds"],
 }
+SINCE_FORMAT_3 = {
+    "/status caster:Pip": ["Stoneskin · 5 left", "11 (of 12)", "Potion of Healing", "2 left", "Bleeding", "Haste"],
+    "/odds Pip: again": ["no level 3 slot left"],  # His last cast was Haste.
+    "/roll Pip: attack": ["Pip rolls 1d20+5"],
+    "/recap caster:Pip": ["Bleeding on Pip, damage 2"],
+    "/party": ["Pip is 1 round ahead"],
+}
 
 
 async def check_and_play_on(table, path):
-    later = {} if path.name.startswith("format-1.") else SINCE_FORMAT_2
-    for line, parts in [*KNOWN.items(), *later.items()]:
+    number = int(path.name.removeprefix("format-").partition(".")[0])
+    for line, parts in [each for known in (KNOWN, SINCE_FORMAT_2, SINCE_FORMAT_3)[:number] for each in known.items()]:
         answer = await table(line, who="dm")
         for part in parts:
             assert part in answer

@@ -33,7 +33,7 @@ async def test_a_new_spell_is_learned_and_cast_by_its_alias(game):
     await game("as dave\n/spells add spells:frost lance")
     answer = await game("/cast ice spear", dice=[10, 1, 2, 3, 4, 5])
     assert "Dave casts Frost Lance" in answer
-    assert "Damage 5d6: 1 2 3 4 5 = 15" in answer
+    assert "Damage 5d6: 1 + 2 + 3 + 4 + 5 = 15" in answer
     assert "Components: V, S" in await game("/spells info spell:frost lance")
 
 
@@ -98,7 +98,7 @@ async def test_a_spellpoint_spell_grows_with_points(game):
     await game("/dm spell name:Ember level:1 effect:{1+points}d4 scaling:Range {30+20*points} yards")
     await game("/caster create name:Morg level:5 system:spellpoints int:17 wis:14 spells:ember")
     answer = await game("/cast ember +2sp", dice=[1, 2, 3])
-    assert "Damage 3d4: 1 2 3 = 6" in answer
+    assert "Damage 3d4: 1 + 2 + 3 = 6" in answer
     assert "Range 70 yards" in answer
 
 

@@ -53,7 +53,7 @@ async def test_every_spell_is_cast_and_shown(table, edition, level):
     for name in dict.fromkeys(row["name"] for row in data.rows(f"spells/{edition}.csv")):
         for sheet in session.party():
             shown = spellbook.info(session, name, sheet.name)
-            assert casting.cast(session, f"{name} free", sheet.name) is None, name
+            assert await casting.cast(session, f"{name} free", sheet.name) is None, name
             cast = session.logged[-1].cast
             assert (cast.outcome, cast.plan.spell, cast.plan.spend) == ("Success", shown.title, {})
             called = shown.title, *access.read_unguarded(session, sheet).systems[0].catalog.get(shown.title).aliases
@@ -98,7 +98,7 @@ async def test_tables_have_twenty_different_results(table, what):
     answer = await table(f"/campaign start\n/dm table what:{what}")
     results = [row["result"] for row in csv.DictReader(io.StringIO(answer.files[0].read_text(encoding="utf-8-sig")))]
     assert len(set(results)) == len(results) == len(tables.shipped(houserules.TABLE_KINDS[what]).rows) >= 20
-    assert "Spellwright's own" in answer
+    assert "written for Spellwright" in answer
 
 
 async def test_a_ban_holds_for_the_priests_spell_of_that_name(table):

@@ -130,7 +130,7 @@ async def test_forgetting_is_all_or_nothing(game):
 
 @pytest.mark.parametrize("line", ["/spells add spells:web", "/spells forget spell:sleep"])
 async def test_only_those_with_the_right_change_a_list(game, line):
-    assert "Dave is not your caster" in await game(f"{line} caster:Dave", who="eve")
+    assert "Dave is not your character" in await game(f"{line} caster:Dave", who="eve")
     await game("/campaign set option:sheets value:dm", who="dm")
     assert "only DMs change sheets" in await game(line, who="dave")
 

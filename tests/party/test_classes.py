@@ -114,7 +114,7 @@ async def test_a_specialists_title_is_a_class(game):
 async def test_a_line_may_begin_with_its_casters_name(game):
     for line in "/odds Odo casts bless", "/odds odo, bless":
         assert "Odo's Bless" in await game(line)
-    assert "not your caster" in await game("/cast Odo casts bless", who="dave")
+    assert "not your character" in await game("/cast Odo casts bless", who="dave")
 
 
 async def test_the_wrong_one_of_two_classes_is_named(game):

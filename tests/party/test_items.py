@@ -9,7 +9,7 @@ async def test_anyone_can_use_an_item_at_its_own_level_and_cost(game):
     cast = await game(f"{WAND}\n/cast fireball from wand at the ogre", who="grunt")
     assert "Damage 6d6" in cast and "3/5 charges" in cast and "d20" not in cast
     assert "2/5 charges" in await game("/cast burning hands using my wand")
-    assert "Cost 2 charges of Wand of Fire · now 2/5 charges" in await game("/odds fireball from fire")
+    assert "Cost 2 charges of Wand of Fire They have 2/5 charges" in await game("/odds fireball from fire")
     await game("/cast fireball from wand")
     assert refused(await game("/cast burning hands from wand"), "0/5 charges")
     assert "4/5 charges" in await game("/items edit name:wand left:4")
@@ -80,7 +80,7 @@ async def test_charges_do_not_give_a_secret_cast_away(game):
 
 async def test_items_follow_sheets_dm_and_belong_to_their_holder(game):
     await game(WAND, who="dave")
-    assert refused(await game("/items give name:wand to:Grunt caster:Dave", who="grunt"), "not your caster")
+    assert refused(await game("/items give name:wand to:Grunt caster:Dave", who="grunt"), "not your character")
     await game("/campaign set option:sheets value:dm", who="dm")
     for line in WAND, "/items edit name:wand charges:99", "/items give name:wand to:Grunt", "/items remove name:wand":
         assert refused(await game(line, who="dave"), "only DMs")

@@ -37,7 +37,9 @@ async def test_no_pool_leaves_its_range_and_a_refusal_changes_nothing(table, see
         changes += 1
         party = await table("/party", who="dm")
         assert not re.search(r"-\d[\d,]* (gp|doses)", party.text), (line, party)
-        for left, most in GAUGE.findall(party.text):
+        floor = -10 if on_disk(table).get(("option", "deaths-door")) == "on" else 0
+        assert all(int(left) >= floor for left in re.findall(r"(-\d+)/\d+ HP", party.text)), (line, party)
+        for left, most in GAUGE.findall(re.sub(r"-\d+/\d+ HP", "", party.text)):
             gauges += 1
             assert 0 <= int(left) <= int(most), (line, party)
     assert changes > 100 and gauges > 500

@@ -165,7 +165,7 @@ def test_a_durations_dice_are_rolled_and_shown():
     worked = facts.of(spell(duration="1 hour + 2d4+{level} rounds"), 7)
     lasting = facts.lasting(worked, loaded(3, 1), 60)
     assert lasting.seconds == 71 * 60
-    assert factlines.line(worked, lasting.rolls) == "lasts 1 hour + 11 rounds (2d4+7: 3 1 + 7 = 11)"
+    assert factlines.line(worked, lasting.rolls) == "lasts 1 hour + 11 rounds (2d4+7: 3 + 1 + 7 = 11)"
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ async def test_an_old_cast_keeps_its_bands(table):
     assert (await table("/cast sleep", dice=[6])).outcome == "Normal"
     assert "Partial: 4 to 9" in await dm(table, rule("weaving.bands", "0 4 10 20 24"))
     assert (await table("/cast sleep", dice=[6])).outcome == "Partial"
-    assert "6-21" in await table("/log entry:3")
+    assert "6 to 21 is Normal" in await table("/log entry:3")
     assert "Normal: 6 to 21" in await dm(table, rule("weaving.bands", "default"))
 
 

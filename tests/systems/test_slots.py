@@ -15,7 +15,7 @@ async def third_edition(table, sheet, *options):
 
 
 async def test_a_day(table):
-    assert "slots 5/5, 5/5, 1/1 · nothing prepared" in await start(table, "slots", ODO)
+    assert "Slots: 1st 5/5 · 2nd 5/5 · 3rd 1/1 · nothing prepared" in await start(table, "slots", ODO)
     assert refused(await table("/cast bless"), "has not prepared Bless", "/slots prepare")
     await play(table, "/slots prepare spells:cure light wounds x2, bless, bless x2")
     assert "Success 100%" in await table("/odds bless")
@@ -57,7 +57,7 @@ async def test_only_a_dm_opens_another_sphere(table):
 
 
 async def test_a_specialist(table):
-    assert "slots 2/2" in await start(table, "slots", MAGE)
+    assert "Slots: 1st 2/2" in await start(table, "slots", MAGE)
     assert refused(await table("/spells add sleep"), "barred to Ida")
     assert refused(await table("/slots prepare spells:light, detect magic"), "one of them for a school spell")
     assert "Light 1/1, Shield 1/1 (school)" in await play(table, "/slots prepare spells:shield, light")
@@ -73,13 +73,13 @@ async def test_a_specialist_who_does_not_prepare(table, order):
     await play(table, f"/cast {order[0]}")
     if order[0] == "light":
         assert refused(await table("/cast light"), "no level 1 slot left for Light")
-    assert "slots 0/2" in await play(table, f"/cast {order[1]}")
+    assert "Slots: 1st 0/2" in await play(table, f"/cast {order[1]}")
     assert refused(await table("/cast shield"), "/rest")
 
 
 async def test_a_sorcerer_may_use_a_higher_slot(table):
     joined = await third_edition(table, "name:Sol class:sorcerer level:4 cha:11 spells:sleep, light, web")
-    assert "level 0 slots 6/6 · slots 6/6, 3/3" in joined
+    assert "Slots: cantrips 6/6 · 1st 6/6 · 2nd 3/3" in joined
     assert refused(await table("/cast web"), "need CHA 12")
     await play(table, *["/cast sleep"] * 6)
     assert refused(await table("/cast sleep slot 1"), "Use `slot 2`")
@@ -141,7 +141,7 @@ async def test_the_dm_gives_and_takes(table):
     await play(table, "/cast command")
     assert refused(await table("/cast bless"), "left today")
     await dm(table, "/dm adjust by:+1 what:bless")
-    assert "slots 4/5" in await table("/status")
+    assert "Slots: 1st 4/5" in await table("/status")
     await dm(table, "/dm adjust by:-5 what:slot 1")
     assert (await table("/cast bless")).private
     await dm(table, "/dm adjust by:+1 what:max slot 3")
@@ -180,4 +180,4 @@ async def test_a_day_half_spent_survives_an_export(table):
     status = await table("/status Odo")
     assert "Bless 1/2, Burning Hands 1/1 (domain)" in status
     assert "After a night's sleep: Command" in status
-    assert "slots 2/3" in await table("/status Lu")
+    assert "1st 2/3" in await table("/status Lu")

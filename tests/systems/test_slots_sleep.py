@@ -19,7 +19,7 @@ async def test_a_new_list_waits_for_a_night_once_they_have_cast(odo):
     assert "starts after the next night's sleep" in await play(odo, "/slots prepare spells:light x2")
     assert refused(await odo("/cast light"), "has not prepared")
     await play(odo, "/cast command", "/rest time:7h", "/wait")
-    assert "slots 0/2" in await odo("/status")
+    assert "Slots: 1st 0/2" in await odo("/status")
     assert "new list is prepared" in await play(odo, *NIGHT)
     await play(odo, "/cast light", "/cast light")
     await dm(odo, "/dm time by:1d")
@@ -41,8 +41,8 @@ async def break_sleep(table, hours):
 async def test_a_broken_night_counts(odo):
     await play(odo, "/cast bless")
     await break_sleep(odo, 7)
-    assert "slots 1/2" in await odo("/status")
-    assert "slots 2/2" in await play(odo, "/rest time:1h", "/wait")
+    assert "Slots: 1st 1/2" in await odo("/status")
+    assert "Slots: 1st 2/2" in await play(odo, "/rest time:1h", "/wait")
     assert "Ready now" in await play(odo, "/slots prepare spells:light")
 
 
@@ -53,13 +53,13 @@ async def test_what_is_cast_in_the_night_stays_spent(odo):
     assert "Bless 1/1, Command 0/1" in await odo("/status")
     assert "starts after the next night's sleep" in await play(odo, "/slots prepare spells:light")
     await dm(odo, "/dm rest time:8h")
-    assert "slots 2/2" in await odo("/status")
+    assert "Slots: 1st 2/2" in await odo("/status")
 
 
 async def test_changing_level_or_system_gives_nothing_back(odo):
     await play(odo, "/cast bless", "/cast command", "/caster edit level:1", "/caster edit level:2")
     await play(odo, "/caster edit system:stamina int:10", "/caster edit system:slots")
-    assert "slots 0/2" in await odo("/status")
+    assert "Slots: 1st 0/2" in await odo("/status")
 
 
 async def test_a_list_from_a_higher_level_is_cut_to_fit(odo):
@@ -84,7 +84,7 @@ async def test_nothing_gives_a_secret_cast_away(odo):
     for seen in prepared, await odo("/status Odo", who="kim"), await odo("/party", who="kim"):
         assert not any(word in seen for word in ("Bless", "Command", "1/2", "night's sleep, and"))
     await play(odo, *NIGHT, who="pat")
-    assert "slots 2/2" in await odo("/status Odo", who="kim")
+    assert "Slots: 1st 2/2" in await odo("/status Odo", who="kim")
 
 
 async def test_a_secret_cast_in_the_night_stays_hidden(odo):

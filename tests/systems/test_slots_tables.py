@@ -89,7 +89,7 @@ def test_only_a_wizard_of_a_list_with_schools_is_a_specialist():
 def test_bonus_and_domain_slots_go_on_top_of_an_own_table():
     own = {"cleric": SlotTable(((None, 7, None, 2),) * 20)}
     system = caster("srd35", "cleric", 1, 12, own=own)
-    assert system.line() == "slots 9/9, 0/0, 3/3 · nothing prepared"
+    assert system.line() == "Slots: 1st 9/9 · 3rd 3/3 · nothing prepared"
     assert "Level 1: Light 1/1, 7 empty, domain slot empty" in preparing.prepare(system, "light").lines
 
 
@@ -161,4 +161,4 @@ def test_a_summary_needs_no_spell_list(monkeypatch):
     system = caster("adnd", "cleric", 5, 16)
     preparing.prepare(system, "bless")
     monkeypatch.delattr("bot.rules.systems.base.System.catalog")
-    assert system.line() == "slots 5/5, 5/5, 1/1"
+    assert system.line() == "Slots: 1st 5/5 · 2nd 5/5 · 3rd 1/1"

@@ -191,7 +191,7 @@ async def test_what_a_dm_can_adjust(table):
     await start(table, "spellpoints", DAVE)
     await play(table, "/cast fireball", "/cast fireball")
     assert "Now 0 casts of Fireball" in await dm(table, "/dm adjust what:repeats fireball by:-5")
-    assert "Cost 6 ·" in await table("/odds fireball")
+    assert "Cost 6 They have" in await table("/odds fireball")
     assert "10/25" in await dm(table, "/dm adjust what:maximum by:+3")
     assert "0/25 SP · Exhausted" in await dm(table, "/dm adjust by:-99")
     assert refused(await table("/dm adjust what:exhaustion by:-1", who="dm"), "First give one")

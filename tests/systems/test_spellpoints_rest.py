@@ -28,7 +28,7 @@ async def test_repeats_reset_with_a_full_pool_or_a_night(table):
     await dm(table, "/dm adjust by:+3", "/dm rest time:30m")  # Full, by a rest that earned nothing.
     assert "6 + 3 repeat" in await table("/odds fireball")
     await dm(table, "/dm adjust by:-3", "/dm rest time:1h")
-    assert "Cost 6 ·" in await table("/odds fireball")
+    assert "Cost 6 They have" in await table("/odds fireball")
 
 
 @pytest.mark.parametrize(("calling", "time"), [("wizard", "30 minutes"), ("bard", "1 hour 10 minutes")])

@@ -85,7 +85,7 @@ async def test_each_levels_die_is_rolled_once(table):
     assert "15/20" in await table("/caster edit level:1")
     assert "24/29" in await table("/caster edit level:4", dice=[2, 5, 5])
     await table("/caster edit system:mana\n/caster edit system:stamina")
-    assert "each level: 3 1 6 2" in await table("/stamina pool")
+    assert "each level: 3, 1, 6, 2" in await table("/stamina pool")
 
 
 async def test_costs(table):

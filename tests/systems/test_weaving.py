@@ -9,6 +9,7 @@ from tests.casters import caster
 START = "/campaign start system:weaving\nas dave\n/caster create name:Dave wis:12 hp:14"
 DAVE = f"{START} level:5 int:17 spells:fireball, sleep, web, magic missile, cone of cold"
 MAGE = f"{START} level:12 int:18 spells:fireball, sleep, disintegrate"
+ORDINALS = "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th"
 SLOTS = """1, 2, 21, 32, 421, 422, 4321, 4332, 43321, 44322, 44433, 444441, 555442, 5554421, 5555521, 55555321,
     55555332, 555553321, 555553331, 555554332"""
 
@@ -19,10 +20,10 @@ async def test_pool_and_slots_at_every_level(table):
     assert pools[:7] == [2, 4, 7, 11, 16, 22, 29]
     assert pools[11] == 79
     for level, (pool, row) in enumerate(zip(pools, SLOTS.split(","), strict=True), 1):
-        slots = ", ".join(f"{count}/{count}" for count in row.strip())
+        slots = " · ".join(f"{name} {count}/{count}" for name, count in zip(ORDINALS, row.strip(), strict=False))
         sheet = await table(f"/caster edit level:{level}")
-        assert f"{pool}/{pool} SP · slots {slots}" in sheet
-        assert f"{pool}/{pool} SP · slots {slots}," not in sheet.text
+        assert f"{pool}/{pool} SP · Slots: {slots}" in sheet
+        assert f"{pool}/{pool} SP · Slots: {slots} ·" not in sheet.text
 
 
 async def test_a_spell_costs_twice_its_level(table):
@@ -36,8 +37,10 @@ async def test_a_spell_costs_twice_its_level(table):
 async def test_the_post_reads_as_a_sum(table):
     cast = await table(f"{DAVE}\n/cast fireball +2sp", dice=[14, 3, 5, 1, 6, 4])
     assert "Normal · Dave casts Fireball" in cast.public
-    assert "d20 14 Caster level 5 +2 Spell level 3 -3 Extra points +2 Total 15 (6-21)" in cast.public
-    assert "Damage 5d6: 3 5 1 6 4 = 19" in cast.public
+    assert (
+        "d20 14 Caster level 5 +2 Spell level 3 -3 Extra points +2 Total 15 A total of 6 to 21 is Normal" in cast.public
+    )
+    assert "Damage 5d6: 3 + 5 + 1 + 6 + 4 = 19" in cast.public
     assert "Cost 6 + 2 extra ▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1" in cast.public
 
 
@@ -99,7 +102,7 @@ async def test_every_outcome_costs_the_same_and_only_those_that_work_roll_damage
     for modifier, outcome in outcomes.items():
         cast = await table(f"/cast Dave: fireball mod {modifier:+} fate", dice=[10, 6, 6, 6, 6, 6])
         assert cast.outcome == outcome
-        assert ("Damage 5d6: 6 6 6 6 6 = 30" in cast) == (outcome not in ("Backfire", "Fizzle"))
+        assert ("Damage 5d6: 6 + 6 + 6 + 6 + 6 = 30" in cast) == (outcome not in ("Backfire", "Fizzle"))
         assert ("halve" in cast) == (outcome == "Partial")
         assert "10/16 SP · level 3 slots 0/1" in cast
         assert "14/14 HP" in await table("/status caster:Dave")  # Suggested effects change no sheet.
@@ -125,20 +128,20 @@ async def test_an_interrupted_spell_stays_paid_for(table):
     spoiled = await table(f"{DAVE}\n/cast fireball\nas dm\n/dm interrupt")
     assert spoiled.outcome == "Interrupted"
     assert "Damage" not in spoiled
-    assert "10/16 SP · slots 4/4, 2/2, 0/1" in await table("/status caster:Dave")
+    assert "10/16 SP · Slots: 1st 4/4 · 2nd 2/2 · 3rd 0/1" in await table("/status caster:Dave")
 
 
 async def test_a_scroll_costs_nothing_and_needs_no_roll(table):
     cast = await table(f"{DAVE}\n/cast disintegrate free")
     assert cast.outcome == "Success"
     assert "d20" not in cast
-    assert "16/16 SP · slots 4/4, 2/2, 1/1" in await table("/status")
+    assert "16/16 SP · Slots: 1st 4/4 · 2nd 2/2 · 3rd 1/1" in await table("/status")
 
 
 async def test_a_new_level_comes_unspent_and_a_lost_one_stays_in_range(table):
     await table(f"{DAVE}\n/cast fireball")
-    assert "16/22 SP · slots 4/4, 2/2, 1/2" in await table("/caster edit level:6")
-    assert "0/2 SP · slots 1/1" in await table("/caster edit level:1")
+    assert "16/22 SP · Slots: 1st 4/4 · 2nd 2/2 · 3rd 1/2" in await table("/caster edit level:6")
+    assert "0/2 SP · Slots: 1st 1/1" in await table("/caster edit level:1")
 
 
 async def test_the_dm_adjusts_slots_within_range(table):

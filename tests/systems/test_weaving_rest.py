@@ -35,10 +35,10 @@ async def test_shares_round_down_to_at_least_one(table, sheet, time, pool):
 async def test_slots_return_in_the_same_share_and_all_with_a_full_pool(table):
     await table(f"{START} level:5\n/dm adjust by:-16")
     await table("\n".join(f"/dm adjust by:-4 what:slot {level}" for level in (1, 2, 3)))
-    assert "4/16 SP · slots 1/4, 0/2, 0/1" in await table("/dm rest time:5h")
-    assert "12/16 SP · slots 3/4, 1/2, 0/1" in await table("/dm rest time:6h")
-    assert "16/16 SP · slots 3/4, 1/2, 0/1" in await table("/dm adjust by:+4\n/dm rest time:4h\n/party")
-    assert "16/16 SP · slots 4/4, 2/2, 1/1" in await table("/dm rest time:5h")
+    assert "4/16 SP · Slots: 1st 1/4 · 2nd 0/2 · 3rd 0/1" in await table("/dm rest time:5h")
+    assert "12/16 SP · Slots: 1st 3/4 · 2nd 1/2 · 3rd 0/1" in await table("/dm rest time:6h")
+    assert "16/16 SP · Slots: 1st 3/4 · 2nd 1/2 · 3rd 0/1" in await table("/dm adjust by:+4\n/dm rest time:4h\n/party")
+    assert "16/16 SP · Slots: 1st 4/4 · 2nd 2/2 · 3rd 1/1" in await table("/dm rest time:5h")
 
 
 async def test_a_broken_sleep_and_the_next_count_as_one(table):

@@ -88,7 +88,10 @@ async def test_specialists(dave):
     for school, expected in schools.items():
         await dave(f"/caster edit school:{school}")
         assert await specials(dave, expected) == expected, school
-    assert "slots 5/5, 5/5, 5/5, 5/5, 5/5, 3/3, 3/3, 2/2, 1/1" in await dave("/status")
+    assert (
+        "Slots: 1st 5/5 · 2nd 5/5 · 3rd 5/5 · 4th 5/5 · 5th 5/5 · 6th 3/3 · 7th 3/3 · 8th 2/2 · 9th 1/1"
+        in await dave("/status")
+    )
 
 
 async def test_modifiers_that_are_typed(dave):

@@ -8,6 +8,8 @@ from discord import InteractionResponse
 from markdown_it import MarkdownIt
 
 from bot.rules.systems import SYSTEMS
+from bot.ui.render import ROW_BREAK
+from tests.harness import Answer
 
 TRICKS = [
     "**bold** _it_ ~~gone~~ ||hid||",
@@ -43,10 +45,12 @@ def markup(text):
 async def test_users_text_stays_text(party, trick):
     for line in f"/cast sleep at x {trick} y # {trick}", f"/roll 1d6 # {trick}", f"/cast web with x {trick} y":
         answer = await party(line)
+        if "Just words" in answer.buttons:  # The question shows the words too.
+            answer = Answer([*answer.messages, *(await party("press Just words")).messages])
         assert answer.posted, answer
         for body in bodies(answer):
             outside = re.sub(r"```.*?```", "", body, flags=re.DOTALL)
-            assert not markup(re.sub(r"(?m)`/caster reveal`|^\*\*(?:Hit Dice|Damage if).*", "", body)), body
+            assert not markup(re.sub(r"(?m)`/caster reveal`|`#`|^\*\*(?:Hit Dice|Damage if).*", "", body)), body
             assert not re.search(r"@everyone|@here|<@&?123|(?<!\\)(\|\||://)|‮", outside), body
 
 
@@ -59,22 +63,20 @@ async def test_a_cast_reads_as_a_sum(party):
     [message] = (await party("/cast fireball +2sp", dice=[14, 3, 5, 1, 6, 4])).messages
     [embed] = message.embeds
     assert embed["title"] == "Normal · Dave casts Fireball"
-    assert embed["description"].replace(NO_BREAK, " ").splitlines() == [
-        "**Damage** 5d6: 3 5 1 6 4 = **19**",
-        "60 yards · 20-foot radius · save for half",
+    assert embed["description"].replace(ROW_BREAK, "\n").splitlines() == [
+        "**Damage** 5d6: 3 + 5 + 1 + 6 + 4 = **19**",
+        "60 yards · 20-foot radius",
+        "save for half",
         "```",
         "d20             14",
         "Caster level 5  +2",
         "Spell level 3   -3",
         "Extra points    +2",
-        "Total           15 (6-21)",
+        "Total           15",
         "```",
+        "A total of 6 to 21 is Normal.",
         "Cost 6 + 2 extra",
         "▰▰▰▰▱▱▱▱ 8/16 SP · level 3 slots 0/1",
-    ]
-    assert embed["description"].splitlines()[-1].split(" ") == [
-        "▰▰▰▰▱▱▱▱ 8/16 SP ·".replace(" ", NO_BREAK),
-        "level 3 slots 0/1".replace(" ", NO_BREAK),
     ]
     assert re.fullmatch(r"#\d+ · Day 1, 08:00", embed["footer"]["text"])
 
@@ -183,8 +185,7 @@ async def test_help_works_anywhere_and_follows_the_caster(party):
 
 @pytest.mark.parametrize("topic", ["start", "dm", "time", *SYSTEMS])
 async def test_help_names_only_real_commands_and_options(party, topic):
-    [body] = [embed["description"] for embed in (await party(f"/help {topic}")).messages[0].embeds]
-    named = re.findall(r"`/([^`]+)`", body)
+    named = re.findall(r"`/([^`]+)`", (await party(f"/help {topic}")).messages[0].content)
     assert named
     for line in named:
         [name] = [name for name in party.raw.commands if f"{line} ".startswith(f"{name} ")]

@@ -258,7 +258,7 @@ class Rest:
             self.gateway.dispatch(thread.guild, "THREAD_UPDATE", thread.json())
 
     def _open_private(self, call: Call) -> Json:
-        user = self.users[int(call.body["recipient_id"])]
+        user = _found(self.users.get(int(call.body["recipient_id"])), 10013, "User")
         channel = self._private.setdefault(user.id, Channel(snowflake(), Guild(0), user.name, members={user.id}))
         return {"id": str(channel.id), "type": 1, "recipients": [user.json()]}
 

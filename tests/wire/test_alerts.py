@@ -1,60 +1,38 @@
 """Trouble reaches the application's owner, and the running bot takes its backups."""
 
 import shutil
-from collections import defaultdict
 
 import pytest
 
 from tests.store.disks import full_disk, small_disk
 from tests.store.shelf import lengthen, spoil_entry
 from tests.wire.game import PATIENCE, RIGGED, new_host, query
-from tests.wire.records import Message
-from tests.wire.rest import ApiError
 from tests.wire.standin import StandIn
-from tests.wire.world import Channel, Guild, User
+from tests.wire.world import User
 
 OWNER = 1  # The stand-in's application belongs to this user.
 DAY = 24 * 3600
 
 
-class WithInboxes(StandIn):
-    """A stand-in that also takes private messages. A user's inbox has the user's own id."""
-
-    def __init__(self) -> None:
-        super().__init__(deadline=PATIENCE)
-        self.inboxes: defaultdict[int, list[str]] = defaultdict(list)
-        self.closed: set[int] = set()
-
-    def _unknown(self, call):
-        if not call.params["path"].endswith("users/@me/channels"):
-            return super()._unknown(call)
-        user = User(int(call.body["recipient_id"]), "someone")
-        self.inboxes.setdefault(user.id, [])
-        return {"id": str(user.id), "type": 1, "recipients": [user.json()]}
-
-    def _post(self, call):
-        inbox = int(call.params["channel"])
-        if inbox not in self.inboxes:
-            return super()._post(call)
-        if inbox in self.closed:
-            raise ApiError(403, 50007, "Cannot send messages to this user")
-        self.inboxes[inbox].append(call.body["content"])
-        return Message(Channel(inbox, Guild(0), ""), self.bot, call.body["content"]).json(self.url)
-
-    def give_to_team(self, owner: int, others: dict[int, tuple[str, int]]) -> None:
-        """`others` has each other member's role, and 1 if they are only invited or 2 if they have accepted."""
-        members = [
-            {"user": User(id, "member").json(), "team_id": "50", "role": role, "membership_state": state}
-            for id, (role, state) in (others | {owner: ("admin", 2)}).items()
-        ]
-        team = {"id": "50", "name": "Team", "icon": None, "owner_user_id": str(owner), "members": members}
-        self.portal = {"owner": User(50, "team50").json(), "team": team}
-
-
 @pytest.fixture
 async def host(tmp_path):
-    async with new_host(tmp_path, WithInboxes()) as made:
+    async with new_host(tmp_path, StandIn(deadline=PATIENCE)) as made:
+        made.discord.add_user("owner", id=OWNER)
         yield made
+
+
+def give_to_team(discord, owner: int, others: dict[int, tuple[str, int]]) -> None:
+    """`others` has each other member's role, and 1 if they are only invited or 2 if they have accepted."""
+    members = [
+        {"user": discord.add_user("member", id=id).json(), "team_id": "50", "role": role, "membership_state": state}
+        for id, (role, state) in (others | {owner: ("admin", 2)}).items()
+    ]
+    team = {"id": "50", "name": "Team", "icon": None, "owner_user_id": str(owner), "members": members}
+    discord.portal = {"owner": User(50, "team50").json(), "team": team}
+
+
+def inbox(host, user=OWNER):
+    return [message.text for message in host.discord.private_messages(host.discord.users[user])]
 
 
 async def crash(host, game):
@@ -63,8 +41,8 @@ async def crash(host, game):
 
 
 async def told(host, count=1, user=OWNER):
-    await host.until(lambda: len(host.discord.inboxes.get(user, ())) >= count)
-    return host.discord.inboxes[user]
+    await host.until(lambda: len(inbox(host, user)) >= count)
+    return inbox(host, user)
 
 
 async def test_a_crash_is_told_once_a_day_even_across_restarts_and_each_kind_has_its_own_day(host):
@@ -86,22 +64,22 @@ async def test_a_crash_is_told_once_a_day_even_across_restarts_and_each_kind_has
 
 
 async def test_a_team_is_told_through_its_owner_or_else_an_admin(host):
-    host.discord.give_to_team(60, {61: ("read_only", 2), 62: ("admin", 1), 63: ("admin", 2), 64: ("admin", 2)})
-    host.discord.closed = {60}
+    give_to_team(host.discord, 60, {61: ("read_only", 2), 62: ("admin", 1), 63: ("admin", 2), 64: ("admin", 2)})
+    host.discord.users[60].takes_private_messages = False
     async with host.run():
         await crash(host, await host.game())
         await told(host, user=63)
-    assert list(host.discord.inboxes) == [60, 63]
+    assert [user for user in range(60, 65) if inbox(host, user)] == [63]
 
 
 async def test_a_closed_inbox_is_told_in_the_log_and_by_doctor(host):
-    host.discord.closed = {OWNER}
+    host.discord.users[OWNER].takes_private_messages = False
     async with host.run() as bot:
         game = await host.game()
         await crash(host, game)
         await bot.expect("takes no private messages")
         await host.until(lambda: query(host.database, "SELECT 1 FROM facts WHERE name = 'alerts'"))
-        assert await game.points() == 20
+        assert "20/46 SP" in (await game.by_dave("party").answer(PATIENCE)).text
     output = (await host.finish("doctor"))[1]
     assert "advice  Alerts: The bot could not tell its owner" in output and "A command crashed" in output
 

@@ -3,14 +3,14 @@
 from bot.rules.actions.casting import planning
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
-from bot.rules.model.audience import Line
+from bot.rules.model.audience import GAP, Line
 from bot.rules.model.plan import Plan
 from bot.rules.reading import castline
 from bot.rules.reading.request import Request
 from bot.rules.session import answers
 from bot.rules.session.session import Session
 from bot.rules.systems import forecast
-from bot.rules.systems.base import SUCCESS, AnySystem
+from bot.rules.systems.base import AnySystem
 from bot.rules.views import castpost, factlines, rolls
 from bot.rules.views.cards import Card
 
@@ -59,20 +59,19 @@ def card(session: Session, system: AnySystem, request: Request, plan: Plan, *, i
             else Line(f"Added to {label}", value=f"{check.modifier():+}")
         )
         lines += [*castpost.mod_rows(check, total.to), total]
-    if check or plan.outcome != SUCCESS:
-        lines += [
-            f"{text.bar(float(chance), 1, 10)} {outcome} {text.percent(float(chance))}"
-            for outcome, chance in chances.items()
-        ]
-    else:
-        lines.append("It needs no roll.")
     lines += [
+        f"{text.bar(float(chance), 1, 10)} {outcome} {text.percent(float(chance))}"
+        for outcome, chance in chances.items()
+    ]
+    lines += [
+        GAP,
         "This can fail, and only the DM knows whether it will." if plan.seems and not session.viewer.dm else "",
         *(f"{label} {rolls.unrolled(dice)}" for label, dice in plan.effects),
         factlines.line(plan.facts) if plan.facts else "",
         plan.scaling,
         *plan.notes,
         plan.warning,
+        GAP,
         f"Cost {plan.cost}",
         f"They have {now}" if now else "",
         "Casting now would end their rest or work early." if interrupts else "",

@@ -99,6 +99,6 @@ def menus(
     found = []
     for place in shown:
         options = list(filter(None, (candidate() for candidate in pages[place].candidates)))
-        title = prompt if len(pages) == 1 else f"{prompt} · {pages[place].title}"
+        title = prompt if len(pages) == 1 else f"{prompt.split()[0]} · {pages[place].title}"
         found += controls.menu(session, title, pick(place), options, several=several)
     return found if fits else found + _contents(session, pages, page, turn)

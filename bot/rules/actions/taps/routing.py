@@ -12,6 +12,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Sheet
 from bot.rules.service import Action, Answer, Done, Service
 from bot.rules.session import access, controls, finding
+from bot.rules.session.answers import CANCEL
 from bot.rules.session.session import Session, Who
 from bot.rules.views.cards import Card, Reply, note
 
@@ -146,7 +147,8 @@ async def use(service: Service, who: Who, pressed: Pressed) -> Reply:
     else:
         reply = await buttons.press(service, who, pressed)
         backs = filter(None, map(controls.panel_of, pressed.beside))
-        if pressed.private and pressed.action in reply.used_up and (caster := next(backs, None)):
+        is_answered = pressed.action in reply.used_up or pressed.action.startswith(CANCEL.action)
+        if pressed.private and is_answered and (caster := next(backs, None)):
             this.next_screen = caster, ""  # It has settled a question that a screen led to.
     if not this.next_screen or (reply.private and not pressed.private):
         return reply

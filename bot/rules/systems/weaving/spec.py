@@ -77,7 +77,7 @@ SPEC = Spec(
         "minor": Word("text", "minor green flame", "change the spell a little: -2, until the DM decides"),
         "major": Word("text", "major snowball", "change the spell a lot: -4, until the DM decides"),
         "disguise": Word(
-            "spell", "disguise sleep 3", "make it look like another spell: -3 for you, and -3 to see through it"
+            "spell", "disguise sleep 3", "make it look like another spell, at -3 for you, and -3 to see through it"
         ),
         "slot": Word("number", "slot 4", "use a higher slot", offered=tuple(range(2, 10))),
         "hurt": Word(
@@ -86,7 +86,7 @@ SPEC = Spec(
         "chain": Word(
             "number",
             "chain 2",
-            "you have just cast another spell: -1 for each round that it took",
+            "you were casting just before: -1 for each round that it took",
             offered=(1,),
             fleeting=True,
         ),
