@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import backup, casts, commands, holds, lookups, machine, much_homebrew, report, scale, terminal
+from benchmarks import backup, casts, commands, holds, lookups, machine, much_homebrew, panel, report, scale, terminal
 from benchmarks.bench import Bench
 from benchmarks.profiles import Profiles
 
@@ -16,6 +16,7 @@ SECTIONS = {
     "throughput": casts.throughput,
     "autocomplete": lookups.autocomplete,
     "odds": lookups.odds,
+    "panel": panel.every_control,
     "commands": commands.every_command,
     "holds": holds.longest,
     "backup": backup.longest,
@@ -24,7 +25,7 @@ SECTIONS = {
     "disk": casts.disk,
     "terminal": terminal.start,
 }
-CAN_PROFILE = [name for name in SECTIONS if name not in ("holds", "backup", "disk", "terminal")]
+CAN_PROFILE = [name for name in SECTIONS if name not in ("backup", "disk", "terminal")]
 
 
 def _arguments() -> argparse.Namespace:
@@ -46,7 +47,7 @@ def _arguments() -> argparse.Namespace:
 
 
 async def _measure(bench: Bench, sections: list[str]) -> None:
-    """What it prints is the last part of docs/performance.md."""
+    """Run the sections and print their tables, which are the last part of docs/performance.md."""
     quick = " This was a quick run." if bench.quick else ""
     about = report.wrapped(f"{machine.describe(bench.folder)} A figure in bold misses its goal.{quick}")
     print(f"## Figures\n\n{about}")

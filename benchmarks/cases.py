@@ -14,6 +14,8 @@ NEWCOMER = "level:5 int:17 wis:12 hp:14 spells:fireball, lightning bolt, invisib
 
 @dataclass(frozen=True)
 class Case:
+    """A step, and how it is measured."""
+
     step: Step
     note: str = ""  # Tells it from others of the same command.
     timed: bool = True
@@ -21,6 +23,7 @@ class Case:
 
     @property
     def subject(self) -> str:
+        """Return the command, button or control that it measures."""
         mark, (path, options) = self.step.line[0], self.step.parts
         match mark:
             case "?":
@@ -29,6 +32,10 @@ class Case:
                 return f"Button `{path}`"
             case "@":
                 return f"Mention `{path.split()[0]}`"
+            case "&":
+                return f"Menu `{path}`"
+            case ">" | "=":
+                return f"Control `{path.split()[0]}`"
         return f"`/{path}`"
 
     @property
@@ -37,13 +44,15 @@ class Case:
 
 
 def post(who: str, line: str, note: str = "", *, table: int = 0, timed: bool = True, heavy: bool = False) -> Case:
-    """A case with a public answer, or an autocomplete."""
+    """Return a case with a public answer, or an autocomplete."""
     return Case(Step(who, line, table), note, timed, heavy)
 
 
-def view(who: str, line: str, note: str = "", *, table: int = 0, timed: bool = True, heavy: bool = False) -> Case:
-    """A case with a private answer."""
-    return Case(Step(who, line, table, private=True), note, timed, heavy)
+def view(
+    who: str, line: str, note: str = "", *, table: int = 0, timed: bool = True, heavy: bool = False, says: str = ""
+) -> Case:
+    """Return a case with a private answer."""
+    return Case(Step(who, line, table, private=True, says=says), note, timed, heavy)
 
 
 LOOKING = [
@@ -72,7 +81,11 @@ PLAYING = [
     post(DM, "/dm interrupt"),
     post("dave", "@cast magic missile +1sp at the ogre"),
     post(DM, "/undo"),
+    post(DM, "!redo"),
+    post("dave", "/cast spell:again", "again"),
     post("dave", "/roll dice:2d6+1 save vs poison"),
+    post("dave", "?roll dice:"),
+    post("dave", "/roll dice:save vs poison", "by its label"),
     view("cor", "/cast spell:sleep secret", "secret"),
     post("dave", "/hp change:-3"),
     post(DM, "/dm heal by:1"),
@@ -119,6 +132,8 @@ SYSTEMS = [
     post(DM, "/dm rest time:8h", timed=False),
     post("zed", "?mana release spell:s"),
     post("zed", "/mana release spell:web"),
+    view("zed", "/cast spell:fireball mod -90 curse", "sure to fail"),
+    view("zed", "!cancel", says="Cancelled"),
     view("zed", "/cast spell:sleep +1mana", "asking first"),
     post("zed", "!offer", "a cast"),
     post(DM, "/campaign set option:spellpoints.cogitation-day value:on"),

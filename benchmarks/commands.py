@@ -4,7 +4,8 @@ from statistics import median
 
 from benchmarks import databases
 from benchmarks.bench import Bench, Pairs, floor
-from benchmarks.cases import FILES
+from benchmarks.cases import FILES, Case
+from benchmarks.driver import Bot
 from benchmarks.evening import CASES, uncovered
 from benchmarks.party import Party
 from benchmarks.report import Section, Table
@@ -17,8 +18,22 @@ SHOWN = 8
 BARE_BATCH = 30  # A smaller batch would make the bare bot look slow, as it wakes with cold caches.
 
 
+async def play_round(
+    bench: Bench, bot: Bot, bare: Bot, cases: list[Case], tables: list[int], measured: dict[Case, Pairs]
+) -> None:
+    """Play the cases in order, each at all the tables at once, and add a round to each that is timed."""
+    for case in cases:
+        chosen = tables[:1] if case.heavy else tables
+        scripts = singly([case.step.at(table + case.step.table) for table in chosen])
+        if case.timed:
+            beside = floor(scripts) * (BARE_BATCH // len(chosen))
+            await bench.round(measured[case], (bot, scripts), (bare, beside), IN_FLIGHT)
+        else:
+            await bot.play(scripts)
+
+
 async def every_command(bench: Bench) -> Section:
-    """Each round plays the cases in order, on fresh copies of one campaign, each in a server of its own."""
+    """Measure every case. Each round plays them on fresh copies of one campaign, each in a server of its own."""
     database = bench.folder / "commands.db"
     copies = [TABLES_A_SERVER * (1 + copy) for copy in range(1 + IN_FLIGHT * bench.rounds)]
     tables = copies[-1] + TABLES_A_SERVER
@@ -36,25 +51,20 @@ async def every_command(bench: Bench) -> Section:
         await bot.play(warm_up)
         await bare.play(floor(warm_up))
         for first in range(1, len(copies), IN_FLIGHT):
-            for case in CASES:
-                chosen = copies[first : first + (1 if case.heavy else IN_FLIGHT)]
-                scripts = singly([case.step.at(copy + case.step.table) for copy in chosen])
-                if case.timed:
-                    beside = floor(scripts) * (BARE_BATCH // len(chosen))
-                    await bench.round(measured[case], (bot, scripts), (bare, beside), IN_FLIGHT)
-                else:
-                    await bot.play(scripts)
+            await play_round(bench, bot, bare, CASES, copies[first : first + IN_FLIGHT], measured)
     rows = {case: pairs.cpu(None if case.heavy else GOAL) for case, pairs in measured.items()}
     ranked = sorted(rows, key=lambda case: -rows[case].score)
     usual, heavy = [rows[case] for case in ranked if not case.heavy], [rows[case] for case in ranked if case.heavy]
     missed = sum(row.missed for row in usual)
+    listed = [row for row in usual if bench.every_row or not row.name.startswith("Control")]
     method = (
         f"CPU for each, sent at once to {IN_FLIGHT} campaigns of six casters, three modifiers and {ENTRIES:,} entries. "
-        f"Of {len(usual)} commands, buttons, menus and autocompletes, {len(usual) - missed} meet the goal, and the "
-        f"median is {median(row.score for row in usual):.1f}x. These are the dearest."
+        f"Of {len(usual)} commands, buttons, controls and autocompletes, {len(usual) - missed} meet the goal, and the "
+        f"median is {median(row.score for row in usual):.1f}x. These are the dearest, leaving out controls, which "
+        "have the panel's table."
     )
     whole = f"These handle each of the {ENTRIES:,} entries, so they cannot cost a fixed multiple of one reply."
     return [
-        Table("Every command", method, bench.shown(usual, max(SHOWN, missed))),
+        Table("Every command", method, bench.shown(listed, max(SHOWN, sum(row.missed for row in listed)))),
         Table("Commands on the whole log", whole, heavy),
     ]

@@ -13,7 +13,7 @@ from bot.store.draft import pack
 
 
 def log_size(path: Path) -> int:
-    """Bytes in use after a checkpoint, less the sheets, which swell and shrink but do not add up. The bot may run."""
+    """Return the bytes in use, less the sheets, which swell and shrink but do not add up. The bot may be running."""
     with closing(sqlite3.connect(path, timeout=10)) as db:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         db.execute("DELETE FROM rows")
@@ -30,7 +30,7 @@ def count_entries(path: Path) -> int:
 
 @contextmanager
 def editing(path: Path) -> Iterator[sqlite3.Connection]:
-    """The bot must be stopped."""
+    """Open a database for quick changes, and mark its new entries as posted. The bot must be stopped."""
     with closing(sqlite3.connect(path)) as db:
         for pragma in ("journal_mode=OFF", "synchronous=OFF", "cache_size=-200000"):
             db.execute(f"PRAGMA {pragma}")
@@ -53,7 +53,7 @@ def _copy(db: sqlite3.Connection, name: str, source: str, *values: object, **cha
 
 
 def _interaction(campaign: str, number: str) -> str:
-    """Unique, rising with the log, and older than any that the stand-in makes."""
+    """Return SQL for an id that is unique, rises with the log, and is older than any that the stand-in makes."""
     return f"{FIRST_ID} + {number} * 1000000 + {campaign}"
 
 

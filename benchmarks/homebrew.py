@@ -23,7 +23,7 @@ Rows = list[list[object]]
 
 
 def rows(count: int = len(NAMES), words: int = 0) -> Rows:
-    """With a heading. Each description has this many words."""
+    """Return a heading and a row for each spell, whose description has this many words."""
     random = Random(0)
     made: Rows = [["name", "level", "effect", "range", "duration", "description"]]
     for name in NAMES[:count]:
@@ -48,5 +48,11 @@ def as_workbook(rows: Rows) -> File:
 
 
 def learning(player: str, table: int, count: int = len(NAMES)) -> Script:
-    parts = (NAMES[:count][start : start + GRANTED_AT_ONCE] for start in range(0, count, GRANTED_AT_ONCE))
-    return [Step(player, f"/spells add spells:{', '.join(names)}", table) for names in parts]
+    """Return the steps that give a player's character the homebrew."""
+    return granting(player, table, NAMES[:count])
+
+
+def granting(player: str, table: int, names: list[str]) -> Script:
+    """Return the steps that give a player's character these spells."""
+    parts = (names[start : start + GRANTED_AT_ONCE] for start in range(0, len(names), GRANTED_AT_ONCE))
+    return [Step(player, f"/spells add spells:{', '.join(part)}", table) for part in parts]

@@ -28,7 +28,7 @@ def _caster(party: Party, system: str) -> Caster:
 
 
 async def _spells_in_hand(bot: Bot, parties: list[Party], system: str) -> list[str]:
-    """Each caster rests and casts, so that the sheet is new to any cache, and is left able to cast one more spell."""
+    """Have each caster rest and cast, so that no cache knows the sheet. Return a spell that each can still cast."""
     scripts, kept = [], []
     for party in parties:
         spent, spare = party.random.sample(homebrew.NAMES, 2)
@@ -40,7 +40,7 @@ async def _spells_in_hand(bot: Bot, parties: list[Party], system: str) -> list[s
 
 
 def _keystrokes(party: Party, system: str, done: str, typing: str, pressed: int) -> Script:
-    """The first few keys, one request each. Only the last, which sees all the text, must find something."""
+    """Return a request for each of the first few keys, and one for all the text. Only that one must find something."""
     ask = partial(Step, _caster(party, system).player, table=party.table)
     early = [ask(f"?cast spell:{done}{typing[:count]}", may_be_empty=True) for count in range(pressed)]
     return [*early, ask(f"?cast spell:{done}{typing}")]
@@ -63,7 +63,7 @@ async def _modifiers(bot: Bot, parties: list[Party], system: str) -> list[Script
 
 
 async def _odds(parties: list[Party]) -> list[Script]:
-    """The Chaos Conduit rolls 3d6, less the spell's level, plus the mana."""
+    """Return `/odds` lines of 20d6. Mana rolls 3d6, less the spell's level, plus the mana."""
     scripts = []
     for party in parties * 10:
         caster, level = _caster(party, "mana"), party.random.randint(1, 3)
@@ -73,6 +73,7 @@ async def _odds(parties: list[Party]) -> list[Script]:
 
 
 async def autocomplete(bench: Bench) -> Section:
+    """Measure a keystroke in `/cast`, in each system."""
     parties, lines = [Party(table, table) for table in range(3 if bench.quick else IN_FLIGHT)], {}
     async with bench.spellwright(len(parties), bench.folder / "lookups.db") as bot, bench.bare(len(parties)) as bare:
         bot.files["homebrew"] = homebrew.as_csv(homebrew.rows())
@@ -90,6 +91,7 @@ async def autocomplete(bench: Bench) -> Section:
 
 
 async def odds(bench: Bench) -> Section:
+    """Measure `/odds` for a check of many dice."""
     parties = [Party(table, table) for table in range(IN_FLIGHT)]
     async with bench.spellwright(len(parties), bench.folder / "odds.db") as bot, bench.bare(len(parties)) as bare:
         more = Step(DM, f"/dm adjust by:+20 what:maximum caster:{STYLES['mana'].caster}")

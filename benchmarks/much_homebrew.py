@@ -15,22 +15,24 @@ ASKED = {
     "`/status`": Step("dave", "/status", private=True),
     "`/cast`": Step("cor", "/cast spell:magic missile at the ogre"),
     "Autocomplete `/cast spell:`": Step("dave", "?cast spell:f"),
+    "A priest's autocomplete": Step("pia", "?cast spell:c"),
 }
+PRIEST = Step("pia", "/caster create name:Pia system:stamina class:cleric level:12 int:12 wis:18 hp:30")
 REST = Step(DM, "/dm rest time:2d")
 STRETCH = 30  # Casts that one caster can pay for between rests.
 
 
 def _own_spell(table: int) -> Step:
-    """Without it the copies would be equal, and a cache might take them for one."""
+    """Return a step that makes this copy differ from the others, which a cache might otherwise take for one."""
     return Step(DM, f"/dm spell name:{homebrew.NAMES[table]} cost:{1 + table}", table)
 
 
 async def many_campaigns(bench: Bench) -> Section:
-    """Commands go round the campaigns in turn, which is the worst order for a cache."""
+    """Measure commands that go round the campaigns in turn, which is the worst order for a cache."""
     one_file, many_file = bench.folder / "library.db", bench.folder / "libraries.db"
     async with bench.spellwright(1, one_file) as bot:
         bot.files["homebrew"] = homebrew.as_csv(homebrew.rows())
-        await bot.play([[*Party(0).founding(), homebrew.IMPORT]])
+        await bot.play([[*Party(0).founding(), PRIEST, homebrew.IMPORT]])
     shutil.copy(one_file, many_file)
     with databases.editing(many_file) as db:
         databases.replicate(db, 0, range(1, CAMPAIGNS))
@@ -46,7 +48,8 @@ async def many_campaigns(bench: Bench) -> Section:
         memory = Row("Memory", [many.process.rss()], [one.process.rss()], report.mebibytes)
     method = (
         f"Each campaign has {len(homebrew.NAMES):,} homebrew spells. Commands go one at a time round all {CAMPAIGNS} "
-        "in turn, against the same commands to a bot that has one. Figures are CPU."
+        "in turn, against the same commands to a bot that has one. The priest, a level 12 Stamina cleric, can cast the "
+        "whole list. Figures are CPU."
     )
     rows = [*(pairs.cpu(GOAL) for pairs in measures.values()), memory]
     return [Table("Much homebrew", method, rows, (f"{CAMPAIGNS} campaigns", "One"))]

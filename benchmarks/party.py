@@ -62,7 +62,7 @@ def kind_of(spell: Spell) -> Kind:
 
 
 def _book(style: Style, level: int, random: Random) -> list[str]:
-    """Two of each kind are sure of a place. Of the plain ones, those with effect dice come first."""
+    """Return a book's spells of one level, with two of each kind. Plain ones with effect dice are preferred."""
     listed = _listed(style, level)
     spells = random.sample(list(listed.values()), len(listed))
     plain = sorted((spell for spell in spells if kind_of(spell) == "plain"), key=lambda spell: not spell.effect)
@@ -81,14 +81,15 @@ class Caster:
     def player(self) -> str:
         return self.name.lower()
 
-    def knows(self, level: int, kind: Kind | None) -> list[str]:
+    def spells(self, level: int, kind: Kind | None) -> list[str]:
+        """Return the spells of this level and kind in the caster's book."""
         listed = _listed(STYLES[self.system], level)
         return [name for name in self.book[level] if kind in (None, kind_of(listed[name]))]
 
 
 @dataclass
 class Day:
-    """Once `refill` has been played, the casts can be, in any order."""
+    """A day's casts, which can be played in any order once `refill` has been."""
 
     refill: Script
     casts: list[Step]
@@ -106,6 +107,7 @@ class Party:
             self.casters.append(Caster(style.caster + "abcdefghij"[place] * (system in systems[:place]), system, book))
 
     def founding(self) -> Script:
+        """Return the steps that start the campaign, with its casters and three modifiers."""
         lines = [(DM, "/campaign start")]
         for caster in self.casters:
             spells = ", ".join(name for names in caster.book.values() for name in names)
@@ -120,12 +122,13 @@ class Party:
         return [Step(who, line, self.table) for who, line in lines]
 
     def day(self, system: str | None = None, kind: Kind | None = None) -> Day:
-        """For the casters of one system, or for all."""
+        """Return a day of seeded casts, for the casters of one system or for all."""
         casters = [caster for caster in self.casters if system in (None, caster.system)]
-        hands = [(each, [self.random.choice(each.knows(level, kind)) for level in HAND]) for each in casters]
+        hands = [(each, [self.random.choice(each.spells(level, kind)) for level in HAND]) for each in casters]
         return self.casting(hands)
 
     def casting(self, hands: list[tuple[Caster, list[str]]]) -> Day:
+        """Return a day in which each caster casts these spells."""
         day = Day([], [])
         for caster, spells in hands:
             if prepare := PREPARING.get(caster.system):

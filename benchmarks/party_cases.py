@@ -1,17 +1,23 @@
-"""Cases for the whole party: wounds, items, second classes and Slots."""
+"""Cases for the whole party: wounds, outcomes, items, second classes and Slots."""
 
-from benchmarks.cases import post, view
-from benchmarks.steps import DM
+from benchmarks.cases import Case, post, view
+from benchmarks.steps import DM, Lucky
 
 REVEALING = [post("cor", "/caster reveal")]  # After a secret cast.
 WOUNDS = [
     post(DM, "/dm rest time:2d", timed=False),
-    post("cor", "/cast spell:magic missile at Dave and Morg", "on two characters"),
+    post("cor", "/cast spell:fireball at Dave and Morg", "on two characters"),
     post("dave", "!apply"),
     view("ash", "/recap"),
     post("morg", "/apply half:true"),
     post(DM, "/hp change:-1d4 falling rocks caster:Dave, Morg, Ash", "dice, on three"),
     post(DM, "/dm heal", timed=False),
+    post("cor", "/cast spell:hold person on Ash, free", timed=False),
+    post("ash", "/apply saved:true", "a save"),
+    Case(Lucky("dave", "/cast spell:fireball mod +90 luck at the ogre", says="Wow"), timed=False),
+    post(DM, "!effect"),
+    Case(Lucky("dave", "/cast spell:sleep mod -90 curse", says="Backfire"), timed=False),
+    post(DM, "!drain"),
 ]
 ITEMS = [
     post("dave", "?items add spells:fireball x2, b"),
@@ -26,6 +32,10 @@ ITEMS = [
     post("dave", "/items give name:wand to:Morg"),
     post("morg", "?items remove name:w"),
     post("morg", "/items remove name:wand"),
+    post("dave", "/items add name:Potion of Healing effect:Healing: 2d4+2 count:2", "a stack"),
+    post("dave", "?items use name:p"),
+    post("dave", "?items use name:potion on:m"),
+    post("dave", "/items use name:potion on:Morg"),
 ]
 CLASSES = [
     post("ash", "?caster multiclass class:c"),
@@ -39,5 +49,7 @@ SLOTS = [
     post(DM, "/campaign start system:stamina", table=4, timed=False),
     post("odo", "/caster create name:Ana system:slots class:cleric level:5 wis:16", table=4, timed=False),
     post("odo", "/slots domains first:fire second:sun", table=4),
+    post("cor", "/caster create name:Eva system:slots level:5 int:16 school:evocation", table=4, timed=False),
+    post("cor", "/slots barred first:necromancy second:illusion", table=4),
 ]
 CASES = [*WOUNDS, *ITEMS, *CLASSES, *SLOTS]

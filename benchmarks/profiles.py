@@ -26,6 +26,7 @@ class Profile:
     cumulative: Counter[str] = field(default_factory=Counter)
 
     def add(self, dump: Path) -> None:
+        """Add the statistics that a profiled bot has written."""
         other_threads, statistics = marshal.loads(dump.read_bytes())
         self.other_threads += round(other_threads * 1e9)
         for (file, line, function), (_, calls, own, cumulative, _) in statistics.items():
@@ -56,13 +57,14 @@ class Profile:
 
 
 class Profiles:
-    """For the rows whose names hold `wanted`."""
+    """The profiles of the rows whose names hold `wanted`."""
 
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted.casefold()
         self._rows: defaultdict[str, Profile] = defaultdict(Profile)
 
     async def timed(self, name: str, bot: Bot, scripts: list[Script], in_flight: int) -> Sample:
+        """Time the scripts, and add to this row's profile if it is wanted."""
         if self._wanted not in name.casefold():
             return await bot.timed(scripts, in_flight)
         dump, profile = bot.process.folder / DUMP, self._rows[name]

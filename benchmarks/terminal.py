@@ -14,7 +14,7 @@ from tests.wire.standin import StandIn
 
 
 async def _first_line(bench: Bench, arguments: list[str], typed: bytes, wanted: bytes) -> float:
-    """Seconds from starting Python to its first line of output, or to its exit."""
+    """Return the seconds from starting Python to its first line of output, or to its exit."""
     folder = str(bench.folder)
     environment = {"PATH": os.defpath, "HOME": folder, "TMPDIR": folder, "PYTHONPATH": str(ROOT)}
     pipe, start = asyncio.subprocess.PIPE, time.perf_counter()
@@ -37,6 +37,7 @@ async def _first_line(bench: Bench, arguments: list[str], typed: bytes, wanted: 
 
 
 async def start(bench: Bench) -> Section:
+    """Measure the start of `spellwright play`, against importing discord.py."""
     ours, theirs = [], []
     async with StandIn() as discord:
         play = ["-m", "tests.wire.launch", str(discord.port), "bot.cli:main", "play", "--json"]

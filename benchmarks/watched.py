@@ -15,7 +15,7 @@ TICK_SECONDS = 0.001
 
 
 class Hold(NamedTuple):
-    """In seconds.
+    """One gap in the event loop's ticks, in seconds.
 
     `held` is the lesser of the time that passed and the CPU that the process used. A busy machine stretches only the
     first. The second takes in other threads, since one that keeps the interpreter holds the loop too.

@@ -2,11 +2,12 @@
 
 import pytest
 
-from benchmarks import full_campaign
+from benchmarks import full_campaign, panel
 from benchmarks.__main__ import SECTIONS
 from benchmarks.evening import CASES, uncovered
 from benchmarks.report import Grid, Row
 from benchmarks.steps import leaves
+from bot.rules.actions.taps import routing
 from tests.wire.process import ROOT
 
 
@@ -29,9 +30,21 @@ async def test_a_new_menu_is_missed(tree):
     assert "Menu `Scry`" in uncovered([*tree, {"name": "Scry", "type": 3}])
 
 
+@pytest.mark.parametrize("handlers", [routing.SCREENS, routing.ACTS, routing.OTHERS])
+async def test_a_new_control_is_missed(tree, monkeypatch, handlers):
+    monkeypatch.setitem(handlers, "scry", print)
+    assert uncovered(tree) == ["Control `scry`"]
+
+
+def test_the_panel_section_plays_and_shows_each_of_a_characters_controls():
+    wanted = {"/status", *routing.SCREENS, *routing.ACTS}
+    assert {case.subject.split("`")[1] for each in panel.PLAYERS for case in each.turn() if case.timed} == wanted
+    assert {name for names in panel.LINES.values() for name in names} == wanted
+
+
 async def test_the_cases_name_only_commands_and_options_that_exist(tree):
     offered = dict(leaves(tree))
-    for case in [*CASES, *full_campaign.filling(), *full_campaign.DEAREST]:
+    for case in [*CASES, *full_campaign.filling(), *full_campaign.TAPS, *full_campaign.DEAREST, *full_campaign.ROUNDS]:
         if case.step.line[0] in "/?":
             path, options = case.step.parts
             assert options.keys() <= offered[path].keys(), case.name
