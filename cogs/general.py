@@ -18,32 +18,36 @@ from bot.rules.views.cards import Reply
 from bot.ui import components
 from cogs.base import Cog, EntryNumber, choices, with_caster
 
-SHARE = "Post it for everyone, less whatever is secret"
+SHARE = "Post it for everyone to see, without any secrets"
 
 
 class General(Cog):
     async def cog_load(self) -> None:
-        """A cog cannot declare a menu as it does a command."""
+        """Add the posts' context menus, which a cog cannot declare as it does a command."""
         tree = cast(commands.Bot, self.desk.client).tree
         for name, callback in ("Undo", self.undo_post), ("Amend", self.amend_post):
             tree.add_command(app_commands.ContextMenu(name=name, callback=callback))
 
-    @app_commands.command(description="See a caster's sheet, privately")
+    @app_commands.command(description="Open your character, with menus to cast and rest. Only you see it")
     @app_commands.describe(share=SHARE)
     @with_caster
     async def status(self, interaction: discord.Interaction, caster: str | None = None, share: bool = False) -> None:
         await self.desk.run(interaction, panel.status_command, share, caster)
 
-    @app_commands.command(description="See what each caster has left, and the clock")
-    @app_commands.describe(share=SHARE, live="DMs: True posts a board that keeps itself up to date, and False stops it")
+    @app_commands.command(description="See what each character has left, and the date")
+    @app_commands.describe(
+        share=SHARE, live="For DMs: True posts a board that keeps itself up to date, and False stops it"
+    )
     async def party(self, interaction: discord.Interaction, share: bool = False, live: bool | None = None) -> None:
         if live is None:
             await self.desk.run(interaction, status.party, share)
         else:
             await self.desk.respond(interaction, lambda who: self.desk.boards.switch(who, live))
 
-    @app_commands.command(description="Take back the latest entry, or the one you name")
-    @app_commands.describe(entry="Its number in the log", refund="DMs: leave a cast standing, and give back its cost")
+    @app_commands.command(description="Take back the last thing that you did, or any entry in the log")
+    @app_commands.describe(
+        entry="The number of the entry to take back", refund="For DMs: keep the cast, and give back its cost"
+    )
     @with_caster
     async def undo(
         self,
@@ -57,7 +61,7 @@ class General(Cog):
     @app_commands.command(description="Read the campaign's history, privately")
     @app_commands.describe(
         entry="Show this entry in full",
-        caster="Only this caster's entries",
+        caster="Show only this character's entries",
         before="Show the page before this entry",
         csv="Send the whole log as a spreadsheet file",
     )
@@ -72,8 +76,10 @@ class General(Cog):
     ) -> None:
         await self.desk.run(interaction, logbook.log, entry, caster, before, csv)
 
-    @app_commands.command(description="How to play your caster, with lines you can copy")
-    @app_commands.describe(topic="Your caster's system, if left out", level="For compare: the wizard's level")
+    @app_commands.command(description="Learn how to play your character")
+    @app_commands.describe(
+        topic="What to explain. If left out, your character's magic", level="With the topic compare: the wizard's level"
+    )
     @app_commands.choices(topic=choices(guide.TOPICS))
     async def help(
         self,

@@ -37,7 +37,7 @@ class Options:
         return [self._read(name) for name in typed.texts]
 
     def while_typing(self, focused: str) -> list[Json]:
-        """For autocomplete: the focused option as it stands, and those others that can be used."""
+        """Return the options to send for autocomplete: the focused one as it stands, and the others that are usable."""
         kind, text = self._typed.options[focused]["type"], self._typed.texts.get(focused, "")
         sent = [{"name": focused, "type": kind, "value": text, "focused": True}]
         for name in self._typed.texts:

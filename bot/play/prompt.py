@@ -15,7 +15,7 @@ WORDS = ("as ", "in ", "role ", "dice ", "press ", "pick ", "fill ", "suggest /"
 
 
 def _starting(typed: str, offers: Iterable[tuple[str, str]]) -> Iterator[Completion]:
-    """Of these texts and their descriptions, the ones that continue what was typed."""
+    """Return a completion for each of these texts that continues what was typed."""
     for text, description in offers:
         if text.lower().startswith(typed.lower()) and len(text) > len(typed):
             yield Completion(text, -len(typed), display_meta=description)

@@ -68,7 +68,7 @@ class Renderer:
         return f"\x1b[{style}m{text}\x1b[0m" if style and self._colour else text
 
     def _plain(self, markdown: str) -> str:
-        """The text as Discord shows it. A code block keeps every character."""
+        """Return the text as Discord shows it. A code block keeps every character."""
         parts = _CODE_BLOCK.split(markdown.replace(BLANK, "\n\n"))
         parts[::2] = [_MARKUP.sub(self._unmark, part) for part in parts[::2]]
         return "\n".join(filter(None, parts))

@@ -49,7 +49,7 @@ def menus(post: Post) -> list[Json]:
 
 
 def _readable(post: Post) -> Post:
-    """Nothing can be tapped at a terminal, so a command's mention is the line to type."""
+    """Return the post with each command's mention as the line to type, since a terminal cannot tap one."""
     return replace(post, content=_COMMAND.sub(r"`\1`", post.content))
 
 
@@ -123,12 +123,12 @@ class Server:
         self._backend.subscribers.clear()
 
     def commands(self) -> dict[str, Json]:
-        """Each command that the bot has synced, by its full name, such as `dm modifier add`."""
+        """Return each command that the bot has synced, by its full name, such as `dm modifier add`."""
         roots = self._synced(AppCommandType.chat_input).values()
         return {" ".join(path): leaf for root in roots for path, leaf in interactions.command_leaves(root)}
 
     def menus(self) -> list[str]:
-        """What a long press on a post offers."""
+        """Return what a long press on a post offers."""
         return list(self._synced(AppCommandType.message))
 
     def _synced(self, kind: AppCommandType) -> dict[str, Json]:
@@ -175,7 +175,7 @@ class Server:
     # Posts
 
     def news(self, user: int) -> list[tuple[Post, bool]]:
-        """The bot's posts that this user can see, sent (False) or edited (True) since the last call."""
+        """Return the bot's posts that this user can see, sent (False) or edited (True) since the last call."""
         touched, self._backend.touched = self._backend.touched, {}
         return [
             (_readable(post), edit)
@@ -187,7 +187,7 @@ class Server:
         ]
 
     def history(self, user: int, channel: int) -> Iterator[Post]:
-        """The posts that this user can see in a channel, newest first."""
+        """Return the posts that this user can see in a channel, newest first."""
         if self.can_read(user, channel):
             yield from (p for p in reversed(self._backend.messages[channel].values()) if p.visible_to(user))
 
@@ -252,7 +252,7 @@ class Server:
         return record.responded and not record.loading
 
     def _begin(self) -> None:
-        """Ids are made from the clock, so keeping it at the present stops them repeating in a later run."""
+        """Bring the clock to the present, so that the ids that are made from it do not repeat in a later run."""
         backend = self._backend
         backend.advance_clock(max(0.0, (datetime.now(UTC) - backend.clock.now()).total_seconds()))
         backend.transcript.clear()

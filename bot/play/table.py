@@ -94,7 +94,7 @@ class Table:
             return [self._notice(str(problem))]
 
     async def complete(self, line: str) -> list[tuple[str, str]]:
-        """The labels and values that Discord would offer for the option that the line ends in."""
+        """Return the labels and values that Discord would offer for the option that the line ends in."""
         try:
             self._check_can_read()
             typed = parse(line, self.commands)

@@ -59,7 +59,7 @@ class World:
         return role
 
     def channel(self, path: str) -> int:
-        """The channel `tavern`, or its thread `tavern/cellar`."""
+        """Return the channel `tavern`, or its thread `tavern/cellar`."""
         names = [_tidy(name, "#").lower() for name in path.split("/", 1)]
         path = "/".join(names)
         channel = _id("channel", path)
@@ -79,7 +79,7 @@ class World:
         file.write_text(json.dumps({group: list(names.values()) for group, names in groups.items()}), "utf-8")
 
     def load(self, file: Path) -> None:
-        """A missing or damaged file is no loss: each name gets its old id when it is next used."""
+        """Read the saved names. If the file is missing or damaged, each name gets its old id when it is next used."""
         with suppress(OSError, ValueError, KeyError, TypeError, Blocked):
             saved = json.loads(file.read_bytes())
             for group, make in ("people", self.person), ("roles", self.role), ("channels", self.channel):

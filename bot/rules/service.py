@@ -75,7 +75,7 @@ class Service:
         await self.store.close()
 
     async def locate(self, who: Who) -> Draft:
-        """The channel's campaign; a thread without its own has its parent's."""
+        """Return a draft of the channel's campaign. A thread without its own has its parent's."""
         for channel in filter(None, (who.channel, who.parent)):
             found = await self.store.campaign_in(channel)
             draft = await self.store.draft(found) if found else None
@@ -89,14 +89,14 @@ class Service:
         return Session(self.store, draft, who, Dice(self.source))
 
     async def load(self, campaign: int, guild: int | None = None) -> Draft:
-        """A campaign by its id. With a server, only one of that server's."""
+        """Return a draft of the campaign with this id. With a server, refuse one that is another's."""
         draft = await self.store.draft(campaign)
         if draft is None or guild not in (None, draft.base.guild):
             raise NoCampaign
         return draft
 
     async def campaigns(self, guild: int) -> list[Listed]:
-        """A server's campaigns, oldest first. None is loaded for this."""
+        """Return a server's campaigns, oldest first. None is loaded for this."""
         names = await self.store.peek(guild, rows.SETTINGS, "name")
         channels = await self.store.peek(guild, rows.CHANNELS)
         return [
@@ -127,7 +127,7 @@ class Service:
         return self.run_in(lambda: self.locate(who), who, lambda session: action(session, *args, **kwargs))
 
     async def run_in(self, load: Callable[[], Awaitable[Draft]], who: Who, action: Action[[]]) -> Reply:
-        """A command that loses a race is decided again, in a turn when nobody can get there first."""
+        """Run an action on a campaign and commit it. If another command commits first, run it again, in a turn."""
         contended: set[int] = set()
         try:
             while True:
@@ -190,19 +190,19 @@ class Service:
             posts.delivered(self.store, notice.campaign, notice.entry, message, notice.as_of)
 
     async def unposted(self) -> list[tuple[int, int, int]]:
-        """At start-up: the channel, campaign and number of each entry that nobody is known to have seen."""
+        """Return the channel, campaign and number of each entry that nobody is known to have seen."""
         return await posts.undelivered(self.store)
 
     async def uncorrected(self) -> list[tuple[int, int, int]]:
-        """The same for each entry whose post is not known to show it as it now stands."""
+        """Return the channel, campaign and number of each entry whose post may be out of date."""
         return await posts.uncorrected(self.store)
 
     async def entry_at(self, channel: int, message: int) -> tuple[int, int] | None:
-        """The campaign and number of the entry whose public post this is."""
+        """Return the campaign and number of the entry whose public post this is."""
         return await posts.entry_of(self.store, channel, message)
 
     async def post_again(self, channel: int, campaign: int, number: int) -> tuple[int, Notice] | None:
-        """The entry's server, and its public post as it now stands. None if there is no longer one to make."""
+        """Return the entry's server, and its public post as it now stands. None if there is no longer one to make."""
         while draft := await self.store.draft(campaign):
             with suppress(Stale):
                 guild = draft.base.guild
@@ -211,7 +211,7 @@ class Service:
         return None
 
     async def correction(self, campaign: int, number: int) -> tuple[int, Notice] | None:
-        """The same, as an edit to the entry's old post."""
+        """Return the entry's server, and an edit that brings its old post up to date. None if it has no post."""
         place = await posts.place(self.store, campaign, number)
         if place is None:
             return None

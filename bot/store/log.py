@@ -35,7 +35,7 @@ class Logged(Struct):
 
 
 def _mark(kind: str, key: str) -> bytes:
-    """Each change in an entry's undo data begins with its row's kind and key."""
+    """Return the bytes with which a change to this row begins in an entry's undo data."""
     return pack(kind) + pack(key)
 
 
@@ -66,14 +66,14 @@ class Log:
         return await self._store.read(work)
 
     async def with_sequels(self, numbers: Collection[int]) -> list[Logged]:
-        """These entries, and those that undo, redo, refund, amend or apply them, oldest first."""
+        """Return these entries, and those that undo, redo, refund, amend or apply them, oldest first."""
         asked = "SELECT value FROM json_each(?3)"
         sequels = f"SELECT number FROM entries INDEXED BY entries_by_target WHERE campaign = ?1 AND target IN ({asked})"
         listed = json.encode(list(numbers)).decode()
         return await self._select(f"number IN ({asked} UNION {sequels}) ORDER BY number", listed)
 
     async def page(self, before: int, count: int, caster: int = 0, audience: int = 0) -> list[Logged]:
-        """Newest first. With a caster, only entries by or about them, and only those that the audience may see."""
+        """Return entries before this one, newest first. With a caster, only theirs that the audience may see."""
         if not caster:
             return await self._select("number < ? ORDER BY number DESC LIMIT ?", before, count)
         newest = "WHERE campaign = ?1 AND caster = ?3 AND number < ?4 AND audience & ?5 ORDER BY number DESC LIMIT ?6"
@@ -87,7 +87,7 @@ class Log:
         )
 
     async def latest(self, *, caster: int = 0, actor: int = 0, kind: str = "") -> Logged | None:
-        """The newest standing entry that is not itself an undo, or an erasure."""
+        """Return the newest entry that has not been undone, and is not itself an undo or an erasure."""
         where = f"? IN (0, actor) AND ? IN ('', kind) AND kind != 'erase' AND {_IN_FORCE} ORDER BY number DESC LIMIT 1"
         if caster:
             found = await self._select(f"caster = ? AND {where}", caster, actor, kind, index="entries_by_caster")
@@ -108,7 +108,7 @@ class Log:
         return [body for (body,) in rows]
 
     async def touching(self, changes: list[RowChange], after: int, count: int) -> list[int]:
-        """The newest standing entries since `after` that changed one of these rows."""
+        """Return the newest entries since `after` that changed one of these rows, and have not been undone."""
         found = await self._select(
             f"number > ? AND ({' OR '.join(['instr(undo, ?)'] * len(changes[:MOST_ROWS]))}) AND {_IN_FORCE}"
             " ORDER BY number DESC LIMIT ?",
@@ -122,7 +122,7 @@ class Log:
         return number >= self._draft.base.next_number - RECENT
 
     async def stuck(self, since: int) -> set[int]:
-        """The standing entries from `since` on that could not be undone, even after every later one that can."""
+        """Return the entries in force from `since` on that could not be undone, even after every later one that can."""
         last, stuck, before = dict(self._draft.base.last), set(), self._draft.base.next_number
         where = f"number >= ? AND number < ? AND {_IN_FORCE} ORDER BY number DESC"
         while chunk := await self._select(where, since, before, chunk=True):
@@ -136,7 +136,7 @@ class Log:
         return stuck
 
     async def chunks(self) -> AsyncIterator[list[Logged]]:
-        """The whole log, oldest first."""
+        """Return the whole log, oldest first."""
         after = 0
         while chunk := await self._select("number > ? ORDER BY number", after, chunk=True):
             after = chunk[-1].number
@@ -155,7 +155,7 @@ class Log:
         await self._store.execute(sql, interaction, self._campaign, user)
 
     async def offer(self, interaction: int, user: int) -> tuple[bytes, bool] | None:
-        """What was offered to this user, and whether they have taken it up."""
+        """Return what was offered to this user, and whether they have taken it up."""
         await self._store.wait_until_saved(self._draft)
         rows = await self._store.query(
             "SELECT body, EXISTS (SELECT 1 FROM entries WHERE interaction = ?1) FROM offers"

@@ -48,7 +48,7 @@ def _inert(match: re.Match[str]) -> str:
 
 
 def escape(text: str) -> str:
-    """Everything is text, except what the bot itself put in backticks: users' text never holds one."""
+    """Escape markdown, except what the bot itself put in backticks. Users' text never holds a backtick."""
     return _MARKUP.sub(_inert, text)
 
 
@@ -112,12 +112,12 @@ def _as_text(lines: list[Line]) -> str:
 
 
 def _aloud(words: str) -> str:
-    """A screen reader names these signs, or skips them."""
+    """Replace the signs that a screen reader would name or skip."""
     return words.replace(" · ", ", ").replace(" → ", " to ")
 
 
 def _fit(body: str, room: int, card: Card, files: list[discord.File]) -> str:
-    """Nothing is lost to a limit: a body that is too long is cut, and attached whole."""
+    """Return the body cut to fit. One that is too long is also attached whole, so nothing is lost."""
     if len(body) <= room:
         return body
     files.append(discord.File(io.BytesIO(f"{card.title}\n{_as_text(card.lines)}\n".encode()), "full.txt"))
@@ -135,7 +135,7 @@ def _mentions(pings: list[str]) -> discord.AllowedMentions:
 
 
 def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
-    """The keyword arguments that send the card. One with no title is a line of text, as a refusal is."""
+    """Return the keyword arguments that send the card. One with no title is a line of text, as a refusal is."""
     files = [discord.File(io.BytesIO(card.file.content), card.file.name)] if card.file else []
     pings, title = " ".join(card.pings), escape(card.title)[:TITLE]
     parts: dict[str, Any]
@@ -162,7 +162,7 @@ def message(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
 
 
 def edit(card: Card, campaign: int, plain: bool) -> dict[str, Any]:
-    """The keyword arguments that turn an old message into the card, and ping nobody."""
+    """Return the keyword arguments that turn an old message into the card, and ping nobody."""
     parts = {"content": None, "embed": None, "view": None, **message(card, campaign, plain)}
     parts["attachments"] = parts.pop("files", [])
     return parts | {"allowed_mentions": discord.AllowedMentions.none()}

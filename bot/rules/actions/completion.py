@@ -45,7 +45,7 @@ def casters(session: Session, typed: str) -> Choices:
 
 
 def last_of_list(typed: str) -> tuple[str, str]:
-    """What is finished in a comma-separated list, and what is being typed."""
+    """Return what is finished in a comma-separated list, and what is being typed."""
     done, comma, last = text.unhinted(typed, limits.LIST).rpartition(",")
     return f"{done}{comma} ".lstrip(), last
 
@@ -56,7 +56,7 @@ def caster_list(session: Session, typed: str) -> Choices:
 
 
 def _listed(typed: str, found: Iterable[tuple[Spell, str]]) -> Choices:
-    """From spells, each with its mark."""
+    """Return the typed list with each of these spells as its last name, and its level and mark as the hint."""
     done, _ = last_of_list(typed)
     for spell, mark in islice(found, MOST):
         yield done + spell.name, ", ".join(filter(None, [f"level {spell.level}", mark]))
@@ -90,7 +90,7 @@ def new_spells(session: Session, typed: str, caster: str | None) -> Choices:
 
 
 def any_spells(session: Session, typed: str) -> Choices:
-    """Every list holds all the homebrew, so only the first is searched for that."""
+    """Return matching spells from every list in play. Only the first is searched for homebrew, as all hold it."""
     found: dict[str, Spell] = {}
     for place, catalog in enumerate(lookup.catalogs(session)):
         finder = (catalog.without_homebrew() if place else catalog).finder
@@ -108,7 +108,7 @@ def spells_or_schools(session: Session, typed: str) -> Choices:
 
 
 def options(session: Session, typed: str) -> Choices:
-    """Those of the systems in play come first, then the shared ones, since Discord shows only 25."""
+    """Return the matching house rules. Those of the systems in play come first, since Discord shows only 25."""
     access.need_dm(session)
     played = [name for system in settings.systems_in_play(session) for name in SYSTEMS[system].spec.options]
     owned = {name for system in SYSTEMS.values() for name in system.spec.options}

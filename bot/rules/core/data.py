@@ -28,5 +28,5 @@ def toml(name: str, shape: type[T]) -> T:
 
 
 def at(table: Sequence[T], index: int) -> T:
-    """A table's row, where the first and last rows stand for everything beyond them."""
+    """Return a table's row, where the first and last rows stand for everything beyond them."""
     return table[max(0, min(index, len(table) - 1))]

@@ -12,7 +12,7 @@ class Audience(IntFlag, boundary=STRICT):
     DMS = 4
 
     def __and__(self, other: int) -> "Audience":
-        """A cast does this for every line, and the standard way takes ten times as long."""
+        """Return those in both audiences. A cast does this for every line, and the standard way is far slower."""
         return _EVERY[int.__and__(self, other)]
 
 
@@ -64,12 +64,12 @@ A_DM = Viewer(dm=True)
 
 
 def visible(lines: Iterable[Line], viewer: Viewer, caster: int = 0) -> list[Line]:
-    """Every view of a campaign goes through here."""
+    """Return the lines that this viewer may see. Every view of a campaign goes through here."""
     return [line for line in lines if line.to == ALL or line.to & viewer.role(line.caster or caster)]
 
 
 def narrowed(lines: Iterable[Line | str], to: Audience, caster: int = 0) -> list[Line]:
-    """The lines, for no wider an audience than `to`. Empty ones are dropped."""
+    """Return the lines, for no wider an audience than `to`. Empty ones are dropped."""
     return [
         Line(line, to, "", caster)
         if isinstance(line, str)

@@ -51,5 +51,5 @@ def offer(session: Session, title: str, lines: Iterable[Line | str], choices: Ma
 
 
 def offer_on_post(session: Session, label: str, choice: Sequence[str]) -> None:
-    """As `offer`, under the command's post. Its entry takes the command's id, so the offer takes the negative."""
+    """Put a button under the command's post. Its entry takes the command's id, so the offer takes the negative."""
     session.offers_on_post = [Button(label, f"offer:{-session.who.key}:{keep(session, choice)}")]

@@ -49,7 +49,7 @@ def _answer(session: Session, entry: Entry, post: Post, reply: Reply) -> None:
 
 
 def _add_to_answer(session: Session, entry: Entry, post: Post, public: Notice | None, reply: Reply) -> None:
-    """The same for a command's further entries."""
+    """Add to the private answer what the public post of one of the command's later entries leaves out."""
     own = cards.card(post, session.viewer, entry.whose, cards.stamp(entry))
     if own and (public is None or own.lines != public.card.lines):
         if reply.private:
@@ -82,12 +82,12 @@ def build(session: Session, answer: Card | Reply | None) -> Reply:
 
 
 async def again(session: Session, number: int, channel: int) -> Notice | None:
-    """An entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
+    """Return an entry's public post as it stands now: to correct the old message, or to make up for a lost one."""
     entry, post = (await history.fetch(session, number)).as_it_stands()
     return _public(session, entry, post, channel)
 
 
 async def copy_again(session: Session, number: int) -> Reply:
-    """The same for its copy in the `dm-channel`, which is the reply's only notice if one is still due."""
+    """Return a reply whose only notice is the entry's copy for the `dm-channel`, if one is still due."""
     entry, post = (await history.fetch(session, number)).as_it_stands()
     return Reply(notices=_dm_copy(session, entry, post, _public(session, entry, post, 0)))

@@ -124,7 +124,7 @@ def post_of(entry: Entry) -> Post:
 
 
 def headed(lead: str, post: Post, lines: list[Line]) -> Post:
-    """A post about this one, and no more public."""
+    """Return a post about this one, with `lead` before its title, and no more public than it is."""
     return Post(f"{lead} · {post.title}", lines, post.to, post.cover and f"{lead} · {post.cover}", secret=post.secret)
 
 

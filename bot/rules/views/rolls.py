@@ -38,29 +38,29 @@ def _as_one(term: Term, source: Source) -> str:
 
 
 def working(rolled: Rolled) -> str:
-    """`3 + 5 + 1 + 2 = 11`."""
+    """Return a roll's dice and total: `3 + 5 + 1 + 2 = 11`."""
     faces, total = iter(rolled.faces), str(rolled.total)
     shown = _worked(Sum.as_written(rolled.dice).term, lambda _: next(faces)) if rolled.faces else total
     return total if shown == total else f"{shown} = {total}"
 
 
 def told(rolled: Rolled) -> str:
-    """`2d6+1: 3 + 5 + 1 = 9`."""
+    """Return a roll's notation and working: `2d6+1: 3 + 5 + 1 = 9`."""
     return f"{rolled.dice}: {working(rolled)}"
 
 
 def unrolled(dice: str) -> str:
-    """An effect's dice. Heal is listed as the most that an amount can be."""
+    """Return an effect's dice as they are shown. The largest amount, which is Heal's, is `all hit points`."""
     return "all hit points" if dice == str(limits.POINTS.most) else dice
 
 
 def rolled_time(length: Length) -> list[str]:
-    """`Rolled 2d4 hours: 3 + 1 = 4`, for each roll in it."""
+    """Return a line for each roll in a length of time: `Rolled 2d4 hours: 3 + 1 = 4`."""
     return [f"Rolled {rolled.dice} {rolled.label}: {working(rolled)}" for rolled in length.rolls]
 
 
 def title(rolls: Sequence[Rolled], roller: str) -> str:
-    """`43, 58, 52 · Dave rolls 3#1d20+40`."""
+    """Return the title of a roll's post: `43, 58, 52 · Dave rolls 3#1d20+40`."""
     runs = [(dice, len(list(run))) for dice, run in groupby(rolled.dice for rolled in rolls)]
     notation = ", ".join(dice if times == 1 else f"{times}#{dice}" for dice, times in runs)
     totals = ", ".join(str(rolled.total) for rolled in rolls)
@@ -69,13 +69,13 @@ def title(rolls: Sequence[Rolled], roller: str) -> str:
 
 
 def lines(rolls: Sequence[Rolled]) -> Iterator[str]:
-    """Each roll's working, under its label."""
+    """Return each roll's working, under its label."""
     for place, (label, run) in enumerate(groupby(rolls, lambda rolled: rolled.label)):
         yield label or ("Also" if place else "")
         yield from map(told, run)
 
 
 def drawn(result: Drawn) -> str:
-    """`(d100: 37) It rains 2d4 frogs. (2d4: 3 + 1 = 4)`"""
+    """Return a table's result with its dice: `(d100: 37) It rains 2d4 frogs. (2d4: 3 + 1 = 4)`."""
     within = f" ({'; '.join(map(told, result.rolls))})" if result.rolls else ""
     return f"({result.dice}: {result.roll}) {result.result}{within}"

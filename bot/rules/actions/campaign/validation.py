@@ -99,7 +99,7 @@ def _casting(casting: Casting) -> None:
 def _sheet(key: str, sheet: Sheet) -> None:
     _inert(structs.replace(sheet, owner=0))
     _name(sheet.name, limits.NAME)
-    need(key == str(sheet.id), "The caster is misfiled.")
+    need(key == str(sheet.id), "The character is misfiled.")
     need(sheet.armor in ("", *armor.CLASSES), "The armour is unknown.")
     need(set(sheet.scores) <= set(SCORES), "A score is unknown.")
     need(not (sheet.npc and sheet.owner), "An NPC has no player.")

@@ -21,7 +21,7 @@ from bot.rules.systems.character import Character
 
 
 def _examples(grammar: Grammar, request: Request, partial: str) -> Iterator[tuple[str, str, Word]]:
-    """Each modifier that is not in the line yet and begins as `partial` does, with the amount typed so far."""
+    """Return each modifier that is not in the line yet and begins as `partial` does, with the amount typed so far."""
     partial = partial.lower().lstrip("+")
     digits = partial.rstrip(string.ascii_lowercase)
     used = {*request.numbers, *request.flags, *request.texts}
@@ -34,7 +34,7 @@ def _examples(grammar: Grammar, request: Request, partial: str) -> Iterator[tupl
 
 
 def _so_far(line: str, grammar: Grammar) -> tuple[Request, str, str]:
-    """The request, the part of the line that makes it, and the beginning of a modifier after that."""
+    """Return the request, the part of the line that makes it, and the beginning of a modifier after that."""
     stem, _, partial = line.rpartition(" ")
     if (spell := grammar.catalog.get(stem)) and not grammar.catalog.get(line):  # The usual case needs no guessing.
         begun = (example for _, example, _ in _examples(grammar, Request(spell), partial))
@@ -47,7 +47,7 @@ def _so_far(line: str, grammar: Grammar) -> tuple[Request, str, str]:
 
 
 def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[str, str]]:
-    """The line as it stands if it can be cast, then the line with each modifier that fits."""
+    """Return the line as it stands if it can be cast, then the line with each modifier that fits."""
     grammar = planning.grammar(session, system)
     request, stem, partial = _so_far(line, grammar)
     plain = unless_refused(planning.planned, session, system, request)
@@ -69,7 +69,7 @@ def _modified(session: Session, system: AnySystem, line: str) -> Iterator[tuple[
 
 
 def _is_theirs(system: AnySystem, line: str) -> bool:
-    """Whether the line begins with a spell of this class."""
+    """Return whether the line begins with a spell of this class."""
     words, book = line.split(), system.book
     named = (book.catalog.get(" ".join(words[:end])) for end in range(1, len(words) + 1))
     return any(spell and book.knows(spell) for spell in named)
@@ -109,7 +109,7 @@ async def _for_caster(session: Session, typed: str, caster: str | None) -> Choic
 
 
 async def cast_line(session: Session, typed: str, caster: str | None) -> Choices:
-    """A DM with no caster of their own is first offered whom to cast for."""
+    """Return the choices for a cast line. A DM with no character is first offered whom to cast for."""
     if session.is_dm and not caster and ":" not in typed and finding.active(session) is None:
         return [(f"{name}:", hint) for name, hint in casters(session, typed)]
     return await _for_caster(session, typed, caster)

@@ -33,7 +33,7 @@ class Job:
     """One task of one casting, and the spells that have been picked for it so far."""
 
     def __init__(self, session: Session, system: AnySystem, task: Task, then: str = "") -> None:
-        """`then` is a cast line to offer again once the work is done."""
+        """Begin with no picks. `then` is a cast line to offer again once the work is done."""
         self.session, self.system, self.task, self.then = session, system, task, then
         self.picks: list[str] = []
 
