@@ -94,3 +94,10 @@ async def test_the_table_never_sees_the_real_spell(table):
         cast = await table(line, dice=[15])
         assert cast.posted
         assert "Charm Person" not in cast.public
+
+
+@pytest.mark.parametrize("words", ["as quietly as possible", "all sneaky", "in confidence"])
+def test_a_manner_after_a_description_is_asked_about(words):
+    with pytest.raises(Choice) as asked:
+        parse(f"sleep on the guard {words}", grammar("weaving", known=["sleep"]))
+    assert "In secret" in asked.value.lines

@@ -26,6 +26,7 @@ _LINKS = prose.PREPOSITIONS | _words(
     "within throughout except vs like than nearest closest round"
 )
 _QUANTITIES = _words("all both each every half any either another")
+_DEGREES = _words("all real very super")
 _RELATIVES = _words("who whom whose which that where whoever whichever whatever wherever as who's that's")
 _AUXILIARIES = _words("is are was were be been am do does did has have had should would could must shall")
 _OF_THE_SPEAKER = _words("i im we you your my our")
@@ -137,6 +138,8 @@ class _Target:
             return not (word == "our" and self.opens_part(index))
         if self.typed[index].startswith(("(", "[")) and index:
             return not (word in prose.DETERMINERS or word in _LINKS or word[:1] in "#123456789")
+        if word in _DEGREES and index and self.ends_part(index + 1) and after.endswith(("y", "like")):  # `all sneaky`
+            return not (before in _LINKS | _JOINS or before.endswith("ing"))
         if word in ("at", "by", "off", "as"):
             return self.gives_means(index)
         return self.is_clause(index) or self.is_manner(index)
@@ -145,7 +148,7 @@ class _Target:
         """Return whether a preposition says how, and not where: `by stealth`, `at half power` or `as a ritual`."""
         word, after = self.word(index), self.word(index + 1)
         if word == "as":
-            return after in ("a", "an") and not self.word(index - 1).endswith(("ed", "ing"))
+            return after.endswith("ly") or (after in ("a", "an") and not self.word(index - 1).endswith(("ed", "ing")))
         if word == "off":
             return after in prose.DETERMINERS and not self.word(index - 1).endswith(("ed", "ing"))
         is_named = bool(after) and self.typed[index + 1][0].isupper()
