@@ -8,6 +8,7 @@ from benchmarks import databases, report
 from benchmarks.bench import Bench
 from benchmarks.party import LEVEL, STYLES, SYSTEMS, Kind, Party, refilled
 from benchmarks.report import Grid, Row, Section, Table
+from benchmarks.steps import BOARD, Step
 
 CAMPAIGNS = 50
 GOALS = {10: 1, 1: 1.5}  # Times the saving bot's CPU, by the casts in flight.
@@ -63,18 +64,19 @@ async def disk(bench: Bench) -> Section:
     )
     lines: dict[str, list[Row]] = {kind.title(): [] for kind in KINDS}
     async with bench.spellwright(len(parties), database) as bot:
-        await bot.play([party.founding() for party in parties])
+        await bot.play([[*party.founding(), BOARD.at(party.table)] for party in parties])
         for kind, system in product(KINDS, STYLES):
             grown = count = 0
             for _ in range(1 if bench.quick else 2):
                 casts = await refilled(bot, parties, system, kind)
                 before = databases.log_size(database)
-                await bot.play(casts)
+                await bot.play([[Step(cast.who, "/status", cast.table, private=True), cast] for [cast] in casts])
                 grown += databases.log_size(database) - before
                 count += len(casts)
             lines[kind.title()].append(Row(system, [grown / count], unit=report.whole, most=1000))
     method = (
         "Bytes that each cast adds to the database for good, with its indexes and undo data. Sheets and running "
-        "spells are left out, since they do not add up."
+        "spells are left out, since they do not add up. Each campaign has a live board, and the panel is opened before "
+        "each cast."
     )
     return [Grid("Disk", method, SYSTEMS, lines)]

@@ -4,7 +4,7 @@ import asyncio
 import time
 import zlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from discord import AppCommandOptionType as Kind
 from discord import InteractionResponseType
 
 from benchmarks.stage import Stage
-from benchmarks.steps import DM, FORM, GUEST, HOST, MENU, TABLES_A_SERVER, Long, Script, Step, leaves
+from benchmarks.steps import CONTROL, DM, FORM, GUEST, HOST, MENU, TABLES_A_SERVER, Long, Lucky, Script, Step, leaves
 from tests.wire.process import BotProcess, running
 from tests.wire.records import Interaction, Message
 from tests.wire.world import MANAGER, PLAYER, Channel, File, Guild, Json, User
@@ -25,6 +25,8 @@ BARE = ("benchmarks.bare:main",)
 SAVING = ("benchmarks.saving:main",)
 
 PATIENCE = 120.0
+POST_SECONDS = 10.0
+RETRIES = 3
 FIRST_ID = 10**18  # Ids are the same in every run and as long as real ones, so databases can be reused.
 EXPORT = "export"  # As an attachment: the latest file that the bot sent in this server.
 
@@ -54,8 +56,10 @@ def _person_id(name: str) -> int:
     return FIRST_ID - zlib.crc32(name.encode())
 
 
-def _is_refusal(answer: Message) -> bool:
-    """Return whether an answer has no title, either in an embed or in bold at the start of its text."""
+def _is_wrong(answer: Message, step: Step) -> bool:
+    """Return whether an answer lacks the step's words, or else a title, in an embed or in bold at its start."""
+    if step.says:
+        return step.says not in answer.text
     return not (answer.content.startswith("**") or any(embed.get("title") for embed in answer.embeds))
 
 
@@ -126,27 +130,39 @@ class Bot:
     async def _take(self, step: Step) -> None:
         if isinstance(step, Long):
             await self._wait_out(step)
-        elif step.line[0] in (MENU, FORM):
-            await self._use_menu(step)
+        elif step.line[0] in (MENU, CONTROL, FORM):
+            await self._tap(step)
         else:
+            for _ in range(RETRIES if isinstance(step, Lucky) else 0):
+                with suppress(Refused):
+                    await self._send(step)
+                    return
             await self._send(step)
 
     async def _wait_out(self, step: Step) -> None:
         channel, user = self._channel(step.table), self._user(step.who, step.table)
         answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
-        if _is_refusal(answer):
+        if _is_wrong(answer, step):
             raise Refused(f"{step} was answered: {answer.text}")
 
-    async def _use_menu(self, step: Step) -> None:
-        server, user, (menu, filled) = server_id(step.table), self._user(step.who, step.table), step.parts
+    async def _tap(self, step: Step) -> None:
+        """Long-press a post, use a control or send a form. A screen that is changed in place stays the latest."""
+        server, user = server_id(step.table), self._user(step.who, step.table)
         if step.line[0] == MENU:
-            sent = self.discord.long_press(self.latest[server], menu, user)
+            sent = self.discord.long_press(self.latest[server], step.parts[0], user)
+        elif step.line[0] == CONTROL:
+            sent = self.discord.use(self.latest[server], step, user)
         else:
-            sent = self.discord.submit(self._forms.pop(server), filled, user)
+            sent = self.discord.submit(self._forms.pop(server), step, user)
         if (await sent.callback(PATIENCE)).body["type"] == InteractionResponseType.modal.value:
             self._forms[server] = sent
-        elif (answer := await sent.answer(PATIENCE)).private:
-            raise Refused(f"{step} was answered privately: {answer.text}")
+            return
+        answer = self.latest[server] = await sent.answer(PATIENCE)
+        if not step.private:
+            with suppress(TimeoutError):  # The post follows the screen.
+                await sent.until(lambda: not all(each.private for each in sent.messages), POST_SECONDS)
+        if _is_wrong(answer, step) or all(each.private for each in sent.messages) != step.private:
+            raise Refused(f"{step} was answered: {[each.text for each in sent.messages]}")
 
     async def _send(self, step: Step) -> None:
         channel, user = self._channel(step.table), self._user(step.who, step.table)
@@ -162,7 +178,7 @@ class Bot:
                 answer = await self._answer(self._press(step, user))
             case _:
                 answer = await self._answer(self.discord.slash(*self._command(step), channel=channel, user=user))
-        if _is_refusal(answer) or answer.private != step.private:
+        if _is_wrong(answer, step) or answer.private != step.private:
             raise Refused(f"{step} was answered {'privately' if answer.private else 'publicly'}: {answer.text}")
         self.latest[channel.guild.id] = answer
 
@@ -172,7 +188,7 @@ class Bot:
         if answer is interaction.pressed and answer.text.startswith("Inbox") and not turns:  # The post comes second.
             await interaction.until(lambda: len(interaction.messages) > 1, PATIENCE)
             answer = interaction.messages[1]
-        if answer.text == "Done." or answer.text.startswith("The live board"):  # The post is in the channel.
+        if answer.text == "Done.":  # The post follows in the channel.
             return Message(answer.channel, answer.author, embeds=[{"title": "Done"}])
         return answer
 

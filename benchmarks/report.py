@@ -1,7 +1,7 @@
 """Rows of figures, and the Markdown tables that show them."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -105,18 +105,19 @@ class Table:
 
 @dataclass(frozen=True)
 class Grid:
-    """One result in each cell. The rows of a line share its goal."""
+    """One result in each cell, or none. The rows of a line share its goal."""
 
     title: str
     method: str
     columns: list[str]
-    lines: dict[str, list[Row]]
+    lines: Mapping[str, Sequence[Row | None]]
     sides: tuple[str, str] = ("Spellwright", "Bare bot")
 
     def __str__(self) -> str:
-        body = [
-            [name, *(row.result for row in rows), *_typical(rows), rows[0].goal] for name, rows in self.lines.items()
-        ]
+        body = []
+        for name, cells in self.lines.items():
+            rows = [row for row in cells if row]
+            body.append([name, *(row.result if row else "" for row in cells), *_typical(rows), rows[0].goal])
         return str(Listing(self.title, self.method, ["", *self.columns, *self.sides, "Goal"], body))
 
 
