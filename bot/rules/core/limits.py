@@ -33,6 +33,7 @@ ITEM_SPELLS = Limit(25, "spells in an item", "Make it two items.")
 PREPARED = Limit(120, "different spells in a day's list", "Prepare more copies of fewer spells.")
 RUNNING = Limit(1_000, "running spells in a campaign, and as many secret ones; past that the oldest goes", "")
 ADDED = Limit(25, "things that `/ongoing add` keeps on one character", "End one with `/ongoing end`.")
+APPLIED = Limit(30, "rolls of a round's damage applied at once", "Apply again for the rest.")
 TABLE_ROWS = Limit(1_000, "rows in an outcome table", "Merge some rows.")
 
 NAME = Limit(40, "characters in the name of a character, campaign or unit", "Shorten it.")

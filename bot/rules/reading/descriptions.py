@@ -134,6 +134,8 @@ class _Target:
             return not (self.opens_part(index) or after in ("left", "right", "feet", "side"))
         if word in ("me", "us", "myself"):
             return before in ("between", "from", "just") and not after
+        if word == "we" and index > 1 and after and after not in _AUXILIARIES:  # `the prisoner we took`
+            return False
         if word.partition("'")[0] in _ELSEWHERE:
             return not (word == "our" and self.opens_part(index))
         if self.typed[index].startswith(("(", "[")) and index:
@@ -151,6 +153,8 @@ class _Target:
             return after.endswith("ly") or (after in ("a", "an") and not self.word(index - 1).endswith(("ed", "ing")))
         if word == "off":
             return after in prose.DETERMINERS and not self.word(index - 1).endswith(("ed", "ing"))
+        if _RELATIVES.intersection(self.words[:index]):  # `the knight who spoke at dinner`
+            return False
         is_named = bool(after) and self.typed[index + 1][0].isupper()
         is_place = after in prose.DETERMINERS or after in ("me", "us", "level") or any(map(str.isdecimal, after))
         return bool(after) and not (is_named or is_place or self.only_names(index + 1, index + 2))
@@ -158,7 +162,11 @@ class _Target:
     def is_clause(self, index: int) -> bool:
         """Return whether the word shows a verb, as in `keep it quiet`. `the orc that is asleep` may have one."""
         word, before = self.word(index), self.word(index - 1)
-        if not index or _RELATIVES.intersection(self.words[:index]):
+        if not index or _RELATIVES.intersection(self.words[:index]) or self.typed[index].startswith("("):
+            return False
+        if (
+            word in _AUXILIARIES and index > 2 and self.word(index + 1).endswith("ing")
+        ):  # `the corpse Odo was searching`
             return False
         if word in _AUXILIARIES or (word == "it" and before.endswith("ing") and not self.ends_part(index)):
             return True

@@ -1,6 +1,7 @@
 """Work that a caster does with a list of spells, described so that menus can offer it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ class Task(Struct, frozen=True, kw_only=True):
     other_options: Mapping[str, str] = {}
     do: Callable[[Any, str, Dice, TakeModifiers], Report]
     spells: Callable[[Any, str], Iterable[Spell]]  # Those that are worth trying to add to the list, lowest first.
+    alike: Callable[[Spell], Hashable] = attrgetter("key")  # Of those that it gives one value for, only one is tried.
     listed: Callable[[Any], Iterable[str]] | None = None  # If it edits a list with + and -, each copy in that list.
     one_spell: bool = False  # Picking a spell does it at once.
     fix: str = ""  # Its button on a refused cast that it would let go ahead. With none, it is never offered there.

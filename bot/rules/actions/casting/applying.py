@@ -165,8 +165,7 @@ def _unnamed(session: Session, landed: Landed, order: Order) -> list[Sheet]:
 def _carry_out(session: Session, past: Past, chosen: list[Sheet], order: Order) -> Card | None:
     """Apply the entry to these characters, or to the asker's own. Return a question if that needs an answer first."""
     if past.entry.ticks and not order.saved and ticks.own(session, past, []):
-        ticks.apply(session, past, chosen, order.amount, half=order.half)
-        return None
+        return ticks.apply(session, past, chosen, order.amount, half=order.half)
     landed = landings.of(session, past)
     _need_fitting(landed, order)
     sheets = chosen or _unnamed(session, landed, order)

@@ -20,7 +20,8 @@ AGAIN = "again"
 MOST_CASTS, MOST_ROLLS = 5, 5  # Different lines that are offered.
 LATELY = 60  # Of a character's entries, those whose lines are offered.
 REMEMBERED = 2_000  # Of a character's entries, those that `again` and a roll's label are looked for in.
-MOST_LABELLED = 200  # Of the rolls among those.
+MOST_OLDER = 200  # Of the casts or the rolls among those.
+KINDS = "cast", "roll"
 
 
 class Typed(Struct):
@@ -47,20 +48,25 @@ def _role(session: Session, sheet: Sheet | None) -> Audience:
     return DMS if session.is_dm else OWNER if sheet is None or sheet.owner == session.who.user else OTHERS
 
 
-async def _newest(
-    session: Session, sheet: Sheet | None, kinds: tuple[str, ...], count: int, within: int
-) -> list[Typed]:
-    """Return the entries whose lines the asker may see, newest first. With no character, they are the asker's own."""
-    memo, key = session.draft.base.memo, ("recent", sheet.id if sheet else 0, kinds, count)
-    if key not in memo:
-        memo[key] = list(map(_read, await session.history.newest_of(key[1], kinds, count, within)))
+async def _newest(session: Session, sheet: Sheet | None, kind: str, *, far: bool = False) -> list[Typed]:
+    """Return the casts or rolls whose lines the asker may see, newest first. With no character, they are the asker's.
+
+    Those of late are read together, and kept until the campaign changes. With `far`, older ones are read too.
+    """
+    caster, memo, history = sheet.id if sheet else 0, session.draft.base.memo, session.history
+    if far:
+        found = list(map(_read, await history.newest_of(caster, [kind], MOST_OLDER, REMEMBERED)))
+    else:
+        if ("recent", caster) not in memo:
+            memo["recent", caster] = list(map(_read, await history.newest_of(caster, KINDS, LATELY, LATELY)))
+        found = memo["recent", caster]
     role, user = _role(session, sheet), session.who.user
-    return [each for each in memo[key] if each.line and each.typed_to & role and (sheet or each.actor == user)]
+    own = (each for each in found if each.kind == kind and (sheet or each.actor == user))
+    return [each for each in own if each.line and each.typed_to & role]
 
 
 async def _lately(session: Session, sheet: Sheet | None, kind: str) -> list[str]:
-    found = await _newest(session, sheet, ("cast", "roll"), LATELY, LATELY)
-    return list({each.line.lower(): each.line for each in found if each.kind == kind}.values())
+    return list({each.line.lower(): each.line for each in await _newest(session, sheet, kind)}.values())
 
 
 async def casts(session: Session, character: Character) -> list[RecentCast]:
@@ -90,7 +96,7 @@ def is_again(line: str) -> bool:
 
 async def last_cast(session: Session, sheet: Sheet) -> str:
     """Return the character's last cast line, as it is to be repeated."""
-    found = await _newest(session, sheet, ("cast",), 1, REMEMBERED)
+    found = await _newest(session, sheet, "cast") or await _newest(session, sheet, "cast", far=True)
     if not found:
         raise Refusal(f"I have no cast of {sheet.name}'s to repeat. Name the spell, or choose one in `/status`.")
     if session.who.aloud and found[0].typed_to != ALL:
@@ -102,9 +108,9 @@ async def last_cast(session: Session, sheet: Sheet) -> str:
 
 async def labelled(session: Session, sheet: Sheet | None, label: str) -> RollLine | None:
     """Return the newest roll that had this label, to be rolled again."""
-    for entry in await _newest(session, sheet, ("roll",), MOST_LABELLED, REMEMBERED):
-        alike = [(each.dice, each.label) for each in entry.rolls if text.key(each.label) == text.key(label)]
-        if alike:
-            again = [Roll(Sum.as_written(dice), name, len(list(run))) for (dice, name), run in groupby(alike)]
-            return RollLine(again, "open" if entry.typed_to == ALL else "secret")
+    for far in False, True:
+        for entry in await _newest(session, sheet, "roll", far=far):
+            if alike := [(each.dice, each.label) for each in entry.rolls if text.key(each.label) == text.key(label)]:
+                again = [Roll(Sum.as_written(dice), name, len(list(run))) for (dice, name), run in groupby(alike)]
+                return RollLine(again, "open" if entry.typed_to == ALL else "secret")
     return None

@@ -1,6 +1,7 @@
 """Applying the damage that running spells dealt as rounds passed."""
 
 from bot.rules.actions.characters import wounds
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.model.audience import ALL, DMS, Line
 from bot.rules.model.entries import Tick
@@ -8,6 +9,7 @@ from bot.rules.model.sheet import Sheet
 from bot.rules.session import journal, secrecy
 from bot.rules.session.history import Past
 from bot.rules.session.session import Session
+from bot.rules.views.cards import Card, note
 
 
 def own(session: Session, past: Past, sheets: list[Sheet]) -> list[tuple[Tick, Sheet]]:
@@ -36,17 +38,21 @@ def is_open(past: Past) -> bool:
     return any(tick.to == ALL and not is_applied(past, tick.source, tick.holder) for tick in past.entry.ticks)
 
 
-def apply(session: Session, past: Past, sheets: list[Sheet], amount: int | None, *, half: bool) -> None:
-    """Apply all that waits for the asker, each spell's damage in an entry of its own."""
+def apply(session: Session, past: Past, sheets: list[Sheet], amount: int | None, *, half: bool) -> Card | None:
+    """Apply what waits for the asker, each spell's damage in an entry of its own. Say so if there is more than that."""
     number, found = past.entry.number, waiting(session, past, sheets)
     if not found:
         raise Refusal(f"Nothing of #{number} waits for a character of yours. `/log` shows what has been applied.")
     if amount and len(found) > 1:
         raise Refusal(f"#{number} has several rolls of damage, so leave out `amount:`. For other figures, use `/hp`.")
-    for tick, sheet in [each for each in found if each[1].max_hp] or found:
+    found = [each for each in found if each[1].max_hp] or found
+    for tick, sheet in found[: limits.APPLIED.most]:
         points = (amount or tick.total) // (2 if half else 1)
         why = Line(f"{points} damage from {tick.name} (#{number})", tick.to, caster=tick.by)
         entry = wounds.entry_for(session, "apply", [sheet], wounds.Blow("-", points), [why])
         entry.target, entry.source, entry.proxy = number, tick.source, False
         secrecy.hide_typed(session, ALL if tick.to == ALL else DMS)
         journal.record(session, entry, typed_about=None)
+    return (
+        note(f"I applied {limits.APPLIED.most} of them. {limits.APPLIED.fix}") if found[limits.APPLIED.most :] else None
+    )

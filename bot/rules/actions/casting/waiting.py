@@ -14,7 +14,7 @@ from bot.rules.session.history import Past
 from bot.rules.session.session import Session
 from bot.rules.views import castpost
 
-MOST_BUTTONS = 10
+MOST_BUTTONS = 6  # With its own four, they fill the two rows that the panel has for buttons.
 NAME_ROOM = 24  # Characters of a spell's name on a button.
 
 

@@ -20,7 +20,6 @@ from bot.rules.systems.character import Character
 from bot.rules.views.cards import Card, Field, Menu, Option, Reply, note
 
 MENU_ROWS = 3  # Of a message's five rows. The other two hold buttons.
-MOST_WAITING = 5
 
 _HIT_POINTS = [
     Field("amount", "Amount: - for damage, + for healing", "-4 or +1d8", limits.LABEL.most, required=True),
@@ -72,7 +71,7 @@ async def _buttons(session: Session, sheet: Sheet) -> list[Button]:
     buttons = resting.buttons(session, sheet)
     buttons += [controls.button(session, "Hit points", "hp-form", sheet.id)] if sheet.max_hp else []
     buttons.append(controls.button(session, "Recap", "recap", sheet.id))
-    for each in (await waiting.buttons_for(session, sheet))[:MOST_WAITING]:
+    for each in await waiting.buttons_for(session, sheet):
         buttons.append(controls.button(session, each.label, "press", sheet.id, "", each.action))
     return buttons
 

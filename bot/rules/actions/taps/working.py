@@ -1,7 +1,7 @@
 """Picking the spells for a piece of work: binding, preparing, memorizing or learning."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
 from bot.rules.actions.characters import spellbook, systemcommands
@@ -36,6 +36,7 @@ class Job:
         """Begin with no picks. `then` is a cast line to offer again once the work is done."""
         self.session, self.system, self.task, self.then = session, system, task, then
         self.picks: list[str] = []
+        self._verdicts: dict[Hashable, bool] = {}
 
     def command(self, name: str, *words: str | int) -> Command:
         return name, self.system.sheet.id, self.then, self.system.key, self.task.name, *words
@@ -43,6 +44,14 @@ class Job:
     def allows(self, pick: str) -> bool:
         trial = as_list([*self.picks, pick])
         return bool(unless_refused(trials.with_task, self.session, self.system, self.task, trial))
+
+    def _could_add(self, spell: Spell) -> bool:
+        """Return whether the spell fits with the picks, going by one that is alike if that has been tried."""
+        pick = self.task.adding(spell)
+        kind = pick if pick in self.picks else self.task.alike(spell)
+        if kind not in self._verdicts:
+            self._verdicts[kind] = self.allows(pick)
+        return self._verdicts[kind]
 
     def removable(self) -> list[str]:
         held = Counter(self.task.listed(self.system)) if self.task.listed else Counter()
@@ -56,9 +65,10 @@ class Job:
         return left_out
 
     def _option(self, spell: Spell) -> Option | None:
-        pick = self.task.adding(spell)
+        if not self._could_add(spell):
+            return None
         hint = " · ".join(filter(None, [f"Level {spell.level}", self.system.book.mark(spell)]))
-        return controls.option(self.session, spell.name, pick, hint=hint) if self.allows(pick) else None
+        return controls.option(self.session, spell.name, self.task.adding(spell), hint=hint)
 
     def groups(self) -> Iterator[pages.Group]:
         return pages.by_level(self.task.spells(self.system, as_list(self.picks)), self._option)
@@ -66,7 +76,7 @@ class Job:
     def first_spell(self) -> Spell | None:
         """Return the first spell that the work could be done with."""
         worth_trying = islice(self.task.spells(self.system, ""), pages.SHORT)
-        return next((spell for spell in worth_trying if self.allows(self.task.adding(spell))), None)
+        return next((spell for spell in worth_trying if self._could_add(spell)), None)
 
     def is_possible(self) -> bool:
         """Return whether there is a spell to pick, or one to take out of the list."""
@@ -126,7 +136,7 @@ def _menus(job: Job, page: int) -> list[Menu]:
         ),
         turn=job.command("job-page", *picks),
         page=page,
-        rows=ROWS - len(menus),
+        rows=2 if is_single else ROWS - len(menus),
         several=not is_single,
     )
 

@@ -1,6 +1,7 @@
 """The work that a Mana caster can pick from a menu."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from bot.rules.model.spells import Spell
 from bot.rules.systems.mana.bindings import to_bind
@@ -24,6 +25,7 @@ TASKS = (
         option="spells",
         do=lambda mana, typed, *_: mana.bind(typed),
         spells=_affordable,
+        alike=attrgetter("level", "cost", "banned"),
     ),
     Task(
         name="release",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 
 from msgspec import structs
 
@@ -31,6 +32,7 @@ _IN_A_LABORATORY = Task(
     option="spell",
     do=partial(_prepare, field=False),
     spells=_needing_doses,
+    alike=attrgetter("level", "cost", "rare", "banned"),
 )
 TASKS = (
     _IN_A_LABORATORY,

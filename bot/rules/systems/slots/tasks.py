@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from bot.rules.core.errors import unless_refused
 from bot.rules.model.spells import Spell
@@ -33,6 +34,7 @@ TASKS = (
         option="spells",
         do=lambda system, typed, *_: preparing.prepare(system, typed),
         spells=_with_room,
+        alike=attrgetter("level"),
         listed=_listed,
     ),
 )

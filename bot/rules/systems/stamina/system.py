@@ -94,6 +94,7 @@ class Stamina(System[State]):
 
     @property
     def calling(self) -> Calling:
+        """Their class's rules: its two scores, and when each spell level opens."""
         return self.tables.classes[self.casting.caster_class]
 
     @property
@@ -161,6 +162,7 @@ class Stamina(System[State]):
         self.pool.normalize()
 
     def _days_missed(self) -> int:
+        """Return how many whole days have passed since their last study or prayer."""
         return max(0, self.sheet.elapsed - self.state.studied_at) // clock.DAY
 
     def plan(self, request: Request) -> Plan:
