@@ -5,10 +5,12 @@ scripts/uv run scripts/reference.py
 
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mode
 
 from discord import app_commands
 
 import cogs
+from bot.rules.actions.casting import recent
 from bot.rules.core import limits
 from bot.rules.systems import houserules
 from bot.store.log import OFFERS_EACH
@@ -24,39 +26,61 @@ def _commands() -> Iterator[app_commands.Command]:
             yield from (command for command in found if isinstance(command, app_commands.Command))
 
 
+def _sentence(words: str) -> str:
+    return words[0].upper() + words[1:].removesuffix(".") + "."
+
+
+def _usual_caster() -> str:
+    """Return the description of the `caster:` that most commands share, which the page explains once."""
+    return mode(each.description for command in _commands() for each in command.parameters if each.name == "caster")
+
+
 def _option(option: app_commands.Parameter) -> str:
     values = ", ".join(f"`{choice.value}`" for choice in option.choices)
-    takes = values or {"string": "text", "integer": "number", "boolean": "true, false"}.get(option.type.name)
-    name = f"`{option.display_name}`" + (" (required)" if option.required else "")
+    takes = values or {"boolean": "true or false"}.get(option.type.name, "")
+    remarks = "; ".join(filter(None, ["required" if option.required else "", takes]))
     meaning = option.description.replace("*", r"\*")
-    return f"| {name} | {takes or option.type.name} | {meaning} |"
+    return f"- `{option.display_name}:` {meaning}" + (f" ({remarks})" if remarks else "")
 
 
 def commands() -> Iterator[str]:
-    yield from ("# Commands", "", MADE_BY, "", "Every command, as Discord lists it, and then every house rule.")
+    usual = _usual_caster()
+    yield from ("# Commands", "", MADE_BY, "")
+    yield "This page lists every command as Discord does, and then [every house rule](#house-rules)."
+    yield from ("", "A command that is marked † also takes `caster:`, which names the character that it is for.")
+    yield "If you leave that out, the command is for your active character."
     for command in _commands():
-        yield from ("", f"## /{command.qualified_name}", "", f"{command.description}.")
-        if command.parameters:
-            yield from ("", "| Option | Takes | Meaning |", "|---|---|---|", *map(_option, command.parameters))
+        own = [option for option in command.parameters if option.description != usual]
+        mark = " †" if len(own) < len(command.parameters) else ""
+        yield from ("", f"## /{command.qualified_name}", "", f"{_sentence(command.description)}{mark}")
+        if own:
+            yield from ("", *map(_option, own))
     yield from ("", "## Undo and Amend", "", "Long-press or right-click an entry's post, and look under Apps.")
-    yield from ("", "## House rules", "", "For `/campaign set`. The first value is the default.", "")
-    yield from ("| Option | Values | Meaning |", "|---|---|---|")
+    yield from ("", "## House rules", "", "A DM changes these with `/campaign set`. The first value is the default.")
+    yield from ("", "| Option | Values | Meaning |", "|---|---|---|")
     for name, option in houserules.OPTIONS.items():
         values = ", ".join(f"`{value}`" for value in option.values) + (", or another" if option.reader else "")
         yield f"| `{name}` | {values} | {option.in_full} |"
 
 
 def limit_table() -> Iterator[str]:
-    yield from ("# Limits", "", MADE_BY, "", "Input past a limit is refused privately, and changes nothing.", "")
-    yield from ("| At most | Of what |", "|--:|---|")
+    yield from ("# Limits", "", MADE_BY, "")
+    yield "The bot refuses input that is past a limit, and changes nothing. Two limits drop the oldest instead: that on"
+    yield "questions in the inbox, and that on running spells. The bot then says which one it dropped."
+    yield from ("", "| At most | Of what |", "|--:|---|")
     yield from (f"| {each.most:,} | {each.what} |" for each in vars(limits).values() if isinstance(each, limits.Limit))
     yield from (
         "",
-        f"Caster levels run from 1 to {limits.MAX_LEVEL}, scores from 1 to {limits.MAX_SCORE}, and spell levels from 0 "
-        f"to {limits.MAX_SPELL_LEVEL}.",
-        f"A button that confirms or chooses works for {limits.OFFER_DAYS} days, while it is among its person's "
-        f"{OFFERS_EACH} newest in the campaign. Every other button has no end.",
-        "A post that is too long for Discord is cut short, and attached whole as a text file.",
+        f"- Caster levels run from 1 to {limits.MAX_LEVEL}, scores from 1 to {limits.MAX_SCORE}, and spell levels from "
+        f"0 to {limits.MAX_SPELL_LEVEL}.",
+        f"- A button that answers a question works for {limits.OFFER_DAYS} days, or until you have {OFFERS_EACH} newer "
+        "questions in the campaign. So does a control on the panel whose line is too long for Discord to hold. Other "
+        "buttons never expire.",
+        "- A ruling can start a spell only if it is one of the two latest failed casts of that spell on that "
+        "character. If a recast is undone or spoiled, only the two latest casts before it can run again.",
+        f"- `/cast again` looks through a character's latest {recent.REMEMBERED:,} entries. A roll's label is looked "
+        f"for in the latest {recent.MOST_LABELLED} rolls among those.",
+        "- A post that is too long for Discord is cut short, and attached whole as a text file.",
     )
 
 
