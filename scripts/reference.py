@@ -78,8 +78,8 @@ def limit_table() -> Iterator[str]:
         "buttons never expire.",
         "- A ruling can start a spell only if it is one of the two latest failed casts of that spell on that "
         "character. If a recast is undone or spoiled, only the two latest casts before it can run again.",
-        f"- `/cast again` looks through a character's latest {recent.REMEMBERED:,} entries. A roll's label is looked "
-        f"for in the latest {recent.MOST_LABELLED} rolls among those.",
+        f"- `/cast again` and a roll's label look through a character's latest {recent.MOST_OLDER} casts or rolls, "
+        f"within their latest {recent.REMEMBERED:,} entries.",
         "- A post that is too long for Discord is cut short, and attached whole as a text file.",
     )
 
