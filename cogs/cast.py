@@ -36,7 +36,7 @@ class Cast(Cog):
     @app_commands.command(description="Start sleeping, resting or studying, to get your magic back")
     @app_commands.describe(
         time="How long, in game time: 8h, 1h30, 90 min. A full rest if left out",
-        kind="Sleep if left out. Study does your magic system's own study",
+        kind="The kind of rest. If you leave it out, you sleep",
     )
     @app_commands.autocomplete(time=DURATION)
     @with_caster

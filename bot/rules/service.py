@@ -11,12 +11,12 @@ from msgspec import Struct, json, structs
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice, Source
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import NoCharacter, Refusal
 from bot.rules.model import rows
-from bot.rules.session import replies
+from bot.rules.session import controls, replies
 from bot.rules.session.session import Session, Who
 from bot.rules.systems.houserules import DEFAULTS
-from bot.rules.views.cards import Card, Notice, Reply
+from bot.rules.views.cards import Card, Notice, Reply, note
 from bot.store import places, posts, upkeep
 from bot.store.converting import Convert
 from bot.store.draft import Draft
@@ -149,9 +149,11 @@ class Service:
             answer = action(session)
             if answer is not None and isawaitable(answer):
                 answer = await answer
-        except Refusal:
+        except Refusal as refusal:
             await self.store.wait_until_saved(session.draft)
-            raise
+            if not isinstance(refusal, NoCharacter) or session.who.aloud or session.logged:
+                raise
+            return replies.build(session, structs.replace(note(str(refusal)), buttons=controls.new_character(session)))
         changed = [each for each in (session, session.other) if each and each.logged]
         reply = replies.build(session, answer)
         if not changed:

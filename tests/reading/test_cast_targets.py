@@ -33,7 +33,7 @@ def test_names_and_plain_descriptions_go_unasked(target):
 @pytest.mark.parametrize(
     ("target", "extra"),
     [
-        *(("Grunt", extra) for extra in ("sneakily", "real quick", "in the doorway", "-i", "on the sly")),
+        *(("Grunt", extra) for extra in ("sneakily", "real quick", "in the doorway", "-i", "with a grin")),
         *(("odo", "sneaky"), ("me", "quick"), ("Odo and Eve", "asap"), ("the orc behind Dave", "quick")),
         *(
             ("the guard", extra)

@@ -96,3 +96,54 @@ async def test_help_suggests_only_what_would_work(game):
     assert not page.messages[0].embeds and "For the DM" not in (await game("press All topics")).buttons
     await game("as dm\n/campaign set option:sheets value:dm\n/campaign set option:timers value:dm")
     assert "/caster create" not in await game("/help", who="kim") and "/wait" not in await game("/help topic:time")
+
+
+async def test_a_newcomer_s_first_refusal_offers_a_character(game):
+    assert (await game("/cast sleep", who="pip")).buttons == ["Make a character"]
+    await game("as dm\n/campaign set option:sheets value:dm")
+    refusal = await game("/rest", who="pip")
+    assert "ask a DM" in refusal and "/caster create" not in refusal and not refusal.buttons
+
+
+async def test_a_refusal_names_no_command_that_would_be_refused(game):
+    poor = await game(f"{ASH}\n/reagents gold =0\n/cast sleep")
+    assert "gp" in poor and "/reagents prepare" not in poor
+    await game("/caster create name:Sal system:slots level:1 int:14 spells:sleep, light", who="sal")
+    assert "spells:-Sleep, +Light" in await game("/slots prepare spells:sleep\n/cast light")
+    assert "The list is full" in await game("press Prepare")
+
+
+async def test_no_press_names_a_secret_cast_s_spell_in_public(game):
+    assert "Everyone will see" in await game(f"{ASH}\n/cast sleep, secret")
+    assert not (await game("press Prepare")).public
+
+
+async def test_no_rest_is_offered_for_a_binding_that_the_pool_could_never_pay(game):
+    await game("/caster create name:Ike system:mana level:3 int:14 spells:web, fireball", who="ike")
+    refusal = await game("/mana bind spells:web\n/wait\n/mana bind spells:fireball")
+    assert "/mana release" in refusal and not refusal.buttons
+
+
+async def test_an_old_panel_passes_no_later_timer(game):
+    old = await game("/rest time:10m\n/status")
+    await game("/wait\n/rest time:7 days")
+    assert not (await game.press_id(old.custom_ids[old.buttons.index("Pass the time")])).public
+
+
+async def test_a_number_in_the_reason_box_is_no_part_of_the_amount(game):
+    assert "24/30" in (await game("/status\npress Hit points\nfill amount:-6 reason:+1 sword")).public
+    assert "20/30" in (await game("/status\npress Hit points\nfill amount:-4 reason:d6 arrow")).public
+
+
+async def test_again_stands_alone(game):
+    assert "/odds again" in await game("/cast web\n/cast again on the ogre")
+
+
+async def test_domains_are_chosen_by_tapping(game):
+    await game("as dm\n/campaign set option:spell-list value:srd35")
+    await game("/caster create name:Odo system:slots class:cleric level:5 wis:16", who="odo")
+    assert "two different" in await game("/status\npress Rest\npick Choose two domains\npick Fire")
+    assert (
+        "Domains: Fire and Sun" in (await game("/status\npress Rest\npick Choose two domains\npick Fire, Sun")).public
+    )
+    assert "Choose two domains" not in (await game("/status\npress Rest")).choices

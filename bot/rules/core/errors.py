@@ -19,6 +19,10 @@ class Lacking(Refusal):
         self.fact = fact
 
 
+class NoCharacter(Refusal):
+    """A refusal of somebody who has yet to make a character."""
+
+
 class MissingScores(Refusal):
     """A refusal of a sheet that lacks these scores."""
 

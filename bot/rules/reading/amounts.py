@@ -28,13 +28,16 @@ class HpChange(Struct, frozen=True):
     temporary: bool = False  # Temporary hit points: `+5 temp`.
 
 
-def read(typed: str) -> HpChange:
-    """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `5 damage` or `+5 temp`."""
+def read(typed: str, why: str = "") -> HpChange:
+    """Read a change like `-2d6+1 the ogre's club`, `+1d8 potion`, `=10`, `5 damage` or `+5 temp`.
+
+    `why` is a reason that was given apart, so no number in it is added to the amount.
+    """
     match = _CHANGE.fullmatch(labelled.cleaned(typed))
     if not match:
         raise Refusal(_HOW)
     amount, label = labelled.read(match["amount"], _HOW)
-    reason = _UNIT.sub("", label).strip(".")
+    reason = _UNIT.sub("", f"{label} {labelled.cleaned(why)}".strip()).strip(".")
     limits.POINTS.check(max(amount.most, -amount.least))
     if not amount.count and "%" in match["amount"]:
         raise Refusal(f"Give a number of hit points, and not a percentage. {_HOW}")

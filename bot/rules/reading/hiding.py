@@ -22,11 +22,12 @@ _SURE = re.compile(
 )
 _LIKELY = re.compile(
     r"\b(?:only|just) (?:for )?(?:the )?[dg]m\b|\b(?:don'?t|do not) (?:tell|show|reveal|post)\b|\bhide (?:it|this)\b"
-    r"|\b(?:discreetly|in confidence)\b|(?:^|(?<=[(\[]))(?:quietly|stealthily|subtly|whisper|spoiler|shh+)(?=$|[)\]])",
+    r"|\b(?:discreetly|in confidence|on the (?:sly|quiet)|from hiding|shh+)\b"
+    r"|(?:^|(?<=[(\[]))(?:quietly|stealthily|subtly|whisper|spoiler|shh+)(?=$|[)\]])",
     re.IGNORECASE,
 )
 _SUSPECT = re.compile(
-    r"\bs[ecr]{2}|priv|covert|hid|[dg]m|don|do not|discr|confid|quiet|stealthi|subt|shh|whisp|spoil|\|\|"
+    r"\bs[ecr]{2}|priv|covert|hid|[dg]m|don|do not|discr|confid|sly|quiet|stealthi|subt|shh|whisp|spoil|\|\|"
 )
 _DECLINED = re.compile(r" ?[:=] ?(?:false|no)\b", re.IGNORECASE)
 _ADJECTIVES = frozenset({"secret", "secrecy", "private", "hidden", "covert"})

@@ -66,7 +66,7 @@ class Items(Resource):
 
     def gauge(self, part: str = "") -> Gauge:
         item = self.held.get(text.key(part.partition(": ")[0]))
-        return charges(item) if item else Gauge("state", "it is used up", 0)
+        return charges(item) if item else Gauge("state", "The item is used up.", 0)
 
     def add(self, item: Item) -> Item:
         """Put the item among the others, and return it as it is held.

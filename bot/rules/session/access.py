@@ -18,7 +18,7 @@ def need_dm(session: Session) -> None:
 
 def need_sheet_rights(session: Session) -> None:
     """Refuse a player where only DMs change sheets."""
-    if session.options["sheets"] == "dm" and not session.is_dm:
+    if not session.may_edit_sheets():
         raise Refusal("In this campaign only DMs change sheets (`sheets: dm`). Ask a DM to do it.")
     session.edits_sheets = True
 

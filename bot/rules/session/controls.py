@@ -46,6 +46,13 @@ def back(session: Session, sheet: Sheet) -> Button:
     return button(session, "Back", PANEL, sheet.id)
 
 
+def new_character(session: Session) -> list[Button]:
+    """Return the button that makes a character, if the asker may."""
+    return (
+        [button(session, "Make a character", "new-form", main=not session.is_dm)] if session.may_edit_sheets() else []
+    )
+
+
 def panel_of(action: str) -> str | None:
     """Return the id of the character whose panel this action goes back to, if it is a `back` button's."""
     name, _, caster = action.rpartition(":")[2].partition(_BETWEEN)

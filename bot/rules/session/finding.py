@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from bot.rules.core import limits, text
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import NoCharacter, Refusal
 from bot.rules.model import rows
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading import targets
@@ -94,6 +94,18 @@ def find(session: Session, typed: Named) -> Sheet:
     return sheet
 
 
+def _how_to_make_one(session: Session) -> str:
+    if not session.may_edit_sheets():
+        return "In this campaign a DM makes them, so ask a DM for one."
+    has_retired = any(sheet.owner == session.who.user for sheet in session.sheets())
+    revive = ", or bring a retired one back with `/caster use`" if has_retired else ""
+    return f"Make one with `/caster create`{revive}."
+
+
+def without_character(session: Session) -> str:
+    return f"You have no character here. {_how_to_make_one(session)}"
+
+
 def _find(session: Session, typed: Named) -> Sheet:
     if isinstance(typed, Sheet):
         return typed
@@ -105,16 +117,14 @@ def _find(session: Session, typed: Named) -> Sheet:
             raise Refusal(
                 f"Say which character. Use `caster:`, or begin the line with their name, like `{example}: fireball`."
             )
-        has_retired = any(sheet.owner == session.who.user for sheet in session.sheets())
-        revive = ", or bring a retired one back with `/caster use`" if has_retired else ""
-        raise Refusal(f"You have no character here. Make one with `/caster create`{revive}.")
+        raise NoCharacter(without_character(session))
     typed = text.unhinted(typed)
     found = named(session, typed)
     if len(found) == 1:
         return found[0]
     names = [label(sheet, found) for sheet in found or in_view(session)]
     if not names:
-        raise Refusal("There are no characters here yet. Make one with `/caster create`.")
+        raise NoCharacter(f"There are no characters here yet. {_how_to_make_one(session)}")
     problem = f"Which character is “{typed}”?" if found else f"No character here is called “{typed}”."
     raise Refusal(f"{problem} Choose from {text.some(names)}.")
 

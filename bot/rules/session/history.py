@@ -56,6 +56,13 @@ class Past(Struct):
             if not each.saved
         ]
 
+    def drains(self) -> list[Line]:
+        """Return a line for each entry by which a DM took points for this cast's outcome."""
+        return [
+            Line(f"#{each.number} took points for it. `/undo entry:{each.number}` gives them back.", each.typed_to)
+            for each in self.in_force("dm")
+        ]
+
     def as_it_stands(self) -> tuple[Entry, Post]:
         """Return the entry and its post, with any amendment, refund or undo shown."""
         amendments = [f"#{each.number}" for each in self.in_force("amend")]

@@ -113,6 +113,8 @@ def reconcile(session: Session, state: CastState, writing: Entry) -> None:
         over = [held for held in now if held.is_over and not held.holder.retired]
         consequences.drop(session, over)
         if writing.cast:  # An amendment has cut its time or its count.
+            for held in (held for held in old if not is_typed and held.key in {each.key for each in over}):
+                consequences.change(session, held, dormant=True)  # Another amendment may give that back.
             writing.remarks = [*writing.remarks, *runninglines.news("Ended", [e for e in over if not e.row.dormant])]
     if cast is None or writing.cast is None:  # An undo has put the sheets back itself.
         return

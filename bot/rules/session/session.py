@@ -112,6 +112,9 @@ class Session:
         """Return every character, oldest first."""
         return sorted(self.draft.all(CASTERS).values(), key=_ID)
 
+    def may_edit_sheets(self) -> bool:
+        return self.is_dm or self.options["sheets"] != "dm"
+
     def party(self) -> list[Sheet]:
         """Return the characters who are neither NPCs nor retired."""
         return [sheet for sheet in self.sheets() if not sheet.npc and not sheet.retired]

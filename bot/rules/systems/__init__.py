@@ -10,7 +10,7 @@ from bot.rules.systems.slots.system import SlotMagic
 from bot.rules.systems.spec import check_together
 from bot.rules.systems.spellpoints.system import Spellpoints
 from bot.rules.systems.stamina.system import Stamina
-from bot.rules.systems.task import Task
+from bot.rules.systems.task import Decision, Task
 from bot.rules.systems.weaving import tasks as weaving_tasks
 from bot.rules.systems.weaving.system import Weaving
 
@@ -22,6 +22,7 @@ TASKS: dict[type[AnySystem], tuple[Task, ...]] = {  # Each system, and the work 
     Mana: mana_tasks.TASKS,
     SlotMagic: slots_tasks.TASKS,
 }
+DECISIONS: dict[type[AnySystem], dict[str, Decision]] = {SlotMagic: slots_tasks.DECISIONS}
 check_together([system.spec for system in TASKS])
 SYSTEMS = {system.spec.name: system for system in TASKS}
 ORDINARY = SlotMagic.spec.name  # For a class that the campaign's own system lacks.

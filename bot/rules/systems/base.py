@@ -106,6 +106,14 @@ class System(ABC, Generic[S]):
     def need_able(self) -> None:
         """Refuse if the character is in no state to act."""
 
+    def is_able(self) -> bool:
+        """Return whether `need_able` would let the character act."""
+        try:
+            self.need_able()
+        except Refusal:
+            return False
+        return True
+
     def after_cast(self, request: Request, dice: Dice) -> list[str]:
         """Do whatever follows once the plan is paid, and return it in words."""
         return []

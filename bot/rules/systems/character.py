@@ -65,6 +65,10 @@ class Character:
         for system in self.systems:
             system.normalize()
 
+    def is_able(self) -> bool:
+        """Return whether the character is in a state to act."""
+        return all(system.is_able() for system in self.systems)
+
     def need_able(self) -> None:
         """Refuse if the character is in no state to act."""
         for system in self.systems:

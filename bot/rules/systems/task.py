@@ -1,6 +1,6 @@
 """Work that a caster does with a list of spells, described so that menus can offer it."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -35,6 +35,16 @@ class Task(Struct, frozen=True, kw_only=True):
 
     def adding(self, spell: Spell) -> str:
         return f"+{spell.name}" if self.listed else spell.name
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    """A choice that belongs on a caster's sheet, like a cleric's domains."""
+
+    title: str
+    gives: str
+    command: str  # Its options are `first` and `second`.
+    choices: Callable[[Any], Sequence[str]]  # Nothing, once the casting has no such choice left to make.
+    do: Callable[[Any, tuple[str, ...]], Report]
 
 
 def _unlearned(system: Any, _: str) -> Iterable[Spell]:

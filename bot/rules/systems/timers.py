@@ -128,8 +128,11 @@ def cut_short(character: Character) -> list[str]:
         return []
     promised, character.sheet.timer = promise(character), None
     notes = _credit(character, Span(timer.kind, timer.done, whole=False), timer.casting)
+    when = (
+        f"after {clock.span(timer.done)} of {clock.span(timer.length)}" if timer.done else "before any time has passed"
+    )
     return [
-        f"That ends their {name(timer)} after {clock.span(timer.done)} of {clock.span(timer.length)}.",
+        f"That ends their {name(timer)} {when}.",
         *notes,
         f"Finishing would have given {promised}" if promised != character.summary() else "",
     ]

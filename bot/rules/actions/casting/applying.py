@@ -154,7 +154,7 @@ def _unnamed(session: Session, landed: Landed, order: Order) -> list[Sheet]:
         return sheets
     if landed.settled and not waiting:
         done = text.listed(f"#{by}" for by in landed.settled.values())
-        raise Refusal(f"#{number} is applied already, by {done}. For an earlier cast, give `entry:`.")
+        raise Refusal(f"#{number} is applied already, or saved against, by {done}. `/log` shows the earlier casts.")
     if order.saved:
         raise Refusal(f"No character of yours has a save to record against #{number}. A DM can record anyone's.")
     raise Refusal(

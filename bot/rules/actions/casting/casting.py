@@ -184,9 +184,7 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
 async def cast(session: Session, spell: str, caster: str | None = None, secret: bool = False) -> Card | None:
     """Cast a typed line, or with `again` the character's last one."""
     sheet, line = addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster)
-    if recent.is_again(line):
-        line = await recent.last_cast(session, sheet)
-    return cast_line(session, sheet, line, secret=secret)
+    return cast_line(session, sheet, await recent.cast_line(session, sheet, line), secret=secret)
 
 
 def cast_offered(session: Session, caster: str, line: str) -> Card | None:

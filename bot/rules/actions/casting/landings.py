@@ -67,7 +67,12 @@ class Landed(Struct):
         return [sheet for sheet in self.unsettled(session) if any_amount or self.takes_the_roll(sheet)]
 
     def is_late(self, session: Session, sheet: Sheet) -> bool:
-        """Return whether an hour has passed for this character. For one who was no target, the caster's counts."""
+        """Return whether an hour has passed for this character. For one who was no target, the caster's counts.
+
+        A retired character's clock stands still, so a day on the campaign's date is late too.
+        """
+        if session.date() - self.entry.date >= clock.DAY:
+            return True
         for each in sheet, session.sheet(self.entry.caster):
             if each and each.id in self.cast.clocks:
                 return running.clock_of(session, each) - self.cast.clocks[each.id] >= clocks.HOUR_SECONDS

@@ -74,7 +74,7 @@ def card(session: Session, system: AnySystem, request: Request, plan: Plan, *, i
         GAP,
         f"Cost {plan.cost}",
         f"They have {now}" if now else "",
-        "Casting now would end their rest or work early." if interrupts else "",
+        "Casting now would end their rest or work early. These figures allow for that." if interrupts else "",
         _one_more(session, system, request, plan),
     ]
     return answers.show(session, f"Odds · {system.sheet.name}'s {plan.spell}", lines)

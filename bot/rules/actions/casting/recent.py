@@ -1,5 +1,6 @@
 """What a character has lately cast and rolled. It is read from the log, so there is nothing to set up or to keep."""
 
+import re
 from contextlib import suppress
 from itertools import groupby
 
@@ -8,7 +9,7 @@ from msgspec import Struct, msgpack
 from bot.rules.actions.casting import planning, rewriting
 from bot.rules.core import text
 from bot.rules.core.dice import Rolled, Sum
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
 from bot.rules.model.audience import ALL, DMS, OTHERS, OWNER, Audience
 from bot.rules.model.sheet import Sheet
 from bot.rules.reading.rollline import Roll, RollLine
@@ -22,6 +23,8 @@ LATELY = 60  # Of a character's entries, those whose lines are offered.
 REMEMBERED = 2_000  # Of a character's entries, those that `again` and a roll's label are looked for in.
 MOST_OLDER = 200  # Of the casts or the rolls among those.
 KINDS = "cast", "roll"
+
+_AGAIN = re.compile(rf"\W?{AGAIN}\b", re.IGNORECASE)
 
 
 class Typed(Struct):
@@ -90,11 +93,18 @@ async def rolls(session: Session, sheet: Sheet | None) -> list[str]:
     return (await _lately(session, sheet, "roll"))[:MOST_ROLLS]
 
 
-def is_again(line: str) -> bool:
-    return len(line) <= len(AGAIN) + 2 and text.key(line) == AGAIN
+async def cast_line(session: Session, sheet: Sheet, line: str) -> str:
+    """Return the line as it was typed, or for `again`, the character's last one."""
+    if not (again := _AGAIN.match(line)):
+        return line
+    if not text.key(line[again.end() :]):
+        return await _last_cast(session, sheet)
+    if not unless_refused(planning.read, session, access.read_unguarded(session, sheet), line):
+        raise Refusal("`again` stands alone. To change the target or the modifiers first, use `/odds again`.")
+    return line  # A spell's name begins so.
 
 
-async def last_cast(session: Session, sheet: Sheet) -> str:
+async def _last_cast(session: Session, sheet: Sheet) -> str:
     """Return the character's last cast line, as it is to be repeated."""
     found = await _newest(session, sheet, "cast") or await _newest(session, sheet, "cast", far=True)
     if not found:

@@ -19,7 +19,7 @@ async def roll(session: Session, typed: str, caster: str | None = None, secret: 
     sheet = access.controlled(session, caster) if caster else finding.active(session)
     if not labelled.has_dice(typed) and (earlier := await recent.labelled(session, sheet, typed)):
         return _roll(session, sheet, rollline.written(earlier), earlier, secret)
-    line = rollline.read(typed)
+    line = _read(typed)
     if not caster and (other := _named_by_label(session, sheet, line)):
         answer = "ask" if secret is None else "secret" if secret else ""
         why = f"Is this roll for {other.name}? Next time, begin with the name, like `{other.name}: d20`."
@@ -29,6 +29,16 @@ async def roll(session: Session, typed: str, caster: str | None = None, secret: 
         }
         return answers.offer(session, "Which did you mean?", [why], choices)
     return _roll(session, sheet, typed, line, secret)
+
+
+def _read(typed: str) -> RollLine:
+    """Read a line that is no earlier roll's label. If it has no dice, it may have been meant as one."""
+    try:
+        return rollline.read(typed)
+    except Refusal as refusal:
+        if labelled.has_dice(typed) or str(refusal) != labelled.HOW:
+            raise
+        raise Refusal(f"{refusal} To repeat a roll that you have made, type its label and nothing else.") from None
 
 
 def roll_offered(session: Session, caster: str, typed: str, secret: str) -> Card | None:

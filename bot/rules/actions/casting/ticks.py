@@ -3,8 +3,10 @@
 from bot.rules.actions.characters import wounds
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
+from bot.rules.model import runningspell
 from bot.rules.model.audience import ALL, DMS, Line
 from bot.rules.model.entries import Tick
+from bot.rules.model.rows import RUNNING
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import journal, secrecy
 from bot.rules.session.history import Past
@@ -18,6 +20,9 @@ def own(session: Session, past: Past, sheets: list[Sheet]) -> list[tuple[Tick, S
     for tick in () if past.logged.undone else past.entry.ticks:
         sheet = session.sheet(tick.holder)
         is_theirs = sheet and not sheet.retired and (session.is_dm or sheet.owner == session.who.user)
+        row = session.draft.get(RUNNING, runningspell.key(tick.source, tick.holder))
+        if row and row.dormant:  # Its cast has since been spoiled.
+            continue
         if sheet and is_theirs and tick.to & session.viewer.role(tick.by) and (not ids or sheet.id in ids):
             found.append((tick, sheet))
     return found

@@ -147,8 +147,11 @@ def _edit(
     sheet.revealed = sheet.npc and (sheet.revealed or not was_npc)
     if was_npc and text.key(name) != text.key(sheet.name):  # They are a stranger again.
         sheet.revealed, sheet.met_since = False, session.draft.next_number
+    stricken = {(each.key, each.spec.name) for each in old.systems if each.awaits() or not each.is_able()}
     more = list(filter(None, reclass(old)))
     character = Character(sheet, session.house)
+    if not session.is_dm and stricken - {(each.key, each.spec.name) for each in character.systems}:
+        raise Refusal(f"{name} has not yet got over what their magic did to them. Only a DM can change that class now.")
     character.normalize()
     changed = edits.changes(before, edits.snapshot(character))
     results = [

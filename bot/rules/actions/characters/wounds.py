@@ -16,7 +16,8 @@ from bot.rules.systems import timers
 from bot.rules.views import rolls
 from bot.rules.views.cards import Card
 
-_RAISING = "A DM can bring them back by setting their hit points, like `/hp change:=1`."
+_RAISING = "A DM can bring them back by setting their hit points, with `/hp change:=1` and `caster:`."
+_NEW_MAXIMUM = "To change the maximum, use `/caster edit hp:`."
 
 
 class Blow(Struct, frozen=True):
@@ -57,7 +58,7 @@ def _change(session: Session, entry: Entry, sheet: Sheet, blow: Blow, name: str)
     else:
         hp.change(by)
     past = hp.left - before - by
-    line = f"{name}{before} → {hp}" + (f" ({past} past {'the floor' if hp.floor else 'zero'})" if past > 0 else "")
+    line = f"{name}{before} → {hp}" + (f" ({past} past {hp.floor or 'zero'})" if past > 0 else "")
     death = f"{sheet.name} is dead. {_RAISING}" if hp.is_dead and (by > 0 or not was_dead) else ""
     if asked < 0:
         notes += timers.cut_short(character)
@@ -119,7 +120,8 @@ def _need_change(session: Session, sheet: Sheet, blow: Blow) -> None:
     elif not (blow.sign == "-" and blow.points and counts.temporary_hp(session, sheet)):
         hp.set(blow.applied(before))
         if hp.left == before:
-            raise Refusal(f"{sheet.name} is at {hp} already. To change the maximum, use `/caster edit hp:`.")
+            advice = "They can go no lower." if blow.sign == "-" and blow.points else _NEW_MAXIMUM
+            raise Refusal(f"{sheet.name} is at {hp} already. {advice}")
 
 
 def _deal(session: Session, sheets: list[Sheet], change: amounts.HpChange) -> None:
@@ -143,10 +145,10 @@ def _ask_whose(session: Session, typed: str, named: list[Sheet], own: Sheet | No
     return answers.offer(session, "Which did you mean?", [why], choices)
 
 
-def hp(session: Session, typed: str, caster: str | None) -> Card | None:
+def hp(session: Session, typed: str, caster: str | None, reason: str = "") -> Card | None:
     """Answer `/hp`. A reason that is only another character's name is asked about first."""
     caster, typed = finding.split_name(session, labelled.cleaned(finding.with_names(session, typed)), caster)
-    sheets, change = access.several(session, caster), amounts.read(typed)
+    sheets, change = access.several(session, caster), amounts.read(typed, reason)
     hiding.need_open(change.reason, "Leave the reason out, and tell your DM.")
     if not sheets and (named := finding.named_by_reason(session, change.reason)):
         own = finding.active(session)

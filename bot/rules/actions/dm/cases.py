@@ -99,6 +99,7 @@ async def record(session: Session, case: Case, remark: str, to: Audience = ALL, 
     assert before
     if retyped or not castpost.meaning(cast).works or cast.strength != before.strength:
         entry.remarks += case.past.to_take_back()
+    entry.remarks += case.past.drains() if changed else []
     entry.pings = journal.player_of(session, sheet) if changed else []
     saved = case.past.saves() if cast.plan.spell == before.plan.spell else {}
     reconciling.reconcile(

@@ -87,7 +87,7 @@ async def recap(session: Session, caster: str | None) -> Card:
         if asked:
             lines.append(f"Settle {'it' if asked == 1 else 'them'} with `/dm inbox`.")
     elif not own:
-        lines.append("You have no character here. Make one with `/caster create`.")
+        lines.append(finding.without_character(session))
     card = answers.show(session, f"Recap · {session.house.option('name')}", lines, buttons)
     card.footer = clock.date(session.date())
     return card

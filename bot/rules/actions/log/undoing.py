@@ -3,12 +3,12 @@
 from bot.rules.actions.casting import applying, casting, itemcasts
 from bot.rules.core import text
 from bot.rules.core.errors import Refusal
-from bot.rules.model import effects
+from bot.rules.model import effects, runningspell
 from bot.rules.model.audience import ALL, Audience, Line, narrowed
 from bot.rules.model.entries import Button, Entry, EntryKind, Post
 from bot.rules.model.rows import CASTERS, CHANNELS, RUNNING, check_counts
 from bot.rules.model.sheet import CLOCK
-from bot.rules.session import access, answers, history, journal, reconciling, secrecy
+from bot.rules.session import access, answers, history, journal, reconciling, running, secrecy
 from bot.rules.session.history import Past
 from bot.rules.session.session import Session
 from bot.rules.systems import nomagic
@@ -75,8 +75,17 @@ async def _later(session: Session, past: Past) -> list[int] | None:
     return sorted(numbers.union(built or ()), reverse=True) if numbers or built is not None else None
 
 
+def _has_run(session: Session, past: Past, rows: list[RowChange]) -> bool:
+    """Return whether the cast's spell has ended on somebody, or has dealt a round's damage."""
+    number = past.entry.number
+    now = {held.key: held for held in running.stored(session, entries=[number])}
+    started = [each.key for each in rows if each.left and runningspell.read_key(each.key)[0] == number]
+    has_dealt = any(held.row.each and (held.left is None or held.left != held.row.seconds) for held in now.values())
+    return has_dealt or not now.keys() >= set(started)
+
+
 async def _need_unspent(session: Session, past: Past) -> None:
-    """Refuse a player's undo of a cast that has been applied, saved against or counted from."""
+    """Refuse a player's undo of a cast that has been applied, saved against, counted from or used to its end."""
     number, cast = past.entry.number, past.entry.cast
     if session.is_dm or cast is None:
         return
@@ -85,6 +94,8 @@ async def _need_unspent(session: Session, past: Past) -> None:
     if rows and effects.roles(cast.plan.effects).count:
         since = await history.fetch_many(session, await session.history.touching(rows, number, MOST_ROWS))
         uses += [each.entry for each in since.values() if each.entry.counted]
+    if not uses and _has_run(session, past, rows):
+        raise Refusal(f"#{number} has done its work already. Ask a DM for `/undo entry:{number}`.")
     if uses:
         known = [f"#{each.number}" for each in uses if each.typed_to == ALL]
         first = f"Undo {text.some(known)} first, or ask" if len(known) == len(uses) else "Ask"
@@ -152,7 +163,7 @@ async def _rewind(session: Session, past: Past) -> None:
     if entry.kind == "amend":
         _tell_outcome(session, sequel, entry, await history.original(session, past))
     if sequel.kind == "undo":
-        sequel.remarks += past.to_take_back()
+        sequel.remarks += [*past.to_take_back(), *past.drains()]
         assert sequel.post
         sequel.post.buttons = [Button("Redo", f"redo:{sequel.number}")]
     await reconciling.after_rewind(session, entry, sequel, changes)

@@ -120,7 +120,7 @@ async def show(session: Session, sheet: Sheet, line: str, page: str = "0") -> Ca
 
 async def odds_command(session: Session, spell: str, caster: str | None) -> Card:
     sheet, line = addressing.addressed(session, text.unhinted(finding.with_names(session, spell)), caster)
-    return await show(session, sheet, await recent.last_cast(session, sheet) if recent.is_again(line) else line)
+    return await show(session, sheet, await recent.cast_line(session, sheet, line))
 
 
 async def set_target(session: Session, sheet: Sheet, line: str, page: str, target: str) -> Card | Reply:

@@ -7,7 +7,6 @@ from msgspec import ValidationError, json, structs
 from bot.rules.actions.characters import classes, roster
 from bot.rules.core import limits, text
 from bot.rules.core.errors import MissingScores, Refusal
-from bot.rules.model.entries import Button
 from bot.rules.model.sheet import SCORES
 from bot.rules.session import controls
 from bot.rules.session.session import Session
@@ -23,12 +22,6 @@ _FIRST = [
     Field("hp", "Maximum hit points", "4", 4),
     Field("spells", "Spells that they know, if they keep a book", "sleep, magic missile", limits.RESULT.most),
 ]
-
-
-def buttons(session: Session) -> list[Button]:
-    """Return the button that makes a character, if the asker may."""
-    may = session.is_dm or session.options["sheets"] != "dm"
-    return [controls.button(session, "Make a character", "new-form", main=not session.is_dm)] if may else []
 
 
 def create(session: Session, fields: classes.Fields) -> Card | None:

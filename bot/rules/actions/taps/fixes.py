@@ -12,6 +12,7 @@ from bot.rules.core import clock
 from bot.rules.core.errors import Lacking, Refusal, unless_refused
 from bot.rules.model.entries import Button
 from bot.rules.model.sheet import Sheet
+from bot.rules.reading.request import Request
 from bot.rules.service import Answer
 from bot.rules.session import access, controls
 from bot.rules.session.session import Session
@@ -24,6 +25,8 @@ from bot.rules.views.cards import Card, note
 P = ParamSpec("P")
 
 SLEEPS = FULL_SLEEP, 2 * FULL_SLEEP, clock.DAY, 2 * clock.DAY, 7 * clock.DAY  # The shortest that is enough is offered.
+
+_IN_THE_OPEN = "Everyone will see that work, and the names of its spells."
 
 
 def _can_cast(session: Session, character: Character, line: str) -> bool:
@@ -41,6 +44,10 @@ def _after_sleep(session: Session, character: Character, line: str, minutes: int
     return rested is not None and _can_cast(session, rested[0], line)
 
 
+def _is_hidden(request: Request) -> bool:
+    return "secret" in request.flags or bool(request.disguise)
+
+
 def _work(session: Session, character: Character, line: str, *, with_sleep: bool) -> Iterator[Button]:
     """Return a button for each task that would let the line be cast, perhaps after a night's sleep."""
     system, request = planning.read(session, character, line)
@@ -52,7 +59,9 @@ def _work(session: Session, character: Character, line: str, *, with_sleep: bool
             after = trials.after_timer(done[0])
             mended = task is LEARN or _can_cast(session, after, line)
             if mended or (with_sleep and _after_sleep(session, after, line, FULL_SLEEP)):
-                yield controls.button(session, task.fix, *job.command("work", pick))
+                # Work is posted in the open, so a secret cast's spell is never taken up by one press.
+                command = job.command("job", 0, 0) if _is_hidden(request) else job.command("work", pick)
+                yield controls.button(session, task.button if _is_hidden(request) else task.fix, *command)
         elif with_sleep and system.book.knows(request.spell) and job.removable():  # The list may be full.
             yield controls.button(session, task.button, *job.command("job", 0, 0))
 
@@ -68,6 +77,21 @@ def _buttons_for(session: Session, character: Character, line: str) -> list[Butt
     return buttons
 
 
+def _advised(session: Session, character: Character, line: str, refusal: Lacking) -> str:
+    """Return the refusal. If the command that it names would be refused too, say why in place of the advice."""
+    if not (read := unless_refused(planning.read, session, character, line)):
+        return str(refusal)
+    system, request = read
+    for job in working.jobs(session, character):
+        if job.system is system and job.task.command in str(refusal):
+            try:
+                trials.with_task(session, system, job.task, job.task.adding(request.spell))
+            except Refusal as why:
+                return f"{refusal.fact} {job.making_room(request.spell) or why}"
+            return f"{refusal} {_IN_THE_OPEN}" if _is_hidden(request) else str(refusal)
+    return str(refusal)
+
+
 def first_is_main(buttons: list[Button]) -> list[Button]:
     return [structs.replace(button, main=not place) for place, button in enumerate(buttons)]
 
@@ -79,7 +103,7 @@ def _refusal(words: str, buttons: list[Button]) -> Card:
 def _passing(session: Session, sheet: Sheet, line: str) -> tuple[str, list[Button]]:
     """Return the button that passes a timer's time, or else the words that say who does."""
     if resting.may_pass_time(session):
-        return "", [controls.button(session, resting.PASS, "wait", sheet.id, line)]
+        return "", [resting.timer_button(session, sheet, resting.PASS, "wait", line)]
     return " A DM passes the time here." if session.options["timers"] == "dm" else " It runs in real time.", []
 
 
@@ -87,7 +111,7 @@ def for_cast(session: Session, sheet: Sheet, line: str, refusal: Lacking) -> Car
     """Return the refusal of a cast line, saying what is true now, with a button for each thing that would mend it."""
     character = access.read_unguarded(session, sheet)
     if not (timer := character.sheet.timer):
-        return _refusal(str(refusal), _buttons_for(session, character, line))
+        return _refusal(_advised(session, character, line, refusal), _buttons_for(session, character, line))
     after = trials.after_timer(character)
     is_enough = _can_cast(session, after, line)
     if not is_enough and not _buttons_for(session, after, line):
@@ -111,7 +135,7 @@ def _for_work(session: Session, sheet: Sheet, refusal: Lacking) -> Card:
         return _refusal(str(refusal), [controls.button(session, "Rest", "rests", sheet.id)])
     who, buttons = _passing(session, sheet, "")
     words = f"{refusal.fact}{who} `/wake` ends it now." if who else str(refusal)
-    return _refusal(words, [*buttons, controls.button(session, "Wake", "wake", sheet.id, "")])
+    return _refusal(words, [*buttons, resting.timer_button(session, sheet, "Wake", "wake")])
 
 
 def with_fix(

@@ -7,9 +7,9 @@ from bot.rules.actions.casting import itemcasts, recent, rolling, waiting
 from bot.rules.actions.casting.castable import Castable
 from bot.rules.actions.characters import status, wounds
 from bot.rules.actions.log import recap
-from bot.rules.actions.taps import creating, pages, resting, typed
+from bot.rules.actions.taps import pages, resting, typed
 from bot.rules.core import limits
-from bot.rules.core.errors import Refusal, unless_refused
+from bot.rules.core.errors import NoCharacter, Refusal, unless_refused
 from bot.rules.model.entries import Button
 from bot.rules.model.sheet import Sheet
 from bot.rules.model.spells import Spell
@@ -44,16 +44,8 @@ def _spells_and_items(session: Session, character: Character) -> Iterator[pages.
     yield pages.ready("Items", items)
 
 
-def _is_able(character: Character) -> bool:
-    try:
-        character.need_able()
-    except Refusal:
-        return False
-    return True
-
-
 async def _menus(session: Session, character: Character, page: int) -> list[Menu]:
-    sheet, is_able = character.sheet, _is_able(character)
+    sheet, is_able = character.sheet, character.is_able()
     casts = await recent.casts(session, character) if is_able else []
     lately = [_cast_option(session, sheet, each.line, each.hint, "Cast it again") for each in casts if each.hint]
     lately += [
@@ -85,10 +77,10 @@ async def show(session: Session, sheet: Sheet, page: str = "0") -> Card:
     return card
 
 
-def whose(session: Session, page: str, why: str = "Choose a character.") -> Card:
+def whose(session: Session, page: str, why: str = "Choose a character from the menu, or use `caster:`.") -> Card:
     """Answer somebody who has no character of their own. They can make one, and a DM can open anyone's panel."""
     card, others = note(why), finding.in_view(session) if session.is_dm else []
-    card.buttons = creating.buttons(session)
+    card.buttons = controls.new_character(session)
     options = [controls.option(session, sheet.name, "panel", sheet.id) for sheet in others if not sheet.retired]
     groups, pick = [pages.ready("Characters", options)], controls.any_command
     card.menus = pages.menus(
@@ -104,7 +96,7 @@ async def status_command(session: Session, share: bool, caster: str | None) -> C
     except Refusal as refusal:
         if caster:
             raise
-        return whose(session, "0", str(refusal))
+        return whose(session, "0", str(refusal)) if isinstance(refusal, NoCharacter) else whose(session, "0")
     if share:
         return await status.shared(session, sheet)
     return await (show if unless_refused(access.control, session, sheet) else status.card)(session, sheet)
@@ -126,9 +118,10 @@ def ask_hit_points(session: Session, sheet: Sheet) -> Reply:
 
 
 def change_hit_points(session: Session, sheet: Sheet, *, filled: Mapping[str, str]) -> Card | None:
-    change = " ".join(filled.get(field.name, "") for field in _HIT_POINTS).strip()
-    session.typed = typed.command(session, sheet, "/hp", {"change": change})
-    return wounds.hp(session, change, typed.exact_name(sheet))
+    amount, reason = (filled.get(field.name, "") for field in _HIT_POINTS)
+    apart = f"({reason})" if any(map(str.isdecimal, reason)) else reason
+    session.typed = typed.command(session, sheet, "/hp", {"change": f"{amount} {apart}".strip()})
+    return wounds.hp(session, amount, typed.exact_name(sheet), finding.with_names(session, reason))
 
 
 async def roll(session: Session, sheet: Sheet, line: str) -> Card | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.rules.actions.taps import trials, typed, working
+from bot.rules.actions.taps import deciding, trials, typed, working
 from bot.rules.actions.time import resting
 from bot.rules.core import clock, limits
 from bot.rules.core.errors import Refusal
@@ -25,12 +25,21 @@ def may_pass_time(session: Session) -> bool:
     return session.is_dm or session.options["timers"] == "players"
 
 
+def _timer_id(sheet: Sheet) -> str:
+    return str(sheet.timer.entry) if sheet.timer else ""
+
+
+def timer_button(session: Session, sheet: Sheet, label: str, act: str, then: str = "", *, main: bool = False) -> Button:
+    """Make a button that acts on the timer that is running now, and on no later one."""
+    return controls.button(session, label, act, sheet.id, then, _timer_id(sheet), main=main)
+
+
 def buttons(session: Session, sheet: Sheet) -> list[Button]:
     """Return Rest, or while a timer runs, Pass the time and Wake."""
     if not sheet.timer:
         return [controls.button(session, "Rest", "rests", sheet.id)]
-    passing = [controls.button(session, PASS, "wait", sheet.id, "", main=True)] if may_pass_time(session) else []
-    return [*passing, controls.button(session, "Wake", "wake", sheet.id, "")]
+    waking = timer_button(session, sheet, "Wake", "wake")
+    return [timer_button(session, sheet, PASS, "wait", main=True), waking] if may_pass_time(session) else [waking]
 
 
 def _state(character: Character) -> str:
@@ -59,7 +68,11 @@ def show(session: Session, sheet: Sheet) -> Card:
     character = access.read_unguarded(session, sheet)
     lines, menus = [*character.magic(), sheets.timer(character)], []
     if not character.sheet.timer:
-        options = [*_rests(session, character), *working.options(session, character)]
+        options = [
+            *_rests(session, character),
+            *deciding.options(session, character),
+            *working.options(session, character),
+        ]
         options.append(controls.option(session, "Another length of sleep", "rest-form", sheet.id))
         menus = controls.menu(session, "Choose a rest or some work", controls.any_command(0), options)
     timed = buttons(session, character.sheet) if character.sheet.timer else []
@@ -84,14 +97,14 @@ def sleep(session: Session, sheet: Sheet, *, filled: Mapping[str, str]) -> None:
     rest(session, sheet, "sleep", filled["time"])
 
 
-def wait(session: Session, sheet: Sheet) -> None:
+def wait(session: Session, sheet: Sheet, timer: str) -> None:
     """Pass the time. If that has been done from another post, only the screen is brought up to date."""
-    if sheet.timer:
+    if sheet.timer and _timer_id(sheet) == timer:
         session.typed = typed.command(session, sheet, "/wait", {})
         resting.wait(session, typed.exact_name(sheet))
 
 
-def wake(session: Session, sheet: Sheet) -> None:
-    if sheet.timer:
+def wake(session: Session, sheet: Sheet, timer: str) -> None:
+    if sheet.timer and _timer_id(sheet) == timer:
         session.typed = typed.command(session, sheet, "/wake", {})
         resting.wake(session, typed.exact_name(sheet))

@@ -7,7 +7,7 @@ from inspect import Signature, isawaitable, signature
 
 from bot.rules.actions import buttons, contextmenus
 from bot.rules.actions.buttons import Handler, Pressed
-from bot.rules.actions.taps import aiming, creating, panel, resting, working
+from bot.rules.actions.taps import aiming, creating, deciding, panel, resting, working
 from bot.rules.core.errors import Refusal
 from bot.rules.model.sheet import Sheet
 from bot.rules.service import Action, Answer, Done, Service
@@ -34,6 +34,7 @@ SCREENS: dict[str, Handler] = {
     "job": working.show,
     "job-out": working.take_out,
     "job-page": working.turn,
+    "decision": deciding.show,
 }
 # These change something. Their first word is a cast line to offer afterwards, or is empty for the panel.
 ACTS: dict[str, Handler] = {
@@ -46,6 +47,7 @@ ACTS: dict[str, Handler] = {
     "wake": resting.wake,
     "work": working.work,
     "work-on": working.work_on,
+    "decide": deciding.decide,
     "press": lambda session, _sheet, action: buttons.handle(session, action),
 }
 # These are about no character yet.

@@ -57,7 +57,7 @@ def with_task(session: Session, system: AnySystem, task: Task, typed: str) -> tu
         dice,
         lambda spell, to: modifiers.as_mods(modifiers.on_spell(session, twin.sheet, spell, to, worker)),
     )
-    if task is LEARN and not dice.rolled and session.options["sheets"] == "dm" and not session.is_dm:
+    if task is LEARN and not dice.rolled and not session.may_edit_sheets():
         raise Refusal("In this campaign only a DM adds spells.")
     twin.normalize()
     return twin, report

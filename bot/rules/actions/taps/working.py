@@ -57,6 +57,15 @@ class Job:
         held = Counter(self.task.listed(self.system)) if self.task.listed else Counter()
         return [f"-{name}" for name in held if held[name] > self.picks.count(f"-{name}")]
 
+    def making_room(self, spell: Spell) -> str:
+        """Return how to fit the spell into a full list, if taking one spell out would do."""
+        for pick in self.removable():
+            swap = as_list([pick, self.task.adding(spell)])
+            if unless_refused(trials.with_task, self.session, self.system, self.task, swap):
+                line = text.command(self.task.command, {self.task.option: swap})
+                return f"Their list is full, so take a spell out for it, like `{line}`."
+        return ""
+
     def add(self, picks: Sequence[str]) -> list[str]:
         """Take each pick that fits with those before it, and return those that do not."""
         left_out: list[str] = []
@@ -148,6 +157,8 @@ def show(session: Session, sheet: Sheet, then: str, key: str, name: str, page: s
     left_out = job.add(picks[had:])
     lines: list[Line | str] = [f"{job.task.gives}.", job.system.line()]
     buttons = [controls.back(session, sheet)]
+    if not job.picks and job.removable() and not job.first_spell():
+        lines.append("The list is full. Take a spell out, and then add another.")
     if job.picks:
         told, can_be_done = _preview(job)
         lines = [text.code(_line(session, job)), GAP, *told]

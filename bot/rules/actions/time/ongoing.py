@@ -195,6 +195,8 @@ def _change(session: Session, held: RunningSpell, details: Details) -> None:
     """Change what was given, and leave the rest."""
     fields, length = dict[str, object](), details.length
     if length or details.endless:
+        if held.row.awaited and not session.is_dm:
+            raise Refusal(f"The rules limit how long that {held.row.name} lasts, so only a DM can change its time.")
         fields |= {"began": running.clock_of(session, held.holder) if length else 0, "on_npc": held.holder.npc}
         fields |= {"seconds": length and length.seconds, "in_rounds": bool(length and length.in_rounds)}
     if details.count:

@@ -118,10 +118,11 @@ class Mana(System[State]):
             wanted[spell.name] = to_bind(self.house, spell)
         cost, pool = sum(wanted.values()), self.pool
         if cost > pool.points:
-            raise Lacking(
-                f"Binding that takes {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}.",
-                "Bind fewer spells, or `/rest` first.",
-            )
+            short = f"Binding that takes {cost} mana, and {self.sheet.name} has {pool.points}/{pool.maximum}."
+            if cost <= pool.maximum:
+                raise Lacking(short, "Bind fewer spells, or `/rest` first.")
+            release = ", or free a bound spell with `/mana release`" if self.state.bound else ""
+            raise Refusal(f"{short} No rest would bring enough. Bind fewer or lower spells{release}.")
         self.start("bind", clock.HOUR)
         self.state.binding = wanted
         return Report("binds spells", [text.listed(wanted), f"Cost {cost} mana · {self.pool.gauge()}"])

@@ -51,7 +51,7 @@ def _wanted(system: SlotMagic, listed: list[Listed], before: Counter[str]) -> Co
     unfit = Counter(system.fitted(tuple((before - dropped).items())).left_out)
     wanted = before - dropped - unfit + wanted
     if not wanted:
-        raise Refusal(f"That would leave {system.sheet.name} with no spells. Add one too, like `+light`.")
+        raise Refusal(f"That would leave {system.sheet.name} with no spells. Add another spell as well.")
     limits.PREPARED.check(len(wanted))
     return wanted
 
@@ -111,14 +111,16 @@ def prepare(system: SlotMagic, typed: str) -> Report:
         state.spent.spells.clear()
         when = f"{printout.READY}, and again after each night's sleep."
     raised = [each.name for each in fitted.held if each.place.level > max(day.book.places(each.spell)).level]
-    dropped = before - counts
+    dropped = [
+        f"{count} of {before[each]} {each}" if each in counts else each for each, count in (before - counts).items()
+    ]
     return Report(
         printout.TITLE,
         [
             *printout.by_level(fitted, system.calling.extra),
             when,
             f"In a higher slot: {text.some(list(dict.fromkeys(raised)))}" if raised else "",
-            f"Dropped from the list: {daylist.written(dropped.items())}" if dropped else "",
+            f"Dropped from the list: {text.listed(dropped)}" if dropped else "",
         ],
     )
 
@@ -138,12 +140,12 @@ def choose_barred(system: SlotMagic, schools: tuple[str, ...]) -> Report:
     return Report("chooses barred schools", [chosen, f"They cannot cast {text.some(lost)}." if lost else ""], [chosen])
 
 
-def choose_domains(system: SlotMagic, domains: tuple[str, str]) -> Report:
+def choose_domains(system: SlotMagic, chosen_two: tuple[str, ...]) -> Report:
     if system.calling.extra != "domain":
         raise Refusal(f"Only a cleric on the srd35 list has domains. `/status` shows {system.sheet.name}'s list.")
-    if domains[0] == domains[1]:
+    if len(chosen_two) != 2 or chosen_two[0] == chosen_two[1]:
         raise Refusal("Choose two different domains.")
-    system.state.domains = domains
+    system.state.domains = domains = chosen_two[0], chosen_two[1]
     book, most = system.book, system.slots.most
     spells = sorted(
         (level, spell.name) for spell in book.catalog.ordered for each, level in spell.domains if each in domains

@@ -1,14 +1,14 @@
 """The work that a caster with slots can pick from a menu."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from bot.rules.core.errors import unless_refused
 from bot.rules.model.spells import Spell
 from bot.rules.systems.slots import preparing
 from bot.rules.systems.slots.system import SlotMagic
-from bot.rules.systems.task import Task
+from bot.rules.systems.task import Decision, Task
 
 
 def _listed(system: SlotMagic) -> Iterator[str]:
@@ -23,6 +23,34 @@ def _with_room(system: SlotMagic, typed: str) -> Iterator[Spell]:
         yield from (spell for spell in book.repertoire() if any(map(empty.get, book.places(spell))))
 
 
+def _domains(system: SlotMagic) -> Sequence[str]:
+    return system.tables.domains if system.calling.extra == "domain" and not system.state.domains else ()
+
+
+def _barrable(system: SlotMagic) -> Sequence[str]:
+    return (
+        system.tables.barrable
+        if system.calling.schools_to_bar(system.casting.school) and not system.book.barred
+        else ()
+    )
+
+
+DECISIONS = {
+    "domains": Decision(
+        title="Choose two domains",
+        gives="Each domain adds a spell of each level",
+        command="/slots domains",
+        choices=_domains,
+        do=preparing.choose_domains,
+    ),
+    "barred": Decision(
+        title="Choose barred schools",
+        gives="A specialist gives up two schools, and a diviner gives up one",
+        command="/slots barred",
+        choices=_barrable,
+        do=preparing.choose_barred,
+    ),
+}
 TASKS = (
     Task(
         name="list",

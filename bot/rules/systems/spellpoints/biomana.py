@@ -43,7 +43,8 @@ def draw(part: Subsystem, request: Request, plan: Plan, cost: int, points: int) 
     fails = min(20, _save(part) + spell.level - 1) / 20
     plan.cost = f"{cost} from Biomana"
     plan.most_rounds = level - 1 if part.bard else level
-    plan.notes.append(f"A Biomana spell lasts {text.count(plan.most_rounds, 'round')} at most.")
+    if plan.facts and (plan.facts.length or plan.facts.until_ended):
+        plan.notes.append(f"A Biomana spell lasts {text.count(plan.most_rounds, 'round')} at most.")
     plan.warning = f"Biomana has a {text.percent(fails * (100 - _shock(part)) / 100)} chance of death for {name}."
 
 

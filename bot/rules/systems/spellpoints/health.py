@@ -41,7 +41,7 @@ class Strain(NamedTuple):
                 if (now := self.score(name, full)) != full:
                     yield f"{name.upper()} {full} → {now}"
             elif self.ceiling:
-                yield f"{name.upper()} {self.ceiling} at most"
+                yield f"{name.upper()} falls to {self.ceiling}"
             elif loss:
                 yield f"{name.upper()} -{loss}"
         if self.penalty:
