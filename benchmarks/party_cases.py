@@ -51,5 +51,11 @@ SLOTS = [
     post("odo", "/slots domains first:fire second:sun", table=4),
     post("cor", "/caster create name:Eva system:slots level:5 int:16 school:evocation", table=4, timed=False),
     post("cor", "/slots barred first:necromancy second:illusion", table=4),
+    post("zed", "/caster create name:Ivo system:slots level:5 int:16 school:divination", table=4, timed=False),
+    view("zed", "/status", table=4, timed=False),
+    view("zed", ">rests", table=4, timed=False),
+    view("zed", ">decision Choose barred", table=4),
+    view("zed", ">decision Necromancy", "with a pick", table=4),
+    post("zed", ">decide", table=4),
 ]
 CASES = [*WOUNDS, *ITEMS, *CLASSES, *SLOTS]

@@ -163,5 +163,5 @@ async def test_odds_count_what_a_broken_rest_would_give_and_change_nothing(table
 
 async def test_odds_offer_the_choices_of_an_unclear_line(table):
     await start(table, "weaving")
-    assert "Wall of Fire" in (await table("/spells add wall of fire\n/odds wall of +1sp")).buttons
+    assert "Wall of Fire" in (await table("/spells add wall of fire, wall of ice\n/odds wall of +1sp")).buttons
     assert "/cast Wall of Fire +1sp" in await table("press Wall of Fire")

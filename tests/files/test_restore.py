@@ -340,4 +340,5 @@ async def test_delete_hands_over_an_export_and_then_removes_everything(table):
     assert "no campaign in this channel" in await table("/party")
     assert "is restored" in await restore(table, again.files[0].read_bytes())
     assert "campaign that is not in this channel" in await table.press_id(again.custom_ids[0])
-    assert gzip.decompress(await export(table)).count(b'"kind":"roll"') == 2
+    rolls = [gzip.decompress(each).count(b'"kind":"roll"') for each in (SAMPLE.read_bytes(), await export(table))]
+    assert rolls[1] == rolls[0] + 1

@@ -105,7 +105,7 @@ async def test_hp_takes_dice_a_reason_and_a_dms_list(game):
 async def test_deaths_door(game):
     assert "0/14 HP" in await game("/hp change:-20", who="dave")
     await game("/campaign set option:deaths-door value:on", who="dm")
-    assert "-10/14 HP (2 past the floor)" in await game("/hp change:-12", who="dave")
+    assert "-10/14 HP (2 past -10)" in await game("/hp change:-12", who="dave")
     assert "Dave is at -10/14 HP" in await game("/cast sleep")
     assert "Dave casts Sleep" in await game("press Confirm")
     assert "Dave is dead" in await game("/dm heal", who="dm")

@@ -37,7 +37,7 @@ async def test_a_new_control_is_missed(tree, monkeypatch, handlers):
 
 
 def test_the_panel_section_plays_and_shows_each_of_a_characters_controls():
-    wanted = {"/status", *routing.SCREENS, *routing.ACTS}
+    wanted = {"/status", *routing.SCREENS, *routing.ACTS} - {"decision", "decide"}  # A character uses those once.
     assert {case.subject.split("`")[1] for each in panel.PLAYERS for case in each.turn() if case.timed} == wanted
     assert {name for names in panel.LINES.values() for name in names} == wanted
 

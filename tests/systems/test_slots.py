@@ -73,7 +73,7 @@ async def test_a_specialist_who_does_not_prepare(table, order):
     await play(table, f"/cast {order[0]}")
     if order[0] == "light":
         assert refused(await table("/cast light"), "no level 1 slot left for Light")
-    assert "Slots: 1st 0/2" in await play(table, f"/cast {order[1]}")
+    assert "level 1 slots 0/2" in await play(table, f"/cast {order[1]}")
     assert refused(await table("/cast shield"), "/rest")
 
 

@@ -20,14 +20,14 @@ async def odo(table):
 @pytest.mark.parametrize("typed", ["+aid, -bless", "+aid -bless", "-Bless, +Aid"])
 async def test_signs_change_the_list_by_one_copy(odo, typed):
     changed = await play(odo, f"/slots prepare spells:{typed}")
-    for part in "Cure Light Wounds 2/2, Bless 1/1", "Hold Person 1/1, Aid 1/1", "Dropped from the list: Bless":
+    for part in "Cure Light Wounds 2/2, Bless 1/1", "Hold Person 1/1, Aid 1/1", "Dropped from the list: 1 of 2 Bless":
         assert part in changed
 
 
 async def test_a_spaced_dash_is_a_bullet_and_a_new_list_names_what_it_dropped(odo):
     changed = await play(odo, "/slots prepare spells:- bless - aid")
     assert "Level 1: Bless 1/1, 4 empty" in changed
-    assert "Dropped from the list: Cure Light Wounds x2, Bless, Hold Person" in changed
+    assert "Dropped from the list: Cure Light Wounds x2, 1 of 2 Bless, Hold Person" in changed
 
 
 async def test_changes_after_a_cast_add_up_in_the_next_days_list(odo):
@@ -60,7 +60,7 @@ async def test_every_bad_name_and_every_full_level_comes_at_once(odo):
 
 async def test_a_change_drops_what_no_longer_fits_and_says_so(odo):
     changed = await play(odo, "/caster edit level:2", "/slots prepare spells:-bless, +command")
-    assert "Dropped from the list: Bless, Hold Person" in changed
+    assert "Dropped from the list: 1 of 2 Bless, Hold Person" in changed
 
 
 async def test_the_bots_own_printout_pastes_back(table):

@@ -115,7 +115,7 @@ async def test_a_refusal_names_no_command_that_would_be_refused(game):
 
 async def test_no_press_names_a_secret_cast_s_spell_in_public(game):
     assert "Everyone will see" in await game(f"{ASH}\n/cast sleep, secret")
-    assert not (await game("press Prepare")).public
+    assert not (await game("press Prepare")).posted
 
 
 async def test_no_rest_is_offered_for_a_binding_that_the_pool_could_never_pay(game):
@@ -127,7 +127,7 @@ async def test_no_rest_is_offered_for_a_binding_that_the_pool_could_never_pay(ga
 async def test_an_old_panel_passes_no_later_timer(game):
     old = await game("/rest time:10m\n/status")
     await game("/wait\n/rest time:7 days")
-    assert not (await game.press_id(old.custom_ids[old.buttons.index("Pass the time")])).public
+    assert not (await game.press_id(old.custom_ids[old.buttons.index("Pass the time")])).posted
 
 
 async def test_a_number_in_the_reason_box_is_no_part_of_the_amount(game):
@@ -142,8 +142,7 @@ async def test_again_stands_alone(game):
 async def test_domains_are_chosen_by_tapping(game):
     await game("as dm\n/campaign set option:spell-list value:srd35")
     await game("/caster create name:Odo system:slots class:cleric level:5 wis:16", who="odo")
-    assert "two different" in await game("/status\npress Rest\npick Choose two domains\npick Fire")
-    assert (
-        "Domains: Fire and Sun" in (await game("/status\npress Rest\npick Choose two domains\npick Fire, Sun")).public
-    )
+    assert (await game("/status\npress Rest\npick Choose two domains\npick Fire")).buttons == ["Back"]
+    assert "Burning Hands or Endure Elements" in await game("pick Sun")
+    assert "Domains: Fire and Sun" in (await game("press Choose")).public
     assert "Choose two domains" not in (await game("/status\npress Rest")).choices

@@ -125,7 +125,7 @@ async def test_a_bot_that_is_stopped_during_its_backup_takes_it_at_the_next_star
         assert await game.points() == 20
         await bot.expect("Took a backup")
     [backup] = folder.iterdir()
-    assert query(backup, "SELECT count(*) FROM entries") == [(300_002,)] and not host.discord.inboxes
+    assert query(backup, "SELECT count(*) FROM entries") == [(300_002,)] and not inbox(host, OWNER)
 
 
 @pytest.mark.parametrize("start", [0, 8192 + 4096, 8192 * 2])

@@ -1,10 +1,11 @@
 """Choices for the sheet that are made from a menu, like a cleric's domains."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.rules.actions.characters import systemcommands
 from bot.rules.actions.taps import typed
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, unless_refused
+from bot.rules.model.audience import Line
 from bot.rules.model.sheet import Sheet
 from bot.rules.session import access, answers, controls
 from bot.rules.session.session import Session
@@ -28,26 +29,31 @@ def options(session: Session, character: Character) -> Iterator[Option]:
         yield controls.option(session, each.title, "decision", character.sheet.id, name, hint=each.gives)
 
 
-def _find(session: Session, sheet: Sheet, name: str) -> tuple[AnySystem, Decision]:
-    if found := _unmade(access.read_unguarded(session, sheet)).get(name):
-        return found
-    raise Refusal(f"{sheet.name} has made that choice already. `/status` shows it.")
+def _find(session: Session, sheet: Sheet, name: str, picks: Sequence[str]) -> tuple[AnySystem, Decision]:
+    if not (found := _unmade(access.read_unguarded(session, sheet)).get(name)):
+        raise Refusal(f"{sheet.name} has made that choice already. `/status` shows it.")
+    system, decision = found
+    if not set(picks) <= set(decision.choices(system)):
+        raise Refusal(controls.TOO_OLD)
+    return found
 
 
-def show(session: Session, sheet: Sheet, name: str) -> Card:
-    system, decision = _find(session, sheet, name)
-    card = answers.show(
-        session, f"{decision.title} · {sheet.name}", [f"{decision.gives}."], [controls.back(session, sheet)]
-    )
-    choices = [controls.option(session, each, each) for each in decision.choices(system)]
-    card.menus = controls.menu(session, decision.title, ("decide", sheet.id, "", name), choices, several=True)
+def show(session: Session, sheet: Sheet, name: str, *picks: str) -> Card:
+    """Return the menu, with what the picks would come to and the button that settles it."""
+    system, decision = _find(session, sheet, name, picks)
+    lines: list[Line | str] = [f"{decision.gives}."]
+    buttons = [controls.back(session, sheet)]
+    if report := unless_refused(decision.do, system.scratch(), picks):
+        lines = list(report.lines)
+        buttons.insert(0, controls.button(session, "Choose", "decide", sheet.id, "", name, *picks, main=True))
+    card = answers.show(session, f"{decision.title} · {sheet.name}", lines, buttons)
+    choices = [controls.option(session, each, each, chosen=each in picks) for each in decision.choices(system)]
+    card.menus = controls.menu(session, decision.title, ("decision", sheet.id, name), choices, several=True)
     return card
 
 
 def decide(session: Session, sheet: Sheet, name: str, *picks: str) -> Card | None:
-    system, decision = _find(session, sheet, name)
-    if not set(picks) <= set(decision.choices(system)):
-        raise Refusal(controls.TOO_OLD)
+    system, decision = _find(session, sheet, name, picks)
     session.typed = typed.command(session, sheet, decision.command, dict(zip(("first", "second"), picks, strict=False)))
     caster, caster_class = typed.exact_name(sheet), system.casting.caster_class
     return systemcommands.perform(

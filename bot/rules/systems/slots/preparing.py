@@ -112,7 +112,8 @@ def prepare(system: SlotMagic, typed: str) -> Report:
         when = f"{printout.READY}, and again after each night's sleep."
     raised = [each.name for each in fitted.held if each.place.level > max(day.book.places(each.spell)).level]
     dropped = [
-        f"{count} of {before[each]} {each}" if each in counts else each for each, count in (before - counts).items()
+        f"{count} of {before[each]} {each}" if each in counts else daylist.written([(each, count)])
+        for each, count in (before - counts).items()
     ]
     return Report(
         printout.TITLE,
@@ -120,7 +121,7 @@ def prepare(system: SlotMagic, typed: str) -> Report:
             *printout.by_level(fitted, system.calling.extra),
             when,
             f"In a higher slot: {text.some(list(dict.fromkeys(raised)))}" if raised else "",
-            f"Dropped from the list: {text.listed(dropped)}" if dropped else "",
+            f"Dropped from the list: {', '.join(dropped)}" if dropped else "",
         ],
     )
 

@@ -38,7 +38,7 @@ def _barrable(system: SlotMagic) -> Sequence[str]:
 DECISIONS = {
     "domains": Decision(
         title="Choose two domains",
-        gives="Each domain adds a spell of each level",
+        gives="A cleric has two domains, and each adds a spell of each level",
         command="/slots domains",
         choices=_domains,
         do=preparing.choose_domains,
