@@ -1,6 +1,6 @@
 """The spells that one casting knows, and those that it could."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from bot.rules.core import limits
 from bot.rules.core.dice import Dice
@@ -59,6 +59,10 @@ class Spellbook:
         known = self.casting.known
         return spell.key in known or spell.base in known or (self.by_right is not None and self.by_right(spell))
 
+    def surely_known(self) -> Container[str]:
+        """Return keys for which `knows` need not be asked, which saves time over a list of thousands."""
+        return () if self.casting.closed or self.casting.failed else self.casting.known
+
     def is_closed(self, spell: Spell) -> bool:
         """Return whether a priest is denied the spell. Closing a spell closes its reverse too."""
         closed = self.casting.closed
@@ -92,7 +96,8 @@ class Spellbook:
     def repertoire(self) -> list[Spell]:
         """Return every spell that the caster knows, reverses included, in the list's order."""
         if len(self.casting.known) > SHORT:
-            return list(filter(self.knows, self.catalog.ordered))
+            sure = self.surely_known()
+            return [spell for spell in self.catalog.ordered if spell.key in sure or self.knows(spell)]
         find = self.catalog.spells.get
         own = list(filter(None, map(find, self.casting.known)))
         keys = {spell.key for spell in own} | {spell.reverse for spell in own}

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeVar
 
 from bot.rules.core import text
 from bot.rules.core.dice import Dice, ways
 from bot.rules.core.errors import Refusal
-from bot.rules.model.plan import Plan
+from bot.rules.model.plan import Check, Plan
 from bot.rules.model.spells import Spell
 from bot.rules.reading.request import Request
 from bot.rules.systems.base import AnySystem
 
 M = TypeVar("M", bound=AnySystem)
+_Shape = tuple[int, int, tuple[int, ...], tuple[str, ...], bool]  # A check's fields, less its modifiers.
 
 MOST_CASTS = 500  # A spell that costs nothing has no end.
 
@@ -22,8 +24,15 @@ def chances(system: AnySystem, plan: Plan) -> dict[str, Fraction]:
     check = plan.check
     if check is None:
         return {plan.outcome: Fraction(1)}
+    shape = check.dice, check.sides, check.edges, check.outcomes, check.under
+    return dict(_chances(type(system), shape, check.modifier()))
+
+
+@lru_cache(maxsize=1024)
+def _chances(system: type[AnySystem], shape: _Shape, modifier: int) -> dict[str, Fraction]:
+    dice, sides, edges, outcomes, under = shape
+    check = Check(dice, sides, [], edges, outcomes, under)
     counts = dict.fromkeys(reversed(list(system.spec.outcomes)), 0)
-    modifier = check.modifier()
     for rolled, count in enumerate(ways(check.dice, check.sides), check.dice):
         counts[system.outcome(check, rolled, modifier)] += count
     return {outcome: Fraction(count, check.sides**check.dice) for outcome, count in counts.items() if count}

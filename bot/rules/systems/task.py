@@ -48,8 +48,9 @@ class Decision(Struct, frozen=True, kw_only=True):
 
 
 def _unlearned(system: Any, _: str) -> Iterable[Spell]:
-    book = system.book
-    return (spell for spell in book.catalog.ordered if not (spell.listed or spell.base or book.knows(spell)))
+    book, sure = system.book, system.book.surely_known()
+    others = [spell for spell in book.catalog.ordered if spell.key not in sure]
+    return (spell for spell in others if not (spell.listed or spell.base or book.knows(spell)))
 
 
 def _learn(system: Any, typed: str, dice: Dice, _: TakeModifiers) -> Report:

@@ -50,7 +50,7 @@ def with_task(session: Session, system: AnySystem, task: Task, typed: str) -> tu
     worker = casting(twin, system.key)
     if task is LEARN:
         twin.need_able()
-        worker.casting.known = dict(worker.casting.known)  # A copy's is read-only.
+        worker.casting.known = worker.casting.known.copy()  # A copy's is read-only.
     report = task.do(
         worker,
         typed,

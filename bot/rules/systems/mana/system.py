@@ -1,6 +1,7 @@
 """Bound spells are safe. Unbound ones go through the Chaos Conduit."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -86,7 +87,7 @@ class Mana(System[State]):
     def pool(self) -> Pool:
         return Pool(self.state, self.sheet.name, self._unbound(), self.unit, sum(self.state.binding.values()))
 
-    @property
+    @cached_property
     def book(self) -> Book:
         return Book(self.body, self.casting, self.catalog, self.state)
 

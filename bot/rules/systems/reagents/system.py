@@ -1,6 +1,7 @@
 """A purse, and a dose for every cast."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import Annotated, cast
 
@@ -67,7 +68,7 @@ class Reagents(System[State]):
     spec = SPEC
     State = State
 
-    @property
+    @cached_property
     def tables(self) -> Tables:
         return self.house.figures("reagents", Tables)
 
