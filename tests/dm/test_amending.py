@@ -118,7 +118,7 @@ async def test_a_redo_of_a_secret_cast_stays_secret(game):
 
 async def test_only_a_casters_latest_change_can_be_redone(game):
     await game("as dave\n/cast fireball\n/hp -3")
-    assert refused(await game("/dm amend spell:sleep", who="dm"), "/undo #6 first")
+    assert refused(await game("/dm amend spell:sleep", who="dm"), "First take back #6")
 
 
 async def test_an_interruption_leaves_the_cost_spent(game):

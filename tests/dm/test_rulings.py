@@ -21,7 +21,7 @@ async def test_a_cast_that_a_ruling_could_change_says_how_and_pings_every_dm(gam
     await game("/campaign dm user:kim")
     cast = await game(SCALE, dice=[3], who="dave")
     assert cast.outcome == "Partial"
-    assert "could make it Normal at +2 to +3" in cast
+    assert "could make it Normal (if it counts +2 to +3)" in cast
     assert pinged(game, cast, "dm")
     assert pinged(game, cast, "kim")
 

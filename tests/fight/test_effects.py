@@ -69,7 +69,7 @@ async def test_an_effect_lapses_with_its_outcome_and_names_what_was_applied(game
 async def test_under_auto_it_happens_as_the_spell_is_cast_and_follows_a_ruling(game):
     await game("/campaign set option:weaving.effects value:auto")
     doubled = await cast(game, f"haste on Gar{WOW}")
-    assert "lasts 24 rounds (doubled)" in doubled and "60 yards (doubled)" in doubled and not doubled.buttons
+    assert "lasts 24 rounds (doubled)" in doubled and "60 yards (before doubling)" in doubled and not doubled.buttons
     await game("/dm amend value:-26 label:ward")
     assert await running(game) == ["Gar: Haste · 6 rounds · from Dave"]
 

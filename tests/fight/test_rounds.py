@@ -16,7 +16,7 @@ async def test_it_rolls_once_for_each_round_that_it_runs_as_one_total(game):
     assert "Bleeding on Gar: 3 damage (1d4 for 2 rounds: 1, 2)" in passed and "Ended" in passed
     assert refused(await game("/apply entry:8", who="pip"), "#8")
     assert "60 → 57/60" in await game("press Apply", who="gar")
-    assert refused(await game("/apply"), "Nothing of #8 waits")
+    assert refused(await game("/apply"), "#8 has nothing left to apply")
     assert "#7 Bleeding on Gar, damage 4" in await game("/recap")
     assert "57 → 53/60" in await game("/apply entry:7")
 

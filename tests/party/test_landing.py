@@ -11,7 +11,7 @@ BOLT, FIVES = "/cast Mordax: lightning bolt at Grunt and Odo", [15, *[5] * 7]
 async def test_the_healer_applies_a_cure_once(game):
     cast = await game("/cast cure light wounds on Grunt", dice=[7], who="odo")
     assert cast.buttons == ["Apply"]
-    assert refused(await game("press Apply", who="dave"), "Nothing of #8 waits")
+    assert refused(await game("press Apply", who="dave"), "#8 has nothing left to apply")
     assert "24 → 31/44 HP" in await game("press Apply", who="odo")
     assert refused(await game.press_id(cast.custom_ids[0], who="grunt"), "applied already")
     assert refused(await game("/apply entry:8 caster:Odo", who="odo"), "applied already, by #9")

@@ -108,7 +108,7 @@ def test_a_phrase_that_cannot_be_used_is_refused(system, rest, fix):
 def test_a_character_with_no_class_has_the_shared_words():
     fighter = structs.replace(DAVE, system="A fighter", words=castline.SHARED, classes=(), knows=lambda _: False)
     assert reading("firebal with my wand, secret", fighter)["item"] == "wand"
-    with pytest.raises(Refusal, match="A fighter has no `silent`"):
+    with pytest.raises(Refusal, match="A fighter has no modifier `silent`"):
         parse("fireball silent", fighter)
 
 

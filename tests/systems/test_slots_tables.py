@@ -100,7 +100,9 @@ def test_bonus_and_domain_slots_go_on_top_of_an_own_table():
 )  # fmt: skip
 def test_casting_level(edition, name, level, casts_at):
     system = caster(edition, name, level, 14, casting="spontaneous")
-    assert plan(system, "entangle" if name == "ranger" else "cure light wounds").notes == [f"Cast at level {casts_at}."]
+    assert plan(system, "entangle" if name == "ranger" else "cure light wounds").notes == [
+        f"Cast at caster level {casts_at}."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ async def test_priest_spells_are_for_bards_with_the_option(table):
 async def test_a_bard_casts_priest_spells_dearly_and_at_half_level(table):
     await start(table, "spellpoints", f"{JIM} spells:bless, cure light wounds, prayer", "jack-of-all-spells on")
     first = await play(table, "/cast bless")
-    assert "7/10" in first and "Cast at level 3" in first and "holy symbol" in first
+    assert "7/10" in first and "Cast at caster level 3" in first and "holy symbol" in first
     assert "holy symbol" not in await table("/odds cure light wounds")
     assert "1/10" in await play(table, "/cast bless")
     assert refused(await table("/cast bless"), "costs 12 SP")

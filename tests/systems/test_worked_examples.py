@@ -148,7 +148,7 @@ async def test_dave_studies_for_six_hours_every_eight_days(table):
 async def test_a_sixth_level_bard_casts_a_priests_spell_as_a_third(table):
     await start(table, "spellpoints", "name:Jim class:bard level:6 int:14 wis:10 spells:bless", "jack-of-all-spells on")
     cast = await play(table, "/cast bless")
-    for part in "Cast at level 3", "7/10 SP", "holy symbol", "may deny it":
+    for part in "Cast at caster level 3", "7/10 SP", "holy symbol", "may deny it":
         assert part in cast
     assert "1/10 SP" in await play(table, "/cast bless")
 

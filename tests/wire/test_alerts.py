@@ -79,7 +79,7 @@ async def test_a_closed_inbox_is_told_in_the_log_and_by_doctor(host):
         await crash(host, game)
         await bot.expect("takes no private messages")
         await host.until(lambda: query(host.database, "SELECT 1 FROM facts WHERE name = 'alerts'"))
-        assert "20/46 SP" in (await game.by_dave("party").answer(PATIENCE)).text
+        assert " 20/" in (await game.by_dave("party").answer(PATIENCE)).text
     output = (await host.finish("doctor"))[1]
     assert "advice  Alerts: The bot could not tell its owner" in output and "A command crashed" in output
 

@@ -24,7 +24,7 @@ def unknown(line: Tokens, start: int, word: str, target: str) -> Refusal:
     typed, grammar = line.typed(start, line.at), line.grammar
     if word in grammar.every_word and word not in grammar.words:
         instead = "`secret` hides a spell." if word == "disguise" else "Leave it out."
-        return Refusal(f"{grammar.system} has no `{typed}`. {instead}")
+        return Refusal(f"{grammar.system} has no modifier `{typed}`. {instead}")
     return Refusal(f"“{typed}” is not a modifier. {_fix(line, start, word, target)}")
 
 

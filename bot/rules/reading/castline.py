@@ -210,7 +210,8 @@ class _Reader(NameReader):
 
     def once(self, word: str, seen: bool) -> None:
         if seen:
-            raise Refusal(f"`{word}` is in the line twice. Write it once.")
+            several = " Join several targets with `and`." if word == "at" else ""
+            raise Refusal(f"`{word}` is in the line twice. Write it once.{several}")
 
     def positive(self, typed: str, known: Word) -> int:
         digits = typed.removeprefix("+")

@@ -35,7 +35,8 @@ _ELSEWHERE = _OF_THE_SPEAKER | _words(
     "but so because if unless while whilst when until till "
     "before after then although though since once for "  # Clauses.
     "also too instead only please pls now anyway maybe "  # Adverbs of the whole act.
-    "using via"  # The means.
+    "using via "  # The means.
+    "let"  # A second order: `and let them think he fainted`.
 )
 _OF_THE_ACT = _words("cast casts castings upcast spell damage dmg charge charges slot points adv dis dm gm")
 _NOUNS_IN_LY = re.compile(

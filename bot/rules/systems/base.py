@@ -297,7 +297,7 @@ class System(ABC, Generic[S]):
         plan.level = level
         plan.facts, plan.many = facts.of(spell, level, points), spell.many
         if level != self.level:
-            plan.notes.append(f"Cast at level {level}.")
+            plan.notes.append(f"Cast at caster level {level}.")
         return plan
 
 

@@ -124,7 +124,7 @@ def stakes(cast: Cast, mod: Mod, say: Say) -> str:
     for outcome, run in groupby(values, lambda value: _outcome_with(cast, value - mod.value)):
         first, *rest = run
         if outcome != cast.outcome:
-            others.append(f"{outcome} at {first:+}" + (f" to {rest[-1]:+}" if rest else ""))
+            others.append(f"{outcome} (if it counts {first:+}" + (f" to {rest[-1]:+})" if rest else ")"))
     if others:
         return f"A ruling on “{say.words}” could make it {text.listed(others, 'or')}."
     if could_change(cast):
@@ -172,6 +172,8 @@ def _sum(cast: Cast, check: Check, to: Audience) -> Iterator[Line]:
     dice = Line(f"{name}: {' + '.join(map(str, cast.faces))}" if check.dice > 1 else name, to, f"{rolled}")
     if check.under:
         yield from (*mod_rows(check, to), Line("Needs at most", whole, f"{modifier}"), dice)
+        if hidden:
+            yield Line(f"The {name} must be no more than the sum of the other figures.", to & PLAYERS)
     else:
         band, outcomes = check.band(rolled, modifier), check.outcomes or tuple(SYSTEMS[cast.plan.system].spec.outcomes)
         yield from (
@@ -271,7 +273,7 @@ def _in_public(cast: Cast, to: Shown) -> Iterator[str]:
     """Yield what stands in for a player's private numbers. What they gave themselves is never among those."""
     check = cast.plan.check
     if cast.free:
-        yield "Cast from a scroll or item."
+        yield "Cast from a scroll or item, so nothing was spent."
     elif to.spell == ALL:
         yield "Their cost is private." if to.numbers == ALL else "Their roll and cost are private."
     for mod in check.mods if check and to.numbers != ALL else ():

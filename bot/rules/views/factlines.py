@@ -64,7 +64,7 @@ def _lasts(facts: Facts, rolls: Sequence[Rolled]) -> str:
 
 def _reach(facts: Facts, strength: Strength) -> list[str]:
     """Return its range, area and save. A DM's effect only marks the first two."""
-    mark = f" ({CHANGED[strength]})" if strength in ("half", "double") else ""
+    mark = {"half": " (before halving)", "double": " (before doubling)"}.get(strength, "")
     reach = _REACH.get(facts.range) or (facts.range and _distance(facts.range) + mark)
     return [reach, facts.area and facts.area + mark, _save(facts.save)]
 

@@ -158,7 +158,8 @@ def _unnamed(session: Session, landed: Landed, order: Order) -> list[Sheet]:
     if order.saved:
         raise Refusal(f"No character of yours has a save to record against #{number}. A DM can record anyone's.")
     raise Refusal(
-        f"Nothing of #{number} waits for a character of yours. To take it anyway, use `/apply entry:{number} caster:`."
+        f"#{number} has nothing left to apply to a character of yours. "
+        f"If it hit them anyway, use `/apply entry:{number}`, and put their name in `caster:`."
     )
 
 

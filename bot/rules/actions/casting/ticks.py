@@ -47,7 +47,9 @@ def apply(session: Session, past: Past, sheets: list[Sheet], amount: int | None,
     """Apply what waits for the asker, each spell's damage in an entry of its own. Say so if there is more than that."""
     number, found = past.entry.number, waiting(session, past, sheets)
     if not found:
-        raise Refusal(f"Nothing of #{number} waits for a character of yours. `/log` shows what has been applied.")
+        raise Refusal(
+            f"#{number} has nothing left to apply to a character of yours. `/log` shows what has been applied."
+        )
     if amount and len(found) > 1:
         raise Refusal(f"#{number} has several rolls of damage, so leave out `amount:`. For other figures, use `/hp`.")
     found = [each for each in found if each[1].max_hp] or found

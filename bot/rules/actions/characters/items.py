@@ -100,8 +100,8 @@ def edit(session: Session, name: str, fields: Fields, caster: str | None) -> Non
 def remove(session: Session, name: str, count: int | None, caster: str | None) -> None:
     access.need_sheet_rights(session)
     sheet = access.caster(session, caster).sheet
-    item = _take_some(sheet, name, count)
-    _log(session, sheet, f"parts with {_shown(sheet, item, count)}", sheets.powers(item, sheet), "")
+    had = sheets.powers(item := _take_some(sheet, name, count), sheet)
+    _log(session, sheet, f"parts with {_shown(sheet, item, count)}", had and f"It had: {had}", "")
 
 
 def _shown(sheet: Sheet, item: Item, count: int | None) -> str:

@@ -120,7 +120,7 @@ async def _give_back(session: Session, case: Case) -> None:
             which = text.listed(f"#{each}" for each in sorted(later, reverse=True)) or "the later ones"
             raise Refusal(
                 f"I can redo a cast only if it is the latest change to its character, and #{number} is not. "
-                f"`/undo` {which} first."
+                f"First take back {which}, with `/undo entry:`."
             )
         draft.revert([change for change in changes if change not in blocked])
 

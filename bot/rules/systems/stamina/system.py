@@ -1,6 +1,7 @@
 """A rolled pool, steep costs, hourly recovery and daily study."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -88,11 +89,11 @@ class Stamina(System[State]):
     spec = SPEC
     State = State
 
-    @property
+    @cached_property
     def tables(self) -> Tables:
         return self.house.figures("stamina", Tables)
 
-    @property
+    @cached_property
     def calling(self) -> Calling:
         """Their class's rules: its two scores, and when each spell level opens."""
         return self.tables.classes[self.casting.caster_class]
@@ -114,7 +115,7 @@ class Stamina(System[State]):
     def pool(self) -> Pool:
         return Pool(self.state, self.sheet.name, sum([value for _, value in self._terms()]))
 
-    @property
+    @cached_property
     def book(self) -> Spellbook:
         return Spellbook(self.body, self.casting, self.catalog, on_own_list if self.calling.prays else None)
 
@@ -228,7 +229,7 @@ class Stamina(System[State]):
         terms = [*self._terms(), *([("The DM's change", self.state.offset)] if self.state.offset else [])]
         own = self.house.scale("stamina.pool")
         return Report(
-            "by the campaign's numbers" if own else f"by the {self.formula} formula",
+            "has a pool by the campaign's formula" if own else f"has a pool by the {self.formula} formula",
             [
                 *(Line(label, value=f"{value:+}") for label, value in terms),
                 Line("Maximum", value=f"{self.pool.maximum}"),

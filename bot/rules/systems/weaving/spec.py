@@ -22,13 +22,13 @@ OUTCOMES = {
     ),
     "Fizzle": Outcome("bad", advice="Nothing happens."),
     "Partial": Outcome(
-        "mixed", works=True, advice="The spell is weak. The DM may halve it, or let it stray.", suggests="half"
+        "mixed", works=True, advice="The spell is weak. The DM may halve it, or make it miss its mark.", suggests="half"
     ),
     "Normal": Outcome("good", works=True),
     "Better": Outcome(
         "good",
         works=True,
-        advice="The DM may add a little: +2 a die, a quarter more targets, or the extra energy back.",
+        advice="The DM may add a little: +2 a die, a quarter more targets, or any extra points back.",
         suggests="+2 a die",
     ),
     "Wow": Outcome(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import cast
 
 from bot.rules.core import clock, text
@@ -37,7 +37,7 @@ class Weaving(System[State]):
     spec = SPEC
     State = State
 
-    @property
+    @cached_property
     def tables(self) -> Tables:
         return self.house.figures("weaving", Tables)
 
@@ -56,7 +56,7 @@ class Weaving(System[State]):
         most.pop(0, None)
         return Slots(self.state.used, most, self.state.slot_offsets)
 
-    @property
+    @cached_property
     def book(self) -> Memory:
         return Memory(self.body, self.casting, self.catalog, self.state, self.tables)
 
@@ -169,7 +169,10 @@ class Weaving(System[State]):
         ledger.pay(plan.spend)
         self.saw_cast(request.spell)
         left = [str(ledger.gauge(address)) for address in plan.spend]
-        return Report(f"cancels {plan.spell}", [" · ".join([f"Cost {plan.cost}", *left])])
+        return Report(
+            f"cancels {plan.spell}",
+            ["The spell is not cast, but it is paid for.", " · ".join([f"Cost {plan.cost}", *left])],
+        )
 
     def memorize(self, typed: str, dice: Dice) -> Report:
         return self.book.memorize(typed, max(self.slots.most, default=0), dice)
