@@ -230,7 +230,7 @@ class Draft:
                 self._read_back[address] = self._kinds[kind].decode(after)  # Or it must never be stored.
                 left = reverted.get(address, entry.number) if rewinds else entry.number
             if undoable:
-                steps = patches.steps_back(json.decode(after), json.decode(before))
+                steps = patches.steps_back(*patches.unlike(after, before))
                 changes.append(change := RowChange(kind, key, was, left, steps))
                 if aside and change.fields() == {aside}:
                     change.was, left = ASIDE, was

@@ -7,7 +7,33 @@ A step is `[path]` (remove the key), `[path, value]` (set it), `[path, start, st
 from itertools import filterfalse
 from typing import Any
 
+from msgspec import Raw, json
+
 Step = list[Any]
+
+LONG = 8_000  # Bytes. A sheet is longer only if it knows hundreds of spells.
+
+_members = json.Decoder(dict[str, Raw]).decode
+
+
+def unlike(new: bytes | Raw, old: bytes | Raw) -> tuple[Any, Any]:
+    """Decode two documents, for `steps_back`. The members that two long objects share are left out, unread."""
+    if len(new) < LONG or any(memoryview(each)[0] != ord("{") for each in (new, old)):
+        return json.decode(new), json.decode(old)
+    ones, others = _members(new), _members(old)
+    pairs = {key: unlike(ones[key], raw) for key, raw in others.items() if key in ones and ones[key] != raw}
+    return (
+        {
+            key: pairs[key][0] if key in pairs else json.decode(raw)
+            for key, raw in ones.items()
+            if others.get(key) != raw
+        },
+        {
+            key: pairs[key][1] if key in pairs else json.decode(raw)
+            for key, raw in others.items()
+            if ones.get(key) != raw
+        },
+    )
 
 
 def steps_back(new: Any, old: Any) -> list[Step]:

@@ -24,6 +24,15 @@ def test_stored_steps_lead_back(pair):
     assert patches.apply(document, steps) == old
 
 
+@settings(derandomize=True, database=None, max_examples=200, deadline=None)
+@given(st.tuples(*[st.dictionaries(KEYS, DOCUMENTS)] * 2))
+def test_long_documents_give_the_same_steps_with_their_shared_parts_unread(pair):
+    new, old = ({"inner": {**each, "long": "x" * patches.LONG}} for each in pair)
+    short = patches.unlike(json.encode(new), json.encode(old))
+    assert "xxx" not in str(short)
+    assert patches.steps_back(*short) == patches.steps_back(new, old)
+
+
 def test_steps_hold_only_what_changed():
     old = {"points": 9, "name": "Dave", "spells": list(range(1_000))}
     new = old | {"points": 3, "spells": [*range(500), -1, *range(500, 1_000)]}
