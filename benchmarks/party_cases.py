@@ -14,9 +14,9 @@ WOUNDS = [
     post(DM, "/dm heal", timed=False),
     post("cor", "/cast spell:hold person on Ash, free", timed=False),
     post("ash", "/apply saved:true", "a save"),
-    Case(Lucky("dave", "/cast spell:fireball mod +90 luck at the ogre", says="Wow"), timed=False),
+    Case(Lucky("dave", "/cast spell:fireball mod +90 luck at the ogre", says="Wow ·"), timed=False),
     post(DM, "!effect"),
-    Case(Lucky("dave", "/cast spell:sleep mod -90 curse", says="Backfire"), timed=False),
+    Case(Lucky("dave", "/cast spell:sleep mod -90 curse", says="Backfire ·"), timed=False),
     post(DM, "!drain"),
 ]
 ITEMS = [

@@ -50,7 +50,7 @@ def test_names_and_plain_descriptions_go_unasked(target):
                     "as a ritual",
                     "using a charge",
                     "next turn",
-                    "and let them think he fainted",
+                    "let them think he fainted",
                 ),
             )
         ),

@@ -62,6 +62,11 @@ class Pool(Resource):
             working += f" {'+' if mod.value > 0 else '-'} {abs(mod.value)} {mod.label}"
         points = max(0, points)
         if points > self.points:
+            fix = (
+                "That is more than their maximum, so cast something cheaper."
+                if points > self.maximum and fix == CHEAPER
+                else fix
+            )
             raise Lacking(
                 f"{plan.spell} costs {points:,} {self.unit}, and {self.owner} has {self.points}/{self.maximum}.", fix
             )

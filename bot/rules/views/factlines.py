@@ -30,7 +30,7 @@ def _save(save: str) -> str:
         return save
     if save.startswith(("negates", "vs")):
         return f"save {save}"
-    return "save for half" if save == "half" else f"save: {save}"
+    return {"half": "save for half", "special": "special save: see the spell"}.get(save, f"save: {save}")
 
 
 def _length(length: Length, rolls: Sequence[Rolled] = ()) -> str:

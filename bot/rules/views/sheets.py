@@ -13,7 +13,7 @@ from bot.rules.systems.character import Character
 
 VEILED = (
     "To keep your secret, other players cannot see your numbers until after a night's sleep. "
-    "What one night does not refill stays hidden until a night does. `/caster reveal` shows everything now."
+    "If one night does not refill your magic, it stays hidden for longer. `/caster reveal` shows everything now."
 )
 
 

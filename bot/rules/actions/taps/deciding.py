@@ -47,7 +47,7 @@ def show(session: Session, sheet: Sheet, name: str, *picks: str) -> Card:
         lines = list(report.lines)
         buttons.insert(0, controls.button(session, "Choose", "decide", sheet.id, "", name, *picks, main=True))
     card = answers.show(session, f"{decision.title} · {sheet.name}", lines, buttons)
-    choices = [controls.option(session, each, each, chosen=each in picks) for each in decision.choices(system)]
+    choices = [controls.option(session, each.title(), each, chosen=each in picks) for each in decision.choices(system)]
     card.menus = controls.menu(session, decision.title, ("decision", sheet.id, name), choices, several=True)
     return card
 

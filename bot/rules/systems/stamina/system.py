@@ -50,7 +50,9 @@ SPEC = Spec(
             "points for each hour of rest", lambda options: text.count(_article_rate(options), "point"), "level"
         ),
         "stamina.formula": Option(
-            "how the pool adds up", ("short", "full"), takes="`full` adds half CON and bonuses for a high score"
+            "the formula for a caster's maximum points",
+            ("short", "full"),
+            takes="`full` adds half CON and bonuses for a high score",
         ),
         "stamina.recovery": Option(
             "how points come back", ("rest", "generous"), takes="1 an hour at rest, or 1 an hour awake and 2 at rest"
