@@ -23,6 +23,7 @@ T = TypeVar("T")
 _Undecoded = tuple[Snapshot, list[tuple[str, str, int, bytes]]]  # A campaign, and its rows as they are stored.
 
 CACHED_CAMPAIGNS = 800
+KEPT_MEMOS = 120  # Campaigns. A memo serves the next few taps or keystrokes, and is as large as the campaign.
 CACHED_CHANNELS = 20_000
 UNFINISHED_SECONDS = 3600
 
@@ -48,6 +49,7 @@ class Store:
         self._reading = reading
         self._release = release
         self._cache: OrderedDict[int, Snapshot] = OrderedDict()
+        self._with_memos: OrderedDict[int, None] = OrderedDict()
         self._channels: dict[int, int | None] = {}
         self._hidden: set[int] = set()
         self.doomed: set[int] = set()  # Campaigns whose server the bot has left, and that nobody has used since.
@@ -131,6 +133,9 @@ class Store:
         if snapshot is None:
             return None
         self._cache.move_to_end(campaign)
+        self._with_memos[campaign] = self._with_memos.pop(campaign, None)
+        if len(self._with_memos) > KEPT_MEMOS and (idle := self._cache.get(self._with_memos.popitem(last=False)[0])):
+            idle.memo = {}
         return Draft(snapshot, self._kinds)
 
     async def _decode(self, stored: _Undecoded | None) -> Snapshot | None:

@@ -32,13 +32,11 @@ TICK_PAUSES = 4  # While a timer runs in real time, its board is looked at once 
 CHECKS_A_PAUSE = 100  # After a start, boards are checked no faster than this.
 REPLY_SECONDS = 5.0  # The longest that a board waits for the commands in flight to be answered.
 
-Text = tuple[str, discord.Embed | None]
-
 
 @dataclass(slots=True)
 class _Board:
     place: Place
-    shown: Text | None = None  # None if it is not known, as after a start or a failed edit.
+    shown: int | None = None  # Its `_fingerprint`. None if it is not known, as after a start or a failed edit.
     stale: bool = False  # The campaign has changed since it was last looked at.
     not_before: float = 0  # By the monotonic clock.
     backoff: float = 0  # Seconds, after a failure.
@@ -51,8 +49,15 @@ class _Board:
                 pending.cancel()
 
 
-def _text(parts: Parts) -> Text:
-    return (parts.get("content") or "").strip(), parts.get("embed")
+def _fingerprint(content: str | None, embed: discord.Embed | None) -> int:
+    """Return a number that changes when a message's text does. The text itself would be kept for every board."""
+    told = (embed.title, embed.description, embed.footer.text, embed.colour) if embed else ()
+    fields = [(field.name, field.value) for field in embed.fields] if embed else []
+    return hash(((content or "").strip(), *told, *fields))
+
+
+def _text(parts: Parts) -> int:
+    return _fingerprint(parts.get("content"), parts.get("embed"))
 
 
 def fitted(contents: board.Contents, plain: bool) -> Card:
@@ -215,7 +220,7 @@ class Boards:
         if live.shown is None:
             with suppress(discord.Forbidden):  # It takes Read Message History.
                 found = await message.fetch()
-                live.shown = found.content, next(iter(found.embeds), None)
+                live.shown = _fingerprint(found.content, next(iter(found.embeds), None))
         if live.shown != _text(parts):
             await channels.reopen(self._client, place.channel)
             if self._courier.debts.owes_corrections(place.channel):  # They share the channel's few edits.

@@ -75,7 +75,8 @@ class Memory(Scholar):
         self.body.need_book("Memorizing")
         mind = self.need_mind(spell.level)
         automatic = min(highest, mind.highest)
-        held = [other.level for other in self.entries() if self.holds(other)]
+        waiting = set(self.state.unmemorized)
+        held = [other.level for other in self.entries() if self.filed_as(other) not in waiting]
         if mind.most and held.count(spell.level) >= mind.most:
             raise Refusal(f"INT {score} holds {mind.most} spells of a level. Make room with `/weaving unmemorize`.")
         if not mind.most:
