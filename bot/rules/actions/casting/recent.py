@@ -79,12 +79,15 @@ async def casts(session: Session, character: Character) -> list[RecentCast]:
     if key not in memo:
         for line in (await _lately(session, sheet, "cast"))[: 2 * MOST_CASTS]:
             with suppress(Refusal):
-                system, request = planning.read(session, character, line)
-                request = rewriting.repeatable(system, request)
-                cast = RecentCast(rewriting.written(session, character, system, request), request.target, "")
-                found.setdefault(cast.line.lower(), cast)
-                cast.hint = planning.hint(system, request, planning.planned(session, system, request))
-        memo[key] = list(found.values())[:MOST_CASTS]
+                system, typed = planning.read(session, character, line)
+                request = rewriting.repeatable(system, typed)
+                again = rewriting.written(session, character, system, request, line if request == typed else "")
+                if again.lower() not in found:
+                    cast = found[again.lower()] = RecentCast(again, request.target, "")
+                    cast.hint = planning.hint(system, request, planning.planned(session, system, request))
+            if len(found) == MOST_CASTS:
+                break
+        memo[key] = list(found.values())
     return list(memo[key])
 
 

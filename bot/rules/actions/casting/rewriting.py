@@ -14,10 +14,16 @@ from bot.rules.systems.base import AnySystem
 from bot.rules.systems.character import Character
 
 
-def written(session: Session, character: Character, system: AnySystem, request: Request) -> str:
-    """Return the request as a cast line, or refuse it if no line says just that."""
+def written(session: Session, character: Character, system: AnySystem, request: Request, read_from: str = "") -> str:
+    """Return the request as a cast line, or refuse it if no line says just that.
+
+    `read_from` is a line that is known to say it, and so need not be read again.
+    """
     for line in linewriter.lines(request, planning.words_of(system)):
         limits.LINE.check(len(line))
+        spell = len(request.spell.name)
+        if line[:spell].lower() == read_from[:spell].lower() and line[spell:] == read_from[spell:]:
+            return line
         found = unless_refused(planning.read, session, character, line)
         if found and linewriter.meaning(found[1]) == linewriter.meaning(request):
             return line

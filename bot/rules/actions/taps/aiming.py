@@ -47,8 +47,8 @@ class Aim:
         self.character.need_able()
         return planning.as_seen(self.session, self.system, self.request)
 
-    def written(self, request: Request) -> str:
-        return rewriting.written(self.session, self.character, self.system, request)
+    def written(self, request: Request, read_from: str = "") -> str:
+        return rewriting.written(self.session, self.character, self.system, request, read_from)
 
 
 def _terms(system: AnySystem, plan: Plan) -> str:
@@ -88,7 +88,7 @@ def _question(session: Session, sheet: Sheet, refusal: Refusal, lines: Mapping[s
 
 async def _screen(aim: Aim, line: str, page: int) -> Card:
     session, sheet, plan = aim.session, aim.sheet, aim.plan()
-    line = unless_refused(aim.written, aim.request) or line
+    line = unless_refused(aim.written, aim.request, line) or line
     card = odds.card(session, aim.system, aim.request, plan, interrupts=aim.interrupts)
     name = typed.name_if_needed(session, sheet)
     card.lines = [Line(text.code(f"/cast {name}: {line}" if name else f"/cast {line}")), GAP, *card.lines]
