@@ -87,7 +87,8 @@ def _advised(session: Session, character: Character, line: str, refusal: Lacking
             try:
                 trials.with_task(session, system, job.task, job.task.adding(request.spell))
             except Refusal as why:
-                return f"{refusal.fact} {job.making_room(request.spell) or why}"
+                hindrance = f"They cannot {job.task.button.lower()} it. {why}"
+                return f"{refusal.fact} {job.making_room(request.spell) or hindrance}"
             return f"{refusal} {_IN_THE_OPEN}" if _is_hidden(request) else str(refusal)
     return str(refusal)
 
