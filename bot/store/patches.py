@@ -21,19 +21,14 @@ def unlike(new: bytes | Raw, old: bytes | Raw) -> tuple[Any, Any]:
     if len(new) < LONG or any(memoryview(each)[0] != ord("{") for each in (new, old)):
         return json.decode(new), json.decode(old)
     ones, others = _members(new), _members(old)
-    pairs = {key: unlike(ones[key], raw) for key, raw in others.items() if key in ones and ones[key] != raw}
-    return (
-        {
-            key: pairs[key][0] if key in pairs else json.decode(raw)
-            for key, raw in ones.items()
-            if others.get(key) != raw
-        },
-        {
-            key: pairs[key][1] if key in pairs else json.decode(raw)
-            for key, raw in others.items()
-            if ones.get(key) != raw
-        },
-    )
+    kept_new = {key: json.decode(raw) for key, raw in ones.items() if key not in others}
+    kept_old = {}
+    for key, raw in others.items():
+        if key not in ones:
+            kept_old[key] = json.decode(raw)
+        elif ones[key] != raw:
+            kept_new[key], kept_old[key] = unlike(ones[key], raw)
+    return kept_new, kept_old
 
 
 def steps_back(new: Any, old: Any) -> list[Step]:

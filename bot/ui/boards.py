@@ -56,7 +56,7 @@ def _fingerprint(content: str | None, embed: discord.Embed | None) -> int:
     return hash(((content or "").strip(), *told, *fields))
 
 
-def _text(parts: Parts) -> int:
+def _fingerprint_of(parts: Parts) -> int:
     return _fingerprint(parts.get("content"), parts.get("embed"))
 
 
@@ -128,7 +128,7 @@ class Boards:
             await self._delete_message(place)
             raise
         old = self._boards.get(place.campaign)
-        self._boards[place.campaign] = _Board(place, _text(parts), not_before=time.monotonic() + self._pause)
+        self._boards[place.campaign] = _Board(place, _fingerprint_of(parts), not_before=time.monotonic() + self._pause)
         self._mark_stale(place.campaign)  # The campaign may have moved on while Discord took the post.
         if old:
             old.cancel()
@@ -221,11 +221,11 @@ class Boards:
             with suppress(discord.Forbidden):  # It takes Read Message History.
                 found = await message.fetch()
                 live.shown = _fingerprint(found.content, next(iter(found.embeds), None))
-        if live.shown != _text(parts):
+        if live.shown != _fingerprint_of(parts):
             await channels.reopen(self._client, place.channel)
             if self._courier.debts.owes_corrections(place.channel):  # They share the channel's few edits.
                 return False
             live.shown = None
             await message.edit(**parts)
-            live.shown = _text(parts)
+            live.shown = _fingerprint_of(parts)
         return True

@@ -19,6 +19,7 @@ _PERSON = re.compile(r"<@!?[0-9]+>")
 _NOT_KEY = re.compile(r"[\W_]+")
 _AMOUNT = re.compile(r"([-+=]?) ?(\d{1,3}(?:[, ]\d{3})+|\d+) ?([a-z]+(?: [a-z]+)?|%|)\.?")
 
+POINT_UNITS = ("point", "points", "pt", "pts")
 GOLD_UNITS = ("gp", "g", "gps", "gold", "gold piece", "gold pieces")
 
 

@@ -44,6 +44,10 @@ class Item(Stored):
     def stacks(self) -> bool:
         return self.is_consumable and not self.apart
 
+    def set_stack(self, left: int) -> None:
+        """Make a stack hold this many. An empty one is kept as one that is spent."""
+        self.count, self.spent = max(1, left), int(not left)
+
     def cost(self, use: str) -> int:
         return 1 if self.apart else self.uses[use]
 

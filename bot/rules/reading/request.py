@@ -28,6 +28,10 @@ class Request(Struct):
     def number(self, word: str) -> int:
         return self.numbers.get(word, 0)
 
+    def is_hidden(self) -> bool:
+        """Return whether the other players are not to know which spell it is."""
+        return "secret" in self.flags or bool(self.disguise)
+
 
 class Word(Struct, frozen=True):
     """A modifier of the cast line. The example shows its shape, and is offered by autocomplete."""

@@ -58,7 +58,7 @@ class Items(Resource):
         if item.apart:
             item.used = {each: spent for each, spent in (item.used | {use: item.most_for(use) - left}).items() if spent}
         elif item.stacks:
-            item.count, item.spent = max(1, left), int(not left)
+            item.set_stack(left)
         else:
             item.spent = item.charges - left
         if item.is_consumable and not item.left:
@@ -78,7 +78,7 @@ class Items(Resource):
             if same.stacks and same.is_like(item):
                 total = same.left + item.left
                 limits.POINTS.check(total)
-                same.count, same.spent = max(1, total), int(not total)
+                same.set_stack(total)
                 return same
             rename(item, f"{stem} {next(number)}")
         self.held[text.key(item.name)] = item

@@ -68,7 +68,7 @@ class _Reader(Struct):
         """Return what holds of the reader, under the names that a line of help tests with `{?name}`."""
         session = self.session
         is_dm = not session or session.is_dm
-        may_edit = is_dm or self.house.option("sheets") != "dm"
+        may_edit = not session or session.may_edit_sheets()
         return {
             "no-campaign": not session,
             "dm": is_dm,
@@ -122,7 +122,8 @@ def _example(castable: Castable) -> str:
     system = castable.system
     spells = islice((spell for spell in castable.at_hand() if spell.level), SHORT)
     able = [spell for spell in spells if castable.ways(spell)]
-    least = [spell for spell in able if spell.level == min(each.level for each in able)]
+    lowest = min((spell.level for spell in able), default=0)
+    least = [spell for spell in able if spell.level == lowest]
     harm = next((spell for spell in least if _does_damage(spell, system.level)), None)
     line = castable.ways(harm or least[0])[0][0].lower() if least else ""
     return f"{line} at the ogre" if harm else line

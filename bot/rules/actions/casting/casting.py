@@ -151,7 +151,7 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
         return _ask(session, sheet, "Which did you mean?", str(choice), choice.lines)
     if secret:  # An open quotation mark could have swallowed the word.
         request.flags.add("secret")
-    if session.who.aloud and (request.disguise or "secret" in request.flags):
+    if session.who.aloud and request.is_hidden():
         raise Refusal(cautions.NEEDS_PRIVACY)
     told, wasted = cautions.break_off(character)
     try:
@@ -173,7 +173,7 @@ def cast_line(session: Session, sheet: Sheet, line: str, *, secret: bool = False
     entry.line = line
     reconciling.reconcile(session, reconciling.CastState(entry, cast), entry)
     inbox.ask_about(session, entry.number, cast)
-    if cast.free and session.options["sheets"] == "dm" and not session.is_dm:
+    if cast.free and not session.may_edit_sheets():
         inbox.ask(session, Question(entry.number, f"{sheet.name} cast {plan.spell} free, as from a scroll or item."))
     if castpost.could_change(cast) and castpost.shown(cast).numbers == ALL and not castpost.has_hidden(cast):
         entry.pings = session.dms().mentions()

@@ -97,7 +97,7 @@ def _set_uses(item: Item, fields: Fields, spells: list[tuple[Spell, int]] | None
 def _set_left(item: Item, typed: str) -> None:
     left = sheetnumbers.read("left", typed).value(item.left, 0, limits.POINTS.most)
     if item.stacks:
-        item.count, item.spent = max(1, left), int(not left)
+        item.set_stack(left)
     elif item.apart:
         if left != item.most:
             raise Refusal(

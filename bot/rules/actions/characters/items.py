@@ -13,7 +13,7 @@ from bot.rules.model.audience import ALL, DMS, narrowed
 from bot.rules.model.entries import Post
 from bot.rules.model.item import Item
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading import castline, itemline, itemnames
+from bot.rules.reading import itemline, itemnames
 from bot.rules.resources.items import charges
 from bot.rules.session import access, answers, finding, journal, secrecy
 from bot.rules.session.session import Session
@@ -142,7 +142,7 @@ async def use(session: Session, name: str, on: str | None, secret: bool, caster:
     line = f"{itemline.USE} {text.unhinted(name)}"
     if on:
         line += f" on {text.unhinted(finding.with_names(session, on))}"
-    return await casting.cast(session, castline.with_modifier(line, "secret") if secret else line, caster)
+    return await casting.cast(session, line, caster, secret)
 
 
 def listing(session: Session, caster: str | None) -> Card:

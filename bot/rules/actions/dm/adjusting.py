@@ -55,7 +55,7 @@ def _read_change(by: str, what: str, gauge: Gauge) -> int:
     sign, size, unit = text.measured(by, "`+2` or `-3`", limits.GOLD if is_money else limits.POINTS)
     if sign == "=" or not size:
         raise Refusal("Give the change, like `by:+2` or `by:-3`.")
-    plain = text.GOLD_UNITS if is_money else ("point", "points", "pt", "pts")
+    plain = text.GOLD_UNITS if is_money else text.POINT_UNITS
     if unit and unit not in plain and _words(unit).isdisjoint(_words(f"{what} {gauge.label}")):
         raise Refusal(
             f"That would change `{what}`, which is not counted in “{unit}”. "

@@ -25,7 +25,6 @@ _EVERYONE = ("everyone", "everybody", "all", "party", "theparty")
 _NEXT_CAST = ("next", "nextcast", "nextspell", "nextroll", "once")
 _NO_END = ("removed", "never", "forever", "permanent")
 _UNITS = {unit.lower(): unit for unit in units.UNITS} | {"gold": "gp"}
-_POINT_WORDS = ("point", "points", "pt", "pts")
 _LEVEL = re.compile(r"(?:spell)?(?:levels?|lvl|circle|l)?([0-9]+)(?:st|nd|rd|th)?(?:level|lvl|circle)?(?:spells?)?")
 
 
@@ -46,9 +45,9 @@ def _unit(session: Session, value: str, to: str) -> str:
     *_, word = text.measured(value, "`+2` or `-3`", limits.MODIFIER)
     if word in _UNITS:
         return _UNITS[word]
-    if word == units.points_name(session.house).lower() or (to == "cost" and word in _POINT_WORDS):
+    if word == units.points_name(session.house).lower() or (to == "cost" and word in text.POINT_UNITS):
         return POINTS
-    if word and (to == "cost" or word not in _POINT_WORDS):
+    if word and (to == "cost" or word not in text.POINT_UNITS):
         raise Refusal(f"A modifier cannot count in “{word}”. Write `+4`, or for a cost {_in_each_unit(4)}.")
     return ""
 

@@ -12,7 +12,6 @@ from bot.rules.core import clock
 from bot.rules.core.errors import Lacking, Refusal, unless_refused
 from bot.rules.model.entries import Button
 from bot.rules.model.sheet import Sheet
-from bot.rules.reading.request import Request
 from bot.rules.service import Answer
 from bot.rules.session import access, controls
 from bot.rules.session.session import Session
@@ -44,10 +43,6 @@ def _after_sleep(session: Session, character: Character, line: str, minutes: int
     return rested is not None and _can_cast(session, rested[0], line)
 
 
-def _is_hidden(request: Request) -> bool:
-    return "secret" in request.flags or bool(request.disguise)
-
-
 def _work(session: Session, character: Character, line: str, *, with_sleep: bool) -> Iterator[Button]:
     """Return a button for each task that would let the line be cast, perhaps after a night's sleep."""
     system, request = planning.read(session, character, line)
@@ -60,8 +55,8 @@ def _work(session: Session, character: Character, line: str, *, with_sleep: bool
             mended = task is LEARN or _can_cast(session, after, line)
             if mended or (with_sleep and _after_sleep(session, after, line, FULL_SLEEP)):
                 # Work is posted in the open, so a secret cast's spell is never taken up by one press.
-                command = job.command("job", 0, 0) if _is_hidden(request) else job.command("work", pick)
-                yield controls.button(session, task.button if _is_hidden(request) else task.fix, *command)
+                command = job.command("job", 0, 0) if request.is_hidden() else job.command("work", pick)
+                yield controls.button(session, task.button if request.is_hidden() else task.fix, *command)
         elif with_sleep and system.book.knows(request.spell) and job.removable():  # The list may be full.
             yield controls.button(session, task.button, *job.command("job", 0, 0))
 
@@ -89,7 +84,7 @@ def _advised(session: Session, character: Character, line: str, refusal: Lacking
             except Refusal as why:
                 hindrance = f"They cannot {job.task.button.lower()} it. {why}"
                 return f"{refusal.fact} {job.making_room(request.spell) or hindrance}"
-            return f"{refusal} {_IN_THE_OPEN}" if _is_hidden(request) else str(refusal)
+            return f"{refusal} {_IN_THE_OPEN}" if request.is_hidden() else str(refusal)
     return str(refusal)
 
 
